@@ -1,0 +1,154 @@
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+
+use crate::plan::Shard;
+use crate::scenario::{Limits, whole_within};
+use crate::table::NumberStyle;
+
+const MOST_JOBS: u64 = 4096;
+
+/// Exact probability tables and charts for games of chance, from TOML scenario files.
+#[derive(Parser)]
+#[command(
+    name = "oddsmith",
+    version,
+    after_help = "Start with: oddsmith init && oddsmith build\n\nExit status: 0 done, 1 the work failed, 2 the input or the call is wrong."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub work: Work,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "General options")]
+pub struct Work {
+    /// Print only errors
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+    /// Threads to use [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N", value_parser = jobs)]
+    pub jobs: Option<NonZeroUsize>,
+    /// The most rows that a table may have
+    #[arg(long, global = true, value_name = "N", value_parser = limit, default_value_t = Limits::default().max_rows)]
+    pub max_rows: u64,
+    /// The most steps that solving a dice game may take; playing a point may take ten times as many
+    #[arg(long, global = true, value_name = "N", value_parser = limit, default_value_t = Limits::default().max_work)]
+    pub max_work: u64,
+}
+
+fn jobs(text: &str) -> Result<NonZeroUsize, String> {
+    whole_within("--jobs", text, (1, MOST_JOBS))
+        .map(|jobs| NonZeroUsize::MIN.saturating_add(jobs as usize - 1))
+        .map_err(|fault| fault.fix)
+}
+
+fn limit(text: &str) -> Result<u64, String> {
+    whole_within("limit", text, (1, u64::MAX)).map_err(|fault| fault.fix)
+}
+
+#[derive(Args)]
+pub struct Scenarios {
+    /// Scenario files, or folders of them
+    #[arg(value_name = "PATH", default_value = "scenarios")]
+    pub paths: Vec<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Build scenario files into reports
+    Build {
+        #[command(flatten)]
+        scenarios: Scenarios,
+        /// Where the reports go
+        #[arg(long, value_name = "DIR", default_value = "output")]
+        out: PathBuf,
+        /// Also rebuild what is current
+        #[arg(long)]
+        force: bool,
+        /// Recompute, change nothing, and fail if the output would change
+        #[arg(long, conflicts_with = "shard")]
+        verify: bool,
+        /// Compute only part I of N, counting from 1, for `merge`
+        #[arg(long, value_name = "I/N")]
+        shard: Option<Shard>,
+    },
+    /// Validate scenario files, and show each table's size and defaults
+    Check {
+        #[command(flatten)]
+        scenarios: Scenarios,
+    },
+    /// Print one table as CSV
+    #[command(
+        after_help = "Examples:\n  oddsmith table dealer decks=6,8 peek=false\n  oddsmith table coin stones=1..20 p=0.5..0.9:0.1 q=0.5"
+    )]
+    Table {
+        /// One of those that `oddsmith models` lists
+        model: String,
+        /// A parameter's values: one, a list (6,8) or a range (FROM..TO:STEP)
+        #[arg(value_name = "NAME=VALUES")]
+        settings: Vec<String>,
+        /// The results to print, in order [default: all]
+        #[arg(long, value_name = "A,B", value_delimiter = ',')]
+        columns: Vec<String>,
+        /// Decimals in results [default: 12 significant digits]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=NumberStyle::MOST_DECIMALS as i64))]
+        decimals: Option<u8>,
+    },
+    /// List the models, or show one's parameters and columns
+    Models {
+        /// The model to show
+        model: Option<String>,
+        /// Print the reference page, docs/models.md
+        #[arg(long, hide = true)]
+        markdown: bool,
+    },
+    /// Write the bundled scenarios into DIR/scenarios, overwriting nothing
+    Init {
+        /// Where to start
+        #[arg(value_name = "DIR", default_value = ".")]
+        folder: PathBuf,
+        /// Also write the script that runs a sweep on Slurm
+        #[arg(long)]
+        slurm: bool,
+    },
+    /// Join the parts that `build --shard` wrote into finished reports
+    Merge {
+        #[command(flatten)]
+        scenarios: Scenarios,
+        /// Where the parts are
+        #[arg(long, value_name = "DIR")]
+        parts: PathBuf,
+        /// Where the reports go
+        #[arg(long, value_name = "DIR", default_value = "output")]
+        out: PathBuf,
+        /// Also rebuild what is current
+        #[arg(long)]
+        force: bool,
+    },
+    /// Print the number of each shard that has no sound part yet
+    Missing {
+        #[command(flatten)]
+        scenarios: Scenarios,
+        /// Where the parts are
+        #[arg(long, value_name = "DIR")]
+        parts: PathBuf,
+        /// How many shards there are
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Shard::MOST)))]
+        shards: u32,
+    },
+    /// Answer the coin game in its contest format: t, then t triples n p q, on standard input
+    Judge,
+    /// Print the JSON Schema for scenario files
+    Schema,
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the licences of oddsmith and of its font
+    Licenses,
+}

@@ -1,0 +1,107 @@
+//! The command line: arguments, progress and exit status.
+
+mod arguments;
+mod describe;
+mod init;
+mod schema;
+mod terminal;
+
+use std::collections::BTreeSet;
+use std::io::{self, IsTerminal, Read, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::build::{Listener, Results, Run};
+use crate::error::{Error, Fault, IoContext, Result};
+use crate::games::blackjack::{VECTORS_VARIABLE, vector_paths};
+use crate::plan::Shard;
+use crate::run::Parts;
+use crate::scenario::{Limits, table_from_arguments};
+use crate::workers::Workers;
+use crate::{judge, models, report};
+use arguments::{Arguments, Command, Work};
+use terminal::Terminal;
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    // Past a cap on file size, a write should fail rather than kill the process.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
+
+    let Arguments { command, work } = Arguments::parse();
+    // A bar would be torn by a table on the same terminal.
+    let shows_progress = !(matches!(command, Command::Table { .. }) && io::stdout().is_terminal());
+    let terminal = Terminal::new(work.quiet, shows_progress);
+    if let Err(error) = check_environment().and_then(|()| run(command, &work, &terminal)) {
+        terminal.fail(error);
+    }
+    terminal.exit_code()
+}
+
+fn check_environment() -> Result<()> {
+    match std::env::var(VECTORS_VARIABLE) {
+        Ok(named) if !named.is_empty() && !vector_paths().contains(&named.as_str()) => {
+            Err(Error::input(Fault::unknown(VECTORS_VARIABLE, &named, vector_paths())))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_ref()).and_then(|()| out.flush()).doing("write to standard output")
+}
+
+fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
+    let limits = Limits { max_rows: work.max_rows, max_work: work.max_work };
+    let run = || Ok::<_, Error>(Run { workers: Workers::new(work.jobs)?, limits, listener: terminal });
+    match command {
+        Command::Build { scenarios, out, verify: true, .. } => run()?.verify(&scenarios.paths, &out),
+        Command::Build { scenarios, out, force, shard: Some(shard), .. } => {
+            run().map(|run| run.build_shard(&scenarios.paths, &out, shard, force))
+        }
+        Command::Build { scenarios, out, force, .. } => run()?.build(&scenarios.paths, &out, Results::Computed, force),
+        Command::Merge { scenarios, parts, out, force } => {
+            run()?.build(&scenarios.paths, &out, Results::Merged { parts: &parts }, force)
+        }
+        Command::Check { scenarios } => {
+            run().map(|run| run.check(&scenarios.paths, |scenario, plans| print(describe::checked(scenario, plans))))
+        }
+        Command::Missing { scenarios, parts, shards } => {
+            let mut missing = BTreeSet::new();
+            run()?.check(&scenarios.paths, |scenario, plans| {
+                let parts = Parts::new(&parts, scenario, plans);
+                missing.extend(Shard::all(shards).filter(|&shard| !parts.is_finished(shard)).map(|shard| shard.number));
+                Ok(())
+            });
+            print(missing.iter().map(|number| format!("{number}\n")).collect::<String>())
+        }
+        Command::Table { model, settings, columns, decimals } => run()?.table(
+            &table_from_arguments(&model, &settings, &columns, decimals.map(usize::from), limits)?,
+            &mut io::stdout().lock(),
+        ),
+        Command::Models { markdown: true, .. } => print(describe::reference_page()),
+        Command::Models { model: None, .. } => print(describe::all_models()),
+        Command::Models { model: Some(name), .. } => {
+            print(describe::model(models::find(&name).map_err(Error::input)?.declaration()))
+        }
+        Command::Init { folder, slurm } => init::init(&folder, slurm, terminal),
+        Command::Schema => print(format!("{:#}\n", schema::schema())),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "oddsmith", &mut script);
+            print(script)
+        }
+        Command::Judge => {
+            let mut input = Vec::new();
+            io::stdin().read_to_end(&mut input).doing("read standard input")?;
+            print(judge::judge(&input)?)
+        }
+        Command::Licenses => print(format!(
+            "{}\n\nThe charts use the DejaVu fonts:\n\n{}",
+            include_str!("../../LICENSE"),
+            report::FONT_NOTICE
+        )),
+    }
+}

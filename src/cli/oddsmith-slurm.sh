@@ -1,0 +1,103 @@
+#!/usr/bin/env bash
+# Runs a sweep on Slurm: its shards as a job array, and the merge after them.
+# Running it again submits only the shards that have no sound part yet.
+set -euo pipefail
+
+usage() {
+  cat <<'EOF'
+usage: oddsmith-slurm.sh [--shards N] [--parts DIR] [--out DIR] [--wait] [PATH...] [-- SBATCH_OPTION...]
+
+  PATH          scenario files, or folders of them (default: scenarios)
+  --shards N    how many jobs to cut the work into (default: 100)
+  --parts DIR   where the parts and the jobs' logs go (default: parts)
+  --out DIR     where the finished reports go (default: output)
+  --max-rows N, --max-work N
+                passed on to oddsmith
+  --wait        wait for the merge, and exit with its status
+  after --      options for every job, such as --partition, --time or --cpus-per-task
+
+Every node must see these paths and the program. Set ODDSMITH if that is not the `oddsmith` on PATH.
+EOF
+}
+
+fail() {
+  echo "oddsmith-slurm.sh: $2" >&2
+  exit "$1"
+}
+
+# Slurm runs a copy of this script for each job. Everything it needs comes as arguments.
+case ${1:-} in
+  --as-shard)
+    program=$2 offset=$3 shards=$4
+    shift 4
+    exec "$program" build --jobs "${SLURM_CPUS_PER_TASK:-1}" --shard "$((offset + SLURM_ARRAY_TASK_ID))/$shards" "$@"
+    ;;
+  --as-merge)
+    program=$2
+    shift 2
+    exec "$program" merge --jobs "${SLURM_CPUS_PER_TASK:-1}" "$@"
+    ;;
+esac
+
+shards=100 parts=parts out=output wait=false paths=() limits=()
+while (($#)); do
+  case $1 in
+    --shards | --parts | --out | --max-rows | --max-work)
+      (($# > 1)) || fail 2 "$1 needs a value"
+      case $1 in
+        --shards) shards=$2 ;;
+        --parts) parts=$2 ;;
+        --out) out=$2 ;;
+        *) limits+=("$1" "$2") ;;
+      esac
+      shift
+      ;;
+    --wait) wait=true ;;
+    -h | --help) usage && exit ;;
+    --) shift && break ;;
+    -*) fail 2 "unknown option $1; see --help" ;;
+    *) paths+=("$1") ;;
+  esac
+  shift
+done
+((${#paths[@]})) || paths=(scenarios)
+what=(${limits[@]+"${limits[@]}"} -- "${paths[@]}")
+program=$(command -v "${ODDSMITH:-oddsmith}") || fail 2 "cannot find oddsmith; put it on PATH, or set ODDSMITH"
+command -v sbatch >/dev/null || fail 2 "cannot find sbatch; run this where Slurm is installed"
+
+# This also checks the scenarios, so that a mistake shows here and not in a hundred logs.
+missing=$("$program" missing --quiet --parts "$parts" --shards "$shards" "${what[@]}")
+
+mkdir -p -- "$parts/logs"
+logs=$(cd -- "$parts/logs" && pwd -P)
+name=oddsmith-$(cksum <<<"$logs" | cut -d' ' -f1)
+queued=$(squeue --noheader --user "$(id -un)" --name "$name" --format %i)
+[[ -z $queued ]] || fail 1 "jobs for $parts are still queued or running; wait for them, or run: scancel --name $name"
+
+# A requeued job is held for minutes; running this script again is quicker.
+submit=(sbatch --parsable --no-requeue --job-name "$name" "$@")
+log_pattern=${logs//%/%%}
+
+# Array indices must stay under MaxArraySize, so the shards go in arrays of that many.
+size=$(scontrol show config | awk '$1 == "MaxArraySize" { print $3 }')
+((${size:-0} > 0)) || fail 1 "this cluster does not allow job arrays"
+after=
+while read -r offset tasks; do
+  job=$("${submit[@]}" --array "$tasks" --output "$log_pattern/shard-$offset+%a.log" "$0" --as-shard "$program" "$offset" "$shards" --out "$parts" "${what[@]}" </dev/null)
+  after+=:${job%%;*}
+done < <(awk -v size="$size" 'NF { offset = $1 - $1 % size; tasks[offset] = tasks[offset] "," $1 % size }
+  END { for (offset in tasks) print offset, substr(tasks[offset], 2) }' <<<"$missing")
+
+# With afterok, the merge would wait for ever on a failed shard. With afterany it runs, and names it.
+merge=("${submit[@]}" --output "$log_pattern/merge.log")
+[[ -z $after ]] || merge+=(--dependency "afterany$after")
+! $wait || merge+=(--wait)
+echo "submitting $(wc -w <<<"$missing" | tr -d ' ') of $shards shards and the merge as $name; logs are in $logs" >&2
+rm -f -- "$logs/merge.log"
+status=0
+"${merge[@]}" "$0" --as-merge "$program" --parts "$parts" --out "$out" "${what[@]}" >/dev/null || status=$?
+if $wait; then
+  [[ ! -f $logs/merge.log ]] || cat -- "$logs/merge.log" >&2
+  ((status == 0)) || fail "$status" "the sweep is not finished; see the logs, then run this again to fill in what is missing"
+fi
+exit "$status"

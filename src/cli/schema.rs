@@ -1,0 +1,109 @@
+//! The JSON Schema for scenario files, from the declared keys and models.
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::models::MODELS;
+use crate::scenario::keys::{self, Key, Shape};
+use crate::table::{Declaration, Domain, Parameter};
+
+pub fn schema() -> Json {
+    let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "oddsmith scenario" });
+    merge(&mut schema, section(keys::FILE));
+    schema["properties"]["table"]["items"]["allOf"] = MODELS.map(|model| of_model(model.declaration())).into();
+    schema["definitions"] = json!({ "range": section(keys::RANGE) });
+    schema
+}
+
+fn merge(into: &mut Json, more: Json) {
+    if let (Json::Object(into), Json::Object(more)) = (into, more) {
+        into.extend(more);
+    }
+}
+
+fn described(about: &str, shape: Json) -> Json {
+    let mut schema = json!({ "description": about });
+    merge(&mut schema, shape);
+    schema
+}
+
+fn one_or_list(one: &Json) -> Json {
+    json!({ "anyOf": [one, { "type": "array", "items": one, "minItems": 1 }] })
+}
+
+fn section(keys: &[Key]) -> Json {
+    let properties: Map<_, _> =
+        keys.iter().map(|key| (key.name.to_owned(), described(key.about, of_shape(key.shape)))).collect();
+    let required: Vec<_> = keys.iter().filter(|key| key.required).map(|key| key.name).collect();
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+}
+
+fn of_shape(shape: Shape) -> Json {
+    match shape {
+        Shape::Text => json!({ "type": "string" }),
+        Shape::FileName => json!({ "type": "string", "pattern": "^(?!\\.)([-_.0-9A-Za-z]|[^\\u0000-\\u007f])+$" }),
+        Shape::Flag => json!({ "type": "boolean" }),
+        Shape::Number => json!({ "type": ["number", "string"] }),
+        Shape::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
+        Shape::Word(words) => json!({ "enum": words }),
+        Shape::Model => json!({ "enum": MODELS.map(|model| model.declaration().name) }),
+        Shape::Results | Shape::Columns => json!({ "type": ["string", "array"], "items": { "type": "string" } }),
+        Shape::Grid | Shape::Map => json!({ "type": "object" }),
+        Shape::Cases => json!({ "type": ["string", "array"], "items": { "type": "object" } }),
+        Shape::Size => {
+            json!({ "type": "array", "items": of_shape(Shape::Whole(keys::CHART_SIDE.0, keys::CHART_SIDE.1)), "minItems": 2, "maxItems": 2 })
+        }
+        Shape::Section(keys) => section(keys),
+        Shape::Sections(keys) => json!({ "type": "array", "items": section(keys) }),
+    }
+}
+
+/// One value. Numbers may also be text, such as "2/3" or "55%", which only the program can judge.
+fn of_value(parameter: &Parameter) -> Json {
+    let numeric_text = json!({ "type": "string", "pattern": "[0-9]" });
+    let (least, most) = parameter.domain.bounds().unwrap_or_default();
+    let number = |kind: &str| json!({ "type": kind, "minimum": least, "maximum": most });
+    match parameter.domain {
+        Domain::Whole { .. } => json!({ "anyOf": [number("integer"), numeric_text] }),
+        // TOML's own inf is a number above every other.
+        Domain::WholeOrInfinite { .. } => {
+            json!({ "anyOf": [number("integer"), { "enum": ["infinite", "inf"] }, numeric_text, { "type": "number", "minimum": f64::MAX }] })
+        }
+        Domain::Chance | Domain::Payout { .. } => json!({ "anyOf": [number("number"), numeric_text] }),
+        Domain::Flag => json!({ "enum": [true, false, "true", "false", "yes", "no", "TRUE", "FALSE", 1, 0] }),
+        Domain::Words(words) => {
+            let spellings = words.iter().flat_map(|(word, others)| [word].into_iter().chain(*others));
+            let numbers = words.iter().filter_map(|(word, _)| word.parse::<u8>().ok());
+            json!({ "enum": spellings.map(|word| json!(word)).chain(numbers.map(Json::from)).collect::<Vec<_>>() })
+        }
+        Domain::Weights => {
+            json!({ "anyOf": [{ "type": "array", "items": { "type": ["number", "string"], "minimum": 0 } }, numeric_text] })
+        }
+    }
+}
+
+fn of_model(declaration: &Declaration) -> Json {
+    let about = |parameter: &Parameter| format!("{} Values: {}.", parameter.about, parameter.domain.in_words());
+    let axis = |parameter: &Parameter| {
+        one_or_list(&json!({ "anyOf": [of_value(parameter), { "$ref": "#/definitions/range" }] }))
+    };
+    let grid: Map<_, _> = declaration
+        .parameters
+        .iter()
+        .chain(declaration.keys)
+        .map(|parameter| (parameter.name.to_owned(), described(&about(parameter), axis(parameter))))
+        .collect();
+    let case: Map<_, _> = declaration
+        .parameters
+        .iter()
+        .map(|parameter| (parameter.name.to_owned(), json!({ "description": about(parameter) })))
+        .collect();
+    let results: Vec<_> = declaration.outputs.iter().map(|output| output.name).collect();
+    json!({
+        "if": { "properties": { "model": { "const": declaration.name } }, "required": ["model"] },
+        "then": { "properties": {
+            "grid": { "properties": grid, "additionalProperties": false },
+            "cases": { "items": { "properties": case } },
+            "columns": one_or_list(&json!({ "enum": results })),
+        } },
+    })
+}

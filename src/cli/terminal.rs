@@ -1,0 +1,122 @@
+//! Progress, summaries and errors on standard error, and the exit status that they add up to.
+
+use std::cell::{Cell, RefCell};
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+use crate::build::Listener;
+use crate::error::{Error, ErrorKind};
+
+const BAR_STEPS: f64 = 1e6;
+
+/// Off a terminal, long work prints a plain line this often.
+const LINE_INTERVAL: Duration = Duration::from_secs(10);
+
+struct Progress {
+    name: String,
+    cost: f64,
+    done: f64,
+    start: Instant,
+    last_line: Instant,
+    bar: Option<ProgressBar>,
+}
+
+pub struct Terminal {
+    quiet: bool,
+    shows_progress: bool,
+    progress: RefCell<Option<Progress>>,
+    worst: Cell<Option<ErrorKind>>,
+}
+
+impl Terminal {
+    pub fn new(quiet: bool, shows_progress: bool) -> Self {
+        Self { quiet, shows_progress: shows_progress && !quiet, progress: RefCell::new(None), worst: Cell::new(None) }
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(match self.worst.get() {
+            None => 0,
+            Some(ErrorKind::Failed) => 1,
+            Some(ErrorKind::Input) => 2,
+        })
+    }
+
+    /// A closed standard error is no reason to stop the work.
+    fn print(&self, text: &str) {
+        let safe: String = text.chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c }).collect();
+        let print = || drop(writeln!(io::stderr(), "{safe}"));
+        match self.progress.borrow().as_ref().and_then(|progress| progress.bar.as_ref()) {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+}
+
+impl Listener for Terminal {
+    fn begin(&self, name: &str, cost: f64) {
+        if !self.shows_progress {
+            return;
+        }
+        let bar = io::stderr().is_terminal().then(|| {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left")
+                .expect("the template is sound");
+            ProgressBar::new(BAR_STEPS as u64).with_style(style).with_message(name.to_owned())
+        });
+        bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_millis(200)));
+        let now = Instant::now();
+        self.progress.replace(Some(Progress {
+            name: name.to_owned(),
+            cost,
+            done: 0.0,
+            start: now,
+            last_line: now,
+            bar,
+        }));
+    }
+
+    fn advance(&self, cost: f64) {
+        let line = self.progress.borrow_mut().as_mut().and_then(|progress| {
+            progress.done += cost;
+            let share = (progress.done / progress.cost).clamp(1e-9, 1.0);
+            if let Some(bar) = &progress.bar {
+                bar.set_position((share * BAR_STEPS) as u64);
+            } else if progress.last_line.elapsed() >= LINE_INTERVAL {
+                progress.last_line = Instant::now();
+                let left =
+                    Duration::try_from_secs_f64(progress.start.elapsed().as_secs_f64() * (1.0 - share) / share).ok()?;
+                return Some(format!(
+                    "{}: {:.0}% done, about {} left",
+                    progress.name,
+                    100.0 * share,
+                    HumanDuration(left)
+                ));
+            }
+            None
+        });
+        line.iter().for_each(|line| self.print(line));
+    }
+
+    fn end(&self) {
+        self.progress.take().and_then(|progress| progress.bar).iter().for_each(ProgressBar::finish_and_clear);
+    }
+
+    fn say(&self, line: &str) {
+        if !self.quiet {
+            self.print(line);
+        }
+    }
+
+    fn warn(&self, line: &str) {
+        self.say(&format!("warning: {line}"));
+    }
+
+    fn fail(&self, error: Error) {
+        if !error.is_closed_pipe() {
+            self.worst.set(self.worst.get().max(Some(error.kind())));
+            self.print(&format!("{error}\n"));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+/// 0 to 8 stand for the cards 2 to 10, and 9 for the ace.
+pub type Rank = usize;
+
+/// How many ranks there are.
+pub const RANKS: usize = 10;
+/// Every ten-valued card.
+pub const TEN: Rank = 8;
+/// The ace.
+pub const ACE: Rank = 9;
+
+/// A card's points, with an ace as 1.
+#[inline]
+pub const fn points(rank: Rank) -> u8 {
+    if rank == ACE { 1 } else { rank as u8 + 2 }
+}
+
+/// The 55 two-card hands, higher rank first: 2 2, 3 2, 3 3, … A A.
+pub fn two_card_hands() -> impl Iterator<Item = (Rank, Rank)> + Clone {
+    (0..RANKS).flat_map(|high| (0..=high).map(move |low| (high, low)))
+}
+
+/// A two-card hand's place among [`two_card_hands`].
+#[inline]
+pub fn two_card_place(first: Rank, second: Rank) -> usize {
+    first.max(second) * (first.max(second) + 1) / 2 + first.min(second)
+}
+
+/// The cards of a hand, in no order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Hand {
+    /// How many cards.
+    pub size: u8,
+    /// The total with aces as 1.
+    pub hard: u8,
+    /// How many of each rank.
+    pub counts: [u8; RANKS],
+}
+
+impl Hand {
+    /// The hand of these cards.
+    pub fn of(cards: impl IntoIterator<Item = Rank>) -> Self {
+        cards.into_iter().fold(Self::default(), Self::with)
+    }
+
+    /// This hand and one more card.
+    #[inline]
+    pub fn with(mut self, rank: Rank) -> Self {
+        self.counts[rank] += 1;
+        Self { size: self.size + 1, hard: self.hard + points(rank), ..self }
+    }
+
+    /// Whether one ace counts as 11. A second never can.
+    #[inline]
+    pub fn is_soft(&self) -> bool {
+        self.counts[ACE] > 0 && self.hard <= 11
+    }
+
+    /// The best total.
+    #[inline]
+    pub fn total(&self) -> u8 {
+        self.hard + if self.is_soft() { 10 } else { 0 }
+    }
+}
+
+/// The cards left to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shoe {
+    /// By rank. For an infinite shoe, those of one deck.
+    pub counts: [u16; RANKS],
+    /// What a draw takes off a count: 1, or 0 for an infinite shoe.
+    pub step: u16,
+}
+
+impl Shoe {
+    /// A shoe that drawing does not change.
+    pub const INFINITE: Self = Self { step: 0, ..Self::decks(1) };
+
+    /// A full shoe of up to 1,000 decks.
+    pub const fn decks(decks: u16) -> Self {
+        let mut counts = [4 * decks; RANKS];
+        counts[TEN] = 16 * decks;
+        Self { counts, step: 1 }
+    }
+
+    /// Whether drawing leaves it unchanged.
+    pub fn is_infinite(&self) -> bool {
+        self.step == 0
+    }
+
+    /// How many cards it holds.
+    #[inline]
+    pub fn size(&self) -> u16 {
+        self.counts.iter().sum()
+    }
+
+    /// Its points, with aces as 1.
+    pub fn points(&self) -> u32 {
+        (0..RANKS).map(|rank| u32::from(self.counts[rank]) * u32::from(points(rank))).sum()
+    }
+
+    /// The shoe less some cards of one rank, if it has them.
+    #[inline]
+    pub fn without(mut self, rank: Rank, cards: u16) -> Option<Self> {
+        self.counts[rank] = self.counts[rank].checked_sub(cards * self.step)?;
+        Some(self)
+    }
+
+    /// The shoe less a hand that it holds.
+    #[inline]
+    pub fn less(mut self, hand: &Hand) -> Self {
+        for (count, held) in self.counts.iter_mut().zip(hand.counts) {
+            *count -= u16::from(held) * self.step;
+        }
+        self
+    }
+
+    /// The chance that the next card has this rank.
+    #[inline]
+    pub fn chance(&self, rank: Rank) -> f64 {
+        f64::from(self.counts[rank]) / f64::from(self.size().max(1))
+    }
+
+    /// The chances of a dealer blackjack and of none, under an upcard that is still in this shoe.
+    #[inline]
+    pub fn blackjack_chances(&self, upcard: Rank) -> (f64, f64) {
+        let completing = match upcard {
+            ACE => self.counts[TEN],
+            TEN => self.counts[ACE],
+            _ => return (0.0, 1.0),
+        };
+        let others = self.size().saturating_sub(self.step).max(completing).max(1);
+        (f64::from(completing) / f64::from(others), f64::from(others - completing) / f64::from(others))
+    }
+
+    /// The chance of this upcard and these two cards in either order, and the shoe less the two.
+    #[inline]
+    pub fn deal(&self, upcard: Rank, first: Rank, second: Rank) -> Option<(f64, Self)> {
+        let after_first = self.without(first, 1)?;
+        let left = after_first.without(second, 1).filter(|left| left.counts[upcard] > 0)?;
+        let (size, step) = (f64::from(self.size()), f64::from(self.step));
+        let orders = if first == second { 1.0 } else { 2.0 };
+        let ways = orders
+            * f64::from(self.counts[first])
+            * f64::from(after_first.counts[second])
+            * f64::from(left.counts[upcard]);
+        Some((ways / (size * (size - step) * (size - 2.0 * step)), left))
+    }
+}

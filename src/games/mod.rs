@@ -1,0 +1,7 @@
+//! The mathematics, as plain typed functions.
+//!
+//! Results use only + − × ÷, never fused or reordered, so they have the same bits on every machine.
+
+pub mod blackjack;
+pub mod coin;
+pub mod dice;

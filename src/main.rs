@@ -1,0 +1,5 @@
+//! The `oddsmith` command.
+
+fn main() -> std::process::ExitCode {
+    oddsmith::internal::main()
+}

@@ -1,0 +1,277 @@
+//! Checks a [`Draft`] against its model, and makes a [`Table`] of it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::cases::Cases;
+use super::draft::{Draft, ShoesDraft, Typed};
+use super::grid::Values;
+use super::shoes::Shoes;
+use super::{Axis, Baseline, Entries, Invalid, Limits, Table, columns};
+use crate::digest::Digest;
+use crate::error::{Diagnostic, Diagnostics, Fault, Result, Span, counted, quoted};
+use crate::games::blackjack::RANKS;
+use crate::models::shoe::{DECKS, REMOVED_2};
+use crate::table::{Cell, Column, Figure, Layout, Role, Wanted};
+use crate::value::{Value, spelling};
+
+/// What the tables of one scenario share.
+pub struct Context<'a> {
+    /// Where the paths of cases files start.
+    pub folder: &'a Path,
+    pub limits: Limits,
+    pub cases_files: Vec<(String, Digest)>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(folder: &'a Path, limits: Limits) -> Self {
+        Self { folder, limits, cases_files: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+/// The grid's axes with where each is named, and the filters on row keys.
+struct Grid {
+    axes: Vec<(Axis, Span)>,
+    filters: Vec<Option<Vec<usize>>>,
+}
+
+/// The table may be unfit to run if errors were added, but its columns can still be looked up.
+pub fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnostics) -> Table {
+    let before = errors.count();
+    let declaration = draft.model.declaration();
+    let fields = columns::fields(&draft);
+    let grid = grid(&draft, context.limits, errors);
+    let in_grid = |name: &str| grid.axes.iter().any(|(axis, _)| fields[axis.fields[0]].name == name);
+
+    let mut defaults: Vec<Value> =
+        declaration.parameters.iter().map(|parameter| parameter.default(&in_grid).unwrap_or(Value::Empty)).collect();
+    defaults.resize(fields.len() + usize::from(draft.invalid != Invalid::Blank), Value::Empty);
+    let mut axes: Vec<Axis> = Vec::new();
+    match &draft.cases {
+        Some((cases, span)) => {
+            axes.extend(Cases::axis(&draft, (cases, span), &in_grid, defaults.len() - 1, context, errors))
+        }
+        None if draft.incomplete => {}
+        None => {
+            for unused in draft.labels.iter().chain(draft.rename.iter().map(|(header, _)| header)) {
+                errors.push(
+                    Fault::new(
+                        format!("{} is a column of `cases`, but there are none", quoted(&unused.text)),
+                        "add `cases`, or leave this out",
+                    )
+                    .at(&unused.span),
+                );
+            }
+        }
+    }
+    let shoes = draft
+        .shoes
+        .as_ref()
+        .and_then(|shoes| Some((errors.keep(shoes_axis(shoes, &fields, &grid, &axes))?, shoes.span.clone())));
+    for (axis, span) in shoes.into_iter().chain(grid.axes) {
+        if let Some(&field) = axis.fields.iter().find(|field| axes.iter().any(|earlier| earlier.fields.contains(field)))
+        {
+            let cause = format!("`{}` is set in more than one of `cases`, `shoes` and the grid", fields[field].name);
+            errors.push(Fault::new(cause, "set it in one place").at(&span));
+        }
+        axes.push(axis);
+    }
+    if errors.count() == before && !draft.incomplete {
+        let is_missing = |(field, _): &(usize, _)| !axes.iter().any(|axis| axis.fields.contains(field));
+        for (_, parameter) in declaration
+            .parameters
+            .iter()
+            .enumerate()
+            .filter(is_missing)
+            .filter(|(_, parameter)| parameter.default(&|_| false).is_none())
+        {
+            let fix = format!("give it a value in the grid: {}", parameter.domain.in_words());
+            errors.push(
+                Fault::new(format!("the model `{}` needs `{}`", declaration.name, parameter.name), fix).at(&draft.span),
+            );
+        }
+    }
+    let points = axes.iter().try_fold(1_u64, |points, axis| points.checked_mul(axis.len()));
+    if points.is_none_or(|points| points > context.limits.max_rows || points == u64::MAX) {
+        errors.push(context.limits.too_many_rows(&format!("the table `{}`", draft.name)).at(&draft.span));
+    }
+    let axes_are_sound = errors.count() == before;
+
+    let layout = columns::layout(&draft, fields, &axes, errors);
+    check_labels(&draft, &layout, errors);
+    let baseline = draft
+        .baseline
+        .as_ref()
+        .filter(|_| axes_are_sound)
+        .and_then(|pairs| baseline(pairs, &layout, &axes, &grid.filters, errors));
+    let mut table = Table {
+        title: draft.name.clone(),
+        name: draft.name,
+        span: draft.span,
+        description: None,
+        model: draft.model,
+        axes,
+        points: points.unwrap_or(0),
+        defaults,
+        filters: grid.filters,
+        layout,
+        wanted: Wanted::default(),
+        played: Wanted::default(),
+        baseline,
+        invalid: draft.invalid,
+        pivot: None,
+        simulation: draft.simulation,
+        csv: draft.csv,
+        charts: Vec::new(),
+        expectations: Vec::new(),
+    };
+    table.layout.shown.clone().into_iter().for_each(|column| table.want(column));
+    table
+}
+
+impl Table {
+    /// Makes sure that a column is worked out.
+    pub(super) fn want(&mut self, column: usize) {
+        if let Role::Result(_, output, figure) = self.layout.columns[column].role {
+            self.wanted.insert(output);
+            if matches!(figure, Figure::Simulated | Figure::Stderr) {
+                self.played.insert(output);
+            }
+        }
+    }
+}
+
+fn grid(draft: &Draft, limits: Limits, errors: &mut Diagnostics) -> Grid {
+    let declaration = draft.model.declaration();
+    let mut grid = Grid { axes: Vec::new(), filters: vec![None; declaration.keys.len()] };
+    let mut named = Vec::new();
+    for entry in &draft.grid {
+        let name = spelling::plain_name(&entry.name.text);
+        if errors.is_full() {
+            break;
+        } else if named.contains(&name) {
+            errors.push(
+                Fault::new(format!("`{name}` is given twice"), "give all its values in one list").at(&entry.name.span),
+            );
+        } else if let Some(field) = declaration.parameter(&name) {
+            let values = Values::read(&declaration.parameters[field], &entry.items, limits, errors);
+            grid.axes.push((Axis { fields: vec![field], entries: Entries::Values(values) }, entry.name.span.clone()));
+        } else if let Some(key) = declaration.key(&name) {
+            let before = errors.count();
+            let values = Values::read(&declaration.keys[key], &entry.items, Limits::default(), errors);
+            let len = if errors.count() == before { values.len() } else { 0 };
+            let mut kept: Vec<usize> = (0..len).map(|place| Cell::of_key(&values.get(place)).index()).collect();
+            kept.sort_unstable();
+            grid.filters[key] = Some(kept);
+        } else {
+            let known = declaration.parameters.iter().chain(declaration.keys).map(|parameter| parameter.name);
+            let mut fault = Fault::unknown("parameter", &entry.name.text, known);
+            if super::keys::TABLE.iter().any(|key| key.name == name) {
+                fault.fix = format!("`{name}` is a key of the table: move it above [table.grid]");
+            }
+            errors.push(fault.at(&entry.name.span));
+        }
+        named.push(name);
+    }
+    grid
+}
+
+fn shoes_axis(draft: &ShoesDraft, fields: &[Column], grid: &Grid, cases: &[Axis]) -> Result<Axis, Diagnostic> {
+    let refuse = |cause: &str, fix: &str| Fault::new(cause, fix).at(&draft.span);
+    let Role::Parameter(decks @ crate::table::Parameter { name: "decks", .. }) = fields[DECKS].role else {
+        return Err(refuse("this model has no shoe", "use `shoes` with a dealer or a blackjack model"));
+    };
+    let decks =
+        match cases.iter().chain(grid.axes.iter().map(|(axis, _)| axis)).find(|axis| axis.fields.contains(&DECKS)) {
+            Some(axis) => axis.constant(DECKS).cloned(),
+            None => decks.default(&|_| false),
+        };
+    let decks = decks
+        .and_then(|decks| decks.as_whole())
+        .ok_or_else(|| refuse("with `shoes`, `decks` must be one whole number", "write, say, decks = 1 in the grid"))?
+        as u64;
+    if draft.removed > 52 * decks {
+        return Err(refuse(
+            &format!("{} cannot be removed from {}", counted(draft.removed, "card"), counted(decks, "deck")),
+            "remove fewer cards, or use more decks",
+        ));
+    }
+    let chance = fields.iter().position(|column| matches!(column.role, Role::ShoeChance));
+    let shoes = Shoes::new(decks as u16, draft.removed as usize, draft.sample);
+    Ok(Axis {
+        fields: (REMOVED_2..REMOVED_2 + RANKS).chain(chance).collect(),
+        entries: Entries::Shoes(Box::new(shoes)),
+    })
+}
+
+fn check_labels(draft: &Draft, layout: &Layout, errors: &mut Diagnostics) {
+    let mut uses = BTreeMap::new();
+    layout.columns.iter().for_each(|column| *uses.entry(spelling::plain_name(&column.name)).or_insert(0) += 1);
+    for label in &draft.labels {
+        let name = spelling::plain_name(&label.text);
+        if name.is_empty() || uses.remove(&name) > Some(1) {
+            let cause = format!("the label {} is empty, or has the name of another column", quoted(&label.text));
+            errors.push(
+                Fault::new(cause, "give the label a name of its own; `rename` can change a file's header")
+                    .at(&label.span),
+            );
+        }
+    }
+}
+
+fn baseline(
+    pairs: &[(Typed, Typed)],
+    layout: &Layout,
+    axes: &[Axis],
+    filters: &[Option<Vec<usize>>],
+    errors: &mut Diagnostics,
+) -> Option<Baseline> {
+    let mut baseline = Baseline { entries: Vec::new(), keys: Vec::new() };
+    let no_row = |typed: &Typed| {
+        Fault::new(
+            format!("no row has the `baseline` value {}", quoted(&typed.text)),
+            "name a value that the table has",
+        )
+        .at(&typed.span)
+    };
+    let mut by_axis: BTreeMap<usize, (Vec<(usize, Value)>, &Typed)> = BTreeMap::new();
+    for (name, typed) in pairs {
+        let Some(column) = errors.keep(name.read(|name| layout.find(name))).map(|column| &layout.columns[column])
+        else {
+            continue;
+        };
+        let Some(value) = errors.keep(typed.read(|text| column.read(text))) else { continue };
+        let axis = axes.iter().position(|axis| column.nesting.is_some() && axis.fields.contains(&column.place));
+        match (column.role, axis) {
+            (Role::Key(_), _)
+                if filters[column.place].as_ref().is_some_and(|kept| !kept.contains(&Cell::of_key(&value).index())) =>
+            {
+                errors.push(no_row(typed))
+            }
+            (Role::Key(_), _) => baseline.keys.push((column.place, Cell::of_key(&value))),
+            (_, Some(axis)) => by_axis.entry(axis).or_insert((Vec::new(), typed)).0.push((column.place, value)),
+            _ => errors.push(
+                Fault::new(
+                    format!("`baseline` names `{}`, which does not tell rows apart", column.name),
+                    "name a column of `cases`, a parameter of the grid or a row key",
+                )
+                .at(&name.span),
+            ),
+        }
+    }
+    for (axis, (wanted, typed)) in by_axis {
+        match errors.attempt(axes[axis].search(&wanted))?[..] {
+            [] => errors.push(no_row(typed)),
+            [entry] => baseline.entries.push((axis, entry)),
+            _ => errors.push(
+                Fault::new(
+                    "`baseline` fits more than one case",
+                    "name more columns, or a label that only one case has",
+                )
+                .at(&typed.span),
+            ),
+        }
+    }
+    Some(baseline)
+}

@@ -1,0 +1,173 @@
+//! A run of points and their rows: the unit that is evaluated, stored and written.
+
+use super::{Cell, CellPlaces, Point, Points};
+
+/// A set of a model's results, by their places in its declaration.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wanted(u32);
+
+impl Wanted {
+    pub fn insert(&mut self, output: usize) {
+        self.0 |= 1 << output;
+    }
+
+    #[inline]
+    pub fn has(self, output: usize) -> bool {
+        self.0 >> output & 1 == 1
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = usize> + Clone {
+        (0..32).filter(move |&output| self.has(output))
+    }
+}
+
+pub struct Chunk<'a> {
+    pub points: Points<'a>,
+    /// Each point's number in row order.
+    pub numbers: Vec<u64>,
+    places: CellPlaces,
+    cells: Vec<Cell>,
+    /// Where each point's cells end, and whether they are to be computed.
+    ends: Vec<(usize, bool)>,
+}
+
+impl<'a> Chunk<'a> {
+    /// A chunk whose rows are still to be added, a point at a time.
+    pub fn new(points: Points<'a>, numbers: Vec<u64>, places: CellPlaces) -> Self {
+        let (cells, ends) = (Vec::with_capacity(numbers.len() * places.width), Vec::with_capacity(numbers.len()));
+        Self { points, numbers, places, cells, ends }
+    }
+
+    /// Gives every point one row, as in a model without row keys or rules.
+    pub fn add_one_row_each(&mut self) {
+        let width = self.places.width;
+        self.cells = vec![Cell::EMPTY; self.numbers.len() * width];
+        self.ends.extend((1..=self.numbers.len()).map(|count| (count * width, true)));
+    }
+
+    /// Adds the next point's rows, whose keys `list` hands over.
+    pub fn add_rows(&mut self, valid: bool, list: impl FnOnce(Point, &mut dyn FnMut(&[Cell]))) {
+        let Self { points, places, cells, ends, .. } = self;
+        list(points.get(ends.len()), &mut |keys| {
+            let end = cells.len() + places.width;
+            cells.extend_from_slice(keys);
+            cells.resize(end, Cell::EMPTY);
+        });
+        ends.push((cells.len(), valid));
+    }
+
+    #[inline]
+    fn range(&self, point: usize) -> std::ops::Range<usize> {
+        point.checked_sub(1).map_or(0, |before| self.ends[before].0)..self.ends[point].0
+    }
+
+    /// The cells of each of a point's rows.
+    #[inline]
+    pub fn rows_of(&self, point: usize) -> std::slice::ChunksExact<'_, Cell> {
+        self.cells[self.range(point)].chunks_exact(self.places.width)
+    }
+
+    pub fn rows_of_mut(&mut self, point: usize) -> std::slice::ChunksExactMut<'_, Cell> {
+        let range = self.range(point);
+        self.cells[range].chunks_exact_mut(self.places.width)
+    }
+
+    pub fn is_valid(&self, point: usize) -> bool {
+        self.ends[point].1
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.numbers.iter().enumerate().flat_map(move |(place, &number)| {
+            let (point, valid) = (self.points.get(place), self.is_valid(place));
+            self.rows_of(place).map(move |cells| Row { number, valid, point, cells })
+        })
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.cells.len() / self.places.width
+    }
+
+    /// Whether every computed cell is a finite number.
+    pub fn is_finite(&self) -> bool {
+        self.cells.iter().fold(true, |finite, cell| finite & cell.get().is_none_or(f64::is_finite))
+    }
+
+    /// The valid points that have rows, for a model to fill in.
+    pub fn jobs(&mut self) -> Vec<Job<'_>> {
+        let mut jobs = Vec::with_capacity(self.ends.len());
+        let (mut rest, mut start) = (&mut self.cells[..], 0);
+        for (place, &(end, valid)) in self.ends.iter().enumerate() {
+            let cells;
+            (cells, rest) = rest.split_at_mut(end - start);
+            start = end;
+            if valid && !cells.is_empty() {
+                jobs.push(Job { point: self.points.get(place), cells, places: &self.places });
+            }
+        }
+        jobs
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    /// Its point's number in row order.
+    pub number: u64,
+    /// False for the blank row of an invalid point.
+    pub valid: bool,
+    pub point: Point<'a>,
+    pub cells: &'a [Cell],
+}
+
+/// A point, and its rows with their keys in place.
+pub struct Job<'a> {
+    pub point: Point<'a>,
+    cells: &'a mut [Cell],
+    places: &'a CellPlaces,
+}
+
+impl Job<'_> {
+    /// The row of a model without row keys.
+    #[inline]
+    pub fn only_row(&mut self) -> RowMut<'_> {
+        RowMut { cells: self.cells, places: self.places }
+    }
+
+    #[inline]
+    pub fn rows(&mut self) -> impl Iterator<Item = RowMut<'_>> {
+        let places = self.places;
+        self.cells.chunks_mut(places.width).map(move |cells| RowMut { cells, places })
+    }
+}
+
+pub struct RowMut<'a> {
+    cells: &'a mut [Cell],
+    places: &'a CellPlaces,
+}
+
+impl RowMut<'_> {
+    #[inline]
+    pub fn key(&self, key: usize) -> usize {
+        self.cells[key].index()
+    }
+
+    #[inline]
+    pub fn result(&self, output: usize) -> Option<f64> {
+        self.cells[self.places.exact(output)].get()
+    }
+
+    /// Sets the results, in declared order.
+    #[inline]
+    pub fn set<const N: usize>(&mut self, results: [Cell; N]) {
+        self.cells[self.places.exact(0)..][..N].copy_from_slice(&results);
+    }
+
+    /// Records what play gave for a result. `span` bounds how far one play can move the mean, or
+    /// is `None` where each play gives a share between 0 and 1.
+    pub fn set_played(&mut self, output: usize, mean: f64, stderr: f64, span: Option<f64>) {
+        self.cells[self.places.played(output)..][..3].copy_from_slice(&[
+            Cell::real(mean),
+            Cell::real(stderr),
+            span.into(),
+        ]);
+    }
+}

@@ -1,0 +1,19 @@
+//! The data that flows through the program: declarations, points, rows and their layout.
+
+mod cell;
+mod chunk;
+mod declaration;
+mod domain;
+mod layout;
+mod points;
+mod records;
+mod style;
+
+pub use cell::{Cell, Datum};
+pub use chunk::{Chunk, Job, Row, RowMut, Wanted};
+pub use declaration::{Declaration, Output, Parameter, Preset, Unit};
+pub use domain::{Choice, Domain, Origin};
+pub use layout::{CellPlaces, Column, Condition, Figure, Layout, Nesting, Role};
+pub use points::{Point, Points};
+pub use records::{RecordWriter, Records};
+pub use style::{CsvStyle, NumberStyle};

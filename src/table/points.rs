@@ -1,0 +1,85 @@
+//! Points of a grid. A point's fields are the model's parameters in declared order, then its
+//! labels and the like. Fields refer to pooled values, so a point costs no allocation.
+
+use crate::value::{Number, Value};
+
+pub struct Points<'a> {
+    /// The values that every chunk of a table uses.
+    shared: &'a [Value],
+    /// The values that only these points use, numbered after the shared ones.
+    local: Vec<Value>,
+    slots: Vec<u32>,
+    width: usize,
+}
+
+impl<'a> Points<'a> {
+    pub fn new(shared: &'a [Value], width: usize, capacity: usize) -> Self {
+        Self { shared, local: Vec::new(), slots: Vec::with_capacity(width * capacity), width }
+    }
+
+    /// The slot of the next value to be pooled, and the pool to append it to.
+    pub fn pool(&mut self) -> (u32, &mut Vec<Value>) {
+        ((self.shared.len() + self.local.len()) as u32, &mut self.local)
+    }
+
+    #[inline]
+    pub fn push(&mut self, slots: &[u32]) {
+        self.slots.extend_from_slice(slots);
+    }
+
+    pub fn set(&mut self, point: usize, field: usize, value: Value) {
+        let (slot, pool) = self.pool();
+        pool.push(value);
+        self.slots[point * self.width + field] = slot;
+    }
+
+    #[inline]
+    pub fn get(&self, point: usize) -> Point<'_> {
+        Point { points: self, slots: &self.slots[point * self.width..][..self.width] }
+    }
+}
+
+/// One value for each parameter. The typed getters are for values that passed their domain.
+#[derive(Clone, Copy)]
+pub struct Point<'a> {
+    points: &'a Points<'a>,
+    slots: &'a [u32],
+}
+
+impl<'a> Point<'a> {
+    /// Equal slots within a chunk hold equal values.
+    #[inline]
+    pub fn slot(self, field: usize) -> usize {
+        self.slots[field] as usize
+    }
+
+    #[inline]
+    pub fn value(self, field: usize) -> &'a Value {
+        let Points { shared, local, .. } = self.points;
+        shared.get(self.slot(field)).unwrap_or_else(|| &local[self.slot(field) - shared.len()])
+    }
+
+    #[inline]
+    pub fn number(self, field: usize) -> &'a Number {
+        self.value(field).as_number().expect("the parameter is a number")
+    }
+
+    #[inline]
+    pub fn whole(self, field: usize) -> u64 {
+        self.number(field).as_whole().expect("the parameter is a whole number") as u64
+    }
+
+    #[inline]
+    pub fn flag(self, field: usize) -> bool {
+        matches!(self.value(field), Value::Flag(true))
+    }
+
+    /// The entry of `options` at the place of this parameter's word.
+    #[inline]
+    pub fn choice<T: Copy>(self, field: usize, options: &[T]) -> T {
+        match self.value(field) {
+            Value::Word(place, _) => options[usize::from(*place)],
+            _ => unreachable!("the parameter is a word"),
+        }
+    }
+}

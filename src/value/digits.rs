@@ -1,0 +1,124 @@
+//! Doubles as correctly rounded decimal text.
+//!
+//! The fast path scales to an integer. That is right except near a tie, where the standard
+//! library's exact conversion decides. A `shift` of 2 writes a percentage by moving the decimal
+//! point, since multiplying by 100 would round twice.
+
+const SIGNIFICANT: usize = 12;
+
+/// The powers of ten that a double holds exactly.
+const POWERS: [f64; 23] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
+    1e21, 1e22,
+];
+
+static QUADS: [[u8; 4]; 10_000] = {
+    let mut quads = [[0; 4]; 10_000];
+    let mut n = 0;
+    while n < 10_000 {
+        quads[n] =
+            [b'0' + (n / 1000) as u8, b'0' + (n / 100 % 10) as u8, b'0' + (n / 10 % 10) as u8, b'0' + (n % 10) as u8];
+        n += 1;
+    }
+    quads
+};
+
+/// Writes an integer.
+#[inline]
+pub fn write_whole(out: &mut Vec<u8>, whole: i64) {
+    out.extend_from_slice(itoa::Buffer::new().format(whole).as_bytes());
+}
+
+/// Writes `digits` with the mark before the last `decimals` of them. Zero gets no sign.
+#[inline]
+pub fn write_scaled(out: &mut Vec<u8>, negative: bool, digits: &[u8], decimals: usize, mark: u8) {
+    if negative && digits != b"0" {
+        out.push(b'-');
+    }
+    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
+    if whole.is_empty() {
+        out.push(b'0');
+    }
+    out.extend_from_slice(whole);
+    if decimals > 0 {
+        out.push(mark);
+        out.resize(out.len() + decimals - fraction.len(), b'0');
+        out.extend_from_slice(fraction);
+    }
+}
+
+/// Writes `value × 10^shift` with exactly `decimals` decimals.
+#[inline]
+pub fn write_fixed(out: &mut Vec<u8>, value: f64, decimals: usize, shift: usize, mark: u8) {
+    match round_clear_of_ties(value.abs() * POWERS[decimals + shift]) {
+        Some(scaled) => write_scaled(out, value < 0.0, itoa::Buffer::new().format(scaled).as_bytes(), decimals, mark),
+        None => {
+            let exact = format!("{:.*}", decimals + shift, value.abs()).replace('.', "");
+            let first = exact.find(|digit| digit != '0').unwrap_or(exact.len() - 1);
+            write_scaled(out, value < 0.0, &exact.as_bytes()[first..], decimals, mark);
+        }
+    }
+}
+
+/// Writes `value × 10^shift` to 12 significant digits, without trailing zeros.
+#[inline]
+pub fn write_significant(out: &mut Vec<u8>, value: f64, shift: usize, mark: u8) {
+    if value == 0.0 {
+        return out.push(b'0');
+    }
+    if value < 0.0 {
+        out.push(b'-');
+    }
+    let (scaled, exponent) = significant(value.abs()).unwrap_or_else(|| significant_exactly(value.abs()));
+    let exponent = exponent + shift as i32;
+    let mut digits = [0; SIGNIFICANT];
+    digits[..4].copy_from_slice(&QUADS[(scaled / 100_000_000) as usize]);
+    digits[4..8].copy_from_slice(&QUADS[(scaled / 10_000 % 10_000) as usize]);
+    digits[8..].copy_from_slice(&QUADS[(scaled % 10_000) as usize]);
+    let kept = digits.iter().rposition(|&digit| digit != b'0').map_or(1, |last| last + 1);
+
+    if (-6..0).contains(&exponent) {
+        // Most chances land here. Copies of a fixed size, cut back afterwards, need no call.
+        let zeros_end = out.len() + 1 + -exponent as usize;
+        out.extend_from_slice(&[b'0', mark, b'0', b'0', b'0', b'0', b'0', b'0']);
+        out.truncate(zeros_end);
+        out.extend_from_slice(&digits);
+        out.truncate(zeros_end + kept);
+    } else if (0..12).contains(&exponent) {
+        let whole = exponent as usize + 1;
+        write_scaled(out, false, &digits[..kept.max(whole)], kept.saturating_sub(whole), mark);
+    } else {
+        write_scaled(out, false, &digits[..kept], kept - 1, mark);
+        out.push(b'e');
+        write_whole(out, exponent.into());
+    }
+}
+
+/// The nearest integer, unless the one rounding that made `scaled` could have crossed a tie.
+#[inline]
+fn round_clear_of_ties(scaled: f64) -> Option<u64> {
+    let whole = scaled as i64;
+    let above_tie = scaled - whole as f64 - 0.5;
+    (scaled < 1e15 && above_tie.abs() > scaled * f64::EPSILON).then(|| whole as u64 + u64::from(above_tie > 0.0))
+}
+
+/// Twelve digits, and the power of ten of the first.
+#[inline]
+fn significant(size: f64) -> Option<(u64, i32)> {
+    // 78913 / 2^18 is just under log10(2), so this is the exponent or one less.
+    let mut exponent = (((size.to_bits() >> 52) as i32 - 1023) * 78_913) >> 18;
+    let scale = |exponent: i32| Some(size * POWERS.get(usize::try_from(11 - exponent).ok()?)?);
+    exponent += i32::from(scale(exponent)? >= 1e12);
+    match round_clear_of_ties(scale(exponent)?)? {
+        1_000_000_000_000 => Some((100_000_000_000, exponent + 1)),
+        scaled => Some((scaled, exponent)),
+    }
+}
+
+#[cold]
+fn significant_exactly(size: f64) -> (u64, i32) {
+    let text = format!("{size:.11e}");
+    let (digits, exponent) = text.split_once('e').expect("results are finite");
+    let scaled = digits.bytes().filter(u8::is_ascii_digit).fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0'));
+    (scaled, exponent.parse().expect("an exponent is an integer"))
+}

@@ -1,0 +1,75 @@
+//! Exact values, their one parser and their one printed form.
+
+pub mod digits;
+mod number;
+pub mod spelling;
+mod weights;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use number::Number;
+pub use weights::Weights;
+
+/// What a parameter or a label holds at one point of a table.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Empty,
+    Number(Number),
+    Infinite,
+    Flag(bool),
+    /// One of a parameter's words, with its place among them.
+    Word(u8, &'static str),
+    Weights(Arc<Weights>),
+    Text(Arc<str>),
+    /// A computed figure that describes a point, as the bits of a double.
+    Real(u64),
+}
+
+impl Value {
+    pub const fn whole(whole: i64) -> Self {
+        Self::Number(Number::whole(whole))
+    }
+
+    pub fn as_number(&self) -> Option<&Number> {
+        match self {
+            Self::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn as_whole(&self) -> Option<i64> {
+        self.as_number()?.as_whole()
+    }
+
+    /// Appends the one printed form, with `mark` for the decimal point.
+    pub fn write(&self, out: &mut Vec<u8>, mark: u8) {
+        match self {
+            Self::Empty => {}
+            Self::Number(number) => number.write(out, mark),
+            Self::Infinite => out.extend_from_slice(b"infinite"),
+            Self::Flag(flag) => out.extend_from_slice(if *flag { b"true" } else { b"false" }),
+            Self::Word(_, word) => out.extend_from_slice(word.as_bytes()),
+            Self::Weights(weights) => weights.write(out, mark),
+            Self::Text(text) => out.extend_from_slice(text.as_bytes()),
+            Self::Real(bits) => digits::write_significant(out, f64::from_bits(*bits), 0, mark),
+        }
+    }
+
+    /// Text that tells this value from every other of its parameter, and that reads back as it.
+    pub fn exact_text(&self) -> String {
+        match self {
+            Self::Number(number) => number.exact_text(),
+            Self::Weights(weights) => weights.exact_text(),
+            other => other.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        self.write(&mut text, b'.');
+        out.write_str(&String::from_utf8_lossy(&text))
+    }
+}

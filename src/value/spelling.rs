@@ -1,0 +1,283 @@
+//! The ways in which people and spreadsheets write numbers, flags and names.
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{Signed, Zero};
+
+use super::Number;
+use crate::error::{Fault, quoted};
+
+const MOST_DECIMALS: i64 = 30;
+const MOST_DIGITS: usize = 300;
+
+/// Marks that only ever group digits.
+const SPACERS: [char; 7] = [' ', '_', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}'];
+
+const TRUE_WORDS: &[&str] = &[
+    "true",
+    "yes",
+    "1",
+    "1.0",
+    "1,0",
+    "y",
+    "t",
+    "on",
+    "wahr",
+    "ja",
+    "vrai",
+    "oui",
+    "verdadero",
+    "sí",
+    "si",
+    "sì",
+    "vero",
+    "verdadeiro",
+    "sim",
+    "waar",
+    "sant",
+    "sand",
+    "sann",
+    "tosi",
+    "prawda",
+    "pravda",
+    "igaz",
+    "истина",
+    "doğru",
+    "adevărat",
+    "αληθες",
+];
+const FALSE_WORDS: &[&str] = &[
+    "false",
+    "no",
+    "0",
+    "0.0",
+    "0,0",
+    "n",
+    "f",
+    "off",
+    "falsch",
+    "nein",
+    "faux",
+    "non",
+    "falso",
+    "não",
+    "onwaar",
+    "nee",
+    "falskt",
+    "falsk",
+    "usann",
+    "nej",
+    "nei",
+    "epätosi",
+    "fałsz",
+    "nepravda",
+    "hamis",
+    "ложь",
+    "yanlış",
+    "yanliş",
+    "fals",
+    "ψευδες",
+];
+
+/// Drops the padding around a cell, invisible characters included.
+pub fn trimmed(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
+}
+
+/// A name in the form it is declared in: lower case, with `_` between its words.
+pub fn plain_name(text: &str) -> String {
+    let lower = trimmed(text).to_lowercase();
+    let words: Vec<&str> =
+        lower.split(|c: char| c.is_whitespace() || c == '-').filter(|word| !word.is_empty()).collect();
+    if lower.starts_with('-') || lower.ends_with('-') { lower } else { words.join("_") }
+}
+
+pub fn flag(text: &str) -> Option<bool> {
+    let word = plain_name(text);
+    let is_in = |words: &[&str]| words.contains(&word.as_str());
+    (is_in(TRUE_WORDS) || is_in(FALSE_WORDS)).then(|| is_in(TRUE_WORDS))
+}
+
+pub fn is_infinite(text: &str) -> bool {
+    ["infinite", "inf", "+inf", "infinity", "∞"].iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
+/// How a number was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// With the power of ten of its last digit.
+    Decimal(i32),
+    Percent(i32),
+    Fraction,
+    Odds,
+}
+
+/// A number as typed.
+#[derive(Debug)]
+pub struct Reading {
+    pub number: Number,
+    pub notation: Notation,
+    /// What `1.000` or `1,000` means if its mark groups thousands.
+    pub if_grouped: Option<Number>,
+}
+
+/// Reads a decimal, a percentage, a fraction or odds, exactly.
+#[inline]
+pub fn number(text: &str) -> Result<Reading, Fault> {
+    match short_decimal(text.as_bytes()) {
+        Some(reading) => Ok(reading),
+        None => any_number(trimmed(text)),
+    }
+}
+
+/// The usual case, without big integers: up to 18 digits around at most one mark.
+#[inline]
+fn short_decimal(text: &[u8]) -> Option<Reading> {
+    let (mut digits, mut mark) = (0_i64, None);
+    for (place, &byte) in text.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = digits.checked_mul(10)?.checked_add(i64::from(byte - b'0'))?,
+            b'.' | b',' if mark.is_none() => mark = Some(place),
+            _ => return None,
+        }
+    }
+    let decimals = mark.map_or(0, |mark| text.len() - mark - 1);
+    let leading_zero = text.first()? == &b'0';
+    if decimals > 18 || mark.is_some_and(|mark| mark == 0 || decimals == 0 || (leading_zero && mark > 1)) {
+        return None;
+    }
+    let may_be_grouped = decimals == 3 && text.len() <= 7 && !leading_zero;
+    Some(Reading {
+        number: Number::decimal(digits, decimals as u32),
+        notation: Notation::Decimal(-(decimals as i32)),
+        if_grouped: may_be_grouped.then_some(Number::whole(digits)),
+    })
+}
+
+fn any_number(text: &str) -> Result<Reading, Fault> {
+    if let Some(reading) = short_decimal(text.as_bytes()) {
+        return Ok(reading);
+    }
+    if text.len() > 3 * MOST_DIGITS {
+        return Err(too_long(text));
+    }
+    if looks_like_date_or_time(text) {
+        return Err(became_a_date(text));
+    }
+    let reading = |ratio: BigRational, notation| Reading { number: ratio.into(), notation, if_grouped: None };
+    if let Some(percentage) = text.strip_suffix('%') {
+        let (ratio, last_digit) = decimal(trimmed(percentage), -2, text)?;
+        return Ok(reading(ratio, Notation::Percent(last_digit)));
+    }
+    for (divider, notation) in [("/", Notation::Fraction), (":", Notation::Odds), (" to ", Notation::Odds)] {
+        if let Some((top, bottom)) = text.split_once(divider) {
+            return Ok(reading(quotient(top, bottom, text)?, notation));
+        }
+    }
+    let (ratio, last_digit) = decimal(text, 0, text)?;
+    Ok(reading(ratio, Notation::Decimal(last_digit)))
+}
+
+fn quotient(top: &str, bottom: &str, whole_text: &str) -> Result<BigRational, Fault> {
+    let side = |text: &str| {
+        let text = trimmed(text);
+        if short_decimal(text.as_bytes()).is_some_and(|reading| reading.if_grouped.is_some()) {
+            let cause = format!("{} in {} could be read two ways", quoted(text), quoted(whole_text));
+            return Err(Fault::new(cause, "write each side of a fraction as plain digits"));
+        }
+        Ok(decimal(text, 0, whole_text)?.0)
+    };
+    let (top, bottom) = (side(top)?, side(bottom)?);
+    if bottom.is_zero() {
+        return Err(Fault::new(format!("{} divides by zero", quoted(whole_text)), "write a fraction such as 2/3"));
+    }
+    let ratio = top / bottom;
+    if ratio.denom() > &BigInt::from(10).pow(MOST_DECIMALS as u32) {
+        let cause = format!("the denominator of {} is over 10^{MOST_DECIMALS}", quoted(whole_text));
+        return Err(Fault::new(cause, "round the fraction"));
+    }
+    Ok(ratio)
+}
+
+/// `text × 10^shift`, and the power of ten of its last digit.
+fn decimal(text: &str, shift: i64, whole_text: &str) -> Result<(BigRational, i32), Fault> {
+    let no_number =
+        || Fault::new(format!("{} is not a number", quoted(whole_text)), "write a number such as 6, 0.55, 55% or 2/3");
+    let negative = text.starts_with(['-', '−']);
+    let unsigned = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
+    let (mantissa, exponent) = match unsigned.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, exponent.parse::<i32>().map_err(|_| no_number())?),
+        None => (unsigned, 0),
+    };
+    let (whole, fraction) = split_at_mark(mantissa);
+    let mut digits = ungrouped(whole).ok_or_else(no_number)?;
+    digits.push_str(fraction);
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(no_number());
+    }
+    let last_digit = i64::from(exponent) + shift - fraction.len() as i64;
+    if last_digit < -MOST_DECIMALS {
+        let cause = format!("{} has over {MOST_DECIMALS} decimals", quoted(whole_text));
+        return Err(Fault::new(
+            cause,
+            format!("round it to {MOST_DECIMALS} decimals, or write a fraction such as 2/3"),
+        ));
+    }
+    if digits.len() as i64 + last_digit > MOST_DIGITS as i64 {
+        return Err(too_long(whole_text));
+    }
+    let size = BigRational::from_integer(digits.parse().map_err(|_| no_number())?)
+        * BigRational::from_integer(10.into()).pow(last_digit as i32);
+    Ok((if negative { -size.abs() } else { size }, last_digit as i32))
+}
+
+/// The last `.` or `,` is the decimal mark, unless it stands more than once.
+fn split_at_mark(mantissa: &str) -> (&str, &str) {
+    match mantissa.rfind(['.', ',']) {
+        Some(at) if !mantissa[..at].contains(&mantissa[at..=at]) => (&mantissa[..at], &mantissa[at + 1..]),
+        _ => (mantissa, ""),
+    }
+}
+
+/// The digits of `1,000,000` or `1 000`. Groups of other sizes are no number.
+fn ungrouped(whole: &str) -> Option<String> {
+    let groups: Vec<&str> = whole.split(|c| c == '.' || c == ',' || SPACERS.contains(&c)).collect();
+    let in_threes = (1..=3).contains(&groups[0].len())
+        && !whole.starts_with('0')
+        && groups[1..].iter().all(|group| group.len() == 3);
+    (groups.len() == 1 || in_threes).then(|| groups.concat())
+}
+
+/// Tells `01.05.2025`, `1-May`, `1.5.`, `02/03` and `3:02:00` from `2/3`, `3:2` and `1.000.000`.
+pub fn looks_like_date_or_time(text: &str) -> bool {
+    const MONTHS: &[&str] = &[
+        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mär", "mrz", "mai", "okt",
+        "dez", "fév", "avr", "jui", "aoû", "déc", "ene", "abr", "ago", "dic", "gen", "mag", "giu", "lug", "set", "ott",
+        "mei", "maj",
+    ];
+    let lower = text.to_lowercase();
+    let parts: Vec<&str> = lower.split(['.', '/', ':', '-', ' ']).filter(|part| !part.is_empty()).collect();
+    let is_digits = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_short = |part: &&str| is_digits(part) && matches!(part.len(), 1 | 2 | 4);
+    let is_word = |part: &&str| matches!(*part, "am" | "pm") || MONTHS.iter().any(|month| part.starts_with(month));
+    match parts[..] {
+        _ if parts.iter().any(is_word) => parts.iter().any(is_short),
+        [a, b] if is_short(&a) && is_short(&b) => {
+            let padded = |part: &str| part.len() == 2 && part.starts_with('0');
+            padded(a) || text.ends_with('.') || (padded(b) && !text.contains('.'))
+        }
+        [a, b, ..] => parts.len() > 2 && is_short(&a) && is_short(&b) && text.matches(['.', '/', ':', '-']).count() > 1,
+        _ => false,
+    }
+}
+
+pub fn became_a_date(text: &str) -> Fault {
+    Fault::new(
+        format!("{} is a date or a time, which a spreadsheet may have made of what was typed", quoted(text)),
+        "format the column as text in the spreadsheet, and type the value again",
+    )
+}
+
+fn too_long(text: &str) -> Fault {
+    Fault::new(format!("{} has over {MOST_DIGITS} digits", quoted(text)), "write a smaller number")
+}
