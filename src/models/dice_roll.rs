@@ -64,7 +64,10 @@ pub fn checked_roll(point: Point) -> Result<Roll, Fault> {
         (1, _) => Roll::Sum { dice, faces },
         (_, Value::Weights(weights)) => Roll::Weights(Arc::clone(weights)),
         _ => {
-            return Err(Fault::new("the roll is `weights`, but no weights are given", "add weights, such as \"1 2 1\""));
+            return Err(Fault::new(
+                "the roll is `weights`, but no weights are given",
+                "add weights, such as \"1 2 1\"",
+            ));
         }
     };
     let unused = match roll {

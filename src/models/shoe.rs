@@ -38,6 +38,7 @@ pub const PARAMETERS: [Parameter; 13] = [
         Domain::WholeOrInfinite { least: 1, most: 1000 },
     )
     .or("8")
+    .headline()
     .sharing_work(),
     Parameter::new(
         "soft_17",
@@ -46,6 +47,7 @@ pub const PARAMETERS: [Parameter; 13] = [
         Domain::Words(&[("stand", &["S17", "stands"]), ("hit", &["H17", "hits"])]),
     )
     .or("stand")
+    .headline()
     .sharing_work(),
     Parameter::new(
         "peek",
@@ -53,7 +55,8 @@ pub const PARAMETERS: [Parameter; 13] = [
         "Whether the dealer checks for a blackjack before play, as in the US, or not, as in Europe.",
         Domain::Flag,
     )
-    .or("true"),
+    .or("true")
+    .headline(),
     removed("removed_2", "Twos removed", "Twos already out of the shoe."),
     removed("removed_3", "Threes removed", "Threes already out of the shoe."),
     removed("removed_4", "Fours removed", "Fours already out of the shoe."),

@@ -42,11 +42,22 @@ pub struct Parameter {
     pub shares_work: bool,
     /// It bears on how many rows a point has, or on a limit.
     pub sets_size: bool,
+    /// A chart states it even when it is left at its default.
+    pub is_headline: bool,
 }
 
 impl Parameter {
     pub const fn new(name: &'static str, title: &'static str, about: &'static str, domain: Domain) -> Self {
-        Self { name, title, about, domain, preset: Preset::Required, shares_work: false, sets_size: false }
+        Self {
+            name,
+            title,
+            about,
+            domain,
+            preset: Preset::Required,
+            shares_work: false,
+            sets_size: false,
+            is_headline: false,
+        }
     }
 
     pub const fn or(self, default: &'static str) -> Self {
@@ -59,6 +70,10 @@ impl Parameter {
 
     pub const fn sharing_work(self) -> Self {
         Self { shares_work: true, ..self }
+    }
+
+    pub const fn headline(self) -> Self {
+        Self { is_headline: true, ..self }
     }
 
     pub const fn setting_size(self) -> Self {

@@ -55,7 +55,7 @@ pub fn axes(canvas: &mut Canvas, area: Area, across: &Ruler, up: &Ruler) -> Area
     let bottom = area.bottom - titles.line() - lines as f64 * ticks.line() - 1.5 * gap;
     let plot = Area {
         left: left.round(),
-        top: (area.top + 2.0 * gap).min(bottom - 1.0).round(),
+        top: (area.top + 2.8 * gap).min(bottom - 1.0).round(),
         right: right.round(),
         bottom: bottom.round(),
     };

@@ -16,7 +16,7 @@ pub use collect::Collector;
 
 use crate::error::{Error, Fault, Result};
 use crate::scenario::{Chart, ChartKind, Table};
-use crate::table::Column;
+use crate::table::{Column, Role};
 use crate::value::Value;
 use canvas::Canvas;
 use collect::Data;
@@ -49,10 +49,8 @@ impl Subject<'_> {
             _ => None,
         });
         let mut fixed: Vec<(&Column, &Value)> = chosen.collect();
-        // The number of decks is worth stating even as a default, and it is declared first.
-        let is_stated = |(column, _, is_default): &(&Column, &Value, bool)| {
-            !is_default || column.place == 0 && column.words().is_none()
-        };
+        let is_headline = |column: &Column| matches!(column.role, Role::Parameter(parameter) if parameter.is_headline);
+        let is_stated = |(column, _, is_default): &(&Column, &Value, bool)| !is_default || is_headline(column);
         let held: Vec<_> = self
             .table
             .fixed()
