@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 /// How many of a file's errors one run shows.
 pub(crate) const MOST_DIAGNOSTICS: usize = 100;
@@ -238,15 +238,20 @@ impl From<Fault> for Diagnostic {
 
 impl Diagnostic {
     fn render(&self) -> String {
-        let mut group = Group::with_title(Level::ERROR.primary_title(&self.fault.cause));
-        if let Some(span) = &self.span {
-            let Excerpt { line, column, text, marked } = span.excerpt();
-            group = group
-                .element(Origin::path(&span.source.name).line(line).char_column(column))
-                .element(Snippet::source(text).line_start(line).annotation(AnnotationKind::Primary.span(marked)));
-        }
-        let group = group.element(Level::HELP.message(&self.fault.fix));
-        Renderer::plain().term_width(400).render(&[group])
+        let title = Group::with_title(Level::ERROR.primary_title(&self.fault.cause));
+        let with_fix = |group: Group| {
+            Renderer::plain().term_width(400).render(&[group.element(Level::HELP.message(&self.fault.fix))])
+        };
+        let Some(span) = &self.span else { return with_fix(title) };
+        let Excerpt { line, column, text, marked } = span.excerpt();
+        let clipped_column = text[..marked.start].chars().count() + 1;
+        let snippet = Snippet::source(text).path(&span.source.name).line_start(line);
+        // The renderer counts columns in the clipped line that it is given.
+        with_fix(title.element(snippet.annotation(AnnotationKind::Primary.span(marked)))).replacen(
+            &format!(":{line}:{clipped_column}\n"),
+            &format!(":{line}:{column}\n"),
+            1,
+        )
     }
 }
 

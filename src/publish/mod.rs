@@ -42,8 +42,11 @@ impl Output {
     /// Whether a report was built from this fingerprint, and all its files are as they were written.
     pub fn is_current(&self, name: &str, fingerprint: &str) -> bool {
         let folder = self.root.join(name);
-        Manifest::read(&folder)
-            .is_some_and(|manifest| manifest.fingerprint == fingerprint && manifest.is_intact(&folder))
+        Manifest::read(&folder).is_some_and(|manifest| {
+            (manifest.format, &*manifest.version, &*manifest.fingerprint)
+                == (Manifest::FORMAT, crate::VERSION, fingerprint)
+                && manifest.is_intact(&folder)
+        })
     }
 
     /// An empty folder for the next report, and one for temporary files.

@@ -1,0 +1,117 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::support::{Project, table_text};
+
+#[test]
+fn check_shows_rows_and_defaults_and_writes_nothing() {
+    let project = Project::table("dealer", "grid = { decks = [1, 2], upcard = [9, 10, 'A'] }");
+    let out = project.run("check").exits(0).out;
+    assert!(out.starts_with("r/t: 6 rows of dealer\n  defaults: soft_17=stand peek=true removed_2=0"), "{out}");
+    assert!(!project.path("output").exists());
+}
+
+#[test]
+fn models_are_listed_and_described() {
+    let project = Project::empty();
+    assert!(project.run("models").exits(0).out.contains("\nblackjack-strategy "));
+    let out = project.run("models dealer").exits(0).out;
+    assert!(
+        ["soft_17", "Values: stand, hit.", "Default: 8.", "upcard", "expected_cards"]
+            .iter()
+            .all(|part| out.contains(part)),
+        "{out}"
+    );
+    project.run("models deeler").exits(2).says(&["did you mean `dealer`"]);
+}
+
+#[test]
+fn init_overwrites_nothing() {
+    let project = Project::empty();
+    project.write("here/scenarios/coin.toml", "mine").run("init here").exits(0).says(&["kept the existing"]);
+    assert!(!project.path("here/oddsmith-slurm.sh").exists());
+    project.run("init here --slurm").exits(0);
+    assert_eq!(project.read("here/scenarios/coin.toml"), "mine");
+    assert!(
+        project.read("here/oddsmith-slurm.sh").contains("sbatch")
+            && project.read("here/scenarios/dice.toml").contains("[[table]]")
+    );
+}
+
+#[test]
+fn the_schema_comes_from_the_declarations() {
+    let schema: serde_json::Value = serde_json::from_str(&Project::empty().run("schema").exits(0).out).unwrap();
+    let by_model = schema["properties"]["table"]["items"]["allOf"].as_array().unwrap();
+    let dealer = by_model.iter().find(|rule| rule["if"]["properties"]["model"]["const"] == "dealer").unwrap();
+    assert_eq!(by_model.len(), 9);
+    assert!(dealer["then"]["properties"]["grid"]["properties"]["soft_17"].to_string().contains("H17"));
+}
+
+#[test]
+fn completions_know_the_commands() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(Project::empty().run(&format!("completions {shell}")).exits(0).out.contains("merge"));
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let project = Project::empty();
+    let mut child = project
+        .command("table coin stones=1..900000000 p=0.5 q=0.5")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
+
+#[test]
+fn a_wrong_call_exits_with_2() {
+    let project = Project::empty();
+    project.write("none/notes.txt", "");
+    for (call, part) in [
+        ("build", "oddsmith init"),
+        ("build none", "no scenario"),
+        ("check gone.toml", "gone.toml"),
+        ("build --shard 0/3", "I/N"),
+        ("build --jobs 0", "--jobs"),
+        ("table coin stones=1 p=0.5", "needs `q`"),
+        ("table coin stones=1,000 p=0.5 q=0.5", "a list or one number"),
+        ("table dealer decks", "NAME=VALUES"),
+        ("table dealer --decimals 16", "--decimals"),
+        ("table dice weights=1,2,3", "spaces between weights"),
+    ] {
+        assert_eq!(project.run(call).exits(2).says(&[part]).out, "");
+    }
+    assert!(!project.path("output").exists());
+}
+
+#[test]
+fn one_bad_scenario_does_not_stop_the_others_and_the_worst_sets_the_status() {
+    let project = Project::table("dealer", "");
+    project.write("scenarios/missed.toml", table_text("dealer", "[[table.expect]]\nvalues = { bust = 0 }"));
+    project.run("build").exits(1).says(&["1 built, 1 failed: missed"]);
+    project.write("scenarios/bad.toml", "nonsense");
+    project.run("build").exits(2).says(&["0 built, 1 unchanged, 2 failed: bad, missed"]);
+    assert!(project.path("output/r/t.csv").exists() && !project.path("output/missed").exists());
+}
+
+#[test]
+fn quiet_prints_only_errors() {
+    let project = Project::table("dealer", "");
+    let ran = project.run("build --quiet").exits(0);
+    assert_eq!((ran.out.as_str(), ran.err.as_str()), ("", ""));
+    project.scenario("nonsense").run("build --quiet").exits(2).says(&["r.toml:1"]);
+}
+
+#[test]
+fn the_library_builds_and_tells_whose_fault_an_error_is() {
+    let (project, options) = (Project::table("dealer", ""), oddsmith::Options::default());
+    oddsmith::build(project.path("scenarios"), project.path("out"), &options).unwrap();
+    assert!(project.read("out/r/t.csv").starts_with("upcard,total_17"));
+    let error = oddsmith::table("dealer", &["deks=1"], &options, Vec::new()).unwrap_err();
+    assert!(error.kind() == oddsmith::ErrorKind::Input && error.to_string().contains("`decks`"));
+}

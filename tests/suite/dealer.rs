@@ -1,0 +1,119 @@
+use num_rational::BigRational;
+use num_traits::Zero;
+
+use crate::oracle::{CARDS, Counts, card_name, dealer, shoe_settings, whole};
+use crate::support::{Project, Random, Row, assert_chance, assert_near, unrounded};
+
+/// Numbers of cards and totals, with their chances.
+type Endings = Vec<((usize, u8), BigRational)>;
+
+fn chance(endings: &Endings, counts: impl Fn(usize, u8) -> bool) -> BigRational {
+    endings.iter().filter(|((cards, total), _)| counts(*cards, *total)).map(|(_, chance)| chance).sum()
+}
+
+fn assert_endings(row: &Row, endings: &Endings) {
+    let all = chance(endings, |_, _| true);
+    for own in 17..=21 {
+        assert_chance(
+            row,
+            &format!("total_{own}"),
+            &(chance(endings, |cards, total| total == own && (cards, total) != (2, 21)) / &all),
+        );
+    }
+    assert_chance(row, "blackjack", &(chance(endings, |cards, total| (cards, total) == (2, 21)) / &all));
+    assert_chance(row, "bust", &(chance(endings, |_, total| total > 21) / &all));
+    assert_chance(
+        row,
+        "expected_cards",
+        &(endings.iter().map(|((cards, _), chance)| chance * whole(*cards as i64)).sum::<BigRational>() / all),
+    );
+}
+
+fn agrees_with_oracle(shoe: &str, counts: &Counts) {
+    for soft_17 in ["stand", "hit"] {
+        let upcards = CARDS.into_iter().filter(|&card| counts[usize::from(card)] > 0);
+        let before_peek: Vec<_> = upcards
+            .map(|upcard| (upcard, dealer::endings(counts, shoe.contains("infinite"), upcard, soft_17 == "hit")))
+            .collect();
+        for peek in [true, false] {
+            let rows = |model| unrounded(model, &format!("{shoe} soft_17={soft_17} peek={peek}")).into_iter();
+            let (mut by_upcard, mut by_cards, mut overall) = (rows("dealer"), rows("dealer-cards"), Endings::new());
+            for (upcard, endings) in &before_peek {
+                let endings: Endings =
+                    endings.clone().into_iter().filter(|(ending, _)| !peek || *ending != (2, 21)).collect();
+                overall.extend(
+                    endings
+                        .iter()
+                        .map(|(ending, chance)| (*ending, chance * whole(counts[usize::from(*upcard)].into()))),
+                );
+                if endings.is_empty() {
+                    continue;
+                }
+                let (row, all) = (by_upcard.next().unwrap(), chance(&endings, |_, _| true));
+                assert_eq!(row["upcard"], card_name(*upcard));
+                assert_endings(&row, &endings);
+                for size in (2..20).filter(|&size| !chance(&endings, |cards, _| cards == size).is_zero()) {
+                    let row = by_cards.next().unwrap();
+                    assert_eq!((&row["upcard"], &row["cards"]), (&card_name(*upcard), &size.to_string()));
+                    assert_chance(&row, "chance", &(chance(&endings, |cards, _| cards == size) / &all));
+                    assert_chance(&row, "bust", &(chance(&endings, |cards, total| cards == size && total > 21) / &all));
+                }
+            }
+            assert_eq!((by_upcard.next(), by_cards.next()), (None, None));
+            assert_endings(&rows("dealer-overall").next().unwrap(), &overall);
+        }
+    }
+}
+
+#[test]
+fn full_and_infinite_shoes_agree_with_the_oracle() {
+    let decks = |decks: u32| std::array::from_fn(|card| decks * [0, 4, 4, 4, 4, 4, 4, 4, 4, 4, 16][card]);
+    agrees_with_oracle("decks=1", &decks(1));
+    agrees_with_oracle("decks=1000", &decks(1000));
+    agrees_with_oracle("decks=infinite removed_5=9", &decks(1));
+}
+
+#[test]
+fn shoes_at_the_edges_agree_with_the_oracle() {
+    let shoes: [Counts; 7] = [
+        [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2],
+        [0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 9],
+        [0, 17, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+        [0, 3, 2, 1, 0, 0, 0, 1, 0, 0, 0],
+        [0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0],
+        [0, 1, 1, 0, 0, 0, 1, 0, 0, 1, 16_000],
+        [0, 4000, 4000, 0, 0, 0, 0, 0, 0, 0, 1],
+    ];
+    shoes.iter().for_each(|counts| agrees_with_oracle(&shoe_settings(counts, 1000), counts));
+}
+
+#[test]
+fn random_shoes_agree_with_the_oracle() {
+    let mut random = Random::new(4);
+    for _ in 0..15 {
+        let mut counts: Counts =
+            std::array::from_fn(|card| if card == 0 { 0 } else { random.pick(&[0, 0, 1, 2, 3, 8]) });
+        counts[9] = counts[9].max(2);
+        agrees_with_oracle(&shoe_settings(&counts, 2), &counts);
+    }
+}
+
+#[test]
+fn published_figures_come_out() {
+    // Wizard of Odds, to its last digit.
+    let rows = unrounded("dealer", "decks=8 peek=true,false upcard=10,A");
+    rows.iter()
+        .zip([0.230125, 0.166904, 0.212381, 0.115426])
+        .for_each(|(row, bust)| assert_near(row, "bust", bust, 5e-7));
+    let rows = unrounded("dealer-overall", "decks=8 peek=true,false");
+    rows.iter().zip([0.295879, 0.281839]).for_each(|(row, bust)| assert_near(row, "bust", bust, 5e-7));
+    // Eric Farmer's analyzer.
+    assert_near(&unrounded("dealer", "decks=1 upcard=5")[0], "bust", 0.42890515284408287, 1e-12);
+}
+
+#[test]
+fn a_shoe_that_cannot_be_is_refused() {
+    Project::empty().run("table dealer decks=1 removed_5=5").exits(2).says(&["`removed_5` is 5", "holds only 4"]);
+    let sixteen_points = shoe_settings(&[0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1], 1);
+    Project::empty().run(&format!("table dealer {sixteen_points}")).exits(2).says(&["16 points", "needs 17"]);
+}

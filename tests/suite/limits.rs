@@ -1,0 +1,124 @@
+//! Each limit just past its edge, and large work, under caps on memory and processor time.
+
+use std::io::Write;
+
+use crate::support::{Project, table_text};
+
+const CAPS: &str = "ulimit -v 262144; ulimit -t 5";
+
+#[track_caller]
+fn refused(project: &Project, parts: &[&str]) {
+    project.run_after(CAPS, "build --jobs 2").exits(2).says(parts);
+}
+
+fn coin(grid: &str, rest: &str) -> Project {
+    Project::table("coin", &format!("grid = {{ q = 0.5, {grid} }}\n{rest}"))
+}
+
+fn stones(most: u64) -> String {
+    format!("stones = {{ from = 1, to = {most} }}")
+}
+
+#[test]
+fn files_past_their_limits_are_refused() {
+    let mut scenario = table_text("dealer", "#");
+    scenario.insert_str(scenario.len() - 1, &"x".repeat((1 << 20) - scenario.len()));
+    Project::new(&scenario).run_after(CAPS, "check").exits(0);
+    refused(&Project::new(&(scenario + "\n")), &["1 MiB"]);
+
+    let project = Project::table("dealer", "cases = 'c'");
+    std::fs::File::create(project.path("scenarios/c")).unwrap().set_len((1 << 30) + 1).unwrap();
+    refused(&project, &["1 GiB"]);
+    refused(project.write("scenarios/c", format!("decks\n\"{}", "1\n".repeat(1 << 20))), &["c:2", "1 MiB"]);
+
+    // A small archive whose directory says that its sheet unpacks to 1 GiB and a byte.
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    archive.start_file("xl/worksheets/sheet1.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(b"<worksheet/>").unwrap();
+    let mut bytes = archive.finish().unwrap().into_inner();
+    let entry = bytes.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
+    bytes[entry + 24..entry + 28].copy_from_slice(&((1_u32 << 30) + 1).to_le_bytes());
+    refused(project.write("scenarios/c", bytes), &["1 GiB"]);
+}
+
+#[test]
+fn deep_nesting_and_heaps_of_errors_are_refused() {
+    let deep = 300_000;
+    for text in [
+        format!("a = {}{}", "[".repeat(deep), "]".repeat(deep)),
+        format!("a = {}", "{a=".repeat(deep)),
+        format!("{}a = 1", "a.".repeat(deep)),
+        "= [\n".repeat(200_000),
+        "[[table]]\n".repeat(100_000),
+    ] {
+        refused(&Project::new(&text), &["r.toml:"]);
+    }
+}
+
+#[test]
+fn too_many_rows_are_refused() {
+    coin(&format!("p = 0.5, {}", stones(1_000_000_000)), "").run_after(CAPS, "check").exits(0);
+    let over = coin(&format!("p = 0.5, {}", stones(1_000_000_001)), "");
+    refused(&over, &["1,000,000,000", "--max-rows"]);
+    over.run_after(CAPS, "check --max-rows 2e9").exits(0);
+    refused(&coin("stones = 1, p = { from = 0, to = 1, step = 1e-30 }", ""), &["step", "--max-rows"]);
+    let removed: Vec<String> = (2..=10).map(|rank| format!("removed_{rank} = {{ from = 0, to = 999 }}")).collect();
+    refused(&Project::table("dealer", &format!("grid = {{ {} }}", removed.join(", "))), &["--max-rows"]);
+    refused(
+        &Project::table(
+            "dealer",
+            &format!("invalid = 'skip'\ngrid = {{ {}, decks = {{ from = 1, to = 101 }} }}", removed[..2].join(", ")),
+        ),
+        &["--max-rows"],
+    );
+    refused(&Project::table("dealer", "shoes = { removed = 26000 }\ngrid = { decks = 1000 }"), &["--max-rows"]);
+}
+
+#[test]
+fn huge_rolls_and_games_are_refused() {
+    let dice = |grid: &str| Project::table("dice", &format!("invalid = 'skip'\ngrid = {{ {grid} }}"));
+    refused(&dice("faces = 20001"), &["20,000"]);
+    refused(&dice("dice = 201"), &["200"]);
+    refused(&dice("dice = 200, faces = 101"), &["20,001 outcomes"]);
+    refused(&dice(&format!("weights = '{}'", "1 ".repeat(20_001))), &["20,001 outcomes"]);
+    refused(&dice("faces = 2155, players = 4"), &["10,000,000,000", "--max-work"]);
+    refused(&dice("faces = 2155, indifferent = 'random'"), &["--max-work"]);
+    dice("faces = 2154, players = 4").run_after(CAPS, "check").exits(0);
+    dice("faces = 2155, players = 4").run_after(CAPS, "check --max-work 2e10").exits(0);
+}
+
+#[test]
+fn huge_pivots_and_charts_are_refused() {
+    let (square, wide) = (
+        format!("{}, p = {{ from = 0, to = 1, step = 0.0005 }}", stones(2000)),
+        format!("{}, p = 0.5", stones(16_385)),
+    );
+    let (pivot, chart) =
+        ("pivot = { across = 'stones', value = 'wish' }", "[[table.chart]]\nname = 'c'\nx = 'stones'\n");
+    for watcher in [pivot, &format!("{chart}kind = 'heatmap'\ny = 'p'\nvalue = 'alice_wins'")] {
+        refused(&coin(&square, watcher), &["4,000,000 cells"]);
+        refused(&coin(&wide, watcher), &["16,384 columns"]);
+    }
+    let line = format!("{chart}kind = 'line'\ny = 'alice_wins'\nseries = 'p'");
+    refused(&coin(&format!("{}, p = 0.5", stones(1_000_001)), &line), &["1,000,000 points"]);
+    refused(&coin("stones = 1, p = { from = 0, to = 0.24, step = 0.01 }", &line), &["24 series"]);
+    refused(&coin("stones = 1, p = 0.5", &format!("{line}\nsize = [10001, 100]")), &["10,000"]);
+    refused(&Project::new(&format!("sheet_rows = 1048576\n{}", table_text("dealer", ""))), &["1,048,575"]);
+}
+
+#[test]
+fn ten_million_rows_and_a_million_cases_fit_in_100_megabytes() {
+    // This caps writable memory. A cap on addresses would also count what malloc only reserves for each thread.
+    let cap = "ulimit -d 97000";
+    Project::empty()
+        .run_after(cap, "table coin stones=1..1000 p=0.01..1:0.01 q=0.01..1:0.01 --jobs 2 >/dev/null")
+        .exits(0);
+    let project = Project::table("coin", "cases = 'c.csv'\nlabels = ['id']\ncolumns = ['wish']");
+    let cases: String = (1..=1_000_000).map(|case| format!("case {case},{case},0.5,0.25\n")).collect();
+    project
+        .write("scenarios/c.csv", format!("id,stones,p,q\n{cases}"))
+        .run_after(cap, "build --jobs 2")
+        .exits(0)
+        .says(&["1,000,000 rows"]);
+    assert!(project.read("output/r/t.csv").ends_with("\ncase 1000000,1000000,0.5,0.25,leave\n"));
+}

@@ -1,0 +1,26 @@
+//! The test suite: a module a feature, mostly through the binary.
+
+mod blackjack;
+mod bundled;
+mod cases;
+mod charts;
+mod coin;
+mod commands;
+mod dealer;
+mod dice;
+mod errors;
+mod expectations;
+mod formatting;
+mod fuzz;
+#[cfg(unix)]
+mod interruption;
+mod judge;
+#[cfg(target_os = "linux")]
+mod limits;
+mod oracle;
+mod publishing;
+mod shards;
+mod simulation;
+mod spreadsheets;
+mod support;
+mod tables;

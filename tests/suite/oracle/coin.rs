@@ -1,0 +1,34 @@
+//! The coin game, one stone at a time.
+
+use num_rational::BigRational;
+use num_traits::Zero;
+
+use super::{exact, whole};
+
+/// With Alice and with Bob to flip.
+type ByTurn = [BigRational; 2];
+
+/// Alice's chance, Bob's chance and the expected flips, by who is first. `None` if it never ends.
+pub fn solve(stones: u64, skills: [&BigRational; 2], last_stone_wins: bool, informed: bool) -> Option<[ByTurn; 3]> {
+    let (one, zero) = (whole(1), whole(0));
+    // With no stones left, whoever is to flip did not take the last.
+    let (won, lost) = if last_stone_wins { (&zero, &one) } else { (&one, &zero) };
+    let mut figures = [[won.clone(), lost.clone()], [lost.clone(), won.clone()], [zero.clone(), zero.clone()]];
+    for pile in 1..=stones {
+        let [a, b] = skills.map(|skill| {
+            let skill = if informed && *skill < exact("1/2") { &one - skill } else { skill.clone() };
+            if (pile % 2 == 1) == last_stone_wins { skill } else { &one - skill }
+        });
+        let someone_takes = &one - (&one - &a) * (&one - &b);
+        if someone_takes.is_zero() {
+            return None;
+        }
+        for ([alice, bob], cost) in figures.iter_mut().zip([&zero, &zero, &one]) {
+            // x = cost + a·bob + (1 − a)·y, and y = cost + b·alice + (1 − b)·x.
+            let (after_alice, after_bob) = (cost + &a * &*bob, cost + &b * &*alice);
+            *alice = (&after_alice + (&one - &a) * &after_bob) / &someone_takes;
+            *bob = after_bob + (&one - &b) * &*alice;
+        }
+    }
+    Some(figures)
+}

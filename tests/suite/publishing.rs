@@ -1,0 +1,120 @@
+use std::fs;
+
+use crate::support::{Project, assert_same_files, table_text};
+
+fn with_cases() -> Project {
+    let project = Project::table("dealer", "cases = 'c.csv'\ncolumns = ['bust']\ndecimals = 6");
+    project.write("scenarios/c.csv", "decks\n1\n").run("build").exits(0);
+    project
+}
+
+#[test]
+fn an_unchanged_report_is_not_touched() {
+    let project = with_cases();
+    let times = || {
+        ["output", "output/index.html", "output/r", "output/r/t.csv"]
+            .map(|file| fs::metadata(project.path(file)).unwrap().modified().unwrap())
+    };
+    let before = times();
+    project.run("build").exits(0).says(&["r: unchanged"]);
+    project.run("build --verify").exits(0);
+    assert_eq!(times(), before);
+    project.run("build --force").exits(0).says(&["r: built"]);
+}
+
+#[test]
+fn a_changed_input_or_version_or_a_damaged_output_rebuilds() {
+    let project = with_cases();
+    let (whole, manifest) = (project.files("output"), "output/r/.oddsmith-manifest.json");
+    let damages: [&dyn Fn(); 5] = [
+        &|| _ = project.write("output/r/t.csv", project.read("output/r/t.csv").replace('3', "4")),
+        &|| fs::remove_file(project.path("output/r/r.xlsx")).unwrap(),
+        &|| _ = project.write(manifest, "{"),
+        &|| _ = project.write(manifest, project.read(manifest).replace(env!("CARGO_PKG_VERSION"), "0.0.0")),
+        &|| fs::remove_file(project.path(manifest)).unwrap(),
+    ];
+    for damage in damages {
+        damage();
+        project.run("build").exits(0).says(&["r: built"]);
+        assert_same_files(&project.files("output"), &whole);
+    }
+    project.write("output/index.html", "").run("build").exits(0);
+    assert_same_files(&project.files("output"), &whole);
+    assert!(project.write("scenarios/c.csv", "decks\n2\n").csv().contains("\n2,A,"));
+}
+
+#[test]
+fn our_stale_files_go_and_other_peoples_stay() {
+    let project = with_cases();
+    project
+        .write("output/r/notes.txt", "mine")
+        .write("output/r/more/.deep", "mine too")
+        .write("output/CNAME", "example.org");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("notes.txt", project.path("output/r/link")).unwrap();
+    project.scenario("[[table]]\nname = 'other'\nmodel = 'dealer'").run("build").exits(0);
+    assert!(!project.path("output/r/t.csv").exists() && project.path("output/r/other.csv").exists());
+    assert_eq!(
+        ["output/r/notes.txt", "output/r/more/.deep", "output/CNAME"].map(|file| project.read(file)),
+        ["mine", "mine too", "example.org"]
+    );
+    #[cfg(unix)]
+    assert!(project.path("output/r/link").is_symlink());
+}
+
+#[test]
+fn a_file_that_we_did_not_write_is_never_overwritten() {
+    let project = Project::table("dealer", "");
+    project.write("output/r/t.csv", "mine").write("output/index.html", "my page");
+    project.run("build").exits(1).says(&["t.csv would be overwritten"]);
+    assert_eq!(project.files("output").into_values().collect::<Vec<_>>(), [&b"my page"[..], b"mine"]);
+    fs::remove_file(project.path("output/r/t.csv")).unwrap();
+    project.run("build").exits(0).says(&["warning", "index.html"]);
+    assert_eq!(project.read("output/index.html"), "my page");
+}
+
+#[test]
+fn the_listing_keeps_reports_that_were_not_rebuilt() {
+    let project = with_cases();
+    project.write("scenarios/a b#.toml", table_text("dice", "")).run("build").exits(0);
+    project.run("build scenarios/r.toml --force").exits(0);
+    let listing = project.read("output/index.html");
+    assert!(listing.contains("href=\"a%20b%23/index.html\"") && listing.contains("href=\"r/index.html\""));
+}
+
+#[test]
+fn verify_names_files_and_cells_and_changes_nothing() {
+    let project = with_cases();
+    project.write("output/r/t.csv", project.read("output/r/t.csv").replace("0.420823", "0.5"));
+    let before = project.files("output");
+    project
+        .run("build --verify")
+        .exits(1)
+        .says(&["t.csv would change: line 6, column `bust`, from `0.5` to `0.420823`"]);
+    project.scenario("title = 'New'\n[[table]]\nname = 'other'\nmodel = 'dealer'");
+    project.run("build --verify").exits(1).says(&[
+        "other.csv is missing",
+        "t.csv would be removed",
+        "output/index.html would change",
+    ]);
+    assert_same_files(&project.files("output"), &before);
+    project.run("build --verify --out nowhere").exits(1);
+    assert!(!project.path("nowhere").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_second_run_on_one_folder_stops_and_a_dead_run_leaves_no_lock() {
+    let project = Project::table("coin", "simulate = { trials = 1e10 }\ngrid = { stones = 3, p = 0.5, q = 0.5 }");
+    project.write("quick.toml", table_text("dealer", ""));
+    let mut first = project.command("build --quiet").spawn().unwrap();
+    while !project.path("output/.oddsmith-work").exists() {
+        assert_eq!(first.try_wait().unwrap(), None);
+        std::thread::yield_now();
+    }
+    let second = project.run("build quick.toml");
+    first.kill().and_then(|()| first.wait()).unwrap();
+    second.exits(1).says(&["in use by another run"]);
+    project.run("build quick.toml").exits(0);
+    assert!(!project.path("output/.oddsmith-work").exists());
+}

@@ -1,0 +1,101 @@
+use std::fs;
+
+use crate::support::{Project, assert_same_files};
+
+const SWEEP: &str = "
+[[table]]\nname = 'edge'\nmodel = 'blackjack'\ninvalid = 'blank'\nbaseline = { removed_5 = 0 }\ngrid = { peek = [true, false], decks = 1, split_hands = 1, removed_5 = { from = 0, to = 5 } }
+[[table]]\nname = 'played'\nmodel = 'dealer'\nsimulate = { trials = 3000 }\ncolumns = ['bust']\nshoes = { removed = 9, sample = 7 }\ngrid = { decks = 1, upcard = [5, 'A'] }
+[[table]]\nname = 'coin'\nmodel = 'coin'\npivot = { across = 'p', value = 'alice_wins' }\ngrid = { stones = { from = 1, to = 9 }, p = [0.5, 0.6], q = 0.5 }
+[[table.chart]]\nname = 'c'\nkind = 'line'\nx = 'stones'\ny = 'bob_wins'\nseries = 'p'\nsize = [320, 200]
+[[table.expect]]\nwhere = { stones = 1, p = 0.5 }\nvalues = { alice_wins = '2/3' }
+";
+
+fn sharded(project: &Project, shards: u32) {
+    for shard in 1..=shards {
+        project.run(&format!("build --shard {shard}/{shards} --out parts")).exits(0);
+    }
+}
+
+#[test]
+fn merged_shards_have_the_bytes_of_a_plain_build() {
+    // The sweep has 44 rows, so 64 shards are more than that.
+    for shards in [1, 3, 64] {
+        let project = Project::new(SWEEP);
+        project.run("build --out plain").exits(0);
+        sharded(&project, shards);
+        project.run("merge --parts parts").exits(0).says(&["1 expectation met", "play and theory agree"]);
+        assert_same_files(&project.files("output"), &project.files("plain"));
+    }
+}
+
+#[test]
+fn shards_get_equal_work_and_keep_a_shoes_rule_sets_together() {
+    let project = Project::table(
+        "blackjack",
+        "grid = { surrender = ['none', 'late', 'early'], split_hands = 1, decks = { from = 1, to = 14 } }",
+    );
+    sharded(&project, 4);
+    for part in project.files("parts").values() {
+        let header: serde_json::Value =
+            serde_json::from_slice(part.split(|&byte| byte == b'\n').nth(1).unwrap()).unwrap();
+        let [start, end] = ["start", "end"].map(|end| header["work"][0][end].as_u64().unwrap());
+        assert!(start % 3 == 0 && [9, 12].contains(&(end - start)), "{header}");
+    }
+}
+
+#[test]
+fn a_finished_part_is_not_computed_again() {
+    let project = Project::new(SWEEP);
+    let missing = || project.run("missing --parts parts --shards 3").exits(0).out;
+    assert_eq!(missing(), "1\n2\n3\n");
+    sharded(&project, 3);
+    project.run("build --shard 2/3 --out parts").exits(0).says(&["unchanged"]);
+    project.write("parts/r.2-of-3.part", "oddsmith part 1\n");
+    assert_eq!(missing(), "2\n");
+    project.run("build --shard 2/3 --out parts").exits(0).says(&["built shard 2/3"]);
+    assert_eq!((missing().as_str(), project.files("parts").len()), ("", 3));
+}
+
+#[test]
+fn merge_refuses_a_bad_part_by_name_even_when_the_report_is_current() {
+    let project = Project::new(&format!("# Another scenario.\n{SWEEP}"));
+    project.run("build --shard 2/3 --out other").exits(0);
+    project.scenario(SWEEP).run("build --shard 1/2 --out other").exits(0);
+    sharded(&project, 3);
+    project.run("merge --parts parts").exits(0);
+    project.run("merge --parts parts").exits(0).says(&["unchanged"]);
+
+    let (report, parts, other, second) =
+        (project.files("output"), project.files("parts"), project.files("other"), "r.2-of-3.part");
+    let sound = &parts[second];
+    let flipped: Vec<u8> =
+        sound.iter().enumerate().map(|(place, byte)| byte ^ u8::from(place == sound.len() - 70)).collect();
+    let mut older = sound.clone();
+    older[28] = b'9';
+    let faults: [(&str, Option<&[u8]>, &str); 9] = [
+        (second, None, "is missing"),
+        ("copy.part", Some(sound), "is repeated"),
+        (second, Some(&parts["r.1-of-3.part"]), "is repeated"),
+        (second, Some(&sound[..sound.len() - 1]), "cut off"),
+        (second, Some(&sound[..10]), "cut off"),
+        (second, Some(&flipped), "damaged"),
+        (second, Some(&older), "is foreign: oddsmith 9"),
+        (second, Some(&other[second]), "another scenario"),
+        ("r.1-of-2.part", Some(&other["r.1-of-2.part"]), "is foreign"),
+    ];
+    for (name, bytes, cause) in faults {
+        let path = project.path(&format!("parts/{name}"));
+        bytes.map_or_else(|| fs::remove_file(&path), |bytes| fs::write(&path, bytes)).unwrap();
+        project.run("merge --parts parts").exits(1).says(&[name, cause]);
+        assert_same_files(&project.files("output"), &report);
+        parts.get(name).map_or_else(|| fs::remove_file(&path), |bytes| fs::write(&path, bytes)).unwrap();
+    }
+}
+
+#[test]
+fn merge_checks_the_expectations() {
+    let project = Project::new(&SWEEP.replace("'2/3'", "0.5"));
+    sharded(&project, 2);
+    project.run("merge --parts parts").exits(1).says(&["expected to be 0.5"]);
+    assert!(!project.path("output/r").exists());
+}
