@@ -1,0 +1,112 @@
+//! Clocks, and a folder to run commands in.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+/// One run of one side of a comparison, giving its seconds.
+pub type Side<'a> = &'a mut dyn FnMut() -> f64;
+
+pub fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+/// Each side's best time. They take turns, so that a busy machine slows all alike.
+pub fn best_of<const N: usize>(rounds: usize, mut sides: [Side; N]) -> [f64; N] {
+    let mut best = [f64::INFINITY; N];
+    for _ in 0..rounds {
+        best.iter_mut().zip(&mut sides).for_each(|(best, side)| *best = best.min(side()));
+    }
+    best
+}
+
+pub fn shown(seconds: f64) -> String {
+    let (scale, unit) = [(1.0, "s"), (1e3, "ms"), (1e6, "µs")]
+        .into_iter()
+        .find(|(scale, _)| seconds * scale >= 1.0)
+        .unwrap_or((1e9, "ns"));
+    let size = seconds * scale;
+    format!("{size:.*} {unit}", usize::from(size < 100.0) + usize::from(size < 10.0))
+}
+
+pub fn assert_same(ours: &[f64], theirs: &[f64], within: f64) {
+    assert!(!ours.is_empty() && ours.len() == theirs.len(), "{} numbers beside {}", ours.len(), theirs.len());
+    for (place, (ours, theirs)) in ours.iter().zip(theirs).enumerate() {
+        assert!((ours - theirs).abs() <= within, "number {place} is {ours}, but the peer has {theirs}");
+    }
+}
+
+pub fn numbers(text: &str) -> Vec<f64> {
+    text.split([',', ' ', '\n']).filter_map(|word| word.parse().ok()).collect()
+}
+
+/// A temporary folder. Commands run in it, read its file `in`, and write its file `out`.
+pub struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        desk.write("in", "");
+        desk
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.0.path().join(file)
+    }
+
+    pub fn write(&self, file: &str, text: impl AsRef<[u8]>) {
+        fs::write(self.path(file), text).unwrap();
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    /// Writes `NAME.toml`, whose one table is `t` and is left out of the workbook.
+    pub fn scenario(&self, name: &str, model: &str, keys: &str) {
+        self.write(
+            &format!("{name}.toml"),
+            format!("sheet_rows = 0\n[[table]]\nname = 't'\nmodel = '{model}'\n{keys}"),
+        );
+    }
+
+    pub fn command(&self, program: &Path, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+        // Emptying a file costs time, and some file systems then flush it on closing.
+        fs::remove_file(self.path("out")).ok();
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(self.0.path());
+        command.stdin(File::open(self.path("in")).unwrap()).stdout(File::create(self.path("out")).unwrap());
+        command
+    }
+
+    fn oddsmith(&self, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_oddsmith").as_ref(), arguments.split_whitespace().chain(["--quiet"]))
+    }
+
+    /// The seconds that oddsmith takes, from start to exit.
+    pub fn time(&self, arguments: &str) -> f64 {
+        time(self.oddsmith(arguments))
+    }
+
+    /// The peak resident memory of oddsmith, as Linux last showed it before the exit.
+    pub fn memory(&self, arguments: &str) -> String {
+        let (mut child, mut peak) = (self.oddsmith(arguments).spawn().unwrap(), None);
+        let status = format!("/proc/{}/status", child.id());
+        while child.try_wait().unwrap().is_none() {
+            let status = fs::read_to_string(&status).unwrap_or_default();
+            let line = status.lines().find(|line| line.starts_with("VmHWM"));
+            peak = line.and_then(|line| line.split_whitespace().nth(1)?.parse::<f64>().ok()).or(peak);
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        assert!(child.wait().unwrap().success());
+        peak.map_or("unknown memory".to_owned(), |kibibytes| format!("{:.1} MB", kibibytes * 1024.0 / 1e6))
+    }
+}
+
+pub fn time(mut command: Command) -> f64 {
+    seconds(|| assert!(command.status().unwrap().success(), "{command:?} failed"))
+}
