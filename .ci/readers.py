@@ -1,0 +1,151 @@
+"""Has real programs read the bundled output: Frictionless, LibreOffice, Chromium and a schema validator.
+
+Run from the top of the checkout, with the path of oddsmith as the argument.
+"""
+
+import csv
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import jsonschema
+import openpyxl
+from playwright.sync_api import Page, sync_playwright
+
+OUTPUT = Path("output").resolve()
+SCENARIOS = sorted(Path("scenarios").glob("*.toml"))
+
+# Separator, quote, UTF-8, first line, column formats, locale, quoted cells as text, detect percentages.
+ENGLISH_IMPORT = "CSV:44,34,76,1,,1033,false,true"
+GERMAN_IMPORT = "CSV:59,34,76,1,,1031,false,true"
+
+Sheet = list[list[object]]
+
+
+def require(holds: bool, fault: str) -> None:
+    """Stop with the fault unless the condition holds."""
+    if not holds:
+        sys.exit(f"readers.py: {fault}")
+
+
+def validate_packages(output: Path) -> None:
+    """Run `frictionless validate` on every report."""
+    for scenario in SCENARIOS:
+        package = output / scenario.stem / "datapackage.json"
+        ran = subprocess.run(
+            [sys.executable, "-m", "frictionless", "validate", package], capture_output=True, text=True
+        )
+        require(ran.returncode == 0, f"{package} is not valid:\n{ran.stdout}{ran.stderr}")
+    print(f"Frictionless validated {len(SCENARIOS)} packages")
+
+
+def validate_scenarios(oddsmith: str) -> None:
+    """Check that the schema takes every bundled scenario, and refuses a misspelt parameter."""
+    schema = json.loads(subprocess.check_output([oddsmith, "schema"]))
+    jsonschema.Draft7Validator.check_schema(schema)
+    validator = jsonschema.Draft7Validator(schema)
+    for scenario in SCENARIOS:
+        validator.validate(tomllib.loads(scenario.read_text("utf-8")))
+    misspelt = {"table": [{"name": "t", "model": "dealer", "grid": {"deks": 1}}]}
+    require(not validator.is_valid(misspelt), "the schema takes a misspelt parameter")
+    print(f"the schema takes {len(SCENARIOS)} scenarios")
+
+
+def opened_in_libreoffice(files: list[Path], scratch: Path, options: list[str]) -> list[dict[str, Sheet]]:
+    """Give each file's sheets as LibreOffice understood them. It exits 0 on a failure, but then saves nothing."""
+    saved = Path(tempfile.mkdtemp(dir=scratch))
+    profile = f"-env:UserInstallation={(scratch / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", *options, "--convert-to", "xlsx", "--outdir", str(saved)]
+    subprocess.run([*command, *files], check=True, capture_output=True)
+    workbooks = [openpyxl.load_workbook(saved / f"{file.stem}.xlsx") for file in files]
+    return [{sheet.title: [list(row) for row in sheet.values] for sheet in workbook} for workbook in workbooks]
+
+
+def count_same_numbers(table: Path, sheet: Sheet, reader: str) -> int:
+    """Check a sheet against the committed CSV, and count the numbers compared."""
+    resources = json.loads((table.parent / "datapackage.json").read_text("utf-8"))["resources"]
+    fields = next(resource for resource in resources if resource["path"] == table.name)["schema"]["fields"]
+    header, *rows = csv.reader(table.read_text("utf-8").splitlines())
+    require(sheet[0] == list(header) and len(sheet) == 1 + len(rows), f"{reader}: {table} has another shape")
+    compared = 0
+    for row, cells in zip(rows, sheet[1:], strict=True):
+        for field, text, cell in zip(fields, row, cells, strict=True):
+            if text and field["type"] in ("number", "integer"):
+                number = float(re.sub("%$", "e-2", text))
+                is_same = isinstance(cell, int | float) and abs(cell - number) <= 1e-14 * abs(number)
+                require(is_same, f"{reader}: {text} in {table} was read as {cell!r}")
+                compared += 1
+    return compared
+
+
+def open_spreadsheets(german: Path, scratch: Path) -> None:
+    """Open each workbook, and each CSV in the locale that it was written for."""
+    compared = 0
+    for scenario in SCENARIOS:
+        report = OUTPUT / scenario.stem
+        tables = sorted(report.glob("*.csv"))
+        (workbook,) = opened_in_libreoffice([report / f"{scenario.stem}.xlsx"], scratch, [])
+        compared += sum(count_same_numbers(table, workbook[table.stem], "the workbook") for table in tables)
+        for folder, locale in [(report, ENGLISH_IMPORT), (german / scenario.stem, GERMAN_IMPORT)]:
+            opened = opened_in_libreoffice([folder / table.name for table in tables], scratch, [f"--infilter={locale}"])
+            for table, sheets in zip(tables, opened, strict=True):
+                compared += count_same_numbers(table, next(iter(sheets.values())), locale)
+    require(compared > 0, "no numbers were compared")
+    print(f"LibreOffice read {compared} numbers as they were written")
+
+
+def check_page(page: Page, file: Path) -> None:
+    """Check a page's pictures and links, and that it fits a phone."""
+    page.goto(file.as_uri())
+    broken = page.evaluate("[...document.images].filter(image => !image.naturalWidth).map(image => image.src)")
+    require(not broken, f"{file} has broken pictures: {broken}")
+    for link in map(urlsplit, page.evaluate("[...document.links].map(link => link.href)")):
+        require(link.scheme == "file" and Path(unquote(link.path)).is_file(), f"{file} has a broken link: {link}")
+        has_anchor = page.evaluate("id => !id || !!document.getElementById(id)", unquote(link.fragment))
+        require(has_anchor, f"{file} has no anchor {link.fragment}")
+    require(page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{file} is wider than a phone")
+
+
+def load_pages() -> None:
+    """Load every page from the plain folder, with no network."""
+    files = [OUTPUT / "index.html", *(OUTPUT / scenario.stem / "index.html" for scenario in SCENARIOS)]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
+        page = browser.new_page(viewport={"width": 360, "height": 740}, offline=True)
+        failed: list[str] = []
+        page.on("requestfailed", lambda request: failed.append(request.url))
+        for file in files:
+            check_page(page, file)
+        browser.close()
+    require(not failed, f"these did not load: {failed}")
+    print(f"Chromium loaded {len(files)} pages")
+
+
+def build_in_german(oddsmith: str, scratch: Path) -> Path:
+    """Build the bundled scenarios with their CSV written for a German spreadsheet."""
+    for scenario in SCENARIOS:
+        locale = 'csv = { separator = ";", decimal = ",", bom = true }\n'
+        (scratch / scenario.name).write_text(locale + scenario.read_text("utf-8"), "utf-8")
+    subprocess.run([oddsmith, "build", "--quiet", scratch, "--out", scratch / "german"], check=True)
+    return scratch / "german"
+
+
+def main(oddsmith: str) -> None:
+    """Run every check."""
+    with tempfile.TemporaryDirectory() as folder:
+        german = build_in_german(oddsmith, Path(folder))
+        validate_scenarios(oddsmith)
+        validate_packages(OUTPUT)
+        validate_packages(german)
+        open_spreadsheets(german, Path(folder))
+        load_pages()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
