@@ -235,7 +235,7 @@ fn baseline(
         )
         .at(&typed.span)
     };
-    let mut by_axis: BTreeMap<usize, (Vec<(usize, Value)>, &Typed)> = BTreeMap::new();
+    let mut by_axis: BTreeMap<usize, (Vec<_>, &Typed)> = BTreeMap::new();
     for (name, typed) in pairs {
         let Some(column) = errors.keep(name.read(|name| layout.find(name))).map(|column| &layout.columns[column])
         else {

@@ -86,7 +86,7 @@ pub struct Turn {
 }
 
 enum Solver {
-    Decided(Decided),
+    Decided(Box<Decided>),
     Random(Random),
 }
 
@@ -103,7 +103,7 @@ impl Game {
         let board = Board::new(rules);
         let solver = match board.rules.indifferent {
             Indifferent::Random => Solver::Random(Random::default()),
-            Indifferent::Lowest | Indifferent::Highest => Solver::Decided(Decided::new(&board)),
+            Indifferent::Lowest | Indifferent::Highest => Solver::Decided(Box::new(Decided::new(&board))),
         };
         Self { board, solver, turns: FxHashMap::default() }
     }
