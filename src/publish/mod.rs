@@ -26,7 +26,7 @@ pub struct Output {
     root: PathBuf,
     work: PathBuf,
     is_new: bool,
-    _lock: File,
+    lock: File,
 }
 
 impl Output {
@@ -34,7 +34,7 @@ impl Output {
         let is_new = !root.exists();
         fs::create_dir_all(root).on("create", root)?;
         let lock = lock(root)?;
-        let output = Self { root: root.to_owned(), work: root.join(WORK), is_new, _lock: lock };
+        let output = Self { root: root.to_owned(), work: root.join(WORK), is_new, lock };
         output.clear_up()?;
         Ok(output)
     }
@@ -91,6 +91,8 @@ impl Drop for Output {
         if self.is_new {
             fs::remove_dir(&self.root).ok();
         }
+        // Closing is not enough: a child that the host program is starting shares the lock.
+        self.lock.unlock().ok();
     }
 }
 

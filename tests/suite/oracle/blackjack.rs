@@ -44,12 +44,15 @@ struct Round {
     finished: Vec<(u8, i128)>,
 }
 
+/// Each final total with its chance.
+type DealerTotals = Vec<(u8, Fraction)>;
+
 pub struct Oracle {
     shoe: Counts,
     rules: Rules,
     gains: HashMap<(u8, Vec<u8>, &'static str), Fraction>,
     rounds: HashMap<Round, Tally>,
-    dealers: HashMap<(Counts, Vec<u8>), Vec<(u8, Fraction)>>,
+    dealers: HashMap<(Counts, Vec<u8>), DealerTotals>,
 }
 
 /// Each card that can come, with its chance and the shoe after it.
@@ -209,7 +212,7 @@ impl Oracle {
         sum
     }
 
-    fn dealer(&mut self, shoe: Counts, hand: Vec<u8>) -> Vec<(u8, Fraction)> {
+    fn dealer(&mut self, shoe: Counts, hand: Vec<u8>) -> DealerTotals {
         if !dealer_draws(&hand, self.rules.hits_soft_17) {
             return vec![(total(&hand).0.min(22), 1.into())];
         }
