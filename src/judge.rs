@@ -3,13 +3,35 @@
 use std::ops::Range;
 
 use crate::error::{Diagnostics, Error, Fault, IoContext, Result, Source, quoted};
-use crate::games::coin::Rules;
-use crate::models::coin::{DECLARATION, P, Q, STONES, chance};
+use crate::games::coin::{Chance, Rules};
+use crate::models::coin::{DECLARATION, MOST_STONES, P, Q, STONES, chance};
 use crate::table::{Domain, Origin, Parameter};
 use crate::value::{Number, Value, digits};
 
 const COUNT: Parameter =
     Parameter::new("t", "Cases", "How many cases follow.", Domain::Whole { least: 0, most: 10_i64.pow(18) });
+
+/// The pile, and Alice's and Bob's control.
+type Case = (u64, Chance, Chance);
+
+/// Old DOS files end with a control character.
+#[inline]
+fn is_space(byte: &u8) -> bool {
+    *byte <= b' '
+}
+
+/// Reads a word of `prefix` and up to `most` digits after `end`. Gives their value and their count.
+#[inline(always)]
+fn plain_digits(bytes: &[u8], end: &mut usize, prefix: &[u8], most: usize) -> Option<(u64, usize)> {
+    let word = *end + bytes[*end..].iter().position(|byte| !is_space(byte))?;
+    let rest = bytes[word..].strip_prefix(prefix)?;
+    let (mut value, mut count) = (0, 0);
+    for digit in rest.iter().take(most).take_while(|byte| byte.is_ascii_digit()) {
+        (value, count) = (10 * value + u64::from(digit - b'0'), count + 1);
+    }
+    *end = word + prefix.len() + count;
+    (count > 0 && rest.get(count).is_none_or(is_space)).then_some((value, count))
+}
 
 struct Reader<'a> {
     text: &'a str,
@@ -22,8 +44,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     #[inline]
     fn next_word(&mut self) -> bool {
-        // Old DOS files end with a control character.
-        let (bytes, is_space) = (self.text.as_bytes(), |byte: &u8| *byte <= b' ');
+        let bytes = self.text.as_bytes();
         let Some(skipped) = bytes[self.word.end..].iter().position(|byte| !is_space(byte)) else { return false };
         let start = self.word.end + skipped;
         self.word = start..bytes[start..].iter().position(is_space).map_or(bytes.len(), |length| start + length);
@@ -58,23 +79,39 @@ impl Reader<'_> {
         }
     }
 
+    /// The next case in any spelling: `Err` if the input has ended, and `None` if a number is bad.
+    fn case(&mut self, case: i64, cases: i64) -> Result<Option<Case>, ()> {
+        let mut read = |field: usize, name: &str| {
+            self.number(&DECLARATION.parameters[field], || format!("{name} of case {case} of {cases}"))
+        };
+        let (stones, p, q) = (read(STONES, "n")?, read(P, "p")?, read(Q, "q")?);
+        Ok(stones.zip(p.zip(q)).and_then(|(stones, (p, q))| Some((stones.as_whole()? as u64, chance(&p), chance(&q)))))
+    }
+
+    /// The next case if it is written as contests write it, which needs none of the general parser.
+    #[inline]
+    fn plain_case(&mut self) -> Option<Case> {
+        let (bytes, mut end) = (self.text.as_bytes(), self.word.end);
+        let (stones, _) =
+            plain_digits(bytes, &mut end, b"", 19).filter(|(stones, _)| (1..=MOST_STONES).contains(stones))?;
+        let mut chance = || {
+            // Doubles hold 15 digits exactly, so both quotients are correctly rounded.
+            let (digits, decimals) = plain_digits(bytes, &mut end, b"0.", 15)?;
+            let (digits, whole) = (digits as f64, digits::POWERS[decimals]);
+            Some(Chance { yes: digits / whole, no: (whole - digits) / whole })
+        };
+        let case = (stones, chance()?, chance()?);
+        self.word = end - 1..end;
+        Some(case)
+    }
+
     fn answer_all(&mut self, out: &mut Vec<u8>) -> Result<(), ()> {
         let cases =
             self.number(&COUNT, || "the number of cases".to_owned())?.and_then(|cases| cases.as_whole()).ok_or(())?;
         for case in 1..=cases {
-            let mut read = |field: usize, name: &str| {
-                self.number(&DECLARATION.parameters[field], || format!("{name} of case {case} of {cases}"))
-            };
-            if let (Some(stones), Some(p), Some(q)) = (read(STONES, "n")?, read(P, "p")?, read(Q, "q")?) {
-                let stones = stones.as_whole().ok_or(())? as u64;
-                let rules = Rules {
-                    stones,
-                    alice: chance(&p),
-                    bob: chance(&q),
-                    alice_first: true,
-                    last_stone_wins: true,
-                    informed: false,
-                };
+            let read = self.plain_case().map_or_else(|| self.case(case, cases), |plain| Ok(Some(plain)))?;
+            if let Some((stones, alice, bob)) = read {
+                let rules = Rules { stones, alice, bob, alice_first: true, last_stone_wins: true, informed: false };
                 digits::write_fixed(out, rules.solve(false).map_or(0.0, |ending| ending.alice_wins), 6, 0, b'.');
                 out.push(b'\n');
             }

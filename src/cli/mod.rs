@@ -29,6 +29,10 @@ pub fn main() -> ExitCode {
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
 
+    // Once glibc has seen a large block freed, it stops handing each chunk's memory back to the
+    // system and faulting it in again, which is a third of a cheap table's time.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
+
     let Arguments { command, work } = Arguments::parse();
     // A bar would be torn by a table on the same terminal.
     let shows_progress = !(matches!(command, Command::Table { .. }) && io::stdout().is_terminal());

@@ -92,7 +92,7 @@ impl Rules {
     }
 
     /// `None` if the game never ends. It ends for certain or not at all.
-    #[inline]
+    #[inline(always)]
     pub fn solve(&self, count_flips: bool) -> Option<Ending> {
         let takes = |skill: Chance| {
             let skill = if self.informed && skill.yes < skill.no { skill.reversed() } else { skill };

@@ -15,6 +15,8 @@ const ALICE_WINS: usize = 0;
 const BOB_WINS: usize = 1;
 const EXPECTED_FLIPS: usize = 3;
 
+pub const MOST_STONES: u64 = 10_u64.pow(18);
+
 pub static DECLARATION: Declaration = Declaration {
     name: "coin",
     about: "Alice and Bob take turns to flip a coin, and heads takes a stone from a pile. Each can sway the coin, and \
@@ -24,7 +26,7 @@ pub static DECLARATION: Declaration = Declaration {
             "stones",
             "Stones in the pile",
             "The size of the pile at the start.",
-            Domain::Whole { least: 1, most: 10_i64.pow(18) },
+            Domain::Whole { least: 1, most: MOST_STONES as i64 },
         ),
         Parameter::new(
             "p",
@@ -86,7 +88,7 @@ pub fn chance(number: &Number) -> Chance {
     Chance { yes: number.to_f64(), no: number.complement_f64() }
 }
 
-#[inline]
+#[inline(always)]
 fn rules(point: Point) -> Rules {
     Rules {
         stones: point.whole(STONES),

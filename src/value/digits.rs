@@ -4,10 +4,10 @@
 //! library's exact conversion decides. A `shift` of 2 writes a percentage by moving the decimal
 //! point, since multiplying by 100 would round twice.
 
-const SIGNIFICANT: usize = 12;
+const TWELVE_ZEROS: u128 = u128::from_le_bytes(*b"000000000000\0\0\0\0");
 
 /// The powers of ten that a double holds exactly.
-const POWERS: [f64; 23] = [
+pub const POWERS: [f64; 23] = [
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
     1e21, 1e22,
 ];
@@ -71,11 +71,10 @@ pub fn write_significant(out: &mut Vec<u8>, value: f64, shift: usize, mark: u8) 
     }
     let (scaled, exponent) = significant(value.abs()).unwrap_or_else(|| significant_exactly(value.abs()));
     let exponent = exponent + shift as i32;
-    let mut digits = [0; SIGNIFICANT];
-    digits[..4].copy_from_slice(&QUADS[(scaled / 100_000_000) as usize]);
-    digits[4..8].copy_from_slice(&QUADS[(scaled / 10_000 % 10_000) as usize]);
-    digits[8..].copy_from_slice(&QUADS[(scaled % 10_000) as usize]);
-    let kept = digits.iter().rposition(|&digit| digit != b'0').map_or(1, |last| last + 1);
+    // Packed in registers: reading back bytes that were stored in pieces would stall.
+    let quad = |quad: u64| u128::from(u32::from_le_bytes(QUADS[quad as usize]));
+    let packed = quad(scaled / 100_000_000) | quad(scaled / 10_000 % 10_000) << 32 | quad(scaled % 10_000) << 64;
+    let (digits, kept) = (packed.to_le_bytes(), (packed ^ TWELVE_ZEROS).ilog2() as usize / 8 + 1);
 
     if (-6..0).contains(&exponent) {
         // Most chances land here. Copies of a fixed size, cut back afterwards, need no call.

@@ -80,9 +80,14 @@ impl Number {
     #[inline]
     pub fn complement_f64(&self) -> f64 {
         match *self {
-            Self::Small(top, bottom) => Self::Small(bottom - top, bottom).to_f64(),
-            Self::Big(ref ratio) => nearest(&(BigRational::one() - &**ratio)),
+            Self::Small(top, bottom) if bottom as u64 <= EXACT_IN_DOUBLE => (bottom - top) as f64 / bottom as f64,
+            _ => self.long_complement(),
         }
+    }
+
+    #[cold]
+    fn long_complement(&self) -> f64 {
+        nearest(&(BigRational::one() - self.to_ratio()))
     }
 
     /// In full if its decimals end, and otherwise to 12 significant digits.

@@ -8,6 +8,29 @@ pub const TEN: Rank = 8;
 /// The ace.
 pub const ACE: Rank = 9;
 
+/// How many upcards a [`Half`] has.
+pub const HALF: usize = RANKS / 2;
+
+/// Five upcards. Players stand early against the weak ones, so those need far fewer hands valued.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Half {
+    /// 2 to 6.
+    Weak,
+    /// 7 to the ace.
+    Strong,
+}
+
+impl Half {
+    /// In the order of their ranks.
+    pub const BOTH: [Self; 2] = [Self::Weak, Self::Strong];
+
+    /// The upcard at a place in this half.
+    #[inline(always)]
+    pub fn upcard(self, place: usize) -> Rank {
+        self as usize * HALF + place
+    }
+}
+
 /// A card's points, with an ace as 1.
 #[inline]
 pub const fn points(rank: Rank) -> u8 {
@@ -47,6 +70,11 @@ impl Hand {
     pub fn with(mut self, rank: Rank) -> Self {
         self.counts[rank] += 1;
         Self { size: self.size + 1, hard: self.hard + points(rank), ..self }
+    }
+
+    /// Its cards, lowest rank first.
+    pub fn ranks(self) -> impl Iterator<Item = Rank> {
+        (0..RANKS).flat_map(move |rank| std::iter::repeat_n(rank, self.counts[rank].into()))
     }
 
     /// Whether one ace counts as 11. A second never can.

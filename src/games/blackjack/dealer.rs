@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::kernel::{Kernel, Lanes};
+use super::kernel::{Batch, Kernel, LANES, Lanes};
 use super::program::{FinalHand, MOST_CARDS, Program, final_hands};
-use super::{ACE, Hand, RANKS, Rank, Shoe, Soft17, TEN};
+use super::{ACE, HALF, Half, Hand, Rank, Shoe, Soft17, TEN};
 
 /// The endings are the totals 17 to 21, then a blackjack, then a bust.
 pub const ENDINGS: usize = 7;
@@ -17,53 +17,59 @@ pub const BUST: usize = 6;
 /// other endings it would lose digits, and leave dust where the truth is 0.
 const LEAST_BUST_BY_SUBTRACTION: f64 = 0.01;
 
-/// The chance of each ending under each upcard, for up to eight shoes.
-#[derive(Clone)]
-pub struct Endings([[Lanes; RANKS]; ENDINGS]);
+/// By ending, and by the upcard's place in its half.
+pub type HalfEndings = [[Lanes; HALF]; ENDINGS];
 
-impl Default for Endings {
-    fn default() -> Self {
-        Self([[Lanes::default(); RANKS]; ENDINGS])
-    }
-}
+/// The chance of each ending under each upcard, for up to eight shoes.
+#[derive(Clone, Default)]
+pub struct Endings([HalfEndings; 2]);
 
 impl Endings {
     /// The chance of an ending for the shoe in `lane`.
     #[inline(always)]
     pub fn chance(&self, lane: usize, upcard: Rank, ending: usize) -> f64 {
-        self.0[ending][upcard].0[lane]
+        self.0[upcard / HALF][ending][upcard % HALF].0[lane]
     }
 }
 
 /// The chances of standing and of busting with each number of cards, blackjacks left out.
-pub struct Sizes([[Lanes; RANKS]; 2 * (MOST_CARDS + 1)]);
+pub struct Sizes([[[Lanes; HALF]; 2 * (MOST_CARDS + 1)]; 2]);
 
 impl Sizes {
     /// The chances of standing and of busting with `size` cards, for the shoe in `lane`.
     pub fn chances(&self, lane: usize, upcard: Rank, size: usize) -> (f64, f64) {
-        (self.0[2 * size][upcard].0[lane], self.0[2 * size + 1][upcard].0[lane])
+        let chance = |slot: usize| self.0[upcard / HALF][slot][upcard % HALF].0[lane];
+        (chance(2 * size), chance(2 * size + 1))
     }
 }
 
-/// One soft-17 rule's programs, each laid out on first use.
-#[derive(Default)]
-struct Programs {
-    hands: Vec<FinalHand>,
-    standing: OnceLock<Program>,
-    busting: OnceLock<Program>,
-    sizes: OnceLock<Program>,
+/// What a program adds up.
+#[derive(Clone, Copy)]
+enum Sums {
+    Standing,
+    Busting,
+    Sizes,
 }
 
-fn programs(soft_17: Soft17) -> &'static Programs {
-    static BY_RULE: [OnceLock<Programs>; 2] = [OnceLock::new(), OnceLock::new()];
-    BY_RULE[soft_17 as usize].get_or_init(|| Programs { hands: final_hands(soft_17), ..Programs::default() })
-}
+impl Sums {
+    fn slot(self, hand: &Hand) -> Option<usize> {
+        let is_bust = hand.total() > 21;
+        match self {
+            _ if (hand.size, hand.total()) == (2, 21) => None,
+            Self::Standing => (!is_bust).then(|| usize::from(hand.total() - 17)),
+            Self::Busting => is_bust.then_some(0),
+            Self::Sizes => Some(2 * usize::from(hand.size) + usize::from(is_bust)),
+        }
+    }
 
-fn ending(hand: &Hand) -> usize {
-    match (hand.size, hand.total()) {
-        (2, 21) => BLACKJACK,
-        (_, total @ ..=21) => usize::from(total - 17),
-        _ => BUST,
+    /// Each program is laid out on first use.
+    fn program(self, soft_17: Soft17, half: Half) -> &'static Program {
+        static HANDS: [OnceLock<Vec<FinalHand>>; 2] = [const { OnceLock::new() }; _];
+        static PROGRAMS: [[[OnceLock<Program>; 3]; 2]; 2] =
+            [const { [const { [const { OnceLock::new() }; _] }; _] }; _];
+        PROGRAMS[soft_17 as usize][half as usize][self as usize].get_or_init(|| {
+            Program::new(HANDS[soft_17 as usize].get_or_init(|| final_hands(soft_17)), half, |hand| self.slot(hand))
+        })
     }
 }
 
@@ -75,36 +81,50 @@ pub struct Dealer {
 
 impl Dealer {
     /// Works out the endings of up to eight shoes.
-    pub fn endings(&mut self, soft_17: Soft17, shoes: &[Shoe], Endings(sums): &mut Endings) {
-        let Programs { hands, standing, busting, .. } = programs(soft_17);
-        let standing = standing
-            .get_or_init(|| Program::new(hands, |hand| Some(ending(hand)).filter(|&ending| ending < BLACKJACK)));
-        self.kernel.run(standing, shoes, &mut sums[..BLACKJACK]);
+    pub fn endings(&mut self, soft_17: Soft17, shoes: &[Shoe], Endings(halves): &mut Endings) {
+        let batch = Batch::of(shoes);
+        for (half, endings) in Half::BOTH.into_iter().zip(halves) {
+            self.half_endings(soft_17, half, shoes, &batch, endings);
+        }
+    }
 
-        let mut no_blackjack = [Lanes([1.0; _]); RANKS];
-        sums[BLACKJACK] = [Lanes::default(); RANKS];
-        for (lane, shoe) in shoes.iter().enumerate() {
-            for upcard in [TEN, ACE] {
-                (sums[BLACKJACK][upcard].0[lane], no_blackjack[upcard].0[lane]) = shoe.blackjack_chances(upcard);
+    /// `batch` holds the same shoes.
+    pub(super) fn half_endings(
+        &mut self,
+        soft_17: Soft17,
+        half: Half,
+        shoes: &[Shoe],
+        batch: &Batch,
+        sums: &mut HalfEndings,
+    ) {
+        self.kernel.run(Sums::Standing.program(soft_17, half), batch, &mut sums[..BLACKJACK]);
+
+        let mut no_blackjack = [Lanes([1.0; _]); HALF];
+        sums[BLACKJACK] = [Lanes::default(); HALF];
+        if half == Half::Strong {
+            for (lane, shoe) in shoes.iter().enumerate() {
+                for upcard in [TEN, ACE] {
+                    let place = upcard % HALF;
+                    (sums[BLACKJACK][place].0[lane], no_blackjack[place].0[lane]) = shoe.blackjack_chances(upcard);
+                }
             }
         }
         let is_small = |bust: f64, whole: f64| bust < LEAST_BUST_BY_SUBTRACTION * whole;
         let mut any_small = false;
-        for (upcard, whole) in no_blackjack.iter().enumerate() {
-            for (lane, whole) in whole.0.into_iter().enumerate() {
-                let bust = whole - sums[..BLACKJACK].iter().map(|total| total[upcard].0[lane]).sum::<f64>();
-                sums[BUST][upcard].0[lane] = bust;
-                any_small |= is_small(bust, whole);
+        for (place, whole) in no_blackjack.iter().enumerate() {
+            for lane in 0..LANES {
+                let bust = whole.0[lane] - sums[..BLACKJACK].iter().map(|total| total[place].0[lane]).sum::<f64>();
+                sums[BUST][place].0[lane] = bust;
+                any_small |= is_small(bust, whole.0[lane]);
             }
         }
         if any_small {
-            let busting = busting.get_or_init(|| Program::new(hands, |hand| (ending(hand) == BUST).then_some(0)));
-            let mut summed = [[Lanes::default(); RANKS]];
-            self.kernel.run(busting, shoes, &mut summed);
-            for (upcard, lane) in (0..RANKS).flat_map(|upcard| (0..shoes.len()).map(move |lane| (upcard, lane))) {
-                let bust = &mut sums[BUST][upcard].0[lane];
-                if is_small(*bust, no_blackjack[upcard].0[lane]) {
-                    *bust = summed[0][upcard].0[lane];
+            let mut summed = [[Lanes::default(); HALF]];
+            self.kernel.run(Sums::Busting.program(soft_17, half), batch, &mut summed);
+            for (place, lane) in (0..HALF).flat_map(|place| (0..shoes.len()).map(move |lane| (place, lane))) {
+                let bust = &mut sums[BUST][place].0[lane];
+                if is_small(*bust, no_blackjack[place].0[lane]) {
+                    *bust = summed[0][place].0[lane];
                 }
             }
         }
@@ -112,12 +132,10 @@ impl Dealer {
 
     /// Works out the sizes of the final hand for up to eight shoes.
     pub fn sizes(&mut self, soft_17: Soft17, shoes: &[Shoe]) -> Sizes {
-        let Programs { hands, sizes, .. } = programs(soft_17);
-        let slot = |hand: &Hand| {
-            (ending(hand) != BLACKJACK).then(|| 2 * usize::from(hand.size) + usize::from(ending(hand) == BUST))
-        };
-        let mut sums = Sizes([[Lanes::default(); RANKS]; _]);
-        self.kernel.run(sizes.get_or_init(|| Program::new(hands, slot)), shoes, &mut sums.0);
-        sums
+        let (batch, mut sizes) = (Batch::of(shoes), Sizes([[[Lanes::default(); HALF]; _]; _]));
+        for (half, sums) in Half::BOTH.into_iter().zip(&mut sizes.0) {
+            self.kernel.run(Sums::Sizes.program(soft_17, half), &batch, sums);
+        }
+        sizes
     }
 }

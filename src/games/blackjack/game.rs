@@ -1,7 +1,7 @@
 //! Applies a table's rules to an [`Analysis`].
 
-use super::analysis::Fates;
 use super::cards::two_card_place;
+use super::fate::Fate;
 use super::split::{COUNTS, depth_for};
 use super::{ACE, Action, Analysis, Gains, Hand, RANKS, Rank, Rules, Surrender, two_card_hands};
 
@@ -127,7 +127,7 @@ impl<'a> Game<'a> {
             return Some(Deal { chance, gains, best: Action::Stand, round });
         }
 
-        let played = |action| self.played(self.analysis.unsplit(first, second), action, upcard, blackjack);
+        let played = |action| self.played(self.analysis.unsplit(upcard, first, second, action), action, blackjack);
         for action in [Action::Stand, Action::Hit, Action::Double] {
             let allowed = action != Action::Double || rules.may_double(&hand);
             gains.0[action as usize] = allowed.then(|| self.as_seen(played(action), chances));
@@ -157,9 +157,8 @@ impl<'a> Game<'a> {
                 let Some(after) = left.without(second, 1) else { continue };
                 let hands = if second == pair { counts.paired[further] } else { counts.unpaired[further] };
                 let hand = self.played(
-                    self.analysis.split(pair, further, second),
+                    self.analysis.split(upcard, pair, further, second, action),
                     action,
-                    upcard,
                     after.blackjack_chances(upcard).0,
                 );
                 played.add(hands * chance_of_further * unseen.chance(second), hand);
@@ -177,18 +176,10 @@ impl<'a> Game<'a> {
 
     /// One hand's play. Under a peek there is none when the dealer has a blackjack.
     #[inline]
-    fn played(&self, fates: &Fates, action: Action, upcard: Rank, blackjack: f64) -> Tally {
-        let fate = &fates[action as usize];
+    fn played(&self, fate: Fate<f64>, action: Action, blackjack: f64) -> Tally {
         let bet = if action == Action::Double { 2.0 } else { 1.0 };
-        let (beaten, bust) =
-            if self.rules.peek { (0.0, fate.bust[upcard]) } else { (blackjack, fate.bust_anyway[upcard]) };
-        Tally {
-            gain: bet * (fate.gain(upcard) - beaten),
-            won: fate.won[upcard],
-            pushed: fate.pushed[upcard],
-            lost: fate.lost[upcard] + beaten,
-            bust,
-        }
+        let (beaten, bust) = if self.rules.peek { (0.0, fate.bust) } else { (blackjack, fate.bust_anyway) };
+        Tally { gain: bet * (fate.gain() - beaten), won: fate.won, pushed: fate.pushed, lost: fate.lost + beaten, bust }
     }
 
     /// Adds the rounds that the peek ends, with one hand and one bet lost.

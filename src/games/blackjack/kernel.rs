@@ -6,39 +6,58 @@ use fearless_simd::{dispatch, f64x8};
 
 use super::program::{Block, MOST_CARDS, Program};
 use super::vectors::LEVEL;
-use super::{RANKS, Shoe};
+use super::{HALF, RANKS, Shoe};
 
 /// How many shoes are worked on together.
 pub const LANES: usize = 8;
 
 /// A power of two above any program's count, so that a mask can stand in for a bounds check.
-const MOST_PRODUCTS: usize = 1024;
+const MOST_ENTRIES: usize = 1024;
 
 /// One figure for each shoe.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct Lanes(pub [f64; LANES]);
 
+/// Up to eight shoes, as the kernel reads them.
+#[derive(Default)]
+pub struct Batch {
+    counts: [Lanes; RANKS],
+    step: Lanes,
+}
+
+impl Batch {
+    pub fn of(shoes: &[Shoe]) -> Self {
+        assert!(shoes.len() <= LANES);
+        let mut batch = Self::default();
+        for (lane, shoe) in shoes.iter().enumerate() {
+            batch.step.0[lane] = shoe.step.into();
+            batch.counts.iter_mut().zip(shoe.counts).for_each(|(lanes, count)| lanes.0[lane] = count.into());
+        }
+        batch
+    }
+}
+
+type Table = [Lanes; MOST_ENTRIES];
+
 pub struct Kernel {
-    products: Box<[Lanes; MOST_PRODUCTS]>,
+    table: Box<Table>,
 }
 
 impl Default for Kernel {
     fn default() -> Self {
-        Self { products: Box::new([Lanes::default(); MOST_PRODUCTS]) }
+        Self { table: Box::new([Lanes::default(); MOST_ENTRIES]) }
     }
 }
 
 impl Kernel {
     /// Sets each sum to its chance given the upcard, or to 0 where the shoe has no such card.
-    pub fn run(&mut self, program: &Program, shoes: &[Shoe], sums: &mut [[Lanes; RANKS]]) {
-        assert!(program.products.len() < MOST_PRODUCTS && shoes.len() <= LANES);
-        let (mut counts, mut step) = ([Lanes::default(); RANKS], Lanes::default());
-        for (lane, shoe) in shoes.iter().enumerate() {
-            step.0[lane] = shoe.step.into();
-            counts.iter_mut().zip(shoe.counts).for_each(|(lanes, count)| lanes.0[lane] = count.into());
-        }
-        dispatch!(*LEVEL, simd => evaluate(simd, program, &counts, &step, &mut self.products, sums));
+    pub fn run(&mut self, program: &Program, batch: &Batch, sums: &mut [[Lanes; HALF]]) {
+        assert!(MOST_CARDS + program.left.len() + program.products.len() <= MOST_ENTRIES);
+        dispatch!(*LEVEL, simd => {
+            fill_table(simd, program, batch, &mut self.table);
+            add_blocks(simd, program, batch, &self.table, sums);
+        });
     }
 }
 
@@ -48,74 +67,65 @@ fn load<S: Simd>(simd: S, lanes: &Lanes) -> f64x8<S> {
 }
 
 #[inline(always)]
-fn evaluate<S: Simd>(
-    simd: S,
-    program: &Program,
-    counts: &[Lanes; RANKS],
-    step: &Lanes,
-    products: &mut [Lanes; MOST_PRODUCTS],
-    sums: &mut [[Lanes; RANKS]],
-) {
-    let (step, one) = (load(simd, step), f64x8::splat(simd, 1.0));
-    one.store_array(&mut products[0].0);
-    for (number, product) in program.products.iter().enumerate() {
-        let left = load(simd, &counts[usize::from(product.rank)]) - step * f64::from(product.drawn);
-        (load(simd, &products[usize::from(product.earlier) % MOST_PRODUCTS]) * left)
-            .store_array(&mut products[(number + 1) % MOST_PRODUCTS].0);
-    }
+fn product<S: Simd>(simd: S, table: &Table, [first, second]: [u16; 2]) -> f64x8<S> {
+    load(simd, &table[usize::from(first) % MOST_ENTRIES]) * load(simd, &table[usize::from(second) % MOST_ENTRIES])
+}
 
-    // One over the ways to draw the cards after the upcard. A hand too long for the shoe has a
-    // zero product already, so its divisor only needs to stay positive.
-    let mut left = f64x8::splat(simd, 0.0);
-    for count in counts {
+#[inline(always)]
+fn fill_table<S: Simd>(simd: S, program: &Program, batch: &Batch, table: &mut Table) {
+    let (step, one) = (load(simd, &batch.step), f64x8::splat(simd, 1.0));
+    let (mut left, mut ways) = (f64x8::splat(simd, 0.0), one);
+    for count in &batch.counts {
         left += load(simd, count);
     }
-    let (mut ways, mut scales) = (one, [one; MOST_CARDS + 1]);
-    for scale in &mut scales[2..] {
+    // A hand too long for the shoe has a zero pick already, so its ways only need to stay positive.
+    for divisor in &mut table[..MOST_CARDS] {
+        (one / ways).store_array(&mut divisor.0);
         left -= step;
         ways *= left.max(one);
-        *scale = one / ways;
     }
+    for (&(rank, drawn), entry) in program.left.iter().zip(&mut table[MOST_CARDS..]) {
+        (load(simd, &batch.counts[rank]) - step * drawn).store_array(&mut entry.0);
+    }
+    for (place, &factors) in (MOST_CARDS + program.left.len()..).zip(&program.products) {
+        product(simd, table, factors).store_array(&mut table[place % MOST_ENTRIES].0);
+    }
+}
 
+#[inline(always)]
+fn add_blocks<S: Simd>(simd: S, program: &Program, batch: &Batch, table: &Table, sums: &mut [[Lanes; HALF]]) {
     let flat = sums.as_flattened_mut();
     flat.fill(Lanes::default());
     for block in &program.blocks {
-        let scale = scales[block.size];
         match block.sums.len() {
-            1 => add_block::<S, 1>(simd, block, products, scale, flat),
-            2 => add_block::<S, 2>(simd, block, products, scale, flat),
-            3 => add_block::<S, 3>(simd, block, products, scale, flat),
-            4 => add_block::<S, 4>(simd, block, products, scale, flat),
-            _ => add_block::<S, 5>(simd, block, products, scale, flat),
+            1 => add_block::<S, 1>(simd, block, table, flat),
+            2 => add_block::<S, 2>(simd, block, table, flat),
+            3 => add_block::<S, 3>(simd, block, table, flat),
+            4 => add_block::<S, 4>(simd, block, table, flat),
+            _ => add_block::<S, HALF>(simd, block, table, flat),
         }
     }
 
-    // The products count the ways to draw the upcard too.
-    for (upcard, count) in counts.iter().enumerate() {
-        let scale = one / load(simd, count).max(one);
+    // The picks count the ways to draw the upcard too.
+    let one = f64x8::splat(simd, 1.0);
+    for place in 0..HALF {
+        let scale = one / load(simd, &batch.counts[program.half.upcard(place)]).max(one);
         for slot in sums.iter_mut() {
-            (load(simd, &slot[upcard]) * scale).store_array(&mut slot[upcard].0);
+            (load(simd, &slot[place]) * scale).store_array(&mut slot[place].0);
         }
     }
 }
 
 #[inline(always)]
-fn add_block<S: Simd, const SUMS: usize>(
-    simd: S,
-    block: &Block,
-    products: &[Lanes; MOST_PRODUCTS],
-    scale: f64x8<S>,
-    sums: &mut [Lanes],
-) {
+fn add_block<S: Simd, const SUMS: usize>(simd: S, block: &Block, table: &Table, sums: &mut [Lanes]) {
     let mut totals = [f64x8::splat(simd, 0.0); SUMS];
-    for (&[small, large], orders) in block.factors.iter().zip(block.orders.as_chunks::<SUMS>().0) {
-        let weight = load(simd, &products[usize::from(small) % MOST_PRODUCTS])
-            * load(simd, &products[usize::from(large) % MOST_PRODUCTS]);
+    for (&factors, orders) in block.factors.iter().zip(block.orders.as_chunks::<SUMS>().0) {
+        let weight = product(simd, table, factors);
         for (total, &orders) in totals.iter_mut().zip(orders) {
             *total += weight * orders;
         }
     }
     for (total, &sum) in totals.into_iter().zip(&block.sums) {
-        (load(simd, &sums[sum]) + total * scale).store_array(&mut sums[sum].0);
+        (load(simd, &sums[sum]) + total).store_array(&mut sums[sum].0);
     }
 }

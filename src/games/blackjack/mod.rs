@@ -7,6 +7,8 @@
 mod analysis;
 mod cards;
 mod dealer;
+mod dealer_cache;
+mod fate;
 mod game;
 mod hands;
 mod kernel;
@@ -16,7 +18,7 @@ mod split;
 mod vectors;
 
 pub use analysis::{Analysis, Analyst};
-pub use cards::{ACE, Hand, RANKS, Rank, Shoe, TEN, points, two_card_hands};
+pub use cards::{ACE, HALF, Half, Hand, RANKS, Rank, Shoe, TEN, points, two_card_hands};
 pub use dealer::{BLACKJACK, BUST, Dealer, ENDINGS, Endings, Sizes};
 pub use game::{Deal, Game, Summary};
 pub use kernel::LANES;

@@ -1,26 +1,23 @@
 //! The dealer's final hands, laid out as a sum for the kernel.
 //!
 //! A hand's chance depends only on which cards it holds: the number of orders in which the rules
-//! let them be drawn, times a product of falling factorials. That product is split in two, for the
-//! aces, 2s and 3s and for the rest, so that few enough distinct factors remain to stay in cache.
+//! let them be drawn, times the ways to pick them, over the ways to pick any so many. That is
+//! worked out as two factors which many hands share, few enough to stay in the fastest cache.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{ACE, Hand, RANKS, Rank, Soft17};
+use super::{ACE, HALF, Half, Hand, RANKS, Rank, Soft17};
 
 /// The most cards that a dealer's hand can hold.
 pub const MOST_CARDS: usize = 13;
 
-/// The sums that one block feeds stay in registers.
-pub const MOST_SUMS: usize = 5;
+/// The first factor holds these ranks and the divisor, and the second the other ranks.
+const SMALL_RANKS: [Rank; 2] = [ACE, 0];
 
-const SMALL_RANKS: [Rank; 3] = [ACE, 0, 1];
-const LARGE_RANKS: [Rank; 7] = [2, 3, 4, 5, 6, 7, 8];
-
-/// Long hands have only low upcards, so these make dense blocks.
-const UPCARD_SETS: [[Rank; MOST_SUMS]; 2] = [[ACE, 0, 1, 2, 3], [4, 5, 6, 7, 8]];
+/// Starting a block costs about as much as this many terms.
+const TERMS_FOR_A_BLOCK: usize = 16;
 
 /// A final hand, and for each upcard the number of orders that draw the rest.
 pub type FinalHand = (Hand, [u32; RANKS]);
@@ -48,68 +45,136 @@ pub fn final_hands(soft_17: Soft17) -> Vec<FinalHand> {
     finished
 }
 
-/// A product of falling factorials: an earlier one, times the cards of `rank` left after `drawn`.
-#[derive(Clone, Copy)]
-pub struct Product {
-    pub earlier: u16,
-    pub rank: u8,
-    pub drawn: u8,
+/// An entry of the kernel's table. The order of the kinds puts each after those that it needs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Entry {
+    /// One over the ways to pick the cards after the upcard, for a hand of this size.
+    Divisor(u8),
+    /// The cards of a rank that are left when so many have been drawn.
+    Left(Rank, u8),
+    /// The ways to pick these cards, two or more, in one order.
+    Pick(Hand),
+    /// A pick times a divisor.
+    Quotient(Hand, u8),
 }
 
-/// Hands of one size that feed the same sums.
+impl Entry {
+    /// A hand of one card has no cards after the upcard, so its divisor is 1.
+    const ONE: Self = Self::Divisor(1);
+
+    fn pick(cards: Hand) -> Self {
+        match cards.ranks().next() {
+            None => Self::ONE,
+            Some(rank) if cards.size == 1 => Self::Left(rank, 0),
+            Some(_) => Self::Pick(cards),
+        }
+    }
+
+    fn of_hand(hand: &Hand) -> [Self; 2] {
+        let part = |is_small| Hand::of(hand.ranks().filter(|rank| SMALL_RANKS.contains(rank) == is_small));
+        let small = part(true);
+        [
+            if small.size == 0 { Self::Divisor(hand.size) } else { Self::Quotient(small, hand.size) },
+            Self::pick(part(false)),
+        ]
+    }
+
+    /// The two entries whose product this is.
+    fn factors(self) -> Option<[Self; 2]> {
+        match self {
+            Self::Divisor(_) | Self::Left(..) => None,
+            Self::Pick(cards) => {
+                let lowest = cards.ranks().next()?;
+                Some([Self::pick(Hand::of(cards.ranks().skip(1))), Self::Left(lowest, cards.counts[lowest] - 1)])
+            }
+            Self::Quotient(cards, size) => Some([Self::pick(cards), Self::Divisor(size)]),
+        }
+    }
+
+    fn add_to(self, entries: &mut BTreeSet<Self>) {
+        if entries.insert(self) {
+            self.factors().into_iter().flatten().for_each(|factor| factor.add_to(entries));
+        }
+    }
+}
+
+/// Hands that feed the same sums, which stay in registers.
 pub struct Block {
-    pub size: usize,
     pub sums: Vec<usize>,
-    /// Each hand's two products.
+    /// The places of each hand's two factors.
     pub factors: Vec<[u16; 2]>,
     /// Each hand's orders, one for each sum.
     pub orders: Vec<f64>,
 }
 
+/// The table starts with the divisors for 1 to [`MOST_CARDS`] cards. `left` and `products` follow.
 pub struct Program {
-    /// Numbered from 1; number 0 is the empty product.
-    pub products: Vec<Product>,
+    pub half: Half,
+    /// A rank, and how many of it have been drawn.
+    pub left: Vec<(Rank, f64)>,
+    /// The places of two earlier entries.
+    pub products: Vec<[u16; 2]>,
     pub blocks: Vec<Block>,
 }
 
 impl Program {
-    /// Sums each hand that `slot` accepts into sum number `slot × RANKS + upcard`.
-    pub fn new(hands: &[FinalHand], slot: impl Fn(&Hand) -> Option<usize>) -> Self {
-        let mut program = Self { products: Vec::new(), blocks: Vec::new() };
-        let mut numbers = FxHashMap::default();
-        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (hand, orders) in hands {
-            if let Some(slot) = slot(hand) {
-                let factors = [&SMALL_RANKS[..], &LARGE_RANKS].map(|ranks| program.product(&mut numbers, hand, ranks));
-                groups.entry((hand.size, slot, hand.is_soft())).or_default().push((factors, orders));
-            }
-        }
-        for ((size, slot, _), group) in groups {
-            for upcards in UPCARD_SETS {
-                let upcards: Vec<Rank> =
-                    upcards.into_iter().filter(|&upcard| group.iter().any(|(_, orders)| orders[upcard] > 0)).collect();
-                let fed = group.iter().filter(|(_, orders)| upcards.iter().any(|&upcard| orders[upcard] > 0));
-                program.blocks.push(Block {
-                    size: usize::from(size),
-                    sums: upcards.iter().map(|upcard| slot * RANKS + upcard).collect(),
-                    factors: fed.clone().map(|(factors, _)| *factors).collect(),
-                    orders: fed
-                        .flat_map(|(_, orders)| upcards.iter().map(|&upcard| f64::from(orders[upcard])))
-                        .collect(),
-                });
-            }
-        }
-        program.blocks.retain(|block| !block.sums.is_empty());
-        program
-    }
+    /// Sums each hand that `slot` accepts into sum number `slot × HALF + the upcard's place`.
+    pub fn new(hands: &[FinalHand], half: Half, slot: impl Fn(&Hand) -> Option<usize>) -> Self {
+        let groups = groups(hands, half, slot);
+        let mut entries: BTreeSet<Entry> = (1..=MOST_CARDS as u8).map(Entry::Divisor).collect();
+        groups
+            .values()
+            .flatten()
+            .flat_map(|(hand, _)| Entry::of_hand(hand))
+            .for_each(|entry| entry.add_to(&mut entries));
+        let entries = Vec::from_iter(entries);
+        let place = |entry: Entry| entries.partition_point(|&other| other < entry) as u16;
 
-    fn product(&mut self, numbers: &mut FxHashMap<(u16, Rank), u16>, hand: &Hand, ranks: &[Rank]) -> u16 {
-        let cards = ranks.iter().flat_map(|&rank| (0..hand.counts[rank]).map(move |drawn| (rank, drawn)));
-        cards.fold(0, |earlier, (rank, drawn)| {
-            *numbers.entry((earlier, rank)).or_insert_with(|| {
-                self.products.push(Product { earlier, rank: rank as u8, drawn });
-                self.products.len() as u16
-            })
-        })
+        let block = |((slot, fed), group): (Fed, Vec<&FinalHand>)| {
+            let fed = (0..HALF).filter(move |place| fed >> place & 1 == 1);
+            let orders = |(_, orders): &&FinalHand| {
+                fed.clone().map(|place| f64::from(orders[half.upcard(place)])).collect::<Vec<_>>()
+            };
+            Block {
+                sums: fed.clone().map(|place| slot * HALF + place).collect(),
+                factors: group.iter().map(|(hand, _)| Entry::of_hand(hand).map(place)).collect(),
+                orders: group.iter().flat_map(orders).collect(),
+            }
+        };
+        let mut blocks: Vec<Block> = groups.into_iter().map(block).collect();
+        // Like blocks together make the kernel's branches easy to predict.
+        blocks.sort_by_key(|block| (block.sums.len(), block.factors.len()));
+        let left =
+            |entry: &Entry| if let Entry::Left(rank, drawn) = *entry { Some((rank, drawn.into())) } else { None };
+        Self {
+            half,
+            left: entries.iter().filter_map(left).collect(),
+            products: entries.iter().filter_map(|entry| Some(entry.factors()?.map(place))).collect(),
+            blocks,
+        }
     }
+}
+
+/// A slot, and one bit for each upcard of a half.
+type Fed = (usize, u8);
+
+/// The hands by the sums that they feed. A small group joins a wider one, with zeros for orders.
+fn groups(hands: &[FinalHand], half: Half, slot: impl Fn(&Hand) -> Option<usize>) -> BTreeMap<Fed, Vec<&FinalHand>> {
+    let mut groups: BTreeMap<Fed, Vec<&FinalHand>> = BTreeMap::new();
+    for entry @ (hand, orders) in hands {
+        let fed: u8 = (0..HALF).filter(|&place| orders[half.upcard(place)] > 0).map(|place| 1 << place).sum();
+        if let Some(slot) = slot(hand).filter(|_| fed != 0) {
+            groups.entry((slot, fed)).or_default().push(entry);
+        }
+    }
+    let mut kept = BTreeMap::new();
+    while let Some(((slot, fed), group)) = groups.pop_first() {
+        let zeros = |wider: u8| group.len() * (wider ^ fed).count_ones() as usize;
+        let wider = groups.iter_mut().filter(|((other, wider), _)| *other == slot && wider & fed == fed);
+        match wider.min_by_key(|((_, wider), _)| zeros(*wider)) {
+            Some(((_, wider), host)) if zeros(*wider) < TERMS_FOR_A_BLOCK => host.extend(group),
+            _ => drop(kept.insert((slot, fed), group)),
+        }
+    }
+    kept
 }

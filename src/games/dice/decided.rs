@@ -90,12 +90,6 @@ fn after_each_opening(board: &Board, gaps: &Gaps) -> FxHashMap<Picks, Picks> {
 
     // The second player's best standing so far against each opening, and the third pick that follows.
     let mut replies: Vec<Option<(Standing, u16)>> = vec![None; usize::from(outcomes)];
-    let mut offer = |opening: u16, second: Seat, third: u16| {
-        let (reply, second) = (&mut replies[usize::from(opening)], board.standing(second));
-        if reply.is_none_or(|(best, _)| board.prefers(second, best)) {
-            *reply = Some((second, third));
-        }
-    };
     for width in u16::from(!board.rules.repeats)..outcomes {
         let inner = gaps.of_width(board, width);
         for low in 0..outcomes - width {
@@ -120,12 +114,41 @@ fn after_each_opening(board: &Board, gaps: &Gaps) -> FxHashMap<Picks, Picks> {
                 }
                 best.expect("every player has a number to pick").seat.own.pick
             };
-            let all = Picks::default().with(low).with(high).with(third);
-            offer(low, all.seat(high), third);
-            offer(high, all.seat(low), third);
+            let [low_seat, high_seat] = seats_beside(low, high, third);
+            offer(board, &mut replies[usize::from(low)], high_seat, third);
+            offer(board, &mut replies[usize::from(high)], low_seat, third);
         }
     }
     let answered =
         (0..outcomes).zip(replies).filter_map(|(opening, reply)| Some((Picks::default().with(opening), reply?)));
     answered.map(|(opening, (second, third))| (opening, opening.with(second.seat.own.pick).with(third))).collect()
+}
+
+#[inline(always)]
+fn offer(board: &Board, reply: &mut Option<(Standing, u16)>, second: Seat, third: u16) {
+    let second = board.standing(second);
+    if reply.is_none_or(|(best, _)| board.prefers(second, best)) {
+        *reply = Some((second, third));
+    }
+}
+
+/// The seats of two picks once a third has joined them. Different picks need no sorting.
+#[inline(always)]
+fn seats_beside(low: u16, high: u16, third: u16) -> [Seat; 2] {
+    if low == high || third == low || third == high {
+        let all = Picks::default().with(low).with(high).with(third);
+        return [all.seat(low), all.seat(high)];
+    }
+    let third_or = |is_there: bool, other: Group| if is_there { Group::one(third) } else { other };
+    let (is_between, lowest) = (low < third && third < high, low.min(third));
+    let [at_low, at_high] = [Group::one(low), Group::one(high)];
+    [
+        Seat { below: third_or(third < low, Group::NOBODY), own: at_low, above: third_or(is_between, at_high), lowest },
+        Seat {
+            below: third_or(is_between, at_low),
+            own: at_high,
+            above: third_or(third > high, Group::NOBODY),
+            lowest,
+        },
+    ]
 }
