@@ -4,23 +4,20 @@
 //! library's exact conversion decides. A `shift` of 2 writes a percentage by moving the decimal
 //! point, since multiplying by 100 would round twice.
 
-const TWELVE_ZEROS: u128 = u128::from_le_bytes(*b"000000000000\0\0\0\0");
-
 /// The powers of ten that a double holds exactly.
 pub const POWERS: [f64; 23] = [
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
     1e21, 1e22,
 ];
 
-static QUADS: [[u8; 4]; 10_000] = {
-    let mut quads = [[0; 4]; 10_000];
-    let mut n = 0;
-    while n < 10_000 {
-        quads[n] =
-            [b'0' + (n / 1000) as u8, b'0' + (n / 100 % 10) as u8, b'0' + (n / 10 % 10) as u8, b'0' + (n % 10) as u8];
+/// Each number's three digits as the bytes 0 to 9, the first digit lowest.
+static TRIPLES: [u32; 1000] = {
+    let (mut triples, mut n) = ([0; 1000], 0);
+    while n < 1000 {
+        triples[n as usize] = (n / 100) | (n / 10 % 10) << 8 | (n % 10) << 16;
         n += 1;
     }
-    quads
+    triples
 };
 
 /// Writes an integer.
@@ -72,18 +69,26 @@ pub fn write_significant(out: &mut Vec<u8>, value: f64, shift: usize, mark: u8) 
     let (scaled, exponent) = significant(value.abs()).unwrap_or_else(|| significant_exactly(value.abs()));
     let exponent = exponent + shift as i32;
     // Packed in registers: reading back bytes that were stored in pieces would stall.
-    let quad = |quad: u64| u128::from(u32::from_le_bytes(QUADS[quad as usize]));
-    let packed = quad(scaled / 100_000_000) | quad(scaled / 10_000 % 10_000) << 32 | quad(scaled % 10_000) << 64;
-    let (digits, kept) = (packed.to_le_bytes(), (packed ^ TWELVE_ZEROS).ilog2() as usize / 8 + 1);
+    let triple = |triple: u64| u64::from(TRIPLES[triple as usize]);
+    let [first, second] =
+        [scaled / 1_000_000, scaled % 1_000_000].map(|six| triple(six / 1000) | triple(six % 1000) << 24);
+    let kept = 1 + if second == 0 { first.ilog2() / 8 } else { 6 + second.ilog2() / 8 } as usize;
+    let text = |digits: u64| (digits | u64::from_le_bytes([b'0'; 8])).to_le_bytes();
 
     if (-6..0).contains(&exponent) {
         // Most chances land here. Copies of a fixed size, cut back afterwards, need no call.
-        let zeros_end = out.len() + 1 + -exponent as usize;
-        out.extend_from_slice(&[b'0', mark, b'0', b'0', b'0', b'0', b'0', b'0']);
-        out.truncate(zeros_end);
-        out.extend_from_slice(&digits);
-        out.truncate(zeros_end + kept);
-    } else if (0..12).contains(&exponent) {
+        let (start, zeros_end) = (out.len(), 1 + -exponent as usize);
+        out.extend_from_slice(&[b'0'; 24]);
+        let room = &mut out[start..];
+        room[1] = mark;
+        room[zeros_end..][..8].copy_from_slice(&text(first));
+        room[zeros_end + 6..][..8].copy_from_slice(&text(second));
+        return out.truncate(start + zeros_end + kept);
+    }
+    let mut digits = [0; 14];
+    digits[..8].copy_from_slice(&text(first));
+    digits[6..].copy_from_slice(&text(second));
+    if (0..12).contains(&exponent) {
         let whole = exponent as usize + 1;
         write_scaled(out, false, &digits[..kept.max(whole)], kept.saturating_sub(whole), mark);
     } else {
@@ -96,18 +101,24 @@ pub fn write_significant(out: &mut Vec<u8>, value: f64, shift: usize, mark: u8) 
 /// The nearest integer, unless the one rounding that made `scaled` could have crossed a tie.
 #[inline]
 fn round_clear_of_ties(scaled: f64) -> Option<u64> {
-    let whole = scaled as i64;
-    let above_tie = scaled - whole as f64 - 0.5;
-    (scaled < 1e15 && above_tie.abs() > scaled * f64::EPSILON).then(|| whole as u64 + u64::from(above_tie > 0.0))
+    // From here up doubles are whole numbers, so adding this rounds, and the low bits are the result.
+    const WHOLE: f64 = (1_u64 << 52) as f64;
+    let rounded = scaled + WHOLE;
+    let from_tie = 0.5 - (scaled - (rounded - WHOLE)).abs();
+    (scaled < 1e15 && from_tie > scaled * f64::EPSILON).then(|| rounded.to_bits() - WHOLE.to_bits())
 }
 
 /// Twelve digits, and the power of ten of the first.
 #[inline]
 fn significant(size: f64) -> Option<(u64, i32)> {
-    // 78913 / 2^18 is just under log10(2), so this is the exponent or one less.
-    let mut exponent = (((size.to_bits() >> 52) as i32 - 1023) * 78_913) >> 18;
     let scale = |exponent: i32| Some(size * POWERS.get(usize::try_from(11 - exponent).ok()?)?);
-    exponent += i32::from(scale(exponent)? >= 1e12);
+    let exponent = if (0.1..1.0).contains(&size) {
+        -1
+    } else {
+        // 78913 / 2^18 is just under log10(2), so this is the exponent or one less.
+        let low = (((size.to_bits() >> 52) as i32 - 1023) * 78_913) >> 18;
+        low + i32::from(scale(low)? >= 1e12)
+    };
     match round_clear_of_ties(scale(exponent)?)? {
         1_000_000_000_000 => Some((100_000_000_000, exponent + 1)),
         scaled => Some((scaled, exponent)),

@@ -72,11 +72,6 @@ impl Hand {
         Self { size: self.size + 1, hard: self.hard + points(rank), ..self }
     }
 
-    /// Its cards, lowest rank first.
-    pub fn ranks(self) -> impl Iterator<Item = Rank> {
-        (0..RANKS).flat_map(move |rank| std::iter::repeat_n(rank, self.counts[rank].into()))
-    }
-
     /// Whether one ace counts as 11. A second never can.
     #[inline]
     pub fn is_soft(&self) -> bool {

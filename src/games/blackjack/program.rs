@@ -4,9 +4,9 @@
 //! let them be drawn, times the ways to pick them, over the ways to pick any so many. That is
 //! worked out as two factors which many hands share, few enough to stay in the fastest cache.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ACE, HALF, Half, Hand, RANKS, Rank, Soft17};
 
@@ -45,37 +45,41 @@ pub fn final_hands(soft_17: Soft17) -> Vec<FinalHand> {
     finished
 }
 
+/// Some cards, four bits for each rank's count.
+type Cards = u64;
+
 /// An entry of the kernel's table. The order of the kinds puts each after those that it needs.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Entry {
     /// One over the ways to pick the cards after the upcard, for a hand of this size.
     Divisor(u8),
     /// The cards of a rank that are left when so many have been drawn.
     Left(Rank, u8),
-    /// The ways to pick these cards, two or more, in one order.
-    Pick(Hand),
+    /// The ways to pick so many cards, two or more, in one order.
+    Pick(u8, Cards),
     /// A pick times a divisor.
-    Quotient(Hand, u8),
+    Quotient(u8, Cards, u8),
 }
 
 impl Entry {
     /// A hand of one card has no cards after the upcard, so its divisor is 1.
     const ONE: Self = Self::Divisor(1);
 
-    fn pick(cards: Hand) -> Self {
-        match cards.ranks().next() {
-            None => Self::ONE,
-            Some(rank) if cards.size == 1 => Self::Left(rank, 0),
-            Some(_) => Self::Pick(cards),
+    fn pick(size: u8, cards: Cards) -> Self {
+        match size {
+            0 => Self::ONE,
+            1 => Self::Left(cards.trailing_zeros() as Rank / 4, 0),
+            _ => Self::Pick(size, cards),
         }
     }
 
     fn of_hand(hand: &Hand) -> [Self; 2] {
-        let part = |is_small| Hand::of(hand.ranks().filter(|rank| SMALL_RANKS.contains(rank) == is_small));
-        let small = part(true);
+        let cards = |rank: Rank| Cards::from(hand.counts[rank]) << (4 * rank);
+        let (small_size, small) =
+            (SMALL_RANKS.map(|rank| hand.counts[rank]).iter().sum(), SMALL_RANKS.map(cards).iter().sum());
         [
-            if small.size == 0 { Self::Divisor(hand.size) } else { Self::Quotient(small, hand.size) },
-            Self::pick(part(false)),
+            if small == 0 { Self::Divisor(hand.size) } else { Self::Quotient(small_size, small, hand.size) },
+            Self::pick(hand.size - small_size, (0..RANKS).map(cards).sum::<Cards>() - small),
         ]
     }
 
@@ -83,15 +87,16 @@ impl Entry {
     fn factors(self) -> Option<[Self; 2]> {
         match self {
             Self::Divisor(_) | Self::Left(..) => None,
-            Self::Pick(cards) => {
-                let lowest = cards.ranks().next()?;
-                Some([Self::pick(Hand::of(cards.ranks().skip(1))), Self::Left(lowest, cards.counts[lowest] - 1)])
+            Self::Pick(size, cards) => {
+                let lowest = cards.trailing_zeros() as Rank / 4;
+                let others = cards - (1 << (4 * lowest));
+                Some([Self::pick(size - 1, others), Self::Left(lowest, (others >> (4 * lowest)) as u8 % 16)])
             }
-            Self::Quotient(cards, size) => Some([Self::pick(cards), Self::Divisor(size)]),
+            Self::Quotient(size, cards, hand_size) => Some([Self::pick(size, cards), Self::Divisor(hand_size)]),
         }
     }
 
-    fn add_to(self, entries: &mut BTreeSet<Self>) {
+    fn add_to(self, entries: &mut FxHashSet<Self>) {
         if entries.insert(self) {
             self.factors().into_iter().flatten().for_each(|factor| factor.add_to(entries));
         }
@@ -121,24 +126,24 @@ impl Program {
     /// Sums each hand that `slot` accepts into sum number `slot × HALF + the upcard's place`.
     pub fn new(hands: &[FinalHand], half: Half, slot: impl Fn(&Hand) -> Option<usize>) -> Self {
         let groups = groups(hands, half, slot);
-        let mut entries: BTreeSet<Entry> = (1..=MOST_CARDS as u8).map(Entry::Divisor).collect();
+        let mut entries: FxHashSet<Entry> = (1..=MOST_CARDS as u8).map(Entry::Divisor).collect();
         groups
             .values()
             .flatten()
             .flat_map(|(hand, _)| Entry::of_hand(hand))
             .for_each(|entry| entry.add_to(&mut entries));
-        let entries = Vec::from_iter(entries);
-        let place = |entry: Entry| entries.partition_point(|&other| other < entry) as u16;
+        let mut entries = Vec::from_iter(entries);
+        entries.sort_unstable();
+        let places: FxHashMap<Entry, u16> = entries.iter().copied().zip(0..).collect();
+        let place = |entry: Entry| places[&entry];
 
         let block = |((slot, fed), group): (Fed, Vec<&FinalHand>)| {
-            let fed = (0..HALF).filter(move |place| fed >> place & 1 == 1);
-            let orders = |(_, orders): &&FinalHand| {
-                fed.clone().map(|place| f64::from(orders[half.upcard(place)])).collect::<Vec<_>>()
-            };
+            let fed: Vec<usize> = (0..HALF).filter(|place| fed >> place & 1 == 1).collect();
+            let orders = group.iter().flat_map(|(_, orders)| fed.iter().map(|&place| orders[half.upcard(place)]));
             Block {
-                sums: fed.clone().map(|place| slot * HALF + place).collect(),
+                sums: fed.iter().map(|place| slot * HALF + place).collect(),
                 factors: group.iter().map(|(hand, _)| Entry::of_hand(hand).map(place)).collect(),
-                orders: group.iter().flat_map(orders).collect(),
+                orders: orders.map(f64::from).collect(),
             }
         };
         let mut blocks: Vec<Block> = groups.into_iter().map(block).collect();
