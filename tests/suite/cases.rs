@@ -145,3 +145,12 @@ fn many_cases_come_back_in_order_when_their_work_is_reordered() {
     let expected = (0..9000).flat_map(|case| [3, 4].map(|faces| format!("{case},{0},1,{faces},1,{0}", 1 + case % 3)));
     assert!(csv.lines().skip(1).eq(expected));
 }
+
+#[test]
+fn a_row_of_totals_is_no_case() {
+    let games = |last: &str| project("dealer-overall", "labels = ['game']", format!("game,decks\na,6\nb,2\n{last}\n"));
+    games("Total,8").run("check").exits(2).says(&["c.csv:4", "totals the rows above"]);
+    for case in ["Total,4", "c,8"] {
+        assert_eq!(games(case).csv().lines().count(), 4);
+    }
+}

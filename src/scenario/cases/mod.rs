@@ -4,6 +4,7 @@ mod delimited;
 mod header;
 mod record;
 mod sheet;
+mod totals;
 mod workbook;
 
 use std::collections::HashSet;
@@ -19,6 +20,7 @@ use crate::table::{Origin, Parameter, Preset, RecordWriter, Records};
 use crate::value::{Value, spelling};
 use header::{Header, Names};
 use sheet::{Sheet, SheetRow};
+use totals::Totals;
 
 /// Up to this many cases are checked for repeats, which decides whether a table has a key.
 const MOST_COMPARED: usize = 10_000;
@@ -137,6 +139,7 @@ struct Builder<'a> {
     record: Vec<u8>,
     count: u64,
     seen: HashSet<Digest>,
+    totals: Totals,
     irregular: Vec<bool>,
     constants: Vec<Option<Value>>,
     any_bad: bool,
@@ -161,6 +164,7 @@ impl<'a> Builder<'a> {
             record: Vec::new(),
             count: 0,
             seen: HashSet::new(),
+            totals: Totals::default(),
             irregular,
             constants,
             any_bad: false,
@@ -220,11 +224,15 @@ impl<'a> Builder<'a> {
             });
             self.irregular[place] |= matches!(value, Value::Text(_) | Value::Infinite);
             record::encode(&value, &mut self.record);
+            self.totals.see(place, &value);
             if self.count == 0 {
                 self.constants[place] = Some(value);
             } else {
                 self.constants[place].take_if(|constant| *constant != value);
             }
+        }
+        if let Some(fault) = self.totals.end_case().filter(|_| matches!(origin, Origin::Sheet)) {
+            report(fault, &|| span(0));
         }
         if self.seen.len() <= MOST_COMPARED {
             self.seen.insert(Digest::of(&self.record));
