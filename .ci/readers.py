@@ -72,7 +72,9 @@ def count_same_numbers(table: Path, sheet: Sheet, reader: str) -> int:
     resources = json.loads((table.parent / "datapackage.json").read_text("utf-8"))["resources"]
     fields = next(resource for resource in resources if resource["path"] == table.name)["schema"]["fields"]
     header, *rows = csv.reader(table.read_text("utf-8").splitlines())
-    require(sheet[0] == list(header) and len(sheet) == 1 + len(rows), f"{reader}: {table} has another shape")
+    # A pivot's headers hold numbers, which take the locale's decimal mark too.
+    names = [name.replace(".", ",") if reader == GERMAN_IMPORT else name for name in header]
+    require(sheet[0] == list(names) and len(sheet) == 1 + len(rows), f"{reader}: {table} has another shape")
     compared = 0
     for row, cells in zip(rows, sheet[1:], strict=True):
         for field, text, cell in zip(fields, row, cells, strict=True):
