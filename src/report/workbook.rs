@@ -169,7 +169,13 @@ impl Sheet {
                 };
                 match (datum, number) {
                     (Datum::Empty, _) => continue,
-                    (Datum::Given(Value::Flag(flag)), _) => self.sheet.write_boolean(self.rows, cell, *flag)?,
+                    // Without this format, LibreOffice may show 1 and 0.
+                    (Datum::Given(Value::Flag(flag)), _) => self.sheet.write_boolean_with_format(
+                        self.rows,
+                        cell,
+                        *flag,
+                        &Format::new().set_num_format(r#""TRUE";"TRUE";"FALSE""#),
+                    )?,
                     // The general format would show a long whole number with an exponent.
                     (Datum::Given(Value::Number(_)), Some(number @ 1e11..)) => self.sheet.write_number_with_format(
                         self.rows,

@@ -1,19 +1,20 @@
 //! The dealer's endings for each shoe that an analysis asks for, each worked out once.
 
+use std::array::from_fn;
+
 use super::dealer::HalfEndings;
-use super::fate::Fates;
+use super::fate::{ByUpcard, Fates};
 use super::hands::HANDS;
 use super::kernel::Batch;
 use super::split::MOST_DEPTH;
-use super::{Dealer, Half, LANES, Rank, Shoe, Soft17};
+use super::{Dealer, ENDINGS, Half, LANES, Rank, Shoe, Soft17};
 
 #[derive(Default)]
 pub struct DealerCache {
     dealer: Dealer,
-    /// Eight shoes to an entry. Entries outlive their shoes, to save allocating them again.
-    endings: Vec<HalfEndings>,
     shoes: Vec<Shoe>,
-    worked_out: usize,
+    /// For each shoe that has been worked out.
+    endings: Vec<[ByUpcard; ENDINGS]>,
     /// By hand and the pair cards out beyond it: the shoe's place plus 1, or 0.
     places: Vec<[u32; MOST_DEPTH + 1]>,
 }
@@ -36,24 +37,25 @@ impl DealerCache {
 
     /// Works out the shoes requested since the last call.
     pub fn work_out(&mut self, soft_17: Soft17, half: Half) {
-        let entries = self.shoes.len().div_ceil(LANES);
-        self.endings.resize_with(entries.max(self.endings.len()), HalfEndings::default);
-        if self.worked_out < self.shoes.len() {
-            for (shoes, endings) in self.shoes.chunks(LANES).zip(&mut self.endings).skip(self.worked_out / LANES) {
-                self.dealer.half_endings(soft_17, half, shoes, &Batch::of(shoes), endings);
-            }
+        let mut lanes = HalfEndings::default();
+        for shoes in self.shoes[self.endings.len()..].chunks(LANES) {
+            self.dealer.half_endings(soft_17, half, shoes, &Batch::of(shoes), &mut lanes);
+            // A shoe's figures are read several times, so they go side by side.
+            let of_lane = |lane: usize| from_fn(|ending| from_fn(|place| lanes[ending][place].0[lane]));
+            self.endings.extend((0..shoes.len()).map(of_lane));
         }
-        self.worked_out = self.shoes.len();
     }
 
     pub fn worked_out(&self) -> usize {
-        self.worked_out
+        self.endings.len()
     }
 
     /// Keeps only the first shoes.
     pub fn truncate(&mut self, kept: usize) {
         self.shoes.truncate(kept);
-        self.worked_out = kept;
+        self.endings.truncate(kept);
+        // Growing by steps would touch each page twice.
+        self.endings.reserve(HANDS.all.len() * (MOST_DEPTH + 1) - kept);
         self.places.resize(HANDS.all.len(), [0; _]);
         for place in self.places.as_flattened_mut() {
             *place = if *place > kept as u32 { 0 } else { *place };
@@ -62,6 +64,6 @@ impl DealerCache {
 
     #[inline(always)]
     pub fn standing(&self, place: usize, total: u8) -> Fates {
-        Fates::standing(total, &self.endings[place / LANES], place % LANES)
+        Fates::standing(total, &self.endings[place])
     }
 }

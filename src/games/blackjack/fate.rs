@@ -5,9 +5,8 @@
 
 use std::cmp::Ordering;
 
-use super::dealer::HalfEndings;
 use super::hands::HANDS;
-use super::{ACE, BLACKJACK, BUST, HALF, Half, RANKS, Shoe, TEN};
+use super::{ACE, BLACKJACK, BUST, ENDINGS, HALF, Half, RANKS, Shoe, TEN};
 
 /// One bit for each upcard of a half.
 pub type Upcards = u8;
@@ -32,23 +31,23 @@ impl Fate<f64> {
     }
 }
 
-type ByUpcard = [f64; HALF];
+pub type ByUpcard = [f64; HALF];
 
 /// A hand's fate under each upcard of a half.
 pub type Fates = Fate<ByUpcard>;
 
 impl Fates {
-    /// Standing on `total`, with the shoe in `lane`.
+    /// Standing on `total`, against the dealer's endings.
     #[inline(always)]
-    pub fn standing(total: u8, endings: &HalfEndings, lane: usize) -> Self {
-        let mut fates = Self { won: std::array::from_fn(|place| endings[BUST][place].0[lane]), ..Self::default() };
+    pub fn standing(total: u8, endings: &[ByUpcard; ENDINGS]) -> Self {
+        let mut fates = Self { won: endings[BUST], ..Self::default() };
         for (dealer_total, ending) in (17..).zip(&endings[..BLACKJACK]) {
             let part = match total.cmp(&dealer_total) {
                 Ordering::Greater => &mut fates.won,
                 Ordering::Equal => &mut fates.pushed,
                 Ordering::Less => &mut fates.lost,
             };
-            part.iter_mut().zip(ending).for_each(|(chance, more)| *chance += more.0[lane]);
+            part.iter_mut().zip(ending).for_each(|(chance, more)| *chance += more);
         }
         fates
     }

@@ -17,6 +17,8 @@ const SHARE: [i8; 8] = [0, WHOLE, WHOLE / 2, WHOLE / 3, WHOLE / 4, WHOLE / 5, WH
 pub struct Board {
     pub rules: Rules,
     pub masses: Masses,
+    /// The leading digit of the weight below each doubled midpoint between two lone players, and last of all the weight.
+    below_midpoint: Vec<i64>,
 }
 
 /// A seat with the leading digit of its weight, which settles most comparisons.
@@ -28,7 +30,10 @@ pub struct Standing {
 
 impl Board {
     pub fn new(rules: Rules) -> Self {
-        Self { masses: Masses::new(Distribution::new(&rules.roll)), rules }
+        let masses = Masses::new(Distribution::new(&rules.roll));
+        let below = (0..2 * masses.outcomes() - 1).map(|midpoint| Self::between(0, midpoint, [0, 1, 1]));
+        let below_midpoint = below.chain([masses.at_least(0)]).map(|weight| masses.rough(weight)).collect();
+        Self { rules, masses, below_midpoint }
     }
 
     pub fn prefers_highest(&self) -> bool {
@@ -75,7 +80,13 @@ impl Board {
 
     #[inline(always)]
     pub fn standing(&self, seat: Seat) -> Standing {
-        Standing { seat, rough: self.masses.rough(self.weight(seat)) }
+        let Seat { below, own, above, .. } = seat;
+        if self.rules.winner != Winner::Closest || (below.count | own.count | above.count) > 1 {
+            return Standing { seat, rough: self.masses.rough(self.weight(seat)) };
+        }
+        let from = if below.count == 0 { 0 } else { self.below_midpoint[usize::from(below.pick + own.pick)] };
+        let until = if above.count == 0 { self.below_midpoint.len() - 1 } else { usize::from(own.pick + above.pick) };
+        Standing { seat, rough: self.below_midpoint[until] - from }
     }
 
     /// Whether two chances are shares of different wholes.

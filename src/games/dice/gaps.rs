@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::Winner;
 use super::board::{Board, Standing};
 use super::picks::{Group, Picks, Seat};
+use super::slider::Slider;
 
 /// Up to this many outcomes, every gap's best pick is kept. Only three-player games have more.
 const MOST_TABLED_OUTCOMES: u16 = 4096;
@@ -81,6 +82,7 @@ impl Gap {
 pub struct Gaps {
     /// By the players at the two ends, then by width, then by the lower end. Empty if not kept.
     tables: [[Vec<Vec<u16>>; 5]; 5],
+    between_singles: Slider,
 }
 
 impl Gaps {
@@ -93,10 +95,14 @@ impl Gaps {
             can_occur && rules.winner == Winner::Closest && (outcomes <= MOST_TABLED_OUTCOMES || rules.players > 3)
         };
         let table = |below: usize, above: usize| match is_kept(below, above) {
-            true => (0..outcomes).map(|width| slide(board, width, below as u16, above as u16)).collect(),
+            true => {
+                let slider = Slider::new(board, below as u16, above as u16);
+                (0..outcomes).map(|width| slider.best_picks(board, width)).collect()
+            }
             false => Vec::new(),
         };
-        Self { tables: std::array::from_fn(|below| std::array::from_fn(|above| table(below, above))) }
+        let tables = std::array::from_fn(|below| std::array::from_fn(|above| table(below, above)));
+        Self { tables, between_singles: Slider::new(board, 1, 1) }
     }
 
     /// The best pick in a gap, unless the gap is empty.
@@ -122,47 +128,9 @@ impl Gaps {
         if board.rules.winner == Winner::Closest {
             return self.tables[1][1]
                 .get(usize::from(width))
-                .map_or_else(|| slide(board, width, 1, 1).into(), |kept| kept.into());
+                .map_or_else(|| self.between_singles.best_picks(board, width).into(), |kept| kept.into());
         }
         let gap = |low| Gap { below: Group::one(low), above: Group::one(low + width), lowest: low };
         (0..board.masses.outcomes() - width).filter(|_| width > 1).map(|low| gap(low).best_one_sided(board)).collect()
     }
-}
-
-/// The best pick of every two-sided gap of one width, by its lower end.
-///
-/// Pick `x` between `a` and `a + width` wins from midpoint `(a + x) / 2` for half the width. So
-/// its weight depends on `a + x` alone, and each gap's best is the maximum of a sliding window.
-fn slide(board: &Board, width: u16, below: u16, above: u16) -> Vec<u16> {
-    if width < 2 {
-        return Vec::new();
-    }
-    let masses = &board.masses;
-    let weight = |start: u16| Board::between(start, start + width, [below, 1, above]);
-    let overtakes = if board.prefers_highest() { Ordering::Equal } else { Ordering::Greater };
-    // The starts that no later one has overtaken, best first from `head`.
-    let mut queue: Vec<(u16, i64)> = Vec::with_capacity(2 * usize::from(masses.outcomes()));
-    let (mut head, mut next) = (0, 1);
-    (0..masses.outcomes() - width)
-        .map(|low| {
-            while next < 2 * low + width {
-                let rough = masses.rough(weight(next));
-                while let Some(&(last, last_rough)) = queue[head..].last() {
-                    let clear = (rough - last_rough).abs() > masses.slack;
-                    if (if clear { rough.cmp(&last_rough) } else { masses.compare(weight(next), weight(last)) })
-                        < overtakes
-                    {
-                        break;
-                    }
-                    queue.pop();
-                }
-                queue.push((next, rough));
-                next += 1;
-            }
-            while queue[head].0 <= 2 * low {
-                head += 1;
-            }
-            queue[head].0 - low
-        })
-        .collect()
 }

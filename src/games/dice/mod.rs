@@ -10,6 +10,7 @@ mod masses;
 mod picks;
 mod random;
 mod roll;
+mod slider;
 
 use rustc_hash::FxHashMap;
 
