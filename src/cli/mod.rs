@@ -31,7 +31,7 @@ pub fn main() -> ExitCode {
 
     // Once glibc has seen a large block freed, it stops handing each chunk's memory back to the
     // system and faulting it in again, which is a third of a cheap table's time.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
 
     let Arguments { command, work } = Arguments::parse();
     // A bar would be torn by a table on the same terminal.

@@ -16,7 +16,7 @@ const POINTS_AT_ONCE: u64 = 1024;
 
 /// A chunk aims at this cost, and never holds many more rows than this.
 const CHUNK_NANOSECONDS: f64 = 2e6;
-const CHUNK_ROWS: u64 = 4096;
+const CHUNK_ROWS: u64 = 2048;
 
 const NANOSECONDS_PER_DRAW: f64 = 5.0;
 
