@@ -125,8 +125,10 @@ pub fn check(point: Point) -> Result<(), Fault> {
 }
 
 pub fn cost(point: Point) -> Cost {
-    let depth = [1.0, 2.0, 4.0, 6.0][split_hands(point) - 1];
-    Cost { shared: 1e6 * depth, own: 20_000.0 + 5000.0 * depth }
+    let (depth, shoe) = ([1.0, 2.0, 4.0, 5.0][split_hands(point) - 1], shoe(point));
+    // Fitted to timings. Short shoes differ twentyfold, so equal numbers of them are not equal work.
+    let hands = if shoe.is_infinite() { 1100 } else { 60 + shoe.live_hands() };
+    Cost { shared: 900.0 * depth * f64::from(hands), own: 20_000.0 + 5000.0 * depth }
 }
 
 /// The chance of a deal that has a row, and the shoe less the player's cards.

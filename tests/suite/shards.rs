@@ -28,19 +28,32 @@ fn merged_shards_have_the_bytes_of_a_plain_build() {
     }
 }
 
-#[test]
-fn shards_get_equal_work_and_keep_a_shoes_rule_sets_together() {
-    let project = Project::table(
-        "blackjack",
-        "grid = { surrender = ['none', 'late', 'early'], split_hands = 1, decks = { from = 1, to = 14 } }",
-    );
-    sharded(&project, 4);
-    for part in project.files("parts").values() {
+/// Each shard's range of work in the one table.
+fn work_of_shards(keys: &str, shards: u32) -> Vec<[u64; 2]> {
+    let project = Project::table("blackjack", keys);
+    sharded(&project, shards);
+    let work = |part: &Vec<u8>| {
         let header: serde_json::Value =
             serde_json::from_slice(part.split(|&byte| byte == b'\n').nth(1).unwrap()).unwrap();
-        let [start, end] = ["start", "end"].map(|end| header["work"][0][end].as_u64().unwrap());
-        assert!(start % 3 == 0 && [9, 12].contains(&(end - start)), "{header}");
+        ["start", "end"].map(|end| header["work"][0][end].as_u64().unwrap())
+    };
+    project.files("parts").values().map(work).collect()
+}
+
+#[test]
+fn shards_get_equal_work_and_keep_a_shoes_rule_sets_together() {
+    let grid = "grid = { surrender = ['none', 'late', 'early'], split_hands = 1, decks = { from = 6, to = 19 } }";
+    for [start, end] in work_of_shards(grid, 4) {
+        assert!(start % 3 == 0 && [9, 12].contains(&(end - start)), "{start} to {end}");
     }
+}
+
+#[test]
+fn a_shard_gets_more_of_the_shoes_that_make_few_hands() {
+    let keys = "cases = [{}, { removed_a = 4, removed_2 = 4, removed_3 = 4 }]
+        grid = { decks = 1, split_hands = 1, removed_10 = { from = 0, to = 9 } }";
+    let [_, end_of_first] = work_of_shards(keys, 2)[0];
+    assert!((5..=7).contains(&end_of_first), "{end_of_first} of the ten rich shoes");
 }
 
 #[test]

@@ -121,6 +121,20 @@ impl Shoe {
         (0..RANKS).map(|rank| u32::from(self.counts[rank]) * u32::from(points(rank))).sum()
     }
 
+    /// How many different hands of up to 21 points its cards can make, the empty one included.
+    pub fn live_hands(&self) -> u16 {
+        let mut by_points = [0; 22];
+        by_points[0] = 1;
+        for (rank, count) in self.counts.into_iter().enumerate() {
+            // Any number of this rank, less the hands that hold one more than there are.
+            let card = usize::from(points(rank));
+            let too_many = card * (usize::from(count) + 1);
+            (card..22).for_each(|total| by_points[total] += by_points[total - card]);
+            (too_many..22).rev().for_each(|total| by_points[total] -= by_points[total - too_many]);
+        }
+        by_points.iter().sum()
+    }
+
     /// The shoe less some cards of one rank, if it has them.
     #[inline]
     pub fn without(mut self, rank: Rank, cards: u16) -> Option<Self> {
