@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use rust_xlsxwriter::{
     Color, DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Url, Worksheet, XlsxError,
@@ -21,6 +22,9 @@ const LONGEST_TEXT: usize = 32_767;
 
 /// A spreadsheet keeps this many digits. A longer parameter is stored as text.
 const MOST_DIGITS: usize = 15;
+
+/// Without this format, LibreOffice may show 1 and 0.
+static FLAG: LazyLock<Format> = LazyLock::new(|| Format::new().set_num_format(r#""TRUE";"TRUE";"FALSE""#));
 
 fn attempt<T>(work: impl FnOnce() -> Result<T, XlsxError>) -> Result<T> {
     let result = guarded(work).and_then(|result| result.map_err(|cause| cause.to_string()));
@@ -169,13 +173,9 @@ impl Sheet {
                 };
                 match (datum, number) {
                     (Datum::Empty, _) => continue,
-                    // Without this format, LibreOffice may show 1 and 0.
-                    (Datum::Given(Value::Flag(flag)), _) => self.sheet.write_boolean_with_format(
-                        self.rows,
-                        cell,
-                        *flag,
-                        &Format::new().set_num_format(r#""TRUE";"TRUE";"FALSE""#),
-                    )?,
+                    (Datum::Given(Value::Flag(flag)), _) => {
+                        self.sheet.write_boolean_with_format(self.rows, cell, *flag, &FLAG)?
+                    }
                     // The general format would show a long whole number with an exponent.
                     (Datum::Given(Value::Number(_)), Some(number @ 1e11..)) => self.sheet.write_number_with_format(
                         self.rows,

@@ -84,19 +84,12 @@ impl Dealer {
     pub fn endings(&mut self, soft_17: Soft17, shoes: &[Shoe], Endings(halves): &mut Endings) {
         let batch = Batch::of(shoes);
         for (half, endings) in Half::BOTH.into_iter().zip(halves) {
-            self.half_endings(soft_17, half, shoes, &batch, endings);
+            self.half_endings(soft_17, half, &batch, endings);
         }
     }
 
-    /// `batch` holds the same shoes.
-    pub(super) fn half_endings(
-        &mut self,
-        soft_17: Soft17,
-        half: Half,
-        shoes: &[Shoe],
-        batch: &Batch,
-        sums: &mut HalfEndings,
-    ) {
+    pub(super) fn half_endings(&mut self, soft_17: Soft17, half: Half, batch: &Batch, sums: &mut HalfEndings) {
+        let shoes = batch.shoes;
         self.kernel.run(Sums::Standing.program(soft_17, half), batch, &mut sums[..BLACKJACK]);
 
         let mut no_blackjack = [Lanes([1.0; _]); HALF];

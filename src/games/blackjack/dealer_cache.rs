@@ -39,7 +39,7 @@ impl DealerCache {
     pub fn work_out(&mut self, soft_17: Soft17, half: Half) {
         let mut lanes = HalfEndings::default();
         for shoes in self.shoes[self.endings.len()..].chunks(LANES) {
-            self.dealer.half_endings(soft_17, half, shoes, &Batch::of(shoes), &mut lanes);
+            self.dealer.half_endings(soft_17, half, &Batch::of(shoes), &mut lanes);
             // A shoe's figures are read several times, so they go side by side.
             let of_lane = |lane: usize| from_fn(|ending| from_fn(|place| lanes[ending][place].0[lane]));
             self.endings.extend((0..shoes.len()).map(of_lane));

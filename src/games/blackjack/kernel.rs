@@ -21,15 +21,16 @@ pub struct Lanes(pub [f64; LANES]);
 
 /// Up to eight shoes, as the kernel reads them.
 #[derive(Default)]
-pub struct Batch {
+pub struct Batch<'a> {
+    pub shoes: &'a [Shoe],
     counts: [Lanes; RANKS],
     step: Lanes,
 }
 
-impl Batch {
-    pub fn of(shoes: &[Shoe]) -> Self {
+impl<'a> Batch<'a> {
+    pub fn of(shoes: &'a [Shoe]) -> Self {
         assert!(shoes.len() <= LANES);
-        let mut batch = Self::default();
+        let mut batch = Self { shoes, ..Self::default() };
         for (lane, shoe) in shoes.iter().enumerate() {
             batch.step.0[lane] = shoe.step.into();
             batch.counts.iter_mut().zip(shoe.counts).for_each(|(lanes, count)| lanes.0[lane] = count.into());

@@ -231,7 +231,7 @@ impl<'a> Builder<'a> {
                 self.constants[place].take_if(|constant| *constant != value);
             }
         }
-        if let Some(fault) = self.totals.end_case().filter(|_| matches!(origin, Origin::Sheet)) {
+        if let Some(fault) = self.totals.end_case(self.count).filter(|_| matches!(origin, Origin::Sheet)) {
             report(fault, &|| span(0));
         }
         if self.seen.len() <= MOST_COMPARED {

@@ -10,7 +10,6 @@ const WORDS: [&str; 11] =
 pub struct Totals {
     /// Of each field, over the values seen.
     sums: Vec<f64>,
-    cases: u64,
     is_labelled: bool,
     adds_up: bool,
 }
@@ -33,9 +32,9 @@ impl Totals {
     }
 
     /// Call this after each case's values. A name alone is no proof, so a column must add up too.
-    pub fn end_case(&mut self) -> Option<Fault> {
-        let is_total = self.is_labelled && self.adds_up && self.cases >= 2;
-        (self.cases, self.is_labelled, self.adds_up) = (self.cases + 1, false, false);
+    pub fn end_case(&mut self, cases_before: u64) -> Option<Fault> {
+        let is_total = self.is_labelled && self.adds_up && cases_before >= 2;
+        (self.is_labelled, self.adds_up) = (false, false);
         is_total.then(|| {
             Fault::new("this row totals the rows above it", "delete it; if it is a case, give it another label")
         })
