@@ -23,6 +23,7 @@ mod guard;
 mod value;
 mod workers;
 
+mod sheet;
 mod table;
 
 mod games;

@@ -5,3 +5,4 @@
 pub mod blackjack;
 pub mod coin;
 pub mod dice;
+pub mod outcomes;

@@ -18,7 +18,10 @@ mod judge;
 #[cfg(target_os = "linux")]
 mod limits;
 mod oracle;
+mod outcomes;
 mod publishing;
+mod readers;
+mod released;
 mod shards;
 mod simulation;
 mod spreadsheets;

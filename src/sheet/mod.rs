@@ -1,0 +1,1 @@
+//! Reads the sheets that users keep: lists of cases, and strategy cards.

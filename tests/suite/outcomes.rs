@@ -1,0 +1,1 @@
+//! A round's net win, its spread, and a session's.

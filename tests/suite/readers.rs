@@ -1,0 +1,1 @@
+//! Pages, Markdown, LaTeX and Parquet.
