@@ -1,5 +1,6 @@
 //! Charts as PNG files.
 
+mod actions;
 mod bar;
 mod canvas;
 mod collect;
@@ -12,6 +13,7 @@ mod ruler;
 mod series;
 mod text;
 
+pub(crate) use actions::action_colour;
 pub use collect::Collector;
 
 use crate::error::{Error, Fault, Result};
