@@ -78,6 +78,12 @@ impl Hand {
         self.counts[ACE] > 0 && self.hard <= 11
     }
 
+    /// The rank of its two cards, if it is a pair.
+    #[inline]
+    pub fn pair(&self) -> Option<Rank> {
+        self.counts.iter().position(|&count| count == 2).filter(|_| self.size == 2)
+    }
+
     /// The best total.
     #[inline]
     pub fn total(&self) -> u8 {

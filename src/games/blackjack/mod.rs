@@ -15,6 +15,7 @@ mod kernel;
 mod program;
 mod rules;
 mod split;
+mod strategy_card;
 mod vectors;
 
 pub use analysis::{Analysis, Analyst};
@@ -24,4 +25,5 @@ pub use game::{Deal, Game, Summary};
 pub use kernel::LANES;
 pub use program::MOST_CARDS;
 pub use rules::{Action, DoubleOn, Gains, Rules, Soft17, Surrender};
+pub use strategy_card::{CardRow, Code, StrategyCard};
 pub use vectors::{VECTORS_VARIABLE, vector_paths};

@@ -1,0 +1,154 @@
+//! A strategy card: what to do with each kind of hand against each upcard.
+
+use super::cards::{Hand, RANKS, Rank};
+use super::rules::{Action, Soft17};
+
+/// A kind of hand, as the margin of a strategy card names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum CardRow {
+    /// A total with no ace counted as 11.
+    Hard(u8),
+    /// A total with one ace counted as 11.
+    Soft(u8),
+    /// Two cards of one rank.
+    Pair(Rank),
+}
+
+impl CardRow {
+    /// How many rows a card has.
+    pub const COUNT: usize = 33;
+
+    /// The rows of a card, in order: hard 5 to 19, soft 13 to 20, and the pairs from twos to aces.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (5..=19).map(Self::Hard).chain((13..=20).map(Self::Soft)).chain((0..RANKS).map(Self::Pair))
+    }
+
+    /// The row of a hand: a pair's own row, or else its total's.
+    pub fn of(hand: &Hand) -> Self {
+        hand.pair().map_or(Self::of_total(hand), Self::Pair)
+    }
+
+    /// The row of a hand's total, even if it is a pair.
+    pub fn of_total(hand: &Hand) -> Self {
+        if hand.is_soft() { Self::Soft(hand.total()) } else { Self::Hard(hand.total()) }
+    }
+
+    /// Its index in [`CardRow::all`]. `None` for the totals that every card plays alike: hard 4 and
+    /// soft 12 hit, and hard 20 and every 21 stand.
+    pub fn index(self) -> Option<usize> {
+        match self {
+            Self::Hard(total @ 5..=19) => Some(usize::from(total) - 5),
+            Self::Soft(total @ 13..=20) => Some(15 + usize::from(total) - 13),
+            Self::Pair(rank) => Some(23 + rank),
+            Self::Hard(_) | Self::Soft(_) => None,
+        }
+    }
+
+    fn total(self) -> Option<u8> {
+        match self {
+            Self::Hard(total) | Self::Soft(total) => Some(total),
+            Self::Pair(_) => None,
+        }
+    }
+}
+
+/// One cell of a card: an action, and what to do where the rules do not allow it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Code {
+    /// `S`.
+    Stand,
+    /// `H`.
+    Hit,
+    /// `P`.
+    Split,
+    /// `Ds`.
+    DoubleOrStand,
+    /// `Dh`.
+    DoubleOrHit,
+    /// `Dp`.
+    DoubleOrSplit,
+    /// `Rs`.
+    SurrenderOrStand,
+    /// `Rh`.
+    SurrenderOrHit,
+    /// `Rp`.
+    SurrenderOrSplit,
+    /// `Ps`: split if a split hand may be doubled, and otherwise stand.
+    SplitOrStand,
+    /// `Ph`: split if a split hand may be doubled, and otherwise hit.
+    SplitOrHit,
+    /// `Pd`: split if a split hand may be doubled, and otherwise double.
+    SplitOrDouble,
+}
+
+impl Code {
+    /// The actions to try, in order.
+    pub fn actions(self, double_after_split: bool) -> &'static [Action] {
+        use Action::{Double, Hit, Split, Stand, Surrender};
+        let split_or = |both: &'static [Action]| if double_after_split { both } else { &both[1..] };
+        match self {
+            Self::Stand => &[Stand],
+            Self::Hit => &[Hit],
+            Self::Split => &[Split],
+            Self::DoubleOrStand => &[Double, Stand],
+            Self::DoubleOrHit => &[Double, Hit],
+            Self::DoubleOrSplit => &[Double, Split],
+            Self::SurrenderOrStand => &[Surrender, Stand],
+            Self::SurrenderOrHit => &[Surrender, Hit],
+            Self::SurrenderOrSplit => &[Surrender, Split],
+            Self::SplitOrStand => split_or(&[Split, Stand]),
+            Self::SplitOrHit => split_or(&[Split, Hit]),
+            Self::SplitOrDouble => split_or(&[Split, Double]),
+        }
+    }
+
+    /// Whether it can ask for a split, and so belongs only in a pair's row.
+    pub fn splits(self) -> bool {
+        self.actions(true).contains(&Action::Split)
+    }
+}
+
+/// A code for each row and upcard. Every total has one; a pair without one plays as its total.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StrategyCard {
+    codes: [[Option<Code>; RANKS]; CardRow::COUNT],
+}
+
+impl StrategyCard {
+    /// The card of a player who hits as the dealer does, and does nothing else.
+    pub fn mimic_dealer(soft_17: Soft17) -> Self {
+        Self::from_fn(|row, _| {
+            let hits = row.total()? < 17 || (row == CardRow::Soft(17) && soft_17 == Soft17::Hit);
+            Some(if hits { Code::Hit } else { Code::Stand })
+        })
+    }
+
+    /// The card with this code for each of [`CardRow::all`] and each upcard. A pair that is given
+    /// none plays as its total, and a total that is given none hits below 17.
+    pub fn from_fn(mut code: impl FnMut(CardRow, Rank) -> Option<Code>) -> Self {
+        let mut codes = [[None; RANKS]; CardRow::COUNT];
+        for (row, by_upcard) in CardRow::all().zip(&mut codes) {
+            *by_upcard = std::array::from_fn(|upcard| code(row, upcard));
+        }
+        Self { codes }
+    }
+
+    /// The code in a cell. `None` only for a pair that plays as its total.
+    pub fn code(&self, row: CardRow, upcard: Rank) -> Option<Code> {
+        let written = row.index().and_then(|index| self.codes[index][upcard]);
+        written.or_else(|| Some(if row.total()? < 17 { Code::Hit } else { Code::Stand }))
+    }
+
+    /// The first allowed action in the hand's own row, and then in its total's.
+    pub fn action(
+        &self,
+        hand: &Hand,
+        upcard: Rank,
+        double_after_split: bool,
+        is_allowed: impl Fn(Action) -> bool,
+    ) -> Action {
+        let codes = [CardRow::of(hand), CardRow::of_total(hand)].into_iter().filter_map(|row| self.code(row, upcard));
+        let mut actions = codes.flat_map(|code| code.actions(double_after_split)).copied();
+        actions.find(|&action| is_allowed(action)).unwrap_or(Action::Stand)
+    }
+}
