@@ -68,7 +68,11 @@ fn of_value(parameter: &Parameter) -> Json {
         Domain::WholeOrInfinite { .. } => {
             json!({ "anyOf": [number("integer"), { "enum": ["infinite", "inf"] }, numeric_text, { "type": "number", "minimum": f64::MAX }] })
         }
-        Domain::Chance | Domain::Payout { .. } => json!({ "anyOf": [number("number"), numeric_text] }),
+        Domain::WholeOrNone { .. } => json!({ "anyOf": [number("integer"), { "enum": ["none"] }, numeric_text] }),
+        Domain::Chance | Domain::Payout { .. } | Domain::Number { .. } => {
+            json!({ "anyOf": [number("number"), numeric_text] })
+        }
+        Domain::Open(_) | Domain::Coded(_) => json!({ "type": ["string", "number"] }),
         Domain::Flag => json!({ "enum": [true, false, "true", "false", "yes", "no", "TRUE", "FALSE", 1, 0] }),
         Domain::Words(words) => {
             let spellings = words.iter().flat_map(|(word, others)| [word].into_iter().chain(*others));

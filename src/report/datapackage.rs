@@ -99,9 +99,11 @@ fn field(column: &Column, decimal: u8) -> Json {
         _ if column.irregular => "string",
         Role::Parameter(parameter) | Role::Key(parameter) => match parameter.domain {
             Domain::Whole { .. } | Domain::WholeOrInfinite { .. } => "integer",
-            Domain::Chance | Domain::Payout { .. } => "number",
+            Domain::Chance | Domain::Payout { .. } | Domain::Number { .. } => "number",
             Domain::Flag => "boolean",
-            Domain::Words(_) | Domain::Weights => "string",
+            Domain::Words(_) | Domain::Weights | Domain::WholeOrNone { .. } | Domain::Open(_) | Domain::Coded(_) => {
+                "string"
+            }
         },
         Role::Result(output, ..) => match output.unit {
             Unit::Chance | Unit::Gain | Unit::Mean => "number",

@@ -20,6 +20,16 @@ pub enum Domain {
         least: i64,
         most: i64,
     },
+    /// A whole number, or the word `none`.
+    WholeOrNone {
+        least: i64,
+        most: i64,
+    },
+    /// Any number between the bounds, whole or not.
+    Number {
+        least: i64,
+        most: i64,
+    },
     Chance,
     /// A number that may be written as odds, `3:2`.
     Payout {
@@ -29,6 +39,27 @@ pub enum Domain {
     Flag,
     Words(&'static [Choice]),
     Weights,
+    /// One of some words, or else text that prints as it was typed.
+    Open(&'static OpenDomain),
+    /// Text that a row key holds as a number.
+    Coded(&'static Code),
+}
+
+/// Values that cannot all be listed, such as dice notation or the path of a file.
+pub struct OpenDomain {
+    pub words: &'static [Choice],
+    /// What else may be typed, for help and messages: "dice notation, such as 2d6+1".
+    pub others: &'static str,
+    /// Refuses text that is no word and has no meaning.
+    pub check: fn(&str) -> Result<(), Fault>,
+}
+
+/// Texts with numbers that rise in the order of their rows.
+pub struct Code {
+    /// What may be typed, for help and messages.
+    pub in_words: &'static str,
+    pub read: fn(&str) -> Result<u32, Fault>,
+    pub text: fn(u32) -> String,
 }
 
 /// Where text came from, which decides how far it can be trusted.
@@ -43,16 +74,28 @@ pub enum Origin {
 impl Domain {
     pub fn bounds(self) -> Option<(i64, i64)> {
         match self {
-            Self::Whole { least, most } | Self::WholeOrInfinite { least, most } | Self::Payout { least, most } => {
-                Some((least, most))
-            }
+            Self::Whole { least, most }
+            | Self::WholeOrInfinite { least, most }
+            | Self::WholeOrNone { least, most }
+            | Self::Number { least, most }
+            | Self::Payout { least, most } => Some((least, most)),
             Self::Chance => Some((0, 1)),
-            Self::Flag | Self::Words(_) | Self::Weights => None,
+            Self::Flag | Self::Words(_) | Self::Weights | Self::Open(_) | Self::Coded(_) => None,
+        }
+    }
+
+    /// The words among its values. A [`Value::Word`] holds its place in this list.
+    pub fn words(self) -> &'static [Choice] {
+        match self {
+            Self::Words(words) => words,
+            Self::Open(open) => open.words,
+            Self::WholeOrNone { .. } => &[("none", &["no", "false"])],
+            _ => &[],
         }
     }
 
     pub fn is_whole(self) -> bool {
-        matches!(self, Self::Whole { .. } | Self::WholeOrInfinite { .. })
+        matches!(self, Self::Whole { .. } | Self::WholeOrInfinite { .. } | Self::WholeOrNone { .. })
     }
 
     #[inline]
@@ -68,11 +111,16 @@ impl Domain {
             Self::WholeOrInfinite { least, most } => {
                 format!("a whole number from {least} to {}, or infinite", bound(most))
             }
+            Self::WholeOrNone { least, most } => format!("none, or a whole number from {least} to {most}"),
+            Self::Number { least, most } => format!("a number from {least} to {most}"),
             Self::Chance => "a number from 0 to 1".to_owned(),
             Self::Payout { least, most } => format!("a number from {least} to {most}, or odds such as 3:2"),
             Self::Flag => "true or false".to_owned(),
             Self::Words(choices) => choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", "),
             Self::Weights => "numbers with spaces between them, such as 1 2 1".to_owned(),
+            Self::Open(OpenDomain { words: [], others, .. }) => (*others).to_owned(),
+            Self::Open(open) => format!("{}, or {}", Self::Words(open.words).in_words(), open.others),
+            Self::Coded(code) => code.in_words.to_owned(),
         }
     }
 }
@@ -87,6 +135,17 @@ impl Parameter {
             Domain::Words(choices) => self.read_word(text, choices),
             Domain::Weights => self.read_weights(text, origin),
             Domain::WholeOrInfinite { .. } if spelling::is_infinite(text) => Ok(Value::Infinite),
+            Domain::WholeOrNone { .. } => {
+                self.read_word(text, self.domain.words()).or_else(|_| self.read_number(text, origin).map(Value::Number))
+            }
+            Domain::Open(open) => self.read_word(text, open.words).or_else(|_| {
+                (open.check)(text).map_err(|fault| self.naming_itself(fault))?;
+                Ok(Value::Text(text.into()))
+            }),
+            Domain::Coded(code) => {
+                let number = (code.read)(text).map_err(|fault| self.naming_itself(fault))?;
+                Ok(Value::Text((code.text)(number).into()))
+            }
             _ => self.read_number(text, origin).map(Value::Number),
         }
     }

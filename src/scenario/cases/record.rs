@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_rational::BigRational;
 
-use crate::table::{Domain, Parameter};
+use crate::table::Parameter;
 use crate::value::{Number, Value, Weights};
 
 const EMPTY: u8 = 0;
@@ -48,9 +48,7 @@ pub fn decode(bytes: &[u8], parameters: &[Option<&Parameter>], out: &mut Vec<Val
         INFINITE => Value::Infinite,
         FLAG => Value::Flag(reader.take(1)[0] == 1),
         WORD => {
-            let (place, Some(Parameter { domain: Domain::Words(words), .. })) = (reader.take(1)[0], parameter) else {
-                unreachable!("{OWN}")
-            };
+            let (place, words) = (reader.take(1)[0], parameter.expect(OWN).domain.words());
             Value::Word(place, words[usize::from(place)].0)
         }
         SMALL => Value::Number(Number::Small(reader.whole(), reader.whole())),
