@@ -1,106 +1,19 @@
-//! The ways in which people and spreadsheets write numbers, flags and names.
+//! Decimals, percentages, fractions and odds, read exactly.
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
-use super::Number;
+use super::dates::{became_a_date, looks_like_date_or_time};
+use super::words::trimmed;
 use crate::error::{Fault, quoted};
+use crate::value::number::Number;
 
 const MOST_DECIMALS: i64 = 30;
 const MOST_DIGITS: usize = 300;
 
 /// Marks that only ever group digits.
 const SPACERS: [char; 7] = [' ', '_', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}'];
-
-const TRUE_WORDS: &[&str] = &[
-    "true",
-    "yes",
-    "1",
-    "1.0",
-    "1,0",
-    "y",
-    "t",
-    "on",
-    "wahr",
-    "ja",
-    "vrai",
-    "oui",
-    "verdadero",
-    "sí",
-    "si",
-    "sì",
-    "vero",
-    "verdadeiro",
-    "sim",
-    "waar",
-    "sant",
-    "sand",
-    "sann",
-    "tosi",
-    "prawda",
-    "pravda",
-    "igaz",
-    "истина",
-    "doğru",
-    "adevărat",
-    "αληθες",
-];
-const FALSE_WORDS: &[&str] = &[
-    "false",
-    "no",
-    "0",
-    "0.0",
-    "0,0",
-    "n",
-    "f",
-    "off",
-    "falsch",
-    "nein",
-    "faux",
-    "non",
-    "falso",
-    "não",
-    "onwaar",
-    "nee",
-    "falskt",
-    "falsk",
-    "usann",
-    "nej",
-    "nei",
-    "epätosi",
-    "fałsz",
-    "nepravda",
-    "hamis",
-    "ложь",
-    "yanlış",
-    "yanliş",
-    "fals",
-    "ψευδες",
-];
-
-/// Drops the padding around a cell, invisible characters included.
-pub fn trimmed(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
-}
-
-/// A name in the form it is declared in: lower case, with `_` between its words.
-pub fn plain_name(text: &str) -> String {
-    let lower = trimmed(text).to_lowercase();
-    let words: Vec<&str> =
-        lower.split(|c: char| c.is_whitespace() || c == '-').filter(|word| !word.is_empty()).collect();
-    if lower.starts_with('-') || lower.ends_with('-') { lower } else { words.join("_") }
-}
-
-pub fn flag(text: &str) -> Option<bool> {
-    let word = plain_name(text);
-    let is_in = |words: &[&str]| words.contains(&word.as_str());
-    (is_in(TRUE_WORDS) || is_in(FALSE_WORDS)).then(|| is_in(TRUE_WORDS))
-}
-
-pub fn is_infinite(text: &str) -> bool {
-    ["infinite", "inf", "+inf", "infinity", "∞"].iter().any(|word| word.eq_ignore_ascii_case(text))
-}
 
 /// How a number was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -246,36 +159,6 @@ fn ungrouped(whole: &str) -> Option<String> {
         && !whole.starts_with('0')
         && groups[1..].iter().all(|group| group.len() == 3);
     (groups.len() == 1 || in_threes).then(|| groups.concat())
-}
-
-/// Tells `01.05.2025`, `1-May`, `1.5.`, `02/03` and `3:02:00` from `2/3`, `3:2` and `1.000.000`.
-pub fn looks_like_date_or_time(text: &str) -> bool {
-    const MONTHS: &[&str] = &[
-        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mär", "mrz", "mai", "okt",
-        "dez", "fév", "avr", "jui", "aoû", "déc", "ene", "abr", "ago", "dic", "gen", "mag", "giu", "lug", "set", "ott",
-        "mei", "maj",
-    ];
-    let lower = text.to_lowercase();
-    let parts: Vec<&str> = lower.split(['.', '/', ':', '-', ' ']).filter(|part| !part.is_empty()).collect();
-    let is_digits = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit());
-    let is_short = |part: &&str| is_digits(part) && matches!(part.len(), 1 | 2 | 4);
-    let is_word = |part: &&str| matches!(*part, "am" | "pm") || MONTHS.iter().any(|month| part.starts_with(month));
-    match parts[..] {
-        _ if parts.iter().any(is_word) => parts.iter().any(is_short),
-        [a, b] if is_short(&a) && is_short(&b) => {
-            let padded = |part: &str| part.len() == 2 && part.starts_with('0');
-            padded(a) || text.ends_with('.') || (padded(b) && !text.contains('.'))
-        }
-        [a, b, ..] => parts.len() > 2 && is_short(&a) && is_short(&b) && text.matches(['.', '/', ':', '-']).count() > 1,
-        _ => false,
-    }
-}
-
-pub fn became_a_date(text: &str) -> Fault {
-    Fault::new(
-        format!("{} is a date or a time, which a spreadsheet may have made of what was typed", quoted(text)),
-        "format the column as text in the spreadsheet, and type the value again",
-    )
 }
 
 fn too_long(text: &str) -> Fault {
