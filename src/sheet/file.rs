@@ -1,0 +1,154 @@
+//! A file of rows, whether it is delimited text or a workbook.
+
+use std::io::{self, Read};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use encoding_rs::Encoding;
+
+use super::delimited::Delimited;
+use super::row::{Row, Visit};
+use super::snapshot::{MOST_BYTES, Snapshot};
+use super::workbook::Workbook;
+use crate::digest::Digest;
+use crate::error::{Error, Fault, Result, Span};
+
+/// One version of a file, not yet decoded. A clone shares the copy.
+#[derive(Clone)]
+pub(crate) struct SheetFile {
+    snapshot: Snapshot,
+    /// For errors, which must lead to the file from the working folder.
+    path: String,
+    /// For warnings, which are published, and so must not depend on the working folder.
+    typed_path: String,
+    named_at: Span,
+}
+
+impl SheetFile {
+    pub(crate) fn open(path: &Path, typed_path: &str, named_at: &Span) -> Result<Self> {
+        let shown = path.display().to_string();
+        let snapshot = match path.metadata() {
+            Ok(metadata) if metadata.is_file() && metadata.len() > MOST_BYTES => {
+                return Err(unreadable(&shown, named_at, &io::ErrorKind::FileTooLarge.into()));
+            }
+            Ok(metadata) if metadata.is_file() => Snapshot::of(path),
+            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => Err(cause),
+            _ => {
+                let fix = "give the path of a CSV file or a workbook, from the scenario's folder";
+                return Err(Error::input(Fault::new(format!("{shown}: there is no such file"), fix).at(named_at)));
+            }
+        };
+        let snapshot = snapshot.map_err(|cause| Error::io(&format!("read {shown}"), &cause))?;
+        Ok(Self { snapshot, path: shown, typed_path: typed_path.to_owned(), named_at: named_at.clone() })
+    }
+
+    /// The same version of the file, as another table names it.
+    pub(super) fn named_again(&self, typed_path: &str, named_at: &Span) -> Self {
+        Self { typed_path: typed_path.to_owned(), named_at: named_at.clone(), ..self.clone() }
+    }
+
+    pub(crate) fn digest(&self) -> &Digest {
+        &self.snapshot.digest
+    }
+
+    /// Where the scenario names the file.
+    pub(crate) fn named_at(&self) -> &Span {
+        &self.named_at
+    }
+
+    /// Tells the format from the first bytes, whatever the file's name. `encoding` is for text only.
+    pub(crate) fn reader(&self, encoding: Option<&'static Encoding>) -> Result<SheetReader> {
+        let format = || -> io::Result<Format> {
+            let mut start = Vec::new();
+            self.snapshot.reader().take(4).read_to_end(&mut start)?;
+            Ok(match &start[..] {
+                b"PK\x03\x04" => Format::Workbook(Box::new(Workbook::open_zipped(&self.snapshot)?)),
+                b"\xd0\xcf\x11\xe0" => Format::Workbook(Box::new(Workbook::open_xls(&self.snapshot)?)),
+                _ => Format::Delimited(Delimited::open(&self.snapshot, encoding)?),
+            })
+        };
+        let format = format().map_err(|cause| unreadable(&self.path, &self.named_at, &cause))?;
+        Ok(SheetReader { format, path: self.path.clone(), typed_path: self.typed_path.clone() })
+    }
+}
+
+fn unreadable(path: &str, named_at: &Span, cause: &io::Error) -> Error {
+    let fault = match cause.kind() {
+        io::ErrorKind::InvalidData => {
+            Fault::new(format!("{path}: {cause}"), "save it again, as xlsx with no password or as CSV in UTF-8")
+        }
+        io::ErrorKind::FileTooLarge => Fault::new(
+            format!("{path}: it is over the limit of 1 GiB for a sheet, unpacked"),
+            "split it among several tables, or use a grid",
+        ),
+        _ => return Error::io(&format!("read {path}"), cause),
+    };
+    Error::input(fault.at(named_at))
+}
+
+/// A file has several *readings*, numbered from 0: one for each separator that its text may use, or
+/// one for each sheet of a workbook. The caller knows what header to expect, so the caller chooses.
+pub(crate) struct SheetReader {
+    format: Format,
+    path: String,
+    typed_path: String,
+}
+
+enum Format {
+    Delimited(Delimited),
+    Workbook(Box<Workbook>),
+}
+
+impl SheetReader {
+    pub(crate) fn is_workbook(&self) -> bool {
+        matches!(self.format, Format::Workbook(_))
+    }
+
+    /// Whether the text is not Unicode and, with no encoding named, is taken for Windows-1252.
+    pub(crate) fn is_encoding_guessed(&self) -> bool {
+        matches!(&self.format, Format::Delimited(text) if text.is_encoding_guessed)
+    }
+
+    /// The readings to try, in order of preference. Hidden sheets are not among them.
+    pub(crate) fn readings(&self) -> Vec<usize> {
+        match &self.format {
+            Format::Delimited(text) => (0..text.separators.len()).collect(),
+            Format::Workbook(workbook) => workbook.visible_sheets(),
+        }
+    }
+
+    /// The name of each reading's sheet, hidden ones too. Text has none.
+    pub(crate) fn sheet_names(&self) -> Vec<&str> {
+        match &self.format {
+            Format::Delimited(_) => Vec::new(),
+            Format::Workbook(workbook) => workbook.sheet_names(),
+        }
+    }
+
+    /// How a warning names a reading: `games.csv` or `games.xlsx[Sheet1]`.
+    pub(crate) fn name(&self, reading: usize) -> String {
+        self.with_sheet(&self.typed_path, reading)
+    }
+
+    fn with_sheet(&self, path: &str, reading: usize) -> String {
+        self.sheet_names().get(reading).map_or_else(|| path.to_owned(), |sheet| format!("{path}[{sheet}]"))
+    }
+
+    /// Visits the rows that are not empty, from the top.
+    pub(crate) fn rows(&mut self, reading: usize, visit: Visit) -> Result<()> {
+        let row = Row::new(self.with_sheet(&self.path, reading));
+        let mut has_passed_empty_row = false;
+        let visit_filled = &mut |row: &mut Row| {
+            if row.filled().next().is_none() {
+                has_passed_empty_row = true;
+                return ControlFlow::Continue(());
+            }
+            row.follows_empty_row |= std::mem::take(&mut has_passed_empty_row);
+            visit(row)
+        };
+        match &mut self.format {
+            Format::Delimited(text) => text.rows(reading, row, visit_filled),
+            Format::Workbook(workbook) => workbook.rows(reading, row, visit_filled),
+        }
+    }
+}
