@@ -7,7 +7,7 @@ use csv_core::ReadFieldResult;
 use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::encoding;
-use super::row::{Cell, Row, VisitMut};
+use super::row::{SheetCell, SheetRow, VisitMut};
 use super::snapshot::Snapshot;
 use crate::error::{Error, Fault, IoContext, Result};
 
@@ -43,17 +43,17 @@ impl Delimited {
         })
     }
 
-    pub(super) fn rows(&self, reading: usize, mut row: Row, visit: VisitMut) -> Result<()> {
-        let mut window = Window::new(encoding::decoded(self.snapshot.reader(), self.encoding));
-        let mut splitter = Splitter::new(self.separators[reading]);
+    pub(super) fn rows(&self, reading: usize, mut row: SheetRow, visit: VisitMut) -> Result<()> {
+        let mut lookahead = Lookahead::new(encoding::decoded(self.snapshot.reader(), self.encoding));
+        let mut cutter = CellCutter::new(self.separators[reading]);
         let mut lines = LineCounter::default();
         let mut last_line_of_previous_row = 0;
         loop {
-            let text = window.ahead().doing("read a temporary file")?;
+            let text = lookahead.ahead().doing("read a temporary file")?;
             let line_ends = text.iter().take_while(|byte| is_line_end(**byte)).count();
             if line_ends > 0 {
                 lines.pass(&text[..line_ends]);
-                window.advance(line_ends);
+                lookahead.advance(line_ends);
                 continue;
             }
             if text.is_empty() {
@@ -61,9 +61,9 @@ impl Delimited {
             }
             row.start(lines.current());
             row.follows_empty_row = row.line > last_line_of_previous_row + 1;
-            let length = splitter.split(text, &mut row)?;
+            let length = cutter.split(text, &mut row)?;
             lines.pass(&text[..length]);
-            window.advance(length);
+            lookahead.advance(length);
             last_line_of_previous_row = lines.current();
 
             let is_sep_line = self.has_sep_line && row.line == 1;
@@ -89,7 +89,7 @@ fn is_line_end(byte: u8) -> bool {
 }
 
 /// Cuts one row into cells.
-struct Splitter {
+struct CellCutter {
     separator: u8,
     /// Takes the quotes off a quoted cell.
     unquoter: csv_core::Reader,
@@ -97,7 +97,7 @@ struct Splitter {
 }
 
 /// Where a cell stands in its row.
-struct Extent {
+struct CellExtent {
     /// Without the padding around its quotes.
     bytes: Range<usize>,
     is_quoted: bool,
@@ -105,13 +105,13 @@ struct Extent {
     end: usize,
 }
 
-impl Splitter {
+impl CellCutter {
     fn new(separator: u8) -> Self {
         Self { separator, unquoter: csv_core::ReaderBuilder::new().delimiter(separator).build(), unquoted: Vec::new() }
     }
 
     /// Fills `row` from the start of `text`, and gives the row's length without its line end.
-    fn split(&mut self, text: &[u8], row: &mut Row) -> Result<usize> {
+    fn split(&mut self, text: &[u8], row: &mut SheetRow) -> Result<usize> {
         let mut start = 0;
         loop {
             let extent = self.extent(text, start);
@@ -121,13 +121,13 @@ impl Splitter {
                 let fault = Fault::new("this row is over the limit of 1 MiB", "close its quotes, or shorten it");
                 return Err(Error::input(fault.at(&row.whole_span())));
             }
-            let Some(Extent { bytes, is_quoted, .. }) = extent else {
-                row.push(Cell::default(), start..end);
+            let Some(CellExtent { bytes, is_quoted, .. }) = extent else {
+                row.push(SheetCell::default(), start..end);
                 let fault = Fault::new("this quote is never closed", "add the closing quote, or take this one out");
                 return Err(Error::input(fault.at(&row.span(row.len() - 1))));
             };
             let own = if is_quoted { self.unquote(&text[bytes]) } else { &text[bytes] };
-            row.push(Cell::of_text(&String::from_utf8_lossy(own)), start..end);
+            row.push(SheetCell::of_text(&String::from_utf8_lossy(own)), start..end);
             if text.get(end) != Some(&self.separator) {
                 return Ok(end);
             }
@@ -137,12 +137,12 @@ impl Splitter {
 
     /// The cell that starts at `start`, unless its quote is never closed. The CSV libraries would let
     /// that swallow the rest of the file, and they take a quote after a space for text.
-    fn extent(&self, text: &[u8], start: usize) -> Option<Extent> {
+    fn extent(&self, text: &[u8], start: usize) -> Option<CellExtent> {
         let ends_cell = |byte: &u8| *byte == self.separator || is_line_end(*byte);
         let end_from = |from: usize| text[from..].iter().position(ends_cell).map_or(text.len(), |length| from + length);
         if text.get(start) == Some(&b'"') {
             let end = end_from(after_closing_quote(text, start, |_| false)?);
-            return Some(Extent { bytes: start..end, is_quoted: true, end });
+            return Some(CellExtent { bytes: start..end, is_quoted: true, end });
         }
         let is_padding = |byte: &&u8| **byte == b' ' && self.separator != b' ';
         let quote = start + text[start..].iter().take_while(is_padding).count();
@@ -152,11 +152,11 @@ impl Splitter {
         {
             let end = closed + text[closed..].iter().take_while(is_padding).count();
             if text.get(end).is_none_or(ends_cell) {
-                return Some(Extent { bytes: quote..closed, is_quoted: true, end });
+                return Some(CellExtent { bytes: quote..closed, is_quoted: true, end });
             }
         }
         let end = end_from(start);
-        Some(Extent { bytes: start..end, is_quoted: false, end })
+        Some(CellExtent { bytes: start..end, is_quoted: false, end })
     }
 
     fn unquote(&mut self, cell: &[u8]) -> &[u8] {
@@ -202,14 +202,14 @@ impl LineCounter {
 }
 
 /// Keeps more than the longest row in view, so that a row can be split as one slice.
-struct Window<R> {
+struct Lookahead<R> {
     input: R,
     bytes: Vec<u8>,
     start: usize,
     is_exhausted: bool,
 }
 
-impl<R: Read> Window<R> {
+impl<R: Read> Lookahead<R> {
     fn new(input: R) -> Self {
         Self { input, bytes: Vec::new(), start: 0, is_exhausted: false }
     }

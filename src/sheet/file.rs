@@ -7,9 +7,9 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::delimited::Delimited;
-use super::row::{Row, Visit};
+use super::row::{SheetRow, Visit};
 use super::snapshot::{MOST_BYTES, Snapshot};
-use super::workbook::Workbook;
+use super::workbook::WorkbookReader;
 use crate::digest::Digest;
 use crate::error::{Error, Fault, Result, Span};
 
@@ -58,13 +58,13 @@ impl SheetFile {
 
     /// Tells the format from the first bytes, whatever the file's name. `encoding` is for text only.
     pub(crate) fn reader(&self, encoding: Option<&'static Encoding>) -> Result<SheetReader> {
-        let format = || -> io::Result<Format> {
+        let format = || -> io::Result<SheetFormat> {
             let mut start = Vec::new();
             self.snapshot.reader().take(4).read_to_end(&mut start)?;
             Ok(match &start[..] {
-                b"PK\x03\x04" => Format::Workbook(Box::new(Workbook::open_zipped(&self.snapshot)?)),
-                b"\xd0\xcf\x11\xe0" => Format::Workbook(Box::new(Workbook::open_xls(&self.snapshot)?)),
-                _ => Format::Delimited(Delimited::open(&self.snapshot, encoding)?),
+                b"PK\x03\x04" => SheetFormat::Workbook(Box::new(WorkbookReader::open_zipped(&self.snapshot)?)),
+                b"\xd0\xcf\x11\xe0" => SheetFormat::Workbook(Box::new(WorkbookReader::open_xls(&self.snapshot)?)),
+                _ => SheetFormat::Delimited(Delimited::open(&self.snapshot, encoding)?),
             })
         };
         let format = format().map_err(|cause| unreadable(&self.path, &self.named_at, &cause))?;
@@ -89,39 +89,39 @@ fn unreadable(path: &str, named_at: &Span, cause: &io::Error) -> Error {
 /// A file has several *readings*, numbered from 0: one for each separator that its text may use, or
 /// one for each sheet of a workbook. The caller knows what header to expect, so the caller chooses.
 pub(crate) struct SheetReader {
-    format: Format,
+    format: SheetFormat,
     path: String,
     typed_path: String,
 }
 
-enum Format {
+enum SheetFormat {
     Delimited(Delimited),
-    Workbook(Box<Workbook>),
+    Workbook(Box<WorkbookReader>),
 }
 
 impl SheetReader {
     pub(crate) fn is_workbook(&self) -> bool {
-        matches!(self.format, Format::Workbook(_))
+        matches!(self.format, SheetFormat::Workbook(_))
     }
 
     /// Whether the text is not Unicode and, with no encoding named, is taken for Windows-1252.
     pub(crate) fn is_encoding_guessed(&self) -> bool {
-        matches!(&self.format, Format::Delimited(text) if text.is_encoding_guessed)
+        matches!(&self.format, SheetFormat::Delimited(text) if text.is_encoding_guessed)
     }
 
     /// The readings to try, in order of preference. Hidden sheets are not among them.
     pub(crate) fn readings(&self) -> Vec<usize> {
         match &self.format {
-            Format::Delimited(text) => (0..text.separators.len()).collect(),
-            Format::Workbook(workbook) => workbook.visible_sheets(),
+            SheetFormat::Delimited(text) => (0..text.separators.len()).collect(),
+            SheetFormat::Workbook(workbook) => workbook.visible_sheets(),
         }
     }
 
     /// The name of each reading's sheet, hidden ones too. Text has none.
     pub(crate) fn sheet_names(&self) -> Vec<&str> {
         match &self.format {
-            Format::Delimited(_) => Vec::new(),
-            Format::Workbook(workbook) => workbook.sheet_names(),
+            SheetFormat::Delimited(_) => Vec::new(),
+            SheetFormat::Workbook(workbook) => workbook.sheet_names(),
         }
     }
 
@@ -136,9 +136,9 @@ impl SheetReader {
 
     /// Visits the rows that are not empty, from the top.
     pub(crate) fn rows(&mut self, reading: usize, visit: Visit) -> Result<()> {
-        let row = Row::new(self.with_sheet(&self.path, reading));
+        let row = SheetRow::new(self.with_sheet(&self.path, reading));
         let mut has_passed_empty_row = false;
-        let visit_filled = &mut |row: &mut Row| {
+        let visit_filled = &mut |row: &mut SheetRow| {
             if row.filled().next().is_none() {
                 has_passed_empty_row = true;
                 return ControlFlow::Continue(());
@@ -147,8 +147,8 @@ impl SheetReader {
             visit(row)
         };
         match &mut self.format {
-            Format::Delimited(text) => text.rows(reading, row, visit_filled),
-            Format::Workbook(workbook) => workbook.rows(reading, row, visit_filled),
+            SheetFormat::Delimited(text) => text.rows(reading, row, visit_filled),
+            SheetFormat::Workbook(workbook) => workbook.rows(reading, row, visit_filled),
         }
     }
 }

@@ -16,4 +16,4 @@ pub(crate) use encoding::{encoding_named, text_of};
 pub(crate) use file::{SheetFile, SheetReader};
 pub(crate) use inputs::InputFiles;
 pub(crate) use repeats::{Lines, RowFaults};
-pub(crate) use row::{Cell, Content, Row};
+pub(crate) use row::{Content, SheetCell, SheetRow};

@@ -6,10 +6,10 @@ use crate::error::{Fault, Source, Span, quoted};
 use crate::value::spelling::{became_a_date, trimmed};
 
 /// Is given each row in turn, and may stop the reading.
-pub(crate) type Visit<'a> = &'a mut dyn FnMut(&Row) -> ControlFlow<()>;
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(&SheetRow) -> ControlFlow<()>;
 
 /// The same between a format's reader and [`super::SheetReader`], which adds to the row.
-pub(super) type VisitMut<'a> = &'a mut dyn FnMut(&mut Row) -> ControlFlow<()>;
+pub(super) type VisitMut<'a> = &'a mut dyn FnMut(&mut SheetRow) -> ControlFlow<()>;
 
 /// What kind of thing a cell holds. In delimited text it is always `Text`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub(crate) enum Content {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Cell<'a> {
+pub(crate) struct SheetCell<'a> {
     /// The value, with all its digits.
     pub(crate) text: &'a str,
     /// The same as a label: `007` or `50%` where the sheet shows that.
@@ -40,7 +40,7 @@ pub(crate) struct Cell<'a> {
     pub(crate) is_merged: bool,
 }
 
-impl<'a> Cell<'a> {
+impl<'a> SheetCell<'a> {
     pub(crate) fn of_text(text: &'a str) -> Self {
         Self { text, label: text, ..Self::default() }
     }
@@ -71,9 +71,9 @@ impl<'a> Cell<'a> {
     }
 }
 
-/// A reader fills one `Row` over and over, so that a long file costs no allocation for each row.
+/// A reader fills one `SheetRow` over and over, so that a long file costs no allocation for each row.
 #[derive(Clone, Default)]
-pub(crate) struct Row {
+pub(crate) struct SheetRow {
     pub(super) file: String,
     /// Counted from 1. In text, the line on which the row starts.
     pub(crate) line: usize,
@@ -95,7 +95,7 @@ struct StoredCell {
     is_merged: bool,
 }
 
-impl Row {
+impl SheetRow {
     pub(super) fn new(file: String) -> Self {
         Self { file, ..Self::default() }
     }
@@ -110,7 +110,7 @@ impl Row {
     }
 
     /// Adds a cell, which stands at `in_quote` in [`Self::quote`].
-    pub(super) fn push(&mut self, cell: Cell, in_quote: Range<usize>) {
+    pub(super) fn push(&mut self, cell: SheetCell, in_quote: Range<usize>) {
         let mut store = |text: &str| {
             self.texts.push_str(text);
             self.texts.len() - text.len()..self.texts.len()
@@ -126,8 +126,8 @@ impl Row {
     }
 
     /// A cell past the end of the row is empty.
-    pub(crate) fn cell(&self, position: usize) -> Cell<'_> {
-        self.cells.get(position).map_or_else(Cell::default, |stored| Cell {
+    pub(crate) fn cell(&self, position: usize) -> SheetCell<'_> {
+        self.cells.get(position).map_or_else(SheetCell::default, |stored| SheetCell {
             text: &self.texts[stored.text.clone()],
             label: &self.texts[stored.label.clone()],
             content: stored.content,

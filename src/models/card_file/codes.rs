@@ -5,34 +5,34 @@ use crate::games::blackjack::{ACE, CardRow, Code};
 
 /// A code as it is written. A bare `D` or `R` does not say what to do otherwise: that depends on the hand.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Written {
+pub(crate) enum WrittenCode {
     Full(Code),
     Double,
     Surrender,
 }
 
 /// Each code's spellings, and its meaning in words.
-pub(crate) const CODES: &[(Written, &[&str], &str)] = &[
-    (Written::Full(Code::Stand), &["S", "stand"], "stand"),
-    (Written::Full(Code::Hit), &["H", "hit"], "hit"),
-    (Written::Full(Code::Split), &["P", "SP", "split"], "split"),
-    (Written::Double, &["D", "double", "double down"], "double"),
-    (Written::Full(Code::DoubleOrStand), &["Ds"], "double, or else stand"),
-    (Written::Full(Code::DoubleOrHit), &["Dh"], "double, or else hit"),
-    (Written::Full(Code::DoubleOrSplit), &["Dp"], "double, or else split"),
-    (Written::Surrender, &["R", "SU", "Sr", "Sur", "U", "surrender"], "surrender"),
-    (Written::Full(Code::SurrenderOrStand), &["Rs", "Us"], "surrender, or else stand"),
-    (Written::Full(Code::SurrenderOrHit), &["Rh", "Uh"], "surrender, or else hit"),
-    (Written::Full(Code::SurrenderOrSplit), &["Rp", "Up"], "surrender, or else split"),
-    (Written::Full(Code::SplitOrStand), &["Ps"], "split if a split hand may be doubled, or else stand"),
-    (Written::Full(Code::SplitOrHit), &["Ph"], "split if a split hand may be doubled, or else hit"),
-    (Written::Full(Code::SplitOrDouble), &["Pd"], "split if a split hand may be doubled, or else double"),
+pub(crate) const CODES: &[(WrittenCode, &[&str], &str)] = &[
+    (WrittenCode::Full(Code::Stand), &["S", "stand"], "stand"),
+    (WrittenCode::Full(Code::Hit), &["H", "hit"], "hit"),
+    (WrittenCode::Full(Code::Split), &["P", "SP", "split"], "split"),
+    (WrittenCode::Double, &["D", "double", "double down"], "double"),
+    (WrittenCode::Full(Code::DoubleOrStand), &["Ds"], "double, or else stand"),
+    (WrittenCode::Full(Code::DoubleOrHit), &["Dh"], "double, or else hit"),
+    (WrittenCode::Full(Code::DoubleOrSplit), &["Dp"], "double, or else split"),
+    (WrittenCode::Surrender, &["R", "SU", "Sr", "Sur", "U", "surrender"], "surrender"),
+    (WrittenCode::Full(Code::SurrenderOrStand), &["Rs", "Us"], "surrender, or else stand"),
+    (WrittenCode::Full(Code::SurrenderOrHit), &["Rh", "Uh"], "surrender, or else hit"),
+    (WrittenCode::Full(Code::SurrenderOrSplit), &["Rp", "Up"], "surrender, or else split"),
+    (WrittenCode::Full(Code::SplitOrStand), &["Ps"], "split if a split hand may be doubled, or else stand"),
+    (WrittenCode::Full(Code::SplitOrHit), &["Ph"], "split if a split hand may be doubled, or else hit"),
+    (WrittenCode::Full(Code::SplitOrDouble), &["Pd"], "split if a split hand may be doubled, or else double"),
 ];
 
 /// The rank of an eight.
 const EIGHT: usize = 6;
 
-impl Written {
+impl WrittenCode {
     pub(super) fn read(text: &str) -> Result<Self, Fault> {
         // `D/H` is `Dh`. But `S/R` is no `Sr`, nor `S/P` an `SP`.
         let joined = match text.split_once('/') {

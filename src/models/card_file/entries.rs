@@ -2,22 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::codes::Written;
+use super::codes::WrittenCode;
 use super::hands::{rank_name, row_name};
 use crate::error::{Diagnostics, Fault, Result, Span};
 use crate::games::blackjack::{CardRow, Code, RANKS, Rank, StrategyCard};
-use crate::sheet::{Cell, Row, RowFaults};
+use crate::sheet::{SheetCell, SheetRow, RowFaults};
 use crate::value::spelling::trimmed;
 
 /// A cell of the sheet.
 #[derive(Clone, Copy)]
 pub(super) struct Spot<'a> {
-    pub(super) row: &'a Row,
+    pub(super) row: &'a SheetRow,
     pub(super) position: usize,
 }
 
 impl<'a> Spot<'a> {
-    pub(super) fn cell(self) -> Cell<'a> {
+    pub(super) fn cell(self) -> SheetCell<'a> {
         self.row.cell(self.position)
     }
 
@@ -25,12 +25,12 @@ impl<'a> Spot<'a> {
         trimmed(self.cell().text)
     }
 
-    pub(super) fn code(self) -> Result<Written, Fault> {
+    pub(super) fn code(self) -> Result<WrittenCode, Fault> {
         if self.text().is_empty() {
             let fix = "write a code in every cell of a hand's row; a cell that is merged across counts only once";
             return Err(Fault::new("the card has an empty cell", fix));
         }
-        self.cell().fault().map_or_else(|| Written::read(self.text()), Err)
+        self.cell().fault().map_or_else(|| WrittenCode::read(self.text()), Err)
     }
 
     fn span(self) -> Span {
@@ -45,13 +45,13 @@ struct HandRow<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Entries<'a> {
+pub(super) struct CardCells<'a> {
     rows: BTreeMap<CardRow, HandRow<'a>>,
     faults: RowFaults,
     has_fault: bool,
 }
 
-impl<'a> Entries<'a> {
+impl<'a> CardCells<'a> {
     pub(super) fn refuse(&mut self, fault: Fault, spot: Spot) {
         self.has_fault = true;
         if !self.faults.is_full() {
@@ -60,7 +60,7 @@ impl<'a> Entries<'a> {
     }
 
     /// `hand` names the `rows`, and `code` stands at `spot`.
-    pub(super) fn add(&mut self, (rows, hand): (&[CardRow], Spot<'a>), upcard: Rank, code: Written, spot: Spot<'a>) {
+    pub(super) fn add(&mut self, (rows, hand): (&[CardRow], Spot<'a>), upcard: Rank, code: WrittenCode, spot: Spot<'a>) {
         for &row in rows {
             let code = code.in_row(row);
             let own = self.rows.entry(row).or_insert(HandRow { named_at: hand, codes: [None; RANKS] });

@@ -8,14 +8,14 @@ use crate::table::Origin;
 
 /// The part of a card that a heading opens. It says what a bare number means.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Section {
+pub(super) enum CardPart {
     #[default]
     Hard,
     Soft,
     Pairs,
 }
 
-impl Section {
+impl CardPart {
     /// Reads a heading such as `Soft totals`. A title that only holds such a word, as `Hits soft 17` does, is none.
     pub(super) fn of_heading(text: &str) -> Option<Self> {
         let lower = text.split('(').next()?.to_lowercase();
@@ -48,7 +48,7 @@ pub(super) fn upcard(text: &str) -> Option<Rank> {
 }
 
 /// The rows that a hand's name stands for: one, or a range of totals.
-pub(super) fn rows(text: &str, section: Section) -> Option<Vec<CardRow>> {
+pub(super) fn rows(text: &str, section: CardPart) -> Option<Vec<CardRow>> {
     let lower = after_name(text, "hand").to_lowercase().replace(['–', '−'], "-");
     let lower: String = lower.split_whitespace().collect();
     if lower == "bj" || lower == "blackjack" {
@@ -57,33 +57,33 @@ pub(super) fn rows(text: &str, section: Section) -> Option<Vec<CardRow>> {
     let (named, rest) = without_section(&lower);
     let section = named.unwrap_or(section);
     // `H22` is no pair of twos.
-    if named.is_none_or(|named| named == Section::Pairs)
+    if named.is_none_or(|named| named == CardPart::Pairs)
         && let Some(rank) = pair(rest, section)
     {
         return Some(vec![CardRow::Pair(rank)]);
     }
-    let with_ace = range(rest, Section::Soft, total_with_ace).filter(|_| named.is_none_or(|own| own == Section::Soft));
+    let with_ace = range(rest, CardPart::Soft, total_with_ace).filter(|_| named.is_none_or(|own| own == CardPart::Soft));
     match (with_ace, section) {
         (Some(totals), _) => Some(totals.map(CardRow::Soft).collect()),
-        (None, Section::Hard) => Some(range(rest, section, |text| text.parse().ok())?.map(CardRow::Hard).collect()),
-        (None, Section::Soft) => Some(range(rest, section, |text| text.parse().ok())?.map(CardRow::Soft).collect()),
-        (None, Section::Pairs) => None,
+        (None, CardPart::Hard) => Some(range(rest, section, |text| text.parse().ok())?.map(CardRow::Hard).collect()),
+        (None, CardPart::Soft) => Some(range(rest, section, |text| text.parse().ok())?.map(CardRow::Soft).collect()),
+        (None, CardPart::Pairs) => None,
     }
 }
 
 /// Takes the word or letter off `hard16`, `16hard`, `h16` or `pairof8s`.
-fn without_section(text: &str) -> (Option<Section>, &str) {
+fn without_section(text: &str) -> (Option<CardPart>, &str) {
     let words =
-        [("hard", Section::Hard), ("soft", Section::Soft), ("pairof", Section::Pairs), ("pair", Section::Pairs)];
+        [("hard", CardPart::Hard), ("soft", CardPart::Soft), ("pairof", CardPart::Pairs), ("pair", CardPart::Pairs)];
     for (word, section) in words {
         if let Some(rest) = text.strip_prefix(word).or_else(|| text.strip_suffix(word)) {
             return (Some(section), rest);
         }
     }
     match text.as_bytes() {
-        [b'h', b'0'..=b'9', ..] => (Some(Section::Hard), &text[1..]),
-        [b's', b'0'..=b'9', ..] => (Some(Section::Soft), &text[1..]),
-        [b'p', b'0'..=b'9', ..] => (Some(Section::Pairs), &text[1..]),
+        [b'h', b'0'..=b'9', ..] => (Some(CardPart::Hard), &text[1..]),
+        [b's', b'0'..=b'9', ..] => (Some(CardPart::Soft), &text[1..]),
+        [b'p', b'0'..=b'9', ..] => (Some(CardPart::Pairs), &text[1..]),
         _ => (None, text),
     }
 }
@@ -91,13 +91,13 @@ fn without_section(text: &str) -> (Option<Section>, &str) {
 /// Between two cards. A spreadsheet with a decimal comma makes the number 8.8 of `8,8`.
 const BETWEEN_CARDS: [char; 5] = [',', '-', '/', '.', '+'];
 
-fn pair(text: &str, section: Section) -> Option<Rank> {
+fn pair(text: &str, section: CardPart) -> Option<Rank> {
     let halves = text.split_at_checked(text.len() / 2).filter(|(first, second)| first == second && text != "11");
     if let Some((first, second)) = text.split_once(BETWEEN_CARDS).or(halves) {
         return upcard(first).filter(|&rank| upcard(second) == Some(rank));
     }
     let plural = text.strip_suffix("'s").or_else(|| text.strip_suffix('s'));
-    upcard(plural.or((section == Section::Pairs).then_some(text))?)
+    upcard(plural.or((section == CardPart::Pairs).then_some(text))?)
 }
 
 /// `a7` and `a,7` are 18.
@@ -108,7 +108,7 @@ fn total_with_ace(text: &str) -> Option<u8> {
 }
 
 /// One total, or `5-8`, `17+` or `8 or less`, with its spaces gone.
-fn range(text: &str, section: Section, total: fn(&str) -> Option<u8>) -> Option<RangeInclusive<u8>> {
+fn range(text: &str, section: CardPart, total: fn(&str) -> Option<u8>) -> Option<RangeInclusive<u8>> {
     let possible = section.totals();
     let total = |text: &str| total(text).filter(|total| possible.contains(total));
     let marked = |before: &[&str], after: &[&str]| {

@@ -2,32 +2,32 @@
 
 use std::collections::BTreeSet;
 
-use super::entries::{Entries, Spot};
-use super::hands::{self, Section};
+use super::entries::{CardCells, Spot};
+use super::hands::{self, CardPart};
 use crate::error::{Fault, Result, quoted};
 use crate::games::blackjack::{CardRow, Rank, StrategyCard};
-use crate::sheet::Row;
+use crate::sheet::SheetRow;
 use crate::value::spelling::{became_a_date, looks_like_date_or_time, plain_name};
 
 /// So many different upcards make a header, even if the others are missing from it.
 const LEAST_UPCARDS: usize = 6;
 
 /// The card in these rows, or `None` if they have no header.
-pub(super) fn card_in(rows: &[Row]) -> Option<Result<StrategyCard>> {
-    let width = rows.iter().map(Row::len).max()?;
+pub(super) fn card_in(rows: &[SheetRow]) -> Option<Result<StrategyCard>> {
+    let width = rows.iter().map(SheetRow::len).max()?;
     let across = rows.iter().map(|row| (0..width).map(|position| Spot { row, position }).collect());
     let down = (0..width).map(|position| rows.iter().map(|row| Spot { row, position }).collect());
     long(rows).or_else(|| wide(across)).or_else(|| wide(down))
 }
 
 /// One row for each hand and upcard, as our own CSV has.
-fn long(rows: &[Row]) -> Option<Result<StrategyCard>> {
+fn long(rows: &[SheetRow]) -> Option<Result<StrategyCard>> {
     let (start, columns) = rows.iter().enumerate().find_map(|(index, row)| Some((index, LongColumns::of(row)?)))?;
-    let mut entries = Entries::default();
+    let mut entries = CardCells::default();
     for row in &rows[start + 1..] {
         let at = |position| Spot { row, position };
         let (hand, upcard, code) = (at(columns.hand), at(columns.upcard), at(columns.code));
-        let (named, rank) = (hands::rows(hand.text(), Section::Hard), hands::upcard(upcard.text()));
+        let (named, rank) = (hands::rows(hand.text(), CardPart::Hard), hands::upcard(upcard.text()));
         match (named, rank, code.code()) {
             (Some(named), Some(rank), Ok(first)) => {
                 let otherwise = columns.otherwise.and_then(|position| at(position).code().ok());
@@ -54,7 +54,7 @@ struct LongColumns {
 }
 
 impl LongColumns {
-    fn of(header: &Row) -> Option<Self> {
+    fn of(header: &SheetRow) -> Option<Self> {
         let names: Vec<(usize, String)> =
             header.filled().map(|(position, text)| (position, plain_name(text))).collect();
         let column = |wanted: &[&str]| {
@@ -73,72 +73,72 @@ impl LongColumns {
 
 /// Upcards along a line, and a line for each hand after it. The lines are the sheet's rows, or its columns.
 fn wide<'a>(lines: impl Iterator<Item = Vec<Spot<'a>>>) -> Option<Result<StrategyCard>> {
-    let (mut entries, mut blocks, mut first_header) = (Entries::default(), Vec::<Block>::new(), None);
+    let (mut entries, mut runs, mut first_header) = (CardCells::default(), Vec::<UpcardRun>::new(), None);
     // The last heading, which holds for a header that follows it.
     let mut heading = None;
     for line in lines {
-        let mut new_blocks = Block::all_in(&line);
-        if new_blocks.is_empty() {
+        let mut new_runs = UpcardRun::all_in(&line);
+        if new_runs.is_empty() {
             let mut filled = line.iter().filter(|spot| !spot.text().is_empty());
             let only_cell = filled.next().filter(|_| filled.next().is_none());
-            heading = only_cell.and_then(|spot| Section::of_heading(spot.text())).or(heading);
-            let has_hand = blocks.iter_mut().fold(false, |any, block| block.read(&line, &mut entries) | any);
+            heading = only_cell.and_then(|spot| CardPart::of_heading(spot.text())).or(heading);
+            let has_hand = runs.iter_mut().fold(false, |any, run| run.read(&line, &mut entries) | any);
             heading.take_if(|_| has_hand);
         } else {
-            for block in &mut new_blocks {
-                block.section = block.heading_in(&line).or(heading).unwrap_or_default();
+            for run in &mut new_runs {
+                run.section = run.heading_in(&line).or(heading).unwrap_or_default();
             }
-            first_header = first_header.or(Some(line[new_blocks[0].upcards[0].0]));
-            blocks = new_blocks;
+            first_header = first_header.or(Some(line[new_runs[0].upcards[0].0]));
+            runs = new_runs;
         }
     }
     Some(entries.finish(first_header?))
 }
 
 /// A run of upcards in a header. A sheet may have several side by side, each with its own hands before it.
-struct Block {
+struct UpcardRun {
     /// Where its margin starts. The margin ends at the first upcard.
     margin: usize,
     upcards: Vec<(usize, Rank)>,
-    section: Section,
+    section: CardPart,
 }
 
-impl Block {
+impl UpcardRun {
     fn all_in(line: &[Spot]) -> Vec<Self> {
-        let mut blocks = vec![Self { margin: 0, upcards: Vec::new(), section: Section::Hard }];
+        let mut runs = vec![Self { margin: 0, upcards: Vec::new(), section: CardPart::Hard }];
         let mut other_hands = 0;
         for (index, spot) in line.iter().enumerate().filter(|(_, spot)| !spot.text().is_empty()) {
             let rank = hands::upcard(spot.text());
-            other_hands += usize::from(rank.is_none() && hands::rows(spot.text(), Section::Hard).is_some());
-            let open = &blocks[blocks.len() - 1].upcards;
+            other_hands += usize::from(rank.is_none() && hands::rows(spot.text(), CardPart::Hard).is_some());
+            let open = &runs[runs.len() - 1].upcards;
             if let Some(&(last, _)) = open.last() {
                 let starts_again = index > last + 1 && open.iter().any(|(_, own)| Some(*own) == rank);
                 if rank.is_none() || starts_again {
-                    blocks.push(Self { margin: last + 1, upcards: Vec::new(), section: Section::Hard });
+                    runs.push(Self { margin: last + 1, upcards: Vec::new(), section: CardPart::Hard });
                 }
             }
-            if let (Some(rank), Some(block)) = (rank, blocks.last_mut()) {
-                block.upcards.push((index, rank));
+            if let (Some(rank), Some(run)) = (rank, runs.last_mut()) {
+                run.upcards.push((index, rank));
             }
         }
         // The hands 5 to 11 look like upcards too, but they come with many other hands.
-        blocks.retain(|block| {
-            let ranks: BTreeSet<Rank> = block.upcards.iter().map(|(_, rank)| *rank).collect();
-            ranks.len() >= LEAST_UPCARDS && block.upcards[0].0 > 0 && other_hands <= 2
+        runs.retain(|run| {
+            let ranks: BTreeSet<Rank> = run.upcards.iter().map(|(_, rank)| *rank).collect();
+            ranks.len() >= LEAST_UPCARDS && run.upcards[0].0 > 0 && other_hands <= 2
         });
-        blocks
+        runs
     }
 
     fn margin_of<'l, 'a>(&self, line: &'l [Spot<'a>]) -> &'l [Spot<'a>] {
         &line[self.margin..self.upcards[0].0]
     }
 
-    fn heading_in(&self, line: &[Spot]) -> Option<Section> {
-        self.margin_of(line).iter().find_map(|spot| Section::of_heading(spot.text()))
+    fn heading_in(&self, line: &[Spot]) -> Option<CardPart> {
+        self.margin_of(line).iter().find_map(|spot| CardPart::of_heading(spot.text()))
     }
 
     /// Adds the line's codes, and tells whether it is a hand's line, not a heading, a key or a note.
-    fn read<'a>(&mut self, line: &[Spot<'a>], entries: &mut Entries<'a>) -> bool {
+    fn read<'a>(&mut self, line: &[Spot<'a>], entries: &mut CardCells<'a>) -> bool {
         self.section = self.heading_in(line).unwrap_or(self.section);
         let hand = self.margin_of(line).iter().rfind(|spot| !spot.text().is_empty());
         let Some((hand, rows)) = hand.and_then(|hand| Some((*hand, self.rows_named(*hand)?))) else {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::layouts::card_in;
 use crate::error::{Error, Fault, Result, with_commas};
 use crate::games::blackjack::StrategyCard;
-use crate::sheet::{Row, SheetFile};
+use crate::sheet::{SheetRow, SheetFile};
 
 /// A card is read whole. Even with a row for each cell, it has under a thousand.
 const MOST_ROWS: usize = 2000;
@@ -14,12 +14,12 @@ pub(crate) fn read(file: &SheetFile) -> Result<StrategyCard> {
     let mut reader = file.reader(None)?;
     let (mut first_row, mut unreadable) = (None, None);
     for reading in reader.readings() {
-        let mut rows: Vec<Row> = Vec::new();
+        let mut rows: Vec<SheetRow> = Vec::new();
         let result = reader.rows(reading, &mut |row| {
             rows.push(row.clone());
             if rows.len() > MOST_ROWS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        first_row = first_row.or_else(|| rows.first().map(Row::whole_span));
+        first_row = first_row.or_else(|| rows.first().map(SheetRow::whole_span));
         match (card_in(&rows), result) {
             (Some(_), Ok(())) if rows.len() > MOST_ROWS => {
                 let cause = format!("a strategy card may have at most {} rows", with_commas(MOST_ROWS as u64));

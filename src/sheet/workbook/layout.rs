@@ -7,7 +7,7 @@ use std::ops::Range;
 pub(super) type Position = (u32, u32);
 
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct SheetLayout {
     /// The first cell of each merge, and the last row that it covers.
     pub(super) merges: BTreeMap<Position, u32>,
     /// In rising order.
@@ -22,7 +22,7 @@ pub(super) struct Layout {
     pub(super) shown: BTreeMap<Position, String>,
 }
 
-impl Layout {
+impl SheetLayout {
     /// Hides rows below those hidden so far.
     pub(super) fn hide(&mut self, rows: Range<u32>) {
         match self.hidden_rows.last_mut() {

@@ -10,4 +10,4 @@ mod value;
 mod xlsx;
 mod xml;
 
-pub(super) use reader::Workbook;
+pub(super) use reader::WorkbookReader;

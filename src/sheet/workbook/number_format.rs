@@ -3,7 +3,7 @@
 /// A format code such as `000`, `"T-"00`, `00000\-0000` or `0.0%`.
 pub(super) struct LabelFormat {
     /// Up to the decimal point.
-    whole: Vec<Piece>,
+    whole: Vec<FormatPiece>,
     least_decimals: usize,
     most_decimals: usize,
     /// The text after the decimals.
@@ -12,7 +12,7 @@ pub(super) struct LabelFormat {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Piece {
+enum FormatPiece {
     /// `0`, which pads.
     Digit,
     /// `#`, which does not.
@@ -41,7 +41,7 @@ impl LabelFormat {
                     continue;
                 }
                 '0' | '#' => {
-                    format.whole.push(if symbol == '0' { Piece::Digit } else { Piece::OptionalDigit });
+                    format.whole.push(if symbol == '0' { FormatPiece::Digit } else { FormatPiece::OptionalDigit });
                     continue;
                 }
                 '.' if !is_past_point => {
@@ -60,26 +60,26 @@ impl LabelFormat {
             if is_past_point {
                 format.suffix.push_str(&literal);
             } else {
-                format.whole.extend(literal.chars().map(Piece::Literal));
+                format.whole.extend(literal.chars().map(FormatPiece::Literal));
             }
         }
-        let width = format.whole.iter().filter(|piece| **piece == Piece::Digit).count();
-        let has_digit = width > 0 || format.whole.contains(&Piece::OptionalDigit);
+        let width = format.whole.iter().filter(|piece| **piece == FormatPiece::Digit).count();
+        let has_digit = width > 0 || format.whole.contains(&FormatPiece::OptionalDigit);
         (width > 1 || (format.is_percentage && has_digit)).then_some(format)
     }
 
     pub(super) fn show(&self, number: f64) -> String {
         let (whole, decimals) = self.digits(number.abs());
         let mut digits = whole.trim_start_matches('0').chars().rev();
-        let first_digit = self.whole.iter().position(|piece| !matches!(piece, Piece::Literal(_)));
+        let first_digit = self.whole.iter().position(|piece| !matches!(piece, FormatPiece::Literal(_)));
 
         // Digits fill the code from the right, and its first digit takes all that are left.
         let mut reversed = Vec::new();
         for (index, piece) in self.whole.iter().enumerate().rev() {
             match piece {
-                Piece::Digit => reversed.push(digits.next().unwrap_or('0')),
-                Piece::OptionalDigit => reversed.extend(digits.next()),
-                Piece::Literal(literal) => reversed.push(*literal),
+                FormatPiece::Digit => reversed.push(digits.next().unwrap_or('0')),
+                FormatPiece::OptionalDigit => reversed.extend(digits.next()),
+                FormatPiece::Literal(literal) => reversed.push(*literal),
             }
             if Some(index) == first_digit {
                 reversed.extend(digits.by_ref());

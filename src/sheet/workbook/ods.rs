@@ -1,16 +1,16 @@
 //! The layout of a sheet in an ods file (OpenDocument 1.3, part 3, section 9).
 
-use super::layout::{Layout, Position};
-use super::xml::{Archive, Attributes, Damage, Node, walk};
+use super::layout::{Position, SheetLayout};
+use super::xml::{Archive, Attributes, Damage, XmlNode, walk};
 
 /// A cell may be repeated over a whole sheet in a few bytes. Only so many of its copies are marked.
 const MOST_COPIES: usize = 1 << 20;
 
-pub(super) fn layout(archive: &mut Archive, sheet: &str) -> Result<Layout, Damage> {
-    let (mut scan, mut is_in_sheet) = (Scan::default(), false);
+pub(super) fn layout(archive: &mut Archive, sheet: &str) -> Result<SheetLayout, Damage> {
+    let (mut scan, mut is_in_sheet) = (OdsScan::default(), false);
     walk(archive, "content.xml", |node| match node {
-        Node::Start("table", own) => is_in_sheet = own.get("name").as_deref() == Some(sheet),
-        Node::End("table") => is_in_sheet = false,
+        XmlNode::Start("table", own) => is_in_sheet = own.get("name").as_deref() == Some(sheet),
+        XmlNode::End("table") => is_in_sheet = false,
         node if is_in_sheet => scan.see(node),
         _ => {}
     })?;
@@ -18,8 +18,8 @@ pub(super) fn layout(archive: &mut Archive, sheet: &str) -> Result<Layout, Damag
 }
 
 #[derive(Default)]
-struct Scan {
-    layout: Layout,
+struct OdsScan {
+    layout: SheetLayout,
     position: Position,
     /// Equal rows in a run are stored once.
     row_repeats: u32,
@@ -39,27 +39,27 @@ struct OpenCell {
     shown: Option<String>,
 }
 
-impl Scan {
-    fn see(&mut self, node: Node) {
+impl OdsScan {
+    fn see(&mut self, node: XmlNode) {
         match node {
-            Node::Start("annotation", _) => self.is_in_comment = true,
-            Node::End("annotation") => self.is_in_comment = false,
+            XmlNode::Start("annotation", _) => self.is_in_comment = true,
+            XmlNode::End("annotation") => self.is_in_comment = false,
             _ if self.is_in_comment => {}
-            Node::Start("table-row", own) => {
+            XmlNode::Start("table-row", own) => {
                 self.row_repeats = own.number("number-rows-repeated").unwrap_or(1);
                 if own.get("visibility").is_some_and(|visibility| visibility != "visible") {
                     self.layout.hide(self.position.0..self.position.0.saturating_add(self.row_repeats));
                 }
             }
-            Node::End("table-row") => self.position = (self.position.0.saturating_add(self.row_repeats), 0),
-            Node::Start("table-cell" | "covered-table-cell", own) => self.open_cell(own),
-            Node::End("table-cell" | "covered-table-cell") => self.close_cell(),
-            Node::Start("p", _) => {
+            XmlNode::End("table-row") => self.position = (self.position.0.saturating_add(self.row_repeats), 0),
+            XmlNode::Start("table-cell" | "covered-table-cell", own) => self.open_cell(own),
+            XmlNode::End("table-cell" | "covered-table-cell") => self.close_cell(),
+            XmlNode::Start("p", _) => {
                 self.is_in_paragraph = true;
                 self.show("");
             }
-            Node::End("p") => self.is_in_paragraph = false,
-            Node::Text(text) if self.is_in_paragraph => self.show(text),
+            XmlNode::End("p") => self.is_in_paragraph = false,
+            XmlNode::Text(text) if self.is_in_paragraph => self.show(text),
             _ => {}
         }
     }

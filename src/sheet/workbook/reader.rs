@@ -6,7 +6,7 @@ use std::io;
 
 use calamine::{Data, Dimensions, Ods, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx};
 
-use super::layout::Layout;
+use super::layout::SheetLayout;
 use super::number_format::LabelFormat;
 use super::rows::RowBuilder;
 use super::value::{Look, OwnedCell};
@@ -14,21 +14,21 @@ use super::xml::{Archive, Damage, find_part};
 use super::{ods, xlsx};
 use crate::error::{Error, Fault, Result};
 use crate::guard::guarded;
-use crate::sheet::row::{Row, VisitMut};
+use crate::sheet::row::{SheetRow, VisitMut};
 use crate::sheet::snapshot::{MOST_BYTES, Snapshot, SnapshotReader};
 
 type Book = Sheets<SnapshotReader>;
 
-pub(in crate::sheet) struct Workbook {
+pub(in crate::sheet) struct WorkbookReader {
     snapshot: Snapshot,
     book: Book,
     /// Those that hold cells, as opposed to a chart or macros.
     sheets: Vec<calamine::Sheet>,
     /// By sheet, found when it is first read.
-    layouts: HashMap<usize, Layout>,
+    layouts: HashMap<usize, SheetLayout>,
 }
 
-impl Workbook {
+impl WorkbookReader {
     pub(in crate::sheet) fn open_zipped(snapshot: &Snapshot) -> io::Result<Self> {
         let mut archive = Archive::new(snapshot.reader()).map_err(|cause| unsound("xlsx workbook", &cause))?;
         let sizes = (0..archive.len()).map(|entry| archive.by_index_raw(entry).map_or(0, |entry| entry.size()));
@@ -63,7 +63,7 @@ impl Workbook {
         (0..self.sheets.len()).filter(|&sheet| self.sheets[sheet].visible == SheetVisible::Visible).collect()
     }
 
-    pub(in crate::sheet) fn rows(&mut self, sheet: usize, row: Row, visit: VisitMut) -> Result<()> {
+    pub(in crate::sheet) fn rows(&mut self, sheet: usize, row: SheetRow, visit: VisitMut) -> Result<()> {
         let (name, file) = (&self.sheets[sheet].name, row.file.clone());
         let read = attempt(|| {
             let layout = match self.layouts.entry(sheet) {
@@ -92,14 +92,14 @@ fn unsound(kind: &str, cause: &dyn std::fmt::Display) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, format!("it is not a sound {kind} ({cause})"))
 }
 
-fn layout_of(book: &mut Book, snapshot: &Snapshot, sheet: &str) -> Result<Layout, Damage> {
+fn layout_of(book: &mut Book, snapshot: &Snapshot, sheet: &str) -> Result<SheetLayout, Damage> {
     let merges = match book {
         Book::Xlsx(_) => return xlsx::layout(&mut Archive::new(snapshot.reader())?, sheet),
         Book::Ods(_) => return ods::layout(&mut Archive::new(snapshot.reader())?, sheet),
         Book::Xls(book) => book.merge_cells_by_sheet_name(sheet)?,
         Book::Xlsb(book) => book.merge_cells_by_sheet_name(sheet)?,
     };
-    let mut layout = Layout::default();
+    let mut layout = SheetLayout::default();
     layout.merges.extend(merges.into_iter().map(|Dimensions { start, end }| (start, end.0)));
 
     // The values are still good if a formula's text cannot be decoded.
@@ -117,7 +117,7 @@ fn layout_of(book: &mut Book, snapshot: &Snapshot, sheet: &str) -> Result<Layout
 fn stream_cells(
     book: &mut Xlsx<SnapshotReader>,
     sheet: &str,
-    layout: &Layout,
+    layout: &SheetLayout,
     mut rows: RowBuilder,
 ) -> Result<(), Damage> {
     let mut cells = book.worksheet_cells_reader(sheet)?;
@@ -136,7 +136,7 @@ fn stream_cells(
     Ok(())
 }
 
-fn load_cells(book: &mut Book, sheet: &str, layout: &Layout, mut rows: RowBuilder) -> Result<(), Damage> {
+fn load_cells(book: &mut Book, sheet: &str, layout: &SheetLayout, mut rows: RowBuilder) -> Result<(), Damage> {
     let look = if matches!(book, Book::Ods(_)) { Look::Plain } else { Look::Unknown };
     let values = book.worksheet_range(sheet)?;
     let (top, left) = values.start().unwrap_or_default();

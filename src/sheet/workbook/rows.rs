@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use super::layout::{Layout, Position};
+use super::layout::{Position, SheetLayout};
 use super::value::OwnedCell;
-use crate::sheet::row::{Cell, Row, VisitMut};
+use crate::sheet::row::{SheetCell, SheetRow, VisitMut};
 
 const MOST_COLUMNS: u32 = 16_384;
 
 pub(super) struct RowBuilder<'a> {
-    layout: &'a Layout,
-    row: Row,
+    layout: &'a SheetLayout,
+    row: SheetRow,
     visit: VisitMut<'a>,
     /// The row whose cells are being gathered, and those cells by column.
     index: u32,
@@ -21,7 +21,7 @@ pub(super) struct RowBuilder<'a> {
 }
 
 impl<'a> RowBuilder<'a> {
-    pub(super) fn new(layout: &'a Layout, row: Row, visit: VisitMut<'a>) -> Self {
+    pub(super) fn new(layout: &'a SheetLayout, row: SheetRow, visit: VisitMut<'a>) -> Self {
         Self { layout, row, visit, index: 0, cells: BTreeMap::new(), merged: BTreeMap::new() }
     }
 
@@ -49,7 +49,7 @@ impl<'a> RowBuilder<'a> {
             let own = self.cells.get(&column).map(OwnedCell::as_cell).unwrap_or_default();
             // A covered cell may keep a value from before the merge, which the sheet no longer shows.
             let cell = match self.merged.get(&column).map(|(above, _)| above.as_cell()) {
-                Some(above) if above.text != own.text => Cell { is_merged: true, ..above },
+                Some(above) if above.text != own.text => SheetCell { is_merged: true, ..above },
                 _ => own,
             };
             push(&mut self.row, cell);
@@ -63,7 +63,7 @@ impl<'a> RowBuilder<'a> {
     }
 }
 
-fn push(row: &mut Row, cell: Cell) {
+fn push(row: &mut SheetRow, cell: SheetCell) {
     if row.len() > 0 {
         row.quote.push_str(" | ");
     }

@@ -2,9 +2,9 @@
 
 use calamine::{Data, ExcelDateTime};
 
-use super::layout::{Layout, Position};
+use super::layout::{Position, SheetLayout};
 use super::number_format::LabelFormat;
-use crate::sheet::row::{Cell, Content};
+use crate::sheet::row::{Content, SheetCell};
 
 /// A spreadsheet keeps 15 digits, so a whole number from here on may have lost its last ones.
 const LEAST_LONG_NUMBER: f64 = 1e15;
@@ -27,7 +27,7 @@ pub(super) struct OwnedCell {
 
 impl OwnedCell {
     /// `None` if the cell is empty.
-    pub(super) fn new(data: Data, look: Look, position: Position, layout: &Layout) -> Option<Self> {
+    pub(super) fn new(data: Data, look: Look, position: Position, layout: &SheetLayout) -> Option<Self> {
         let is_blank_formula = layout.blank_formulas.contains(&position);
         let number = match data {
             Data::Float(number) => Some(number),
@@ -61,8 +61,12 @@ impl OwnedCell {
         (!text.is_empty()).then_some(Self { text, label, content })
     }
 
-    pub(super) fn as_cell(&self) -> Cell<'_> {
-        Cell { label: self.label.as_ref().unwrap_or(&self.text), content: self.content, ..Cell::of_text(&self.text) }
+    pub(super) fn as_cell(&self) -> SheetCell<'_> {
+        SheetCell {
+            label: self.label.as_ref().unwrap_or(&self.text),
+            content: self.content,
+            ..SheetCell::of_text(&self.text)
+        }
     }
 }
 

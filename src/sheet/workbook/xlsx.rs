@@ -1,22 +1,22 @@
 //! The layout of a sheet in an xlsx file (ECMA-376, part 1, section 18).
 
-use super::layout::{Layout, Position};
-use super::xml::{Archive, Attributes, Damage, Node, walk};
+use super::layout::{Position, SheetLayout};
+use super::xml::{Archive, Attributes, Damage, XmlNode, walk};
 
-pub(super) fn layout(archive: &mut Archive, sheet: &str) -> Result<Layout, Damage> {
+pub(super) fn layout(archive: &mut Archive, sheet: &str) -> Result<SheetLayout, Damage> {
     let is_workbook = |link: Attributes| link.get("Type").is_some_and(|kind| kind.ends_with("/officeDocument"));
     let workbook = linked_part(archive, "_rels/.rels", is_workbook).unwrap_or_else(|_| "xl/workbook.xml".to_owned());
 
-    let (mut layout, mut sheet_link) = (Layout::default(), None);
+    let (mut layout, mut sheet_link) = (SheetLayout::default(), None);
     walk(archive, &workbook, |node| match node {
-        Node::Start("sheet", own) if own.get("name").as_deref() == Some(sheet) => sheet_link = own.get("id"),
-        Node::Start("calcPr", own) => layout.awaits_recalculation = own.is_true("fullCalcOnLoad"),
+        XmlNode::Start("sheet", own) if own.get("name").as_deref() == Some(sheet) => sheet_link = own.get("id"),
+        XmlNode::Start("calcPr", own) => layout.awaits_recalculation = own.is_true("fullCalcOnLoad"),
         _ => {}
     })?;
     let links = format!("_rels/{}.rels", workbook.rsplit(['/', '\\']).next().unwrap_or_default());
     let part = linked_part(archive, &links, |link| link.get("Id") == sheet_link)?;
 
-    let mut scan = Scan { layout, ..Scan::default() };
+    let mut scan = XlsxScan { layout, ..XlsxScan::default() };
     walk(archive, &part, |node| scan.see(node))?;
     Ok(scan.layout)
 }
@@ -24,15 +24,15 @@ pub(super) fn layout(archive: &mut Archive, sheet: &str) -> Result<Layout, Damag
 fn linked_part(archive: &mut Archive, links: &str, is_wanted: impl Fn(Attributes) -> bool) -> Result<String, Damage> {
     let mut target = None;
     walk(archive, links, |node| match node {
-        Node::Start("Relationship", link) if is_wanted(link) => target = link.get("Target"),
+        XmlNode::Start("Relationship", link) if is_wanted(link) => target = link.get("Target"),
         _ => {}
     })?;
     target.ok_or_else(|| format!("{links} lacks a link").into())
 }
 
 #[derive(Default)]
-struct Scan {
-    layout: Layout,
+struct XlsxScan {
+    layout: SheetLayout,
     /// That of the current cell. A row or cell that does not state its own follows the one before.
     position: Position,
     is_text: bool,
@@ -41,33 +41,35 @@ struct Scan {
     is_in_value: bool,
 }
 
-impl Scan {
-    fn see(&mut self, node: Node) {
+impl XlsxScan {
+    fn see(&mut self, node: XmlNode) {
         match node {
-            Node::Start("row", own) => {
+            XmlNode::Start("row", own) => {
                 let row = own.number("r").map_or(self.position.0, |line| line.saturating_sub(1));
                 self.position = (row, 0);
                 if own.is_true("hidden") {
                     self.layout.hide(row..row.saturating_add(1));
                 }
             }
-            Node::End("row") => self.position.0 = self.position.0.saturating_add(1),
-            Node::Start("c", own) => {
+            XmlNode::End("row") => self.position.0 = self.position.0.saturating_add(1),
+            XmlNode::Start("c", own) => {
                 self.position = own.get("r").and_then(|name| position_of(&name)).unwrap_or(self.position);
                 self.is_text = own.get("t").is_some_and(|kind| kind != "n");
             }
-            Node::Start("f", _) => self.formula_value = Some(String::new()),
-            Node::Start("v", _) => self.is_in_value = true,
-            Node::End("v") => self.is_in_value = false,
-            Node::Text(text) if self.is_in_value => self.formula_value.iter_mut().for_each(|own| own.push_str(text)),
-            Node::End("c") => {
+            XmlNode::Start("f", _) => self.formula_value = Some(String::new()),
+            XmlNode::Start("v", _) => self.is_in_value = true,
+            XmlNode::End("v") => self.is_in_value = false,
+            XmlNode::Text(text) if self.is_in_value => self.formula_value.iter_mut().for_each(|own| own.push_str(text)),
+            XmlNode::End("c") => {
                 if let Some(value) = self.formula_value.take() {
                     let is_zero = !self.is_text && value.trim().parse() == Ok(0.0);
                     self.layout.add_formula(self.position, is_zero || value.is_empty());
                 }
                 self.position.1 = self.position.1.saturating_add(1);
             }
-            Node::Start("mergeCell", own) => self.layout.merges.extend(own.get("ref").and_then(|area| merge_of(&area))),
+            XmlNode::Start("mergeCell", own) => {
+                self.layout.merges.extend(own.get("ref").and_then(|area| merge_of(&area)))
+            }
             _ => {}
         }
     }

@@ -14,7 +14,7 @@ pub(super) type Archive = ZipArchive<SnapshotReader>;
 pub(super) type Damage = Box<dyn std::error::Error>;
 
 /// Names have no namespace prefix, and `<a/>` is a start and an end.
-pub(super) enum Node<'a> {
+pub(super) enum XmlNode<'a> {
     Start(&'a str, Attributes<'a>),
     Text(&'a str),
     End(&'a str),
@@ -48,7 +48,7 @@ pub(super) fn find_part(archive: &Archive, part: &str) -> Option<usize> {
     Some(entry)
 }
 
-pub(super) fn walk(archive: &mut Archive, part: &str, mut visit: impl FnMut(Node)) -> Result<(), Damage> {
+pub(super) fn walk(archive: &mut Archive, part: &str, mut visit: impl FnMut(XmlNode)) -> Result<(), Damage> {
     let entry = find_part(archive, part).ok_or_else(|| format!("it has no {part}"))?;
     let mut reader = quick_xml::Reader::from_reader(BufReader::new(archive.by_index(entry)?));
     reader.config_mut().expand_empty_elements = true;
@@ -56,9 +56,9 @@ pub(super) fn walk(archive: &mut Archive, part: &str, mut visit: impl FnMut(Node
     let mut buffer = Vec::new();
     loop {
         match reader.read_event_into(&mut buffer)? {
-            Event::Start(element) => visit(Node::Start(element.local_name().as_ref(), Attributes(&element))),
-            Event::Text(text) => visit(Node::Text(&text.xml10_content())),
-            Event::End(element) => visit(Node::End(element.local_name().as_ref())),
+            Event::Start(element) => visit(XmlNode::Start(element.local_name().as_ref(), Attributes(&element))),
+            Event::Text(text) => visit(XmlNode::Text(&text.xml10_content())),
+            Event::End(element) => visit(XmlNode::End(element.local_name().as_ref())),
             Event::Eof => return Ok(()),
             _ => {}
         }
