@@ -1,102 +1,126 @@
 //! The parameters that the dealer and blackjack models have in common.
 
+use super::declare::{ParameterList, Parameters, WholeOrInfinite, Words, joined, parameters, words};
 use crate::error::{Fault, counted};
 use crate::games::blackjack::{RANKS, Rank, Shoe, Soft17};
-use crate::table::{Choice, Domain, Parameter, Point};
+use crate::table::{Choice, Domain, Parameter, Point, Word};
+use crate::value::Value;
 
-pub const DECKS: usize = 0;
-const SOFT_17: usize = 1;
-const PEEK: usize = 2;
-pub const REMOVED_2: usize = 3;
+/// Far more than a shoe holds, so that removing too many makes a point invalid, which can be skipped.
+const MOST_REMOVED: i64 = 1_000_000;
 
-pub const RANK_WORDS: &[Choice] = &[
-    ("2", &["two", "deuce"]),
-    ("3", &["three"]),
-    ("4", &["four"]),
-    ("5", &["five"]),
-    ("6", &["six"]),
-    ("7", &["seven"]),
-    ("8", &["eight"]),
-    ("9", &["nine"]),
-    ("10", &["ten", "T", "J", "Q", "K", "jack", "queen", "king"]),
-    ("A", &["ace"]),
-];
-
-pub const UPCARD: Parameter =
-    Parameter::new("upcard", "Dealer's upcard", "The dealer's face-up card.", Domain::Words(RANK_WORDS));
-
-/// Its domain is wide because removing too many makes a point invalid, which can be skipped.
-const fn removed(name: &'static str, title: &'static str, about: &'static str) -> Parameter {
-    Parameter::new(name, title, about, Domain::Whole { least: 0, most: 1_000_000 }).or("0").sharing_work()
+words! {
+    /// A card's rank, as a row key.
+    pub(crate) struct Card(Rank) = [
+        Word::new("2").or(&["two", "deuce"]),
+        Word::new("3").or(&["three"]),
+        Word::new("4").or(&["four"]),
+        Word::new("5").or(&["five"]),
+        Word::new("6").or(&["six"]),
+        Word::new("7").or(&["seven"]),
+        Word::new("8").or(&["eight"]),
+        Word::new("9").or(&["nine"]),
+        Word::new("10").or(&["ten", "T", "J", "Q", "K", "jack", "queen", "king"]),
+        Word::new("A").or(&["ace"]),
+    ]
 }
 
-pub const PARAMETERS: [Parameter; 13] = [
-    Parameter::new(
-        "decks",
-        "Decks",
-        "The size of the shoe. Removing cards does not change an infinite one.",
-        Domain::WholeOrInfinite { least: 1, most: 1000 },
-    )
-    .or("8")
-    .headline()
-    .sharing_work(),
-    Parameter::new(
-        "soft_17",
-        "Dealer on soft 17",
-        "Whether the dealer stands on a soft 17 (S17) or hits it (H17).",
-        Domain::Words(&[("stand", &["S17", "stands"]), ("hit", &["H17", "hits"])]),
-    )
-    .or("stand")
-    .headline()
-    .sharing_work(),
-    Parameter::new(
-        "peek",
-        "Dealer peeks",
-        "Whether the dealer checks for a blackjack before play, as in the US, or not, as in Europe.",
-        Domain::Flag,
-    )
-    .or("true")
-    .headline(),
-    removed("removed_2", "Twos removed", "Twos already out of the shoe."),
-    removed("removed_3", "Threes removed", "Threes already out of the shoe."),
-    removed("removed_4", "Fours removed", "Fours already out of the shoe."),
-    removed("removed_5", "Fives removed", "Fives already out of the shoe."),
-    removed("removed_6", "Sixes removed", "Sixes already out of the shoe."),
-    removed("removed_7", "Sevens removed", "Sevens already out of the shoe."),
-    removed("removed_8", "Eights removed", "Eights already out of the shoe."),
-    removed("removed_9", "Nines removed", "Nines already out of the shoe."),
-    removed("removed_10", "Tens removed", "Tens, jacks, queens and kings already out of the shoe."),
-    removed("removed_a", "Aces removed", "Aces already out of the shoe."),
-];
-
-pub fn soft_17(point: Point) -> Soft17 {
-    point.choice(SOFT_17, &[Soft17::Stand, Soft17::Hit])
+words! {
+    impl Soft17 {
+        Stand = Word::new("stand").or(&["S17", "stands"]).shown("stands").phrased("dealer stands on soft 17"),
+        Hit = Word::new("hit").or(&["H17", "hits"]).shown("hits").phrased("dealer hits soft 17"),
+    }
 }
 
-pub fn peek(point: Point) -> bool {
-    point.flag(PEEK)
+parameters! {
+    pub(crate) struct ShoeParameters {
+        /// The size of the shoe. Removing cards does not change an infinite one.
+        decks: WholeOrInfinite = "Decks".within(1, 1000).or("8").sharing_work().headline().phrased_by(decks_in_words),
+        /// Whether the dealer stands on a soft 17 (S17) or hits it (H17).
+        soft_17: Soft17 = "Dealer on soft 17".or("stand").sharing_work().headline(),
+        /// Whether the dealer checks for a blackjack before play, as in the US, or not, as in Europe.
+        peek: bool = "Dealer peeks"
+            .or("true")
+            .headline()
+            .shown_as("US (peek)", "European (no peek)")
+            .phrased_as("dealer peeks (US)", "no peek (European)"),
+        removed: Removed = group.or("0").sharing_work().unlisted_at_default(),
+    }
 }
 
-fn checked_shoe(point: Point) -> Result<Shoe, Fault> {
-    let Some(decks) = point.value(DECKS).as_whole() else { return Ok(Shoe::INFINITE) };
-    (0..RANKS).try_fold(Shoe::decks(decks as u16), |shoe, rank| {
-        let removed = point.whole(REMOVED_2 + rank);
-        u16::try_from(removed).ok().and_then(|removed| shoe.without(rank, removed)).ok_or_else(|| {
-            let (name, held) = (PARAMETERS[REMOVED_2 + rank].name, shoe.counts[rank]);
-            let cause =
-                format!("`{name}` is {removed}, but a shoe of {} holds only {held}", counted(decks as u64, "deck"));
-            Fault::new(cause, "remove fewer cards, or use more decks")
-        })
-    })
+parameters! {
+    pub(crate) struct Removed {
+        /// Twos already out of the shoe.
+        removed_2: u32 = "Twos removed".within(0, MOST_REMOVED).counting("1 two removed", "{} twos removed"),
+        /// Threes already out of the shoe.
+        removed_3: u32 = "Threes removed".within(0, MOST_REMOVED).counting("1 three removed", "{} threes removed"),
+        /// Fours already out of the shoe.
+        removed_4: u32 = "Fours removed".within(0, MOST_REMOVED).counting("1 four removed", "{} fours removed"),
+        /// Fives already out of the shoe.
+        removed_5: u32 = "Fives removed".within(0, MOST_REMOVED).counting("1 five removed", "{} fives removed"),
+        /// Sixes already out of the shoe.
+        removed_6: u32 = "Sixes removed".within(0, MOST_REMOVED).counting("1 six removed", "{} sixes removed"),
+        /// Sevens already out of the shoe.
+        removed_7: u32 = "Sevens removed".within(0, MOST_REMOVED).counting("1 seven removed", "{} sevens removed"),
+        /// Eights already out of the shoe.
+        removed_8: u32 = "Eights removed".within(0, MOST_REMOVED).counting("1 eight removed", "{} eights removed"),
+        /// Nines already out of the shoe.
+        removed_9: u32 = "Nines removed".within(0, MOST_REMOVED).counting("1 nine removed", "{} nines removed"),
+        /// Tens, jacks, queens and kings already out of the shoe.
+        removed_10: u32 = "Tens removed".within(0, MOST_REMOVED).counting("1 ten removed", "{} tens removed"),
+        /// Aces already out of the shoe.
+        removed_a: u32 = "Aces removed".within(0, MOST_REMOVED).counting("1 ace removed", "{} aces removed"),
+    }
 }
 
-pub fn shoe(point: Point) -> Shoe {
-    checked_shoe(point).expect("the point is valid")
+fn decks_in_words(decks: &Value) -> String {
+    decks.as_whole().map_or_else(|| "an infinite shoe".to_owned(), |decks| counted(decks as u64, "deck"))
 }
 
-/// Checks that the shoe exists, and cannot run out before `what` is finished.
-pub fn check(point: Point, least_points: u32, what: &str) -> Result<(), Fault> {
-    let shoe = checked_shoe(point)?;
+impl Removed {
+    #[inline]
+    fn by_rank(&self) -> [u32; RANKS] {
+        [
+            self.removed_2,
+            self.removed_3,
+            self.removed_4,
+            self.removed_5,
+            self.removed_6,
+            self.removed_7,
+            self.removed_8,
+            self.removed_9,
+            self.removed_10,
+            self.removed_a,
+        ]
+    }
+}
+
+impl ShoeParameters {
+    /// The cards that are left, unless more are removed than there are.
+    #[inline]
+    pub(crate) fn shoe(&self) -> Result<Shoe, Fault> {
+        let WholeOrInfinite(Some(decks)) = self.decks else { return Ok(Shoe::INFINITE) };
+        let (mut shoe, removed) = (Shoe::decks(decks as u16), self.removed.by_rank());
+        if let Some(rank) = (0..RANKS).find(|&rank| removed[rank] > u32::from(shoe.counts[rank])) {
+            return Err(too_many_removed(decks, rank, removed[rank]));
+        }
+        for (count, removed) in shoe.counts.iter_mut().zip(removed) {
+            *count -= removed as u16;
+        }
+        Ok(shoe)
+    }
+}
+
+#[cold]
+fn too_many_removed(decks: u32, rank: Rank, removed: u32) -> Fault {
+    let (name, held) = (Removed::DECLARED[rank].name, Shoe::decks(decks as u16).counts[rank]);
+    let cause = format!("`{name}` is {removed}, but a shoe of {} holds only {held}", counted(decks.into(), "deck"));
+    Fault::new(cause, "remove fewer cards, or use more decks")
+}
+
+/// Checks that a shoe cannot run out before `what` is finished, which takes at most `least_points`.
+#[inline]
+pub(crate) fn check_lasts(shoe: &Shoe, least_points: u32, what: &str) -> Result<(), Fault> {
     if shoe.is_infinite() || shoe.points() >= least_points {
         return Ok(());
     }
@@ -117,4 +141,33 @@ pub fn can_show(shoe: &Shoe, upcard: Rank, peek: bool) -> bool {
 /// About how many cards are drawn to finish the dealer's hand, dealing blackjacks again.
 pub fn draws_under(shoe: &Shoe, upcard: Rank, no_blackjack: bool) -> f64 {
     2.0 + if no_blackjack { 1.0 / shoe.blackjack_chances(upcard).1 } else { 1.0 }
+}
+
+// The rest is only for the models that are not typed yet.
+
+pub const DECKS: usize = 0;
+pub const REMOVED_2: usize = 3;
+pub const RANK_WORDS: &[Choice] = Card::CHOICES;
+pub const UPCARD: Parameter =
+    Parameter::new("upcard", "Dealer's upcard", "The dealer's face-up card.", Domain::Words(RANK_WORDS));
+pub const PARAMETERS: [Parameter; 13] = joined(&[ShoeParameters::DECLARED]);
+
+fn read(point: Point) -> ShoeParameters {
+    ShoeParameters::read(point, 0, point.files())
+}
+
+pub fn soft_17(point: Point) -> Soft17 {
+    read(point).soft_17
+}
+
+pub fn peek(point: Point) -> bool {
+    read(point).peek
+}
+
+pub fn shoe(point: Point) -> Shoe {
+    read(point).shoe().expect("the point is valid")
+}
+
+pub fn check(point: Point, least_points: u32, what: &str) -> Result<(), Fault> {
+    check_lasts(&read(point).shoe()?, least_points, what)
 }

@@ -1,8 +1,9 @@
 //! Makes points, and chunks of rows, from their numbers.
 
 use crate::error::{Fault, Result};
+use crate::models::Request;
 use crate::scenario::{Axis, Invalid, Table};
-use crate::table::{Cell, Chunk, Point, Points};
+use crate::table::{Cell, Chunk, FileContents, Point, Points, Wanted};
 use crate::value::Value;
 
 /// An axis with up to this many values is read once for the whole table.
@@ -16,6 +17,7 @@ pub struct Grid<'a> {
     /// The defaults, one for each field, then the values of the short axes.
     pub shared: Vec<Value>,
     windows: Vec<Window>,
+    files: FileContents,
 }
 
 /// The entries of an axis that are pooled, and the slot of the first.
@@ -35,13 +37,13 @@ impl<'a> Grid<'a> {
             windows.push(Window { start: 0, len, slot: shared.len() as u32 });
             axis.read(0..len, &mut shared)?;
         }
-        Ok(Self { table, shared, windows })
+        Ok(Self { table, shared, windows, files: FileContents::default() })
     }
 
     pub fn points(&self, numbers: &[u64]) -> Result<Points<'_>> {
         let axes = &self.table.axes;
         let mut slots: Vec<u32> = (0..self.table.defaults.len() as u32).collect();
-        let mut points = Points::new(&self.shared, slots.len(), numbers.len());
+        let mut points = Points::new(&self.shared, &self.files, slots.len(), numbers.len());
         // For each axis, fastest first: its length, its current entry, and its window.
         let mut cursors: Vec<_> =
             axes.iter().zip(&self.windows).rev().map(|(axis, window)| (axis, axis.len(), 0, *window)).collect();
@@ -67,6 +69,11 @@ impl<'a> Grid<'a> {
             following = Some(number + 1);
         }
         Ok(points)
+    }
+
+    /// What the table asks of its model.
+    pub fn request(&self, max_work: u64) -> Request {
+        Request::new(self.table.wanted, Wanted::default(), max_work)
     }
 
     /// Whether every point is known to be valid and to have one row.

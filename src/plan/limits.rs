@@ -21,9 +21,10 @@ pub fn check(grid: &Grid, limits: Limits) -> Result<()> {
     let kept = declaration.keys.iter().zip(&table.filters).map(|(key, filter)| match (filter, key.domain) {
         (Some(kept), _) => kept.len() as u64,
         (None, Domain::Words(words)) => words.len() as u64,
+        (None, Domain::Number { .. } | Domain::Coded(_)) => u64::MAX,
         (None, domain) => domain.bounds().map_or(1, |(least, most)| (most - least + 1) as u64),
     });
-    let most_kept: u64 = kept.product();
+    let most_kept = kept.fold(1, u64::saturating_mul);
 
     let mut rows = 0_u64;
     for numbers in selection.batches(1024) {
@@ -32,7 +33,7 @@ pub fn check(grid: &Grid, limits: Limits) -> Result<()> {
             let point = points.get(place);
             let most = match point.value(table.problem_field()) {
                 Value::Text(_) => Ok(1),
-                _ => table.model.most_rows(point, limits.max_work),
+                _ => table.model.size(point, &grid.request(limits.max_work)),
             };
             let most = most.map_err(|fault| located(grid, vec![(number, fault)]))?;
             rows = rows.saturating_add(most.min(most_kept).saturating_mul(points_alike));

@@ -70,7 +70,7 @@ impl Survey {
         let surveyor = Surveyor { grid, order, limits, block_len };
         let mut all = Findings::default();
         if grid.is_uniform() && table.simulation.is_none() {
-            let cost = table.model.cost(grid.points(&[0])?.get(0)).own;
+            let cost = table.model.estimate(grid.points(&[0])?.get(0), &grid.request(limits.max_work)).own;
             let block = |work: Range<u64>| Block {
                 shared_cost: 0.0,
                 own_cost: cost * (work.end - work.start) as f64,
@@ -192,7 +192,7 @@ impl Surveyor<'_> {
                 match grid.check(point) {
                     Ok(()) => {
                         grid.list_rows(point, &mut |_| rows += 1);
-                        let cost = table.model.cost(point);
+                        let cost = table.model.estimate(point, &grid.request(self.limits.max_work));
                         block.shared_cost += cost.shared / self.order.group as f64;
                         block.own_cost += cost.own;
                         match self.draws(number, cache)? {

@@ -1,7 +1,7 @@
 //! The dealer's hand, a card at a time.
 
-use super::cards::{Card, Count, Pack};
-use crate::games::blackjack::Soft17;
+use super::cards::{Card, Count, Pack, rank};
+use crate::games::blackjack::{RANKS, Soft17};
 
 /// Deals the dealer's two cards from a gathered pack: any upcard, unless one is on the table.
 /// With `no_blackjack`, a blackjack is dealt again.
@@ -14,6 +14,20 @@ pub fn deal(pack: &mut Pack, upcard: Option<Card>, no_blackjack: bool) -> Count 
             return hand;
         }
     }
+}
+
+/// How often each rank is the upcard. With `no_blackjack`, a blackjack is dealt again.
+pub fn count_upcards(pack: &mut Pack, no_blackjack: bool, trials: u64) -> [u64; RANKS] {
+    let (mut shown, mut counted) = ([0; RANKS], 0);
+    while counted < trials {
+        pack.gather();
+        let upcard = pack.deal();
+        if !(no_blackjack && Count::of(upcard, pack.deal()).is_blackjack()) {
+            shown[rank(upcard)] += 1;
+            counted += 1;
+        }
+    }
+    shown
 }
 
 /// Draws to 17.

@@ -1,24 +1,23 @@
 use std::ops::Range;
 
 use crate::error::{Error, Fault, Result};
-use crate::models::{Cache, Trials};
+use crate::models::{Cache, Progress, Trials};
 use crate::plan::Plan;
 use crate::play::Seed;
-use crate::table::Chunk;
+use crate::table::{Chunk, Declaration, Point};
 
 /// The rows of a range of work, with their results.
 pub fn chunk<'a>(plan: &'a Plan, work: Range<u64>, cache: &mut Cache) -> Result<Chunk<'a>> {
     let (table, declaration) = (plan.table, plan.table.model.declaration());
     let mut chunk = plan.grid.chunk(plan.order.numbers(work))?;
     let mut jobs = chunk.jobs();
-    table.model.evaluate(&mut jobs, table.wanted, cache);
+    let progress = Progress::default();
+    table.model.compute(&mut jobs, &plan.grid.request(u64::MAX), cache, &progress);
 
-    if let Some(simulation) = table.simulation.filter(|_| table.played.iter().next().is_some()) {
+    if let Some(simulation) = table.simulation.filter(|_| !table.played.is_empty()) {
         for job in &mut jobs {
-            // Only the parameters go in, defaults too, so a row's streams are the same in any table.
-            let values = (0..declaration.parameters.len()).map(|field| job.point.value(field).exact_text());
-            let seed = values.fold(Seed::new(simulation.seed).and(declaration.name), |seed, value| seed.and(&value));
-            table.model.simulate(job, &Trials { count: simulation.trials, seed, wanted: table.played }, cache);
+            let trials = Trials::new(simulation.trials, seed(simulation.seed, declaration, job.point), table.played);
+            table.model.play(job, &trials, cache, &progress);
         }
     }
     if !chunk.is_finite() {
@@ -29,4 +28,20 @@ pub fn chunk<'a>(plan: &'a Plan, work: Range<u64>, cache: &mut Cache) -> Result<
         return Err(Error::failed(fault.at(&table.span)));
     }
     Ok(chunk)
+}
+
+/// Only the model and the parameters go in, defaults too, so that a row's streams are the same in any table.
+fn seed(typed_seed: u64, declaration: &Declaration, point: Point) -> Seed {
+    let mut seed = Seed::new(typed_seed).and(declaration.name);
+    for (field, parameter) in declaration.parameters.iter().enumerate() {
+        let value = point.value(field);
+        if !parameter.is_added {
+            seed = seed.and(&value.exact_text());
+        } else if parameter.sets_others.is_none() && parameter.default(&|_| false).as_ref() != Some(value) {
+            // At its default an added parameter leaves the released figures as they were. A shorthand
+            // is left out altogether, so that it plays as the parameters that it sets do.
+            seed = seed.and(parameter.name).and(&value.exact_text());
+        }
+    }
+    seed
 }

@@ -98,7 +98,10 @@ pub fn layout(draft: &Draft, mut columns: Vec<Column>, axes: &[Axis], errors: &m
         figures_by_output.push(first..columns.len());
     }
     match &draft.columns {
-        None => shown.extend(figures_by_output.into_iter().flatten()),
+        None => {
+            let usual = figures_by_output.into_iter().zip(declaration.outputs).filter(|(_, output)| !output.on_request);
+            shown.extend(usual.flat_map(|(figures, _)| figures));
+        }
         Some(names) => {
             for name in names {
                 let Some(output) = errors.keep(name.read(|name| declaration.output(name))) else { continue };

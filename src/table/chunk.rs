@@ -1,6 +1,7 @@
 //! A run of points and their rows: the unit that is evaluated, stored and written.
 
 use super::{Cell, CellPlaces, Point, Points};
+use crate::value::Number;
 
 /// A set of a model's results, by their places in its declaration.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +17,11 @@ impl Wanted {
         self.0 >> output & 1 == 1
     }
 
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub fn iter(self) -> impl Iterator<Item = usize> + Clone {
         (0..32).filter(move |&output| self.has(output))
     }
@@ -29,13 +35,15 @@ pub struct Chunk<'a> {
     cells: Vec<Cell>,
     /// Where each point's cells end, and whether they are to be computed.
     ends: Vec<(usize, bool)>,
+    /// The exact value beside each cell that has one. Empty unless the table wants fractions.
+    fractions: Vec<Option<Number>>,
 }
 
 impl<'a> Chunk<'a> {
     /// A chunk whose rows are still to be added, a point at a time.
     pub fn new(points: Points<'a>, numbers: Vec<u64>, places: CellPlaces) -> Self {
         let (cells, ends) = (Vec::with_capacity(numbers.len() * places.width), Vec::with_capacity(numbers.len()));
-        Self { points, numbers, places, cells, ends }
+        Self { points, numbers, places, cells, ends, fractions: Vec::new() }
     }
 
     /// Gives every point one row, as in a model without row keys or rules.
@@ -87,6 +95,16 @@ impl<'a> Chunk<'a> {
         self.cells.len() / self.places.width
     }
 
+    /// Makes room for fractions, once every row has been added.
+    pub fn allow_fractions(&mut self) {
+        self.fractions.resize(self.cells.len(), None);
+    }
+
+    /// A result's exact value in the chunk's row number `row`, if it was wanted and the cell is not empty.
+    pub fn fraction(&self, row: usize, output: usize) -> Option<&Number> {
+        self.fractions.get(row * self.places.width + self.places.exact(output))?.as_ref()
+    }
+
     /// Whether every computed cell is a finite number.
     pub fn is_finite(&self) -> bool {
         self.cells.iter().fold(true, |finite, cell| finite & cell.get().is_none_or(f64::is_finite))
@@ -96,12 +114,13 @@ impl<'a> Chunk<'a> {
     pub fn jobs(&mut self) -> Vec<Job<'_>> {
         let mut jobs = Vec::with_capacity(self.ends.len());
         let (mut rest, mut start) = (&mut self.cells[..], 0);
+        let mut other_fractions = &mut self.fractions[..];
         for (place, &(end, valid)) in self.ends.iter().enumerate() {
-            let cells;
-            (cells, rest) = rest.split_at_mut(end - start);
+            let cells = rest.split_off_mut(..end - start).expect("the ends lie within the cells");
+            let fractions = other_fractions.split_off_mut(..end - start).unwrap_or_default();
             start = end;
             if valid && !cells.is_empty() {
-                jobs.push(Job { point: self.points.get(place), cells, places: &self.places });
+                jobs.push(Job { point: self.points.get(place), cells, fractions, places: &self.places });
             }
         }
         jobs
@@ -122,29 +141,53 @@ pub struct Row<'a> {
 pub struct Job<'a> {
     pub point: Point<'a>,
     cells: &'a mut [Cell],
+    fractions: &'a mut [Option<Number>],
     places: &'a CellPlaces,
 }
 
 impl Job<'_> {
+    #[inline]
+    pub fn reborrow(&mut self) -> Job<'_> {
+        Job { point: self.point, cells: self.cells, fractions: self.fractions, places: self.places }
+    }
+
     /// The row of a model without row keys.
     #[inline]
     pub fn only_row(&mut self) -> RowMut<'_> {
-        RowMut { cells: self.cells, places: self.places }
+        RowMut { cells: self.cells, fractions: self.fractions, places: self.places }
     }
 
     #[inline]
     pub fn rows(&mut self) -> impl Iterator<Item = RowMut<'_>> {
         let places = self.places;
-        self.cells.chunks_mut(places.width).map(move |cells| RowMut { cells, places })
+        let mut fractions = self.fractions.chunks_mut(places.width);
+        let row = move |cells| RowMut { cells, fractions: fractions.next().unwrap_or_default(), places };
+        self.cells.chunks_mut(places.width).map(row)
     }
 }
 
 pub struct RowMut<'a> {
     cells: &'a mut [Cell],
+    fractions: &'a mut [Option<Number>],
     places: &'a CellPlaces,
 }
 
 impl RowMut<'_> {
+    #[inline]
+    pub fn keys(&self) -> &[Cell] {
+        &self.cells[..self.places.keys]
+    }
+
+    /// The cells from the first result on.
+    #[inline]
+    pub fn results(&mut self) -> &mut [Cell] {
+        &mut self.cells[self.places.exact(0)..]
+    }
+
+    pub fn set_fraction(&mut self, output: usize, fraction: Number) {
+        self.fractions[self.places.exact(output)] = Some(fraction);
+    }
+
     #[inline]
     pub fn key(&self, key: usize) -> usize {
         self.cells[key].index()

@@ -11,7 +11,7 @@ mod style;
 
 pub use cell::{Cell, Datum};
 pub use chunk::{Chunk, Job, Row, RowMut, Wanted};
-pub use declaration::{Declaration, Output, Parameter, Preset, Unit};
+pub use declaration::{Declaration, FileContents, FixedValues, Output, Parameter, Preset, Setting, Unit, Word};
 pub use domain::{Choice, Code, Domain, OpenDomain, Origin};
 pub use layout::{CellPlaces, Column, Condition, Figure, Layout, Nesting, Role};
 pub use points::{Point, Points};

@@ -1,6 +1,7 @@
 //! Points of a grid. A point's fields are the model's parameters in declared order, then its
 //! labels and the like. Fields refer to pooled values, so a point costs no allocation.
 
+use super::FileContents;
 use crate::value::{Number, Value};
 
 pub struct Points<'a> {
@@ -10,11 +11,12 @@ pub struct Points<'a> {
     local: Vec<Value>,
     slots: Vec<u32>,
     width: usize,
+    files: &'a FileContents,
 }
 
 impl<'a> Points<'a> {
-    pub fn new(shared: &'a [Value], width: usize, capacity: usize) -> Self {
-        Self { shared, local: Vec::new(), slots: Vec::with_capacity(width * capacity), width }
+    pub fn new(shared: &'a [Value], files: &'a FileContents, width: usize, capacity: usize) -> Self {
+        Self { shared, local: Vec::new(), slots: Vec::with_capacity(width * capacity), width, files }
     }
 
     /// The slot of the next value to be pooled, and the pool to append it to.
@@ -47,6 +49,12 @@ pub struct Point<'a> {
 }
 
 impl<'a> Point<'a> {
+    /// The files that the table's parameters name.
+    #[inline]
+    pub fn files(self) -> &'a FileContents {
+        self.points.files
+    }
+
     /// Equal slots within a chunk hold equal values.
     #[inline]
     pub fn slot(self, field: usize) -> usize {

@@ -1,0 +1,151 @@
+//! A model as the engine sees it, without its types.
+
+use super::cache::Cache;
+use super::declare::{Keys, ParameterList, Parameters, Results};
+use super::job::Job as TypedJob;
+use super::request::{Cost, Progress, Request, Trials};
+use super::typed::{JobOf, TypedModel};
+use crate::error::Fault;
+use crate::table::{Cell, Declaration, Job, Point, Wanted};
+
+/// Every [`TypedModel`] is one, and its functions are explained there.
+pub trait Model: Sync {
+    fn declaration(&self) -> &'static Declaration;
+
+    fn is_uniform(&self) -> bool {
+        false
+    }
+
+    fn shares_work(&self) -> bool {
+        false
+    }
+
+    fn size(&self, point: Point, request: &Request) -> Result<u64, Fault> {
+        self.most_rows(point, request.max_work)
+    }
+
+    fn check(&self, _point: Point) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn list_rows(&self, _point: Point, add: &mut dyn FnMut(&[Cell])) {
+        add(&[]);
+    }
+
+    fn estimate(&self, point: Point, _request: &Request) -> Cost {
+        self.cost(point)
+    }
+
+    fn draws_per_trial(&self, job: &mut Job, cache: &mut Cache) -> f64;
+
+    fn compute(&self, jobs: &mut [Job], request: &Request, cache: &mut Cache, _progress: &Progress) {
+        self.evaluate(jobs, request.wanted, cache);
+    }
+
+    fn draws_once_solved(
+        &self,
+        _job: &mut Job,
+        _trials: &Trials,
+        _cache: &mut Cache,
+        _progress: &Progress,
+    ) -> Option<f64> {
+        None
+    }
+
+    fn play(&self, job: &mut Job, trials: &Trials, cache: &mut Cache, _progress: &Progress) {
+        self.simulate(job, trials, cache);
+    }
+
+    // The rest is only for the models that are not typed yet.
+
+    fn most_rows(&self, _point: Point, _max_work: u64) -> Result<u64, Fault> {
+        Ok(1)
+    }
+
+    fn cost(&self, _point: Point) -> Cost {
+        unreachable!("a typed model has `estimate`")
+    }
+
+    fn evaluate(&self, _jobs: &mut [Job], _wanted: Wanted, _cache: &mut Cache) {
+        unreachable!("a typed model has `compute`")
+    }
+
+    fn simulate(&self, _job: &mut Job, _trials: &Trials, _cache: &mut Cache) {
+        unreachable!("a typed model has `play`")
+    }
+}
+
+#[inline(always)]
+fn parameters<M: TypedModel>(point: Point) -> M::Parameters {
+    M::Parameters::read(point, 0, point.files())
+}
+
+#[inline(always)]
+fn valid_game<M: TypedModel>(point: Point) -> M::Game {
+    M::game(parameters::<M>(point)).expect("the point is valid")
+}
+
+#[inline(always)]
+fn typed<'a, M: TypedModel>(job: &'a mut Job, progress: &'a Progress) -> JobOf<'a, M> {
+    TypedJob::new(valid_game::<M>(job.point), job.reborrow(), M::Parameters::DECLARED, progress)
+}
+
+impl<M: TypedModel> Model for M {
+    fn declaration(&self) -> &'static Declaration {
+        const {
+            &Declaration {
+                name: M::NAME,
+                about: M::ABOUT,
+                parameters: M::Parameters::DECLARED,
+                keys: M::Keys::DECLARED,
+                outputs: M::Results::DECLARED,
+            }
+        }
+    }
+
+    fn is_uniform(&self) -> bool {
+        M::IS_UNIFORM
+    }
+
+    fn shares_work(&self) -> bool {
+        M::SHARES_WORK
+    }
+
+    fn size(&self, point: Point, request: &Request) -> Result<u64, Fault> {
+        M::most_rows(&parameters::<M>(point), &request.of())
+    }
+
+    fn check(&self, point: Point) -> Result<(), Fault> {
+        M::game(parameters::<M>(point)).map(drop)
+    }
+
+    fn list_rows(&self, point: Point, add: &mut dyn FnMut(&[Cell])) {
+        M::list_rows(&valid_game::<M>(point), |keys| keys.with_cells(add));
+    }
+
+    fn estimate(&self, point: Point, request: &Request) -> Cost {
+        M::cost(&valid_game::<M>(point), &request.of())
+    }
+
+    fn draws_per_trial(&self, job: &mut Job, _: &mut Cache) -> f64 {
+        let rows: Vec<M::Keys> = job.rows().map(|row| M::Keys::from_cells(row.keys())).collect();
+        M::draws_per_trial(&valid_game::<M>(job.point), &rows)
+    }
+
+    fn compute(&self, jobs: &mut [Job], request: &Request, cache: &mut Cache, progress: &Progress) {
+        let mut jobs: Vec<JobOf<M>> = jobs.iter_mut().map(|job| typed::<M>(job, progress)).collect();
+        let request = request.of();
+        M::evaluate(&mut jobs, &request, cache);
+        if request.wants_any_fraction() {
+            jobs.iter_mut().for_each(|job| M::add_fractions(job, &request, cache));
+        }
+    }
+
+    fn draws_once_solved(&self, job: &mut Job, trials: &Trials, cache: &mut Cache, progress: &Progress) -> Option<f64> {
+        M::draws_once_solved(&mut typed::<M>(job, progress), &trials.of(), cache)
+    }
+
+    fn play(&self, job: &mut Job, trials: &Trials, cache: &mut Cache, progress: &Progress) {
+        M::simulate(&mut typed::<M>(job, progress), &trials.of(), cache);
+    }
+}

@@ -1,0 +1,98 @@
+//! The model `dealer-cards`: how many cards the dealer ends with.
+
+use super::deal::Deal;
+use super::figures::{Figures, Sums, in_lanes};
+use crate::error::Fault;
+use crate::games::blackjack::{Dealer, Endings, MOST_CARDS, RANKS};
+use crate::models::cache::Cache;
+use crate::models::declare::{keys, results};
+use crate::models::request::{Cost, Request, Trials};
+use crate::models::shoe::{Card, ShoeParameters};
+use crate::models::typed::{JobOf, TypedModel};
+use crate::play::Estimate;
+
+keys! {
+    pub(crate) struct UpcardAndSize {
+        /// The dealer's face-up card.
+        upcard: Card = "Dealer's upcard".phrased("upcard {}"),
+        /// The size of the dealer's final hand.
+        cards: usize = "Cards in the final hand".within(2, MOST_CARDS as i64).phrased("{} cards"),
+    }
+}
+
+results! {
+    pub(crate) struct OfSize {
+        /// The chance that the dealer ends with this many cards.
+        chance: f64 as Chance = "Chance of this many cards",
+        /// The chance that the dealer ends with this many cards and is bust.
+        bust: f64 as Chance = "Busts with this many cards",
+        /// The upcard's share of the deals; under a peek, of those without a dealer blackjack.
+        upcard_chance: f64 as Chance = "Chance of the upcard".on_request(),
+    }
+}
+
+pub(crate) struct ByCards;
+
+impl TypedModel for ByCards {
+    const NAME: &'static str = "dealer-cards";
+    const ABOUT: &'static str =
+        "How many cards the dealer ends with, given the upcard. Under a peek, also given that it is no blackjack.";
+
+    type Parameters = ShoeParameters;
+    type Game = Deal;
+    type Keys = UpcardAndSize;
+    type Results = OfSize;
+
+    fn most_rows(_: &ShoeParameters, _: &Request<OfSize>) -> Result<u64, Fault> {
+        Ok((RANKS * (MOST_CARDS - 1)) as u64)
+    }
+
+    fn game(parameters: ShoeParameters) -> Result<Deal, Fault> {
+        Deal::new(&parameters)
+    }
+
+    fn list_rows(deal: &Deal, mut add: impl FnMut(UpcardAndSize)) {
+        let (endings, sizes) = (Endings::default(), Dealer::default().sizes(deal.soft_17, &[deal.shoe]));
+        let figures = Figures::of_sizes(*deal, &endings, &sizes);
+        for upcard in deal.upcards() {
+            let possible = (2..=MOST_CARDS).filter(|&cards| figures.with_size(upcard, cards).0 > 0.0);
+            possible.for_each(|cards| add(UpcardAndSize { upcard: Card(upcard), cards }));
+        }
+    }
+
+    fn cost(_: &Deal, _: &Request<OfSize>) -> Cost {
+        Cost { shared: 0.0, own: 8000.0 }
+    }
+
+    fn draws_per_trial(deal: &Deal, rows: &[UpcardAndSize]) -> f64 {
+        deal.draws(rows.iter().map(|row| row.upcard.0))
+    }
+
+    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<OfSize>, cache: &mut Cache) {
+        in_lanes(jobs, cache, Sums { endings: false, sizes: true }, |rows, _, figures| {
+            let total_weight = figures.total_weight();
+            for mut row in rows.each() {
+                let UpcardAndSize { upcard: Card(upcard), cards } = row.keys;
+                let (counted, (chance, bust)) = (figures.counted(upcard), figures.with_size(upcard, cards));
+                let upcard_chance = figures.weight(upcard) / total_weight;
+                row.set(OfSize { chance: chance / counted, bust: bust / counted, upcard_chance });
+            }
+        });
+    }
+
+    fn simulate(job: &mut JobOf<Self>, trials: &Trials<OfSize>, _: &mut Cache) {
+        let (deal, seed, upcard_chance) = (&job.game, &trials.seed, OfSize::upcard_chance);
+        let shown = trials.wants(upcard_chance).then(|| deal.count_upcards(seed, upcard_chance.stream(), trials.count));
+        let mut ends_by_upcard = [const { None }; RANKS];
+        for mut row in job.rows.each() {
+            let UpcardAndSize { upcard: Card(upcard), cards: size } = row.keys;
+            let ends = ends_by_upcard[upcard].get_or_insert_with(|| deal.play(Some(upcard), seed, trials.count));
+            let share = |times| Estimate::of_count(times, trials.count);
+            row.set_played_share(OfSize::chance, share(ends.count(|cards, _| cards == size)));
+            row.set_played_share(OfSize::bust, share(ends.count(|cards, total| cards == size && total > 21)));
+            if let Some(shown) = shown {
+                row.set_played_share(upcard_chance, share(shown[upcard]));
+            }
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The models of the dealer's hand.
+
+mod by_cards;
+mod deal;
+mod endings;
+mod figures;
+
+use super::any::Model;
+
+pub(super) const MODELS: &[&dyn Model] = &[&endings::ByUpcard, &endings::Overall, &by_cards::ByCards];

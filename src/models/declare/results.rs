@@ -1,0 +1,160 @@
+//! A model's results as a struct.
+
+use std::marker::PhantomData;
+
+use super::words::Words;
+use crate::table::{Cell, Output, Unit, Word};
+
+/// The type of a field in [`results!`]. An `Option` leaves its cell empty for `None`.
+pub(crate) trait ResultValue {
+    /// `None` for a real number, whose declaration says what it measures.
+    const UNIT: Option<Unit>;
+    const WORDS: &'static [Word] = &[];
+
+    fn to_cell(self) -> Cell;
+}
+
+impl ResultValue for f64 {
+    const UNIT: Option<Unit> = None;
+
+    #[inline]
+    fn to_cell(self) -> Cell {
+        Cell::real(self)
+    }
+}
+
+macro_rules! whole_results {
+    ($($whole:ty),+) => {$(
+        impl ResultValue for $whole {
+            const UNIT: Option<Unit> = Some(Unit::Whole);
+
+            #[inline]
+            fn to_cell(self) -> Cell {
+                Cell::real(self as f64)
+            }
+        }
+    )+};
+}
+whole_results!(i64, usize);
+
+impl<T: Words> ResultValue for T {
+    const UNIT: Option<Unit> = Some(Unit::Word(T::CHOICES));
+    const WORDS: &'static [Word] = <T as Words>::WORDS;
+
+    #[inline]
+    fn to_cell(self) -> Cell {
+        Cell::whole(self.index())
+    }
+}
+
+impl<T: ResultValue> ResultValue for Option<T> {
+    const UNIT: Option<Unit> = T::UNIT;
+    const WORDS: &'static [Word] = T::WORDS;
+
+    #[inline]
+    fn to_cell(self) -> Cell {
+        self.map_or(Cell::EMPTY, T::to_cell)
+    }
+}
+
+/// The figures of one row: a struct of [`results!`].
+pub(crate) trait Results: 'static {
+    const DECLARED: &'static [Output];
+
+    /// Fills the first cells, in declared order.
+    fn write(self, cells: &mut [Cell]);
+}
+
+/// Names one of the results `R`, to ask whether it is wanted or to record its play or its fraction.
+pub(crate) struct ResultColumn<R> {
+    index: usize,
+    results: PhantomData<fn() -> R>,
+}
+
+impl<R> Clone for ResultColumn<R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R> Copy for ResultColumn<R> {}
+
+impl<R: Results> ResultColumn<R> {
+    /// Only for [`results!`].
+    pub(crate) const fn declared_at(index: usize) -> Self {
+        Self { index, results: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.index
+    }
+
+    /// What to put into the name of a random stream that only this result uses.
+    pub(crate) fn stream(self) -> usize {
+        R::DECLARED[self.index].stream
+    }
+}
+
+/// Defines a struct of results, and for each field a [`ResultColumn`] of the same name: `Ending::bust`.
+///
+/// A field has its help text, its name, its type, the [`Unit`] of a real number, its title, and then
+/// any of [`Output`]'s builder methods.
+///
+/// ```text
+/// results! {
+///     struct Ending {
+///         /// The chance that the dealer goes over 21.
+///         bust: f64 as Chance = "Dealer busts".with_fraction(),
+///         /// The action with the greatest gain.
+///         best: Option<Action> = "Best action".on_request(),
+///     }
+/// }
+/// ```
+macro_rules! results {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {$(
+        $(#[doc = $about:literal])+
+        $field:ident: $type:ty $(as $unit:ident)? = $title:literal $(.$method:ident($($argument:expr),* $(,)?))*
+    ),+ $(,)?}) => {
+        $(#[$meta])*
+        $vis struct $name {
+            $($(#[doc = $about])+ $vis $field: $type),+
+        }
+
+        #[expect(non_camel_case_types, non_upper_case_globals, reason = "a column is spelt as its field is")]
+        const _: () = {
+            use $crate::models::declare::{ResultColumn, ResultValue, Results, unit_of};
+            use $crate::table::{Cell, Output};
+
+            enum Declared { $($field),+ }
+
+            impl $name {
+                $($vis const $field: ResultColumn<Self> = ResultColumn::declared_at(Declared::$field as usize);)+
+            }
+
+            impl Results for $name {
+                const DECLARED: &'static [Output] = &[$({
+                    let unit = unit_of::<$type>(&[$($crate::table::Unit::$unit)?]);
+                    Output::new(stringify!($field), $title, concat!($($about),+).trim_ascii(), unit)
+                        .with_words(<$type as ResultValue>::WORDS)
+                        $(.$method($($argument),*))*
+                }),+];
+
+                #[inline]
+                fn write(self, cells: &mut [Cell]) {
+                    $(cells[Self::$field.index()] = ResultValue::to_cell(self.$field);)+
+                }
+            }
+        };
+    };
+}
+pub(crate) use results;
+
+/// The unit of a field of this type, given what its declaration says after `as`, if anything.
+pub(crate) const fn unit_of<T: ResultValue>(stated: &[Unit]) -> Unit {
+    match (T::UNIT, stated) {
+        (Some(unit), []) => unit,
+        (None, &[unit]) if unit.is_real() => unit,
+        _ => panic!("a real number, and nothing else, is declared `as Chance`, `as Gain` or `as Mean`"),
+    }
+}

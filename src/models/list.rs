@@ -1,0 +1,22 @@
+//! Every model, family by family.
+
+use super::any::Model;
+use super::declare::{joined, total_len};
+use super::{blackjack, blackjack_hands, blackjack_strategy, coin, dealer, dice, dice_roll};
+use crate::error::Fault;
+use crate::value::spelling;
+
+const FAMILIES: &[&[&dyn Model]] = &[
+    &[&coin::Coin],
+    &[&dice::Dice, &dice_roll::DiceRoll],
+    dealer::MODELS,
+    &[&blackjack::Blackjack, &blackjack_hands::Hands, &blackjack_strategy::Strategy],
+];
+
+pub static MODELS: [&dyn Model; total_len(FAMILIES)] = joined(FAMILIES);
+
+pub fn find(typed: &str) -> Result<&'static dyn Model, Fault> {
+    let name = spelling::plain_name(typed).replace('_', "-");
+    let found = MODELS.into_iter().find(|model| model.declaration().name == name);
+    found.ok_or_else(|| Fault::unknown("model", typed, MODELS.map(|model| model.declaration().name)))
+}

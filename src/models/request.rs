@@ -1,0 +1,97 @@
+//! What the engine asks of a model, and how the model says what that costs and how far it has come.
+
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::declare::{ResultColumn, Results};
+use crate::play::Seed;
+use crate::table::Wanted;
+
+/// Rough nanoseconds on one core, for `check`'s estimate and for sizing chunks, shards and the progress bar.
+#[derive(Clone, Copy)]
+pub struct Cost {
+    /// Paid once by neighbouring points that share work.
+    pub shared: f64,
+    pub own: f64,
+}
+
+/// Which of the results `R` a table needs, and the limit on the work for a point.
+pub struct Request<R = ()> {
+    pub max_work: u64,
+    pub wanted: Wanted,
+    pub fractions: Wanted,
+    results: PhantomData<fn() -> R>,
+}
+
+impl Request {
+    pub fn new(wanted: Wanted, fractions: Wanted, max_work: u64) -> Self {
+        Self { max_work, wanted, fractions, results: PhantomData }
+    }
+
+    #[inline]
+    pub(super) fn of<R>(&self) -> Request<R> {
+        Request { max_work: self.max_work, wanted: self.wanted, fractions: self.fractions, results: PhantomData }
+    }
+}
+
+impl<R: Results> Request<R> {
+    #[inline]
+    pub(crate) fn wants(&self, result: ResultColumn<R>) -> bool {
+        self.wanted.has(result.index())
+    }
+
+    pub(crate) fn wants_fraction(&self, result: ResultColumn<R>) -> bool {
+        self.fractions.has(result.index())
+    }
+
+    #[inline]
+    pub(crate) fn wants_any_fraction(&self) -> bool {
+        !self.fractions.is_empty()
+    }
+}
+
+/// How much to play, with which random streams, and for which of the results `R`.
+pub struct Trials<R = ()> {
+    pub count: u64,
+    /// Made from the user's seed and the point's parameters.
+    pub seed: Seed,
+    pub wanted: Wanted,
+    results: PhantomData<fn() -> R>,
+}
+
+impl Trials {
+    pub fn new(count: u64, seed: Seed, wanted: Wanted) -> Self {
+        Self { count, seed, wanted, results: PhantomData }
+    }
+
+    pub(super) fn of<R>(&self) -> Trials<R> {
+        Trials { count: self.count, seed: self.seed.clone(), wanted: self.wanted, results: PhantomData }
+    }
+}
+
+impl<R: Results> Trials<R> {
+    pub(crate) fn wants(&self, result: ResultColumn<R>) -> bool {
+        self.wanted.has(result.index())
+    }
+}
+
+/// The work that is done within a chunk that is not finished. Any thread may add to it.
+#[derive(Default)]
+pub struct Progress {
+    nanoseconds: AtomicU64,
+}
+
+impl Progress {
+    /// Reports a piece of work that [`Cost`] puts at so many nanoseconds. Call the function with
+    /// each further share of it that is finished, so that the shares add up to 1.
+    pub fn of(&self, nanoseconds: f64) -> impl Fn(f64) + Sync {
+        move |share| {
+            self.nanoseconds.fetch_add((share * nanoseconds) as u64, Ordering::Relaxed);
+        }
+    }
+
+    /// The nanoseconds reported so far.
+    pub fn done(&self) -> f64 {
+        self.nanoseconds.load(Ordering::Relaxed) as f64
+    }
+}
