@@ -14,11 +14,14 @@ mod typed;
 mod blackjack;
 mod blackjack_hands;
 mod blackjack_strategy;
+pub(crate) mod card_file;
 pub mod coin;
 mod dealer;
 mod dice;
 mod dice_roll;
+pub(crate) mod rule_codes;
 pub mod shoe;
+mod shorthand;
 
 pub use any::Model;
 pub use cache::Cache;

@@ -1,6 +1,7 @@
 //! The codes in which surveys of casinos list a table's rules, such as `6D H17 DAS LS 6:5`.
 
 use crate::error::{Fault, quoted};
+use crate::table::Setting;
 use crate::value::spelling::trimmed;
 
 /// Codes that mean the same, and each parameter that they set with its value.
@@ -33,18 +34,6 @@ pub(crate) const CODES: &[Meaning] = &[
     (&["pv", "nm", "nms", "nmm", "nmo", "nso", "nto", "sc", "shoe", "notch", "toke", "CSM"], &[]),
 ];
 
-/// One parameter's value, as a list of codes gives it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Setting {
-    pub(crate) parameter: &'static str,
-    /// For the parameter to read.
-    pub(crate) value: String,
-    /// As it was typed.
-    pub(crate) code: String,
-    /// No code says it, so it yields to a column or the grid.
-    pub(crate) is_implied: bool,
-}
-
 /// What the value of `rules` sets. Empty text sets nothing.
 pub(crate) fn settings(text: &str) -> Result<Vec<Setting>, Fault> {
     let codes = split(text);
@@ -56,7 +45,7 @@ pub(crate) fn settings(text: &str) -> Result<Vec<Setting>, Fault> {
                 Some(earlier) if earlier.value == setting.value => {}
                 Some(earlier) => {
                     let cause =
-                        format!("the codes {} and {} contradict each other", quoted(&earlier.code), quoted(code));
+                        format!("the codes {} and {} contradict each other", quoted(code_of(earlier)), quoted(code));
                     return Err(Fault::new(cause, "keep one of them, or list the game twice"));
                 }
             }
@@ -64,30 +53,53 @@ pub(crate) fn settings(text: &str) -> Result<Vec<Setting>, Fault> {
     }
     // Surveys list doubling after a split wherever it is allowed.
     if !codes.is_empty() && settings.iter().all(|setting| setting.parameter != "double_after_split") {
-        let (value, code) = ("false".to_owned(), trimmed(text).to_owned());
-        settings.push(Setting { parameter: "double_after_split", value, code, is_implied: true });
+        settings.push(Setting { parameter: "double_after_split", value: "false".to_owned(), code: None });
     }
     Ok(settings)
 }
 
 /// The rules that a label seems to state, as in `Alder (H17, 6:5)`.
 ///
-/// `SD` may be San Diego and `3:15` a time, so such codes count only beside a plainer one, or if
-/// `is_about_rules`. A code after `no` is left out, since its opposite may be one of several values.
-pub(crate) fn mentioned_in(label: &str, is_about_rules: bool) -> Vec<Setting> {
+/// `SD` may be San Diego and `2:1` a score, so such codes count only beside a plainer one, or under a
+/// header that speaks of rules. A code after `no` is left out, since its opposite may be one of several values.
+pub(crate) fn mentioned_in(label: &str, header: &str) -> Vec<Setting> {
+    if !may_hold_code(label) {
+        return Vec::new();
+    }
     let words = split(&label.replace(['(', ')', '[', ']', '|'], " "));
     let is_denied = |index: usize| {
         index > 0 && ["no", "not", "non", "without"].iter().any(|word| words[index - 1].eq_ignore_ascii_case(word))
     };
     let stated = words.iter().enumerate().filter(|(index, _)| !is_denied(*index));
     let settings: Vec<Setting> = stated.filter_map(|(_, word)| meaning(word)).flatten().collect();
-    let is_plain = |setting: &Setting| match setting.parameter {
-        "blackjack_pays" => ["3:2", "6:5", "7:5"].contains(&setting.code.as_str()),
+    let is_about_rules = header.to_lowercase().contains("rule");
+    if is_about_rules || settings.iter().any(is_plainly_a_code) { settings } else { Vec::new() }
+}
+
+/// Spares most labels of a long file the full reading.
+fn may_hold_code(label: &str) -> bool {
+    label.split(|c: char| !c.is_ascii_alphanumeric() && c != ':').any(|word| {
+        let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+        let is_unit = ["d", "deck", "decks"].iter().any(|unit| unit.eq_ignore_ascii_case(rest));
+        is_unit || rest.starts_with(':') || ((2..=5).contains(&word.len()) && listed(word).is_some())
+    })
+}
+
+fn is_plainly_a_code(setting: &Setting) -> bool {
+    match (setting.parameter, code_of(setting)) {
+        ("blackjack_pays", code) => ["3:2", "6:5", "7:5"].contains(&code),
         // In a name, `Das` is German.
-        _ if setting.code == "Das" => false,
-        _ => setting.code.len() > 2 || setting.code.starts_with(['1', '2', '4', '6', '8']),
-    };
-    if is_about_rules || settings.iter().any(is_plain) { settings } else { Vec::new() }
+        (_, "Das") => false,
+        (_, code) => code.len() > 2 || code.starts_with(['1', '2', '4', '6', '8']),
+    }
+}
+
+fn code_of(setting: &Setting) -> &str {
+    setting.code.as_deref().unwrap_or_default()
+}
+
+fn listed(code: &str) -> Option<&'static Meaning> {
+    CODES.iter().find(|(codes, _)| codes.iter().any(|own| own.eq_ignore_ascii_case(code)))
 }
 
 /// `6 decks` and `75% pen` are one code each.
@@ -108,13 +120,8 @@ fn split(text: &str) -> Vec<String> {
 }
 
 fn meaning(code: &str) -> Option<Vec<Setting>> {
-    let setting = |parameter, value: &str| Setting {
-        parameter,
-        value: value.to_owned(),
-        code: code.to_owned(),
-        is_implied: false,
-    };
-    if let Some((_, sets)) = CODES.iter().find(|(codes, _)| codes.iter().any(|own| own.eq_ignore_ascii_case(code))) {
+    let setting = |parameter, value: &str| Setting { parameter, value: value.to_owned(), code: Some(code.to_owned()) };
+    if let Some((_, sets)) = listed(code) {
         return Some(sets.iter().map(|(parameter, value)| setting(parameter, value)).collect());
     }
     let (number, rest) = code.split_at(code.find(|c: char| !c.is_ascii_digit())?);

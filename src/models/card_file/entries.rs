@@ -6,7 +6,7 @@ use super::codes::WrittenCode;
 use super::hands::{rank_name, row_name};
 use crate::error::{Diagnostics, Fault, Result, Span};
 use crate::games::blackjack::{CardRow, Code, RANKS, Rank, StrategyCard};
-use crate::sheet::{SheetCell, SheetRow, RowFaults};
+use crate::sheet::{RowFaults, SheetCell, SheetRow};
 use crate::value::spelling::trimmed;
 
 /// A cell of the sheet.
@@ -60,7 +60,13 @@ impl<'a> CardCells<'a> {
     }
 
     /// `hand` names the `rows`, and `code` stands at `spot`.
-    pub(super) fn add(&mut self, (rows, hand): (&[CardRow], Spot<'a>), upcard: Rank, code: WrittenCode, spot: Spot<'a>) {
+    pub(super) fn add(
+        &mut self,
+        (rows, hand): (&[CardRow], Spot<'a>),
+        upcard: Rank,
+        code: WrittenCode,
+        spot: Spot<'a>,
+    ) {
         for &row in rows {
             let code = code.in_row(row);
             let own = self.rows.entry(row).or_insert(HandRow { named_at: hand, codes: [None; RANKS] });

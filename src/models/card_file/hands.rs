@@ -3,8 +3,10 @@
 use std::ops::RangeInclusive;
 
 use crate::games::blackjack::{ACE, CardRow, Rank};
-use crate::models::shoe::UPCARD;
-use crate::table::Origin;
+use crate::models::declare::Words;
+use crate::models::shoe::Card;
+use crate::table::{Domain, Origin, Parameter};
+use crate::value::Value;
 
 /// The part of a card that a heading opens. It says what a bare number means.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -43,8 +45,11 @@ fn after_name<'a>(text: &'a str, name: &str) -> &'a str {
 }
 
 pub(super) fn upcard(text: &str) -> Option<Rank> {
-    let word = UPCARD.read(after_name(text, "upcard"), Origin::Sheet).ok()?.to_string();
-    Some(word.parse::<usize>().map_or(ACE, |pips| pips - 2))
+    const UPCARD: Parameter = Parameter::new("upcard", "", "", Domain::Words(Card::CHOICES));
+    match UPCARD.read(after_name(text, "upcard"), Origin::Sheet) {
+        Ok(Value::Word(place, _)) => Some(Rank::from(place)),
+        _ => None,
+    }
 }
 
 /// The rows that a hand's name stands for: one, or a range of totals.
@@ -62,7 +67,8 @@ pub(super) fn rows(text: &str, section: CardPart) -> Option<Vec<CardRow>> {
     {
         return Some(vec![CardRow::Pair(rank)]);
     }
-    let with_ace = range(rest, CardPart::Soft, total_with_ace).filter(|_| named.is_none_or(|own| own == CardPart::Soft));
+    let with_ace =
+        range(rest, CardPart::Soft, total_with_ace).filter(|_| named.is_none_or(|own| own == CardPart::Soft));
     match (with_ace, section) {
         (Some(totals), _) => Some(totals.map(CardRow::Soft).collect()),
         (None, CardPart::Hard) => Some(range(rest, section, |text| text.parse().ok())?.map(CardRow::Hard).collect()),

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::layouts::card_in;
 use crate::error::{Error, Fault, Result, with_commas};
 use crate::games::blackjack::StrategyCard;
-use crate::sheet::{SheetRow, SheetFile};
+use crate::sheet::{SheetFile, SheetRow};
 
 /// A card is read whole. Even with a row for each cell, it has under a thousand.
 const MOST_ROWS: usize = 2000;
