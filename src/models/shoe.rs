@@ -1,6 +1,7 @@
 //! The parameters that the dealer and blackjack models have in common.
 
 use super::declare::{ParameterList, Parameters, WholeOrInfinite, Words, joined, parameters, words};
+use super::shorthand;
 use crate::error::{Fault, counted};
 use crate::games::blackjack::{RANKS, Rank, Shoe, Soft17};
 use crate::table::{Choice, Domain, Parameter, Point, Word};
@@ -21,7 +22,7 @@ words! {
         Word::new("8").or(&["eight"]),
         Word::new("9").or(&["nine"]),
         Word::new("10").or(&["ten", "T", "J", "Q", "K", "jack", "queen", "king"]),
-        Word::new("A").or(&["ace"]),
+        Word::new("A").or(&["ace", "11", "1"]),
     ]
 }
 
@@ -35,12 +36,19 @@ words! {
 parameters! {
     pub(crate) struct ShoeParameters {
         /// The size of the shoe. Removing cards does not change an infinite one.
-        decks: WholeOrInfinite = "Decks".within(1, 1000).or("8").sharing_work().headline().phrased_by(decks_in_words),
+        decks: WholeOrInfinite = "Decks"
+            .within(1, 1000)
+            .or("8")
+            .with_shorthand(&shorthand::DECKS)
+            .sharing_work()
+            .headline()
+            .phrased_by(decks_in_words),
         /// Whether the dealer stands on a soft 17 (S17) or hits it (H17).
-        soft_17: Soft17 = "Dealer on soft 17".or("stand").sharing_work().headline(),
+        soft_17: Soft17 = "Dealer on soft 17".or("stand").with_shorthand(&shorthand::SOFT_17).sharing_work().headline(),
         /// Whether the dealer checks for a blackjack before play, as in the US, or not, as in Europe.
         peek: bool = "Dealer peeks"
             .or("true")
+            .with_shorthand(&shorthand::PEEK)
             .headline()
             .shown_as("US (peek)", "European (no peek)")
             .phrased_as("dealer peeks (US)", "no peek (European)"),

@@ -34,8 +34,6 @@ pub(crate) const PEEK: Shorthand = Shorthand {
     questions: &[Question { headers: &["ENHC", "no peek", "no hole card"], yes: "false", no: "true" }],
 };
 
-pub(crate) const RANK: Shorthand = Shorthand { codes: &[("A", &["11", "1"])], ..Shorthand::NONE };
-
 pub(crate) const BLACKJACK_PAYS: Shorthand = Shorthand {
     codes: &[
         ("1.5", &["3-2"]),

@@ -129,6 +129,25 @@ impl Parameter {
     /// The one way from text to a value, for scenario files, cases and the command line.
     #[inline]
     pub fn read(&self, text: &str, origin: Origin) -> Result<Value, Fault> {
+        self.read_without_shorthand(text, origin).or_else(|fault| self.read_shorthand(text, origin).ok_or(fault))
+    }
+
+    /// Reads `6D`, or two spellings that agree, as in `Hit (H17)`.
+    #[cold]
+    fn read_shorthand(&self, text: &str, origin: Origin) -> Option<Value> {
+        let read = |text: &str| {
+            let text = spelling::trimmed(text);
+            let plain = self.read_without_shorthand(text, origin).ok();
+            plain.or_else(|| self.read_without_shorthand(self.shorthand.expand(text)?, origin).ok())
+        };
+        match spelling::trimmed(text).strip_suffix(')').and_then(|text| text.split_once('(')) {
+            Some((first, second)) => read(first).filter(|value| read(second).as_ref() == Some(value)),
+            None => read(text),
+        }
+    }
+
+    #[inline]
+    pub fn read_without_shorthand(&self, text: &str, origin: Origin) -> Result<Value, Fault> {
         let text = spelling::trimmed(text);
         match self.domain {
             Domain::Flag => spelling::flag(text).map(Value::Flag).ok_or_else(|| self.refusal(text, "")),

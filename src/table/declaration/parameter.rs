@@ -4,6 +4,7 @@ use super::hooks::{ReadFile, SetOthers};
 use super::wording::{Form, Word, Wording};
 use crate::table::{Domain, Origin};
 use crate::value::Value;
+use crate::value::spelling::Shorthand;
 
 /// A parameter or a row key.
 #[derive(Clone, Copy)]
@@ -26,6 +27,8 @@ pub struct Parameter {
     pub sets_others: Option<SetOthers>,
     /// Each of its values that is not a word is the path of a file, from the scenario's folder.
     pub(crate) reads_file: Option<ReadFile>,
+    /// The trade's spellings of its values.
+    pub shorthand: &'static Shorthand,
     wording: Wording,
     is_listed_at_default: bool,
     is_used: Option<IsUsed>,
@@ -65,6 +68,7 @@ impl Parameter {
             is_added: false,
             sets_others: None,
             reads_file: None,
+            shorthand: &Shorthand::NONE,
             wording: Wording::PLAIN,
             is_listed_at_default: true,
             is_used: None,
@@ -104,6 +108,10 @@ impl Parameter {
     /// For every parameter that a model gains after its release.
     pub const fn added(self) -> Self {
         Self { is_added: true, ..self }
+    }
+
+    pub const fn with_shorthand(self, shorthand: &'static Shorthand) -> Self {
+        Self { shorthand, ..self }
     }
 
     pub const fn setting_others(self, set_others: SetOthers) -> Self {

@@ -11,5 +11,5 @@ pub use dates::{became_a_date, looks_like_date_or_time};
 pub use numbers::{Notation, Reading, number};
 pub use shorthand::{Question, Shorthand};
 pub use words::{
-    FALSE_WORDS, INFINITE_WORDS, TRUE_WORDS, flag, is_infinite, plain_name, trimmed, would_run_as_formula,
+    FALSE_WORDS, INFINITE_WORDS, TRUE_WORDS, flag, is_infinite, plain_name, trimmed, unguarded, would_run_as_formula,
 };

@@ -1,6 +1,6 @@
 //! Spellings that belong to one parameter, such as `6D` or `DAS`.
 
-use super::words::{is_infinite, plain_name, trimmed};
+use super::words::{flag, is_infinite, plain_name, trimmed};
 
 /// The trade's ways of writing a parameter's values, beyond those that its domain reads.
 pub struct Shorthand {
@@ -17,6 +17,13 @@ pub struct Question {
     /// The parameter's value under a yes, and under a no.
     pub yes: &'static str,
     pub no: &'static str,
+}
+
+impl Question {
+    /// The parameter's value, if the text says yes or no.
+    pub fn answer(&self, text: &str) -> Option<&'static str> {
+        flag(text).map(|is_yes| if is_yes { self.yes } else { self.no })
+    }
 }
 
 impl Shorthand {

@@ -50,3 +50,8 @@ pub fn would_run_as_formula(text: &str) -> bool {
     };
     text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !text.strip_prefix(['+', '-']).is_some_and(is_number)
 }
+
+/// Text without the apostrophe that keeps it from running as a formula.
+pub fn unguarded(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| would_run_as_formula(rest)).unwrap_or(text)
+}
