@@ -196,6 +196,11 @@ struct Excerpt {
 }
 
 impl Span {
+    /// Its first byte in its source.
+    pub(crate) fn start(&self) -> usize {
+        self.bytes.start
+    }
+
     fn holds(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.source, &other.source) && (self.bytes.start..=self.bytes.end).contains(&other.bytes.start)
     }

@@ -26,6 +26,14 @@ mod workers;
 mod sheet;
 mod table;
 
+mod rows;
+
+mod shape;
+
+mod view;
+
+mod report;
+
 mod games;
 
 mod play;
@@ -37,8 +45,6 @@ mod scenario;
 mod plan;
 
 mod run;
-
-mod report;
 
 mod publish;
 
@@ -52,11 +58,11 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use build::{Listener, Results, Run};
+use build::{Builder, Listener, Results};
 use error::{Diagnostics, Fault};
 pub use error::{Error, ErrorKind};
-use scenario::Limits;
-use table::NumberStyle;
+use rows::NumberStyle;
+use scenario::{Limits, TableRequest};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -67,14 +73,14 @@ pub mod internal {
     pub use crate::games::{blackjack, coin, dice};
     pub use crate::judge::judge;
     pub use crate::publish::steps::BEFORE_STEP;
-    pub use crate::report::agreement::Comparison;
+    pub use crate::run::Comparison;
     pub use crate::value::digits;
 
     pub mod play {
         pub use crate::play::*;
     }
 
-    pub use crate::run::unrounded;
+    pub use crate::build::unrounded;
 }
 
 /// How to run. Start from [`Options::default`], and set what differs.
@@ -108,10 +114,10 @@ impl Listener for RefCell<Diagnostics> {
     }
 }
 
-fn silently(options: &Options, work: impl FnOnce(&Run) -> Result<(), Error>) -> Result<(), Error> {
+fn silently(options: &Options, work: impl FnOnce(&Builder) -> Result<(), Error>) -> Result<(), Error> {
     let errors = RefCell::new(Diagnostics::default());
     let limits = Limits { max_rows: options.max_rows, max_work: options.max_work };
-    let result = work(&Run { workers: workers::Workers::new(options.jobs)?, limits, listener: &errors });
+    let result = work(&Builder { workers: workers::Workers::new(options.jobs)?, limits, listener: &errors });
     errors.borrow_mut().attempt(result);
     errors.into_inner().finish()
 }
@@ -123,8 +129,8 @@ fn silently(options: &Options, work: impl FnOnce(&Run) -> Result<(), Error>) -> 
 /// Gives the errors of every scenario that failed. The others are still built, and the earlier
 /// report of one that failed stays as it was.
 pub fn build(scenarios: impl AsRef<Path>, out: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
-    silently(options, |run| {
-        run.build(&[PathBuf::from(scenarios.as_ref())], out.as_ref(), Results::Computed, options.force)
+    silently(options, |builder| {
+        builder.build(&[PathBuf::from(scenarios.as_ref())], out.as_ref(), Results::Computed, options.force)
     })
 }
 
@@ -137,11 +143,12 @@ pub fn table(model: &str, settings: &[&str], options: &Options, mut out: impl Wr
     if options.decimals > Some(NumberStyle::MOST_DECIMALS) {
         return Err(Error::input(Fault::new("`decimals` is over 15", "ask for 0 to 15 decimals")));
     }
-    let settings: Vec<String> = settings.iter().map(|&setting| setting.to_owned()).collect();
-    silently(options, |run| {
-        run.table(
-            &scenario::table_from_arguments(model, &settings, &options.columns, options.decimals, run.limits)?,
-            &mut out,
-        )
-    })
+    let request = TableRequest {
+        model: model.to_owned(),
+        settings: settings.iter().map(|&setting| setting.to_owned()).collect(),
+        columns: options.columns.clone(),
+        decimals: options.decimals,
+        ..TableRequest::default()
+    };
+    silently(options, |builder| builder.table(&request, None, &mut out))
 }

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 
+use super::table::TableArguments;
 use crate::plan::Shard;
 use crate::scenario::{Limits, whole_within};
-use crate::table::NumberStyle;
 
 const MOST_JOBS: u64 = 4096;
 
@@ -85,19 +85,7 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  oddsmith table dealer decks=6,8 peek=false\n  oddsmith table coin stones=1..20 p=0.5..0.9:0.1 q=0.5"
     )]
-    Table {
-        /// One of those that `oddsmith models` lists
-        model: String,
-        /// A parameter's values: one, a list (6,8) or a range (FROM..TO:STEP)
-        #[arg(value_name = "NAME=VALUES")]
-        settings: Vec<String>,
-        /// The results to print, in order [default: all]
-        #[arg(long, value_name = "A,B", value_delimiter = ',')]
-        columns: Vec<String>,
-        /// Decimals in results [default: 12 significant digits]
-        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=NumberStyle::MOST_DECIMALS as i64))]
-        decimals: Option<u8>,
-    },
+    Table(TableArguments),
     /// List the models, or show one's parameters and columns
     Models {
         /// The model to show

@@ -5,30 +5,36 @@ use crate::models::MODELS;
 use crate::plan::Plan;
 use crate::scenario::Scenario;
 use crate::table::{Declaration, Output, Parameter, Unit};
-use crate::value::Value;
+use crate::view::{Outline, Source, View};
 
 const WIDTH: usize = 100;
 
 pub fn checked(scenario: &Scenario, plans: &[Plan]) -> String {
-    let describe = |Plan { table, survey, .. }: &Plan| {
-        let mut text = format!(
-            "{}/{}: {} of {}",
-            scenario.name,
-            table.name,
-            counted(survey.rows, "row"),
-            table.model.declaration().name
-        );
-        if table.pivot.is_some() {
-            text += ", before the pivot";
-        }
-        if survey.invalid_points > 0 {
-            text += &format!(", with {}", counted(survey.invalid_points, "invalid point"));
-        }
-        let defaults = table.fixed().filter(|(_, value, is_default)| *is_default && **value != Value::Empty);
-        let defaults: Vec<String> = defaults.map(|(column, value, _)| format!("{}={value}", column.name)).collect();
-        text + "\n" + &if defaults.is_empty() { String::new() } else { entry("  defaults:", 12, &defaults.join(" ")) }
+    let Outline { name, views, .. } = &scenario.outline;
+    let describe = |view: &View| match view.source {
+        Source::Computation(index) => format!("{name}/{}: {}", view.name, computed(view, &plans[index])),
+        Source::View(source) => format!("{name}/{}: from the rows of {}\n", view.name, views[source].name),
     };
-    plans.iter().map(describe).collect()
+    views.iter().map(describe).collect()
+}
+
+fn computed(view: &View, Plan { computation, survey, .. }: &Plan) -> String {
+    let mut text = format!("{} of {}", counted(survey.rows, "row"), view.model.name);
+    if !view.steps.keeps_all_rows() {
+        text += ", before they are shaped";
+    } else if view.pivot.is_some() {
+        text += ", before the pivot";
+    }
+    if survey.invalid_points > 0 {
+        text += &format!(", with {}", counted(survey.invalid_points, "invalid point"));
+    }
+    text.push('\n');
+    let defaults = computation.columns.schema.fixed().filter(|(_, fixed)| fixed.is_default);
+    let defaults: Vec<String> = defaults.map(|(field, fixed)| format!("{}={}", field.name, fixed.value)).collect();
+    if !defaults.is_empty() {
+        text += &entry("  defaults:", 12, &defaults.join(" "));
+    }
+    text
 }
 
 /// A name, and beside it a text wrapped at spaces.

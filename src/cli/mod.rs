@@ -4,6 +4,8 @@ mod arguments;
 mod describe;
 mod init;
 mod schema;
+mod schema_leaves;
+mod table;
 mod terminal;
 
 use std::collections::BTreeSet;
@@ -12,12 +14,12 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::build::{Listener, Results, Run};
+use crate::build::{Builder, Listener, Results};
 use crate::error::{Error, Fault, IoContext, Result};
 use crate::games::blackjack::{VECTORS_VARIABLE, vector_paths};
 use crate::plan::Shard;
 use crate::run::Parts;
-use crate::scenario::{Limits, table_from_arguments};
+use crate::scenario::Limits;
 use crate::workers::Workers;
 use crate::{judge, models, report};
 use arguments::{Arguments, Command, Work};
@@ -35,7 +37,7 @@ pub fn main() -> ExitCode {
 
     let Arguments { command, work } = Arguments::parse();
     // A bar would be torn by a table on the same terminal.
-    let shows_progress = !(matches!(command, Command::Table { .. }) && io::stdout().is_terminal());
+    let shows_progress = !(matches!(command, Command::Table(_)) && io::stdout().is_terminal());
     let terminal = Terminal::new(work.quiet, shows_progress);
     if let Err(error) = check_environment().and_then(|()| run(command, &work, &terminal)) {
         terminal.fail(error);
@@ -59,32 +61,34 @@ fn print(text: impl AsRef<[u8]>) -> Result<()> {
 
 fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
     let limits = Limits { max_rows: work.max_rows, max_work: work.max_work };
-    let run = || Ok::<_, Error>(Run { workers: Workers::new(work.jobs)?, limits, listener: terminal });
+    let builder = || Ok::<_, Error>(Builder { workers: Workers::new(work.jobs)?, limits, listener: terminal });
     match command {
-        Command::Build { scenarios, out, verify: true, .. } => run()?.verify(&scenarios.paths, &out),
+        Command::Build { scenarios, out, verify: true, .. } => builder()?.verify(&scenarios.paths, &out),
         Command::Build { scenarios, out, force, shard: Some(shard), .. } => {
-            run().map(|run| run.build_shard(&scenarios.paths, &out, shard, force))
+            builder().map(|builder| builder.build_shard(&scenarios.paths, &out, shard, force))
         }
-        Command::Build { scenarios, out, force, .. } => run()?.build(&scenarios.paths, &out, Results::Computed, force),
+        Command::Build { scenarios, out, force, .. } => {
+            builder()?.build(&scenarios.paths, &out, Results::Computed, force)
+        }
         Command::Merge { scenarios, parts, out, force } => {
-            run()?.build(&scenarios.paths, &out, Results::Merged { parts: &parts }, force)
+            builder()?.build(&scenarios.paths, &out, Results::Merged { parts: &parts }, force)
         }
-        Command::Check { scenarios } => {
-            run().map(|run| run.check(&scenarios.paths, |scenario, plans| print(describe::checked(scenario, plans))))
-        }
+        Command::Check { scenarios } => builder().map(|builder| {
+            builder.check(&scenarios.paths, |scenario, plans| print(describe::checked(scenario, plans)))
+        }),
         Command::Missing { scenarios, parts, shards } => {
             let mut missing = BTreeSet::new();
-            run()?.check(&scenarios.paths, |scenario, plans| {
-                let parts = Parts::new(&parts, scenario, plans);
+            builder()?.check(&scenarios.paths, |scenario, plans| {
+                let parts = Parts::new(&parts, &scenario.outline, plans);
                 missing.extend(Shard::all(shards).filter(|&shard| !parts.is_finished(shard)).map(|shard| shard.number));
                 Ok(())
             });
             print(missing.iter().map(|number| format!("{number}\n")).collect::<String>())
         }
-        Command::Table { model, settings, columns, decimals } => run()?.table(
-            &table_from_arguments(&model, &settings, &columns, decimals.map(usize::from), limits)?,
-            &mut io::stdout().lock(),
-        ),
+        Command::Table(table) => {
+            let format = table.format;
+            builder()?.table(&table.into_request(), format.extra, &mut io::stdout().lock())
+        }
         Command::Models { markdown: true, .. } => print(describe::reference_page()),
         Command::Models { model: None, .. } => print(describe::all_models()),
         Command::Models { model: Some(name), .. } => {

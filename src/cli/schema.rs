@@ -1,16 +1,20 @@
 //! The JSON Schema for scenario files, from the declared keys and models.
 
+use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value as Json, json};
 
 use crate::models::MODELS;
-use crate::scenario::keys::{self, Key, Shape};
+use crate::scenario::{FileSection, RangeSection};
 use crate::table::{Declaration, Domain, Parameter};
 
 pub fn schema() -> Json {
-    let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "oddsmith scenario" });
-    merge(&mut schema, section(keys::FILE));
-    schema["properties"]["table"]["items"]["allOf"] = MODELS.map(|model| of_model(model.declaration())).into();
-    schema["definitions"] = json!({ "range": section(keys::RANGE) });
+    let mut generator = SchemaSettings::draft07().into_generator();
+    generator.subschema_for::<RangeSection>();
+    let mut schema = generator.into_root_schema_for::<FileSection>().to_value();
+    schema["title"] = "oddsmith scenario".into();
+    let table = &mut schema["definitions"]["TableSection"];
+    table["properties"]["model"]["enum"] = MODELS.iter().map(|model| model.declaration().name).collect();
+    table["allOf"] = MODELS.iter().map(|model| of_model(model.declaration())).collect();
     schema
 }
 
@@ -28,33 +32,6 @@ fn described(about: &str, shape: Json) -> Json {
 
 fn one_or_list(one: &Json) -> Json {
     json!({ "anyOf": [one, { "type": "array", "items": one, "minItems": 1 }] })
-}
-
-fn section(keys: &[Key]) -> Json {
-    let properties: Map<_, _> =
-        keys.iter().map(|key| (key.name.to_owned(), described(key.about, of_shape(key.shape)))).collect();
-    let required: Vec<_> = keys.iter().filter(|key| key.required).map(|key| key.name).collect();
-    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
-}
-
-fn of_shape(shape: Shape) -> Json {
-    match shape {
-        Shape::Text => json!({ "type": "string" }),
-        Shape::FileName => json!({ "type": "string", "pattern": "^(?!\\.)([-_.0-9A-Za-z]|[^\\u0000-\\u007f])+$" }),
-        Shape::Flag => json!({ "type": "boolean" }),
-        Shape::Number => json!({ "type": ["number", "string"] }),
-        Shape::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
-        Shape::Word(words) => json!({ "enum": words }),
-        Shape::Model => json!({ "enum": MODELS.map(|model| model.declaration().name) }),
-        Shape::Results | Shape::Columns => json!({ "type": ["string", "array"], "items": { "type": "string" } }),
-        Shape::Grid | Shape::Map => json!({ "type": "object" }),
-        Shape::Cases => json!({ "type": ["string", "array"], "items": { "type": "object" } }),
-        Shape::Size => {
-            json!({ "type": "array", "items": of_shape(Shape::Whole(keys::CHART_SIDE.0, keys::CHART_SIDE.1)), "minItems": 2, "maxItems": 2 })
-        }
-        Shape::Section(keys) => section(keys),
-        Shape::Sections(keys) => json!({ "type": "array", "items": section(keys) }),
-    }
 }
 
 /// One value. Numbers may also be text, such as "2/3" or "55%", which only the program can judge.
@@ -88,7 +65,7 @@ fn of_value(parameter: &Parameter) -> Json {
 fn of_model(declaration: &Declaration) -> Json {
     let about = |parameter: &Parameter| format!("{} Values: {}.", parameter.about, parameter.domain.in_words());
     let axis = |parameter: &Parameter| {
-        one_or_list(&json!({ "anyOf": [of_value(parameter), { "$ref": "#/definitions/range" }] }))
+        one_or_list(&json!({ "anyOf": [of_value(parameter), { "$ref": "#/definitions/RangeSection" }] }))
     };
     let grid: Map<_, _> = declaration
         .parameters

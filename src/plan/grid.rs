@@ -1,9 +1,13 @@
 //! Makes points, and chunks of rows, from their numbers.
 
+use std::sync::Arc;
+
+use super::batch::Batcher;
 use crate::error::{Fault, Result};
 use crate::models::Request;
-use crate::scenario::{Axis, Invalid, Table};
-use crate::table::{Cell, Chunk, FileContents, Point, Points, Wanted};
+use crate::rows::Batch;
+use crate::scenario::{Axis, Computation, Invalid};
+use crate::table::{Cell, Chunk, FileContents, Point, Points};
 use crate::value::Value;
 
 /// An axis with up to this many values is read once for the whole table.
@@ -13,9 +17,10 @@ const MOST_SHARED_VALUES: u64 = 1 << 14;
 const LONGEST_WINDOW: u64 = 1024;
 
 pub struct Grid<'a> {
-    pub table: &'a Table,
+    pub computation: &'a Computation,
     /// The defaults, one for each field, then the values of the short axes.
-    pub shared: Vec<Value>,
+    shared: Arc<Vec<Value>>,
+    batcher: Batcher<'a>,
     windows: Vec<Window>,
     files: FileContents,
 }
@@ -29,20 +34,22 @@ struct Window {
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(table: &'a Table) -> Result<Self> {
-        let (mut shared, mut windows) = (table.defaults.clone(), Vec::new());
-        for axis in &table.axes {
+    pub fn new(computation: &'a Computation) -> Result<Self> {
+        let (mut shared, mut windows) = (computation.defaults.clone(), Vec::new());
+        for axis in &computation.axes {
             let len =
                 if axis.len().saturating_mul(axis.fields.len() as u64) <= MOST_SHARED_VALUES { axis.len() } else { 0 };
             windows.push(Window { start: 0, len, slot: shared.len() as u32 });
             axis.read(0..len, &mut shared)?;
         }
-        Ok(Self { table, shared, windows, files: FileContents::default() })
+        let shared = Arc::new(shared);
+        let batcher = Batcher::new(computation, Arc::clone(&shared));
+        Ok(Self { computation, shared, batcher, windows, files: FileContents::default() })
     }
 
     pub fn points(&self, numbers: &[u64]) -> Result<Points<'_>> {
-        let axes = &self.table.axes;
-        let mut slots: Vec<u32> = (0..self.table.defaults.len() as u32).collect();
+        let axes = &self.computation.axes;
+        let mut slots: Vec<u32> = (0..self.computation.defaults.len() as u32).collect();
         let mut points = Points::new(&self.shared, &self.files, slots.len(), numbers.len());
         // For each axis, fastest first: its length, its current entry, and its window.
         let mut cursors: Vec<_> =
@@ -73,29 +80,30 @@ impl<'a> Grid<'a> {
 
     /// What the table asks of its model.
     pub fn request(&self, max_work: u64) -> Request {
-        Request::new(self.table.wanted, Wanted::default(), max_work)
+        Request::new(self.computation.wanted, self.computation.fractions, max_work)
     }
 
     /// Whether every point is known to be valid and to have one row.
     pub fn is_uniform(&self) -> bool {
-        self.table.model.is_uniform() && !self.table.axes.iter().filter_map(Axis::cases).any(|cases| cases.any_bad)
+        self.computation.model.is_uniform()
+            && !self.computation.axes.iter().filter_map(Axis::cases).any(|cases| cases.any_bad)
     }
 
     pub fn check(&self, point: Point) -> Result<(), Fault> {
-        match point.value(self.table.problem_field()) {
+        match point.value(self.computation.problem_field()) {
             Value::Text(problem) => Err(Fault::new(&**problem, "mend the case")),
-            _ => self.table.model.check(point),
+            _ => self.computation.model.check(point),
         }
     }
 
     /// Hands over the keys of a valid point's rows that pass the filters.
     #[inline]
     pub fn list_rows(&self, point: Point, add: &mut dyn FnMut(&[Cell])) {
-        let filters = &self.table.filters;
+        let filters = &self.computation.filters;
         if filters.iter().all(Option::is_none) {
-            return self.table.model.list_rows(point, add);
+            return self.computation.model.list_rows(point, add);
         }
-        self.table.model.list_rows(point, &mut |keys| {
+        self.computation.model.list_rows(point, &mut |keys| {
             let passes = |(key, filter): (&Cell, &Option<Vec<usize>>)| {
                 filter.as_ref().is_none_or(|kept| kept.binary_search(&key.index()).is_ok())
             };
@@ -105,9 +113,21 @@ impl<'a> Grid<'a> {
         });
     }
 
+    /// A chunk's rows as columns.
+    pub fn batch(&self, chunk: Chunk) -> Batch {
+        self.batcher.batch(chunk)
+    }
+
+    /// Each point as messages name it: `decks = 8, peek = true`.
+    pub fn describe(&self, numbers: &[u64]) -> Result<Vec<String>> {
+        let mut chunk = Chunk::new(self.points(numbers)?, numbers.to_vec(), self.computation.places);
+        chunk.add_one_row_each();
+        Ok(self.batch(chunk).rows().map(|row| self.computation.columns.schema.describe(row)).collect())
+    }
+
     /// The points' rows, with their keys but no results yet.
     pub fn chunk(&self, numbers: Vec<u64>) -> Result<Chunk<'_>> {
-        let mut chunk = Chunk::new(self.points(&numbers)?, numbers, self.table.layout.places);
+        let mut chunk = Chunk::new(self.points(&numbers)?, numbers, self.computation.places);
         if self.is_uniform() {
             chunk.add_one_row_each();
             return Ok(chunk);
@@ -115,8 +135,8 @@ impl<'a> Grid<'a> {
         for place in 0..chunk.numbers.len() {
             match self.check(chunk.points.get(place)) {
                 Ok(()) => chunk.add_rows(true, |point, add| self.list_rows(point, add)),
-                Err(fault) if self.table.invalid == Invalid::Blank => {
-                    chunk.points.set(place, self.table.problem_field(), Value::Text(fault.cause.into()));
+                Err(fault) if self.computation.invalid == Invalid::Blank => {
+                    chunk.points.set(place, self.computation.problem_field(), Value::Text(fault.cause.into()));
                     chunk.add_rows(false, |_, add| add(&[]));
                 }
                 Err(_) => chunk.add_rows(false, |_, _| {}),

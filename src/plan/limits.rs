@@ -8,17 +8,17 @@ use crate::table::Domain;
 use crate::value::Value;
 
 pub fn check(grid: &Grid, limits: Limits) -> Result<()> {
-    let table = grid.table;
-    let declaration = table.model.declaration();
+    let computation = grid.computation;
+    let declaration = computation.model.declaration();
     let sets_size = |axis: &Axis| {
         axis.fields.iter().any(|&field| declaration.parameters.get(field).is_some_and(|parameter| parameter.sets_size))
     };
     // A bad case has no values to go by, so it cannot stand for the others.
     let has_bad_cases = |axis: &Axis| axis.cases().is_some_and(|cases| cases.any_bad);
-    let selection = Selection::new(table, |axis| (!sets_size(axis) && !has_bad_cases(axis)).then(|| vec![0]));
-    let points_alike = table.points / selection.len();
+    let selection = Selection::new(computation, |axis| (!sets_size(axis) && !has_bad_cases(axis)).then(|| vec![0]));
+    let points_alike = computation.points / selection.len();
 
-    let kept = declaration.keys.iter().zip(&table.filters).map(|(key, filter)| match (filter, key.domain) {
+    let kept = declaration.keys.iter().zip(&computation.filters).map(|(key, filter)| match (filter, key.domain) {
         (Some(kept), _) => kept.len() as u64,
         (None, Domain::Words(words)) => words.len() as u64,
         (None, Domain::Number { .. } | Domain::Coded(_)) => u64::MAX,
@@ -31,14 +31,16 @@ pub fn check(grid: &Grid, limits: Limits) -> Result<()> {
         let points = grid.points(&numbers)?;
         for (place, &number) in numbers.iter().enumerate() {
             let point = points.get(place);
-            let most = match point.value(table.problem_field()) {
+            let most = match point.value(computation.problem_field()) {
                 Value::Text(_) => Ok(1),
-                _ => table.model.size(point, &grid.request(limits.max_work)),
+                _ => computation.model.size(point, &grid.request(limits.max_work)),
             };
             let most = most.map_err(|fault| located(grid, vec![(number, fault)]))?;
             rows = rows.saturating_add(most.min(most_kept).saturating_mul(points_alike));
             if rows > limits.max_rows {
-                return Err(Error::input(limits.too_many_rows(&format!("the table `{}`", table.name)).at(&table.span)));
+                return Err(Error::input(
+                    limits.too_many_rows(&format!("the table `{}`", computation.name)).at(&computation.span),
+                ));
             }
         }
     }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use crate::scenario::{Axis, Entries, Table};
-use crate::table::{Condition, Nesting, Parameter};
+use crate::rows::Condition;
+use crate::scenario::{Axis, Computation, Entries};
+use crate::table::{Nesting, Parameter};
 
-fn nestings(table: &Table) -> Vec<Nesting> {
-    (0..table.axes.len()).map(|axis| Axis::nesting(&table.axes, axis)).collect()
+fn nestings(computation: &Computation) -> Vec<Nesting> {
+    (0..computation.axes.len()).map(|axis| Axis::nesting(&computation.axes, axis)).collect()
 }
 
 /// Work order: the axes on which shared work depends are the slowest.
@@ -18,9 +19,9 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn new(table: &Table) -> Self {
-        let parameters = table.model.declaration().parameters;
-        let shares_work = table.model.shares_work();
+    pub fn new(computation: &Computation) -> Self {
+        let parameters = computation.model.declaration().parameters;
+        let shares_work = computation.model.shares_work();
         // 0 if the axis sets only what shared work depends on, 2 if none of that, and else 1.
         let rank = |axis: &Axis| {
             let varying = axis
@@ -35,8 +36,13 @@ impl Order {
                 0
             }
         };
-        let mut axes: Vec<(u8, Nesting)> =
-            table.axes.iter().map(rank).zip(nestings(table)).filter(|(_, nesting)| nesting.len > 1).collect();
+        let mut axes: Vec<(u8, Nesting)> = computation
+            .axes
+            .iter()
+            .map(rank)
+            .zip(nestings(computation))
+            .filter(|(_, nesting)| nesting.len > 1)
+            .collect();
         axes.sort_by_key(|(rank, _)| *rank);
         let group = axes.iter().filter(|(rank, _)| *rank == 2).map(|(_, nesting)| nesting.len).product();
         Self { axes: axes.into_iter().map(|(_, nesting)| nesting).collect(), group }
@@ -74,15 +80,15 @@ pub struct Selection {
 
 impl Selection {
     /// `choose` gives an axis's entries in rising order, or `None` for all.
-    pub fn new(table: &Table, choose: impl Fn(&Axis) -> Option<Vec<u64>>) -> Self {
-        Self { axes: nestings(table).into_iter().zip(table.axes.iter().map(choose)).collect() }
+    pub fn new(computation: &Computation, choose: impl Fn(&Axis) -> Option<Vec<u64>>) -> Self {
+        Self { axes: nestings(computation).into_iter().zip(computation.axes.iter().map(choose)).collect() }
     }
 
     /// At least the points whose rows can meet some conditions.
-    pub fn meeting(table: &Table, conditions: &[Condition]) -> Self {
-        Self::new(table, |axis| {
+    pub fn meeting(computation: &Computation, conditions: &[Condition]) -> Self {
+        Self::new(computation, |axis| {
             let Entries::Values(values) = &axis.entries else { return None };
-            let condition = conditions.iter().find(|condition| condition.column == axis.fields[0])?;
+            let condition = conditions.iter().find(|condition| condition.field == axis.fields[0])?;
             let entries: std::collections::BTreeSet<u64> =
                 condition.values.iter().filter_map(|value| values.find(value)).collect();
             Some(entries.into_iter().collect())

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Plan;
 use crate::digest::Digest;
-use crate::scenario::Scenario;
+use crate::view::Outline;
 
 /// Changes whenever the scenario, a cases file or the program's version does.
-pub fn fingerprint(scenario: &Scenario) -> String {
-    let cases = scenario.cases_files.iter().map(|(_, digest)| digest.sha256.as_str());
-    let parts: Vec<&str> = [crate::VERSION, &scenario.name, &scenario.text].into_iter().chain(cases).collect();
+pub fn fingerprint(outline: &Outline) -> String {
+    let cases = outline.inputs.iter().map(|(_, digest)| digest.sha256.as_str());
+    let parts: Vec<&str> = [crate::VERSION, &outline.name, &outline.text].into_iter().chain(cases).collect();
     Digest::of(parts.join("\0").as_bytes()).sha256
 }
 
@@ -37,7 +37,7 @@ impl Shard {
         let mut cost_before = 0.0;
         let range = |plan: &Plan| {
             let cut = |shards: u32| match shards == self.of {
-                true => plan.table.points,
+                true => plan.computation.points,
                 false => plan.survey.place_at_cost(total * f64::from(shards) / f64::from(self.of) - cost_before),
             };
             let range = cut(self.number - 1)..cut(self.number);

@@ -6,7 +6,6 @@ use super::{Grid, Order};
 use crate::error::{Diagnostics, Error, Fault, MOST_DIAGNOSTICS, Result, with_commas};
 use crate::models::Cache;
 use crate::scenario::{Invalid, Limits};
-use crate::table::{Cell, Row};
 use crate::workers::Workers;
 
 /// Costs are kept for this many stretches of work order, which is how finely shards can be cut.
@@ -63,22 +62,23 @@ struct Findings {
 
 impl Survey {
     pub fn new(grid: &Grid, order: &Order, limits: Limits, workers: &Workers) -> Result<Self> {
-        let table = grid.table;
+        let computation = grid.computation;
         // Playing a point dwarfs any work that it shares.
-        let group = if table.simulation.is_some() { 1 } else { order.group };
-        let block_len = (table.points / group).div_ceil(MOST_BLOCKS) * group;
+        let group = if computation.simulation.is_some() { 1 } else { order.group };
+        let block_len = (computation.points / group).div_ceil(MOST_BLOCKS) * group;
         let surveyor = Surveyor { grid, order, limits, block_len };
         let mut all = Findings::default();
-        if grid.is_uniform() && table.simulation.is_none() {
-            let cost = table.model.estimate(grid.points(&[0])?.get(0), &grid.request(limits.max_work)).own;
+        if grid.is_uniform() && computation.simulation.is_none() {
+            let cost = computation.model.estimate(grid.points(&[0])?.get(0), &grid.request(limits.max_work)).own;
             let block = |work: Range<u64>| Block {
                 shared_cost: 0.0,
                 own_cost: cost * (work.end - work.start) as f64,
                 most_rows: 1,
             };
-            (all.blocks, all.rows) = (pieces(0..table.points, block_len).map(block).collect(), table.points);
+            (all.blocks, all.rows) =
+                (pieces(0..computation.points, block_len).map(block).collect(), computation.points);
         } else {
-            let tasks = pieces(0..table.points, POINTS_AT_ONCE.div_ceil(block_len) * block_len);
+            let tasks = pieces(0..computation.points, POINTS_AT_ONCE.div_ceil(block_len) * block_len);
             workers.in_order(
                 tasks,
                 |work, cache| surveyor.look_at(work, cache),
@@ -95,11 +95,11 @@ impl Survey {
         if !faults.is_empty() {
             return Err(located(grid, faults));
         }
-        let blank_rows = if table.invalid == Invalid::Blank { invalid_points } else { 0 };
-        if rows == blank_rows && invalid_points < table.points {
+        let blank_rows = if computation.invalid == Invalid::Blank { invalid_points } else { 0 };
+        if rows == blank_rows && invalid_points < computation.points {
             let fix = "keep values that can occur; of two cards, `card_1` is the higher, and an ace is the highest";
             return Err(Error::input(
-                Fault::new("the row keys named in the grid leave no possible row", fix).at(&table.span),
+                Fault::new("the row keys named in the grid leave no possible row", fix).at(&computation.span),
             ));
         }
         let mut cost_before = vec![0.0];
@@ -107,7 +107,7 @@ impl Survey {
             cost_before.push(cost_before[cost_before.len() - 1] + block.shared_cost + block.own_cost)
         });
         let most_rows = blocks.iter().map(|block| block.most_rows).max().unwrap_or(0);
-        Ok(Self { rows, invalid_points, most_rows, points: table.points, group, block_len, blocks, cost_before })
+        Ok(Self { rows, invalid_points, most_rows, points: computation.points, group, block_len, blocks, cost_before })
     }
 
     /// In rough nanoseconds.
@@ -177,7 +177,7 @@ struct Surveyor<'a> {
 
 impl Surveyor<'_> {
     fn look_at(&self, work: Range<u64>, cache: &mut Cache) -> Result<Findings> {
-        let (grid, table) = (self.grid, self.grid.table);
+        let (grid, computation) = (self.grid, self.grid.computation);
         let mut found = Findings {
             blocks: vec![Block::default(); (work.end - work.start).div_ceil(self.block_len) as usize],
             ..Findings::default()
@@ -192,7 +192,7 @@ impl Surveyor<'_> {
                 match grid.check(point) {
                     Ok(()) => {
                         grid.list_rows(point, &mut |_| rows += 1);
-                        let cost = table.model.estimate(point, &grid.request(self.limits.max_work));
+                        let cost = computation.model.estimate(point, &grid.request(self.limits.max_work));
                         block.shared_cost += cost.shared / self.order.group as f64;
                         block.own_cost += cost.own;
                         match self.draws(number, cache)? {
@@ -200,7 +200,7 @@ impl Surveyor<'_> {
                             Err(fault) => found.faults.push((number, fault)),
                         }
                     }
-                    Err(fault) if table.invalid == Invalid::Error => {
+                    Err(fault) if computation.invalid == Invalid::Error => {
                         found.faults.push((
                             number,
                             Fault { fix: format!("{}; or, in a scenario, set invalid = \"skip\"", fault.fix), ..fault },
@@ -208,7 +208,7 @@ impl Surveyor<'_> {
                     }
                     Err(_) => {
                         found.invalid_points += 1;
-                        rows = u64::from(table.invalid == Invalid::Blank);
+                        rows = u64::from(computation.invalid == Invalid::Blank);
                     }
                 }
                 block.own_cost += 20.0 * (1 + rows) as f64;
@@ -224,10 +224,15 @@ impl Surveyor<'_> {
 
     /// The random draws that playing a valid point takes, if it can be played.
     fn draws(&self, number: u64, cache: &mut Cache) -> Result<Result<f64, Fault>> {
-        let table = self.grid.table;
-        let Some(simulation) = table.simulation else { return Ok(Ok(0.0)) };
-        let per_trial: f64 =
-            self.grid.chunk(vec![number])?.jobs().iter_mut().map(|job| table.model.draws_per_trial(job, cache)).sum();
+        let computation = self.grid.computation;
+        let Some(simulation) = computation.simulation else { return Ok(Ok(0.0)) };
+        let per_trial: f64 = self
+            .grid
+            .chunk(vec![number])?
+            .jobs()
+            .iter_mut()
+            .map(|job| computation.model.draws_per_trial(job, cache))
+            .sum();
         let (draws, limit) = (per_trial * simulation.trials as f64, DRAWS_PER_WORK * self.limits.max_work as f64);
         Ok(if per_trial.is_infinite() {
             Err(Fault::new(
@@ -248,25 +253,24 @@ impl Surveyor<'_> {
 
 /// Says which point each fault is about, and points at its case or else at its table.
 pub fn located(grid: &Grid, mut faults: Vec<(u64, Fault)>) -> Error {
-    let table = grid.table;
+    let computation = grid.computation;
     faults.sort_by_key(|(number, _)| *number);
     faults.truncate(MOST_DIAGNOSTICS);
     let numbers: Vec<u64> = faults.iter().map(|(number, _)| *number).collect();
-    let points = match grid.points(&numbers) {
-        Ok(points) => points,
+    let described = match grid.describe(&numbers) {
+        Ok(described) => described,
         Err(error) => return error,
     };
     // Cases are the slowest axis.
-    let spans = table.axes.first().and_then(|axis| axis.cases()).map(|cases| {
-        let points_per_case = table.points / cases.len();
+    let spans = computation.axes.first().and_then(|axis| axis.cases()).map(|cases| {
+        let points_per_case = computation.points / cases.len();
         cases.locate(&numbers.iter().map(|number| number / points_per_case).collect::<Vec<_>>())
     });
-    let (mut errors, cells) = (Diagnostics::default(), vec![Cell::EMPTY; table.layout.places.width]);
-    for (place, (number, Fault { cause, fix })) in faults.into_iter().enumerate() {
-        let described = table.layout.describe(Row { number, valid: false, point: points.get(place), cells: &cells });
+    let mut errors = Diagnostics::default();
+    for (place, ((_, Fault { cause, fix }), described)) in faults.into_iter().zip(described).enumerate() {
         errors.push(
             Fault::new(format!("{cause} (at {described})"), fix)
-                .at(spans.as_ref().map_or(&table.span, |spans| &spans[place])),
+                .at(spans.as_ref().map_or(&computation.span, |spans| &spans[place])),
         );
     }
     errors.finish().expect_err("there is a fault")

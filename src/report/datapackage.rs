@@ -4,17 +4,16 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Value as Json, json};
 
-use super::Written;
-use super::csv::defused;
+use super::formats::csv::defused;
+use super::written::Written;
 use crate::digest::Digest;
-use crate::scenario::{Axis, Scenario};
-use crate::table::{Column, Domain, Role, Unit};
-use crate::value::Value;
+use crate::rows::{Field, Kind, NumberFormat};
+use crate::view::Outline;
 
-pub fn describe(scenario: &Scenario, tables: &[Written], files: &BTreeMap<String, Digest>) -> String {
+pub fn describe(scenario: &Outline, tables: &[&Written], files: &BTreeMap<String, Digest>) -> String {
     let mut names = HashSet::new();
     let resources: Vec<Json> =
-        tables.iter().map(|written| resource(written, &files[&written.file()], &mut names)).collect();
+        tables.iter().map(|written| resource(written, &files[&written.view().csv_file()], &mut names)).collect();
     let hashed = |path: &str, digest: &Digest| json!({ "path": path, "bytes": digest.bytes, "hash": format!("sha256:{}", digest.sha256) });
     let package = json!({
         "name": identifier(&scenario.name),
@@ -24,7 +23,7 @@ pub fn describe(scenario: &Scenario, tables: &[Written], files: &BTreeMap<String
         "oddsmith": {
             "version": crate::VERSION,
             "scenario": scenario.text,
-            "cases": scenario.cases_files.iter().map(|(path, digest)| hashed(path, digest)).collect::<Vec<_>>(),
+            "cases": scenario.inputs.iter().map(|(path, digest)| hashed(path, digest)).collect::<Vec<_>>(),
             "files": files.iter().filter(|(name, _)| !name.ends_with(".csv")).map(|(name, digest)| hashed(name, digest)).collect::<Vec<_>>(),
         },
     });
@@ -51,34 +50,31 @@ fn identifier(name: &str) -> String {
 }
 
 /// Readers trim a header before they match it.
-fn field_name(column: &Column) -> String {
-    defused(&column.name).trim().to_owned()
+fn field_name(column: &Field) -> String {
+    defused(column.header()).trim().to_owned()
 }
 
 fn resource(written: &Written, digest: &Digest, names: &mut HashSet<String>) -> Json {
-    let table = written.table;
+    let table = written.view();
     let mut name = identifier(&table.name);
     while !names.insert(name.clone()) {
         name.push('_');
     }
-    let key: Vec<&Column> = written
-        .columns
-        .iter()
-        .filter(|column| !matches!(column.role, Role::Result(..) | Role::Problem | Role::ShoeChance))
-        .collect();
+    let key: Vec<&Field> = written.table.written().filter(|field| field.identifies).collect();
+    let is_placed = |field: usize| {
+        written.table.fields.contains(&field) || table.pivot.as_ref().is_some_and(|pivot| pivot.across.contains(&field))
+    };
     let has_key = !key.is_empty()
-        && table.axes.iter().all(Axis::is_distinct)
-        && !(written.invalid_points > 0 && table.invalid == crate::scenario::Invalid::Blank);
-    let fixed = table
-        .fixed()
-        .filter(|(_, value, _)| **value != Value::Empty)
-        .map(|(column, value, _)| (column.name.clone(), value.to_string()));
+        && table.rows_are_distinct
+        && table.schema.identifying().all(is_placed)
+        && written.provenance.blank_points == 0;
+    let fixed = table.schema.fixed().map(|(field, fixed)| (field.name.clone(), fixed.value.to_string()));
     json!({
         "name": name,
-        "path": written.file(),
+        "path": written.view().csv_file(),
         "profile": "tabular-data-resource",
         "title": table.title,
-        "description": table.description.as_deref().unwrap_or(table.model.declaration().about),
+        "description": table.description.as_deref().unwrap_or(table.model.about),
         "format": "csv",
         "mediatype": "text/csv",
         "encoding": if table.csv.bom { "utf-8-sig" } else { "utf-8" },
@@ -87,41 +83,31 @@ fn resource(written: &Written, digest: &Digest, names: &mut HashSet<String>) -> 
         "rows": written.rows,
         "dialect": { "delimiter": char::from(table.csv.separator), "lineTerminator": "\n", "skipInitialSpace": false },
         "schema": {
-            "fields": written.columns.iter().map(|column| field(column, table.csv.decimal)).collect::<Vec<_>>(),
+            "fields": written.table.written().map(|column| field(column, table.csv.decimal)).collect::<Vec<_>>(),
             "primaryKey": has_key.then(|| key.into_iter().map(field_name).collect::<Vec<_>>()),
         },
-        "oddsmith": { "model": table.model.declaration().name, "fixed": fixed.collect::<Json>() },
+        "oddsmith": { "model": table.model.name, "fixed": fixed.collect::<Json>() },
     })
 }
 
-fn field(column: &Column, decimal: u8) -> Json {
-    let kind = match column.role {
-        _ if column.irregular => "string",
-        Role::Parameter(parameter) | Role::Key(parameter) => match parameter.domain {
-            Domain::Whole { .. } | Domain::WholeOrInfinite { .. } => "integer",
-            Domain::Chance | Domain::Payout { .. } | Domain::Number { .. } => "number",
-            Domain::Flag => "boolean",
-            Domain::Words(_) | Domain::Weights | Domain::WholeOrNone { .. } | Domain::Open(_) | Domain::Coded(_) => {
-                "string"
-            }
-        },
-        Role::Result(output, ..) => match output.unit {
-            Unit::Chance | Unit::Gain | Unit::Mean => "number",
-            Unit::Whole => "integer",
-            Unit::Word(_) => "string",
-        },
-        Role::ShoeChance => "number",
-        Role::Label | Role::Problem => "string",
+fn field(column: &Field, decimal: u8) -> Json {
+    let is_percent = column.style.format == NumberFormat::Percent;
+    let kind = match column.kind {
+        _ if column.is_mixed || matches!(column.style.format, NumberFormat::OneIn | NumberFormat::Fraction) => "string",
+        Kind::Whole if column.style.is_plain() => "integer",
+        Kind::Whole | Kind::Number => "number",
+        Kind::Flag => "boolean",
+        Kind::Word | Kind::Text => "string",
     };
-    let words = column.words().filter(|_| !column.irregular);
+    let words = column.words().filter(|_| !column.is_mixed);
     json!({
         "name": field_name(column),
         "type": kind,
         "title": column.title,
         "description": column.about,
         "decimalChar": (kind == "number" && decimal != b'.').then_some(char::from(decimal)),
-        "bareNumber": column.style.percent.then_some(false),
-        "unit": column.style.percent.then_some("percent"),
+        "bareNumber": is_percent.then_some(false),
+        "unit": is_percent.then_some("percent"),
         "constraints": words.map(|words| json!({ "enum": words.iter().map(|(word, _)| word).collect::<Vec<_>>() })),
     })
 }

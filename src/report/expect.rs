@@ -1,80 +1,141 @@
 //! Checks rows against the figures that a scenario expects.
 
+use std::collections::{BTreeMap, HashSet};
+
+use rustc_hash::FxHashMap;
+
 use crate::error::{Diagnostics, Error, Fault};
-use crate::scenario::{Expectation, Expected};
-use crate::table::{Chunk, Condition, Datum, Layout};
+use crate::rows::{Batch, Condition, Datum, Kind, Row, Schema};
+use crate::value::Value;
+use crate::view::{Expectation, Expected};
 
 /// Misses beyond this many, for one expectation, are only counted.
 const MOST_SHOWN: u64 = 5;
 
-pub struct Check<'a> {
-    expectation: &'a Expectation,
-    pub rows: u64,
-    misses: u64,
+/// Finds the expectations that are about a row without trying each, since there may be thousands.
+pub(crate) struct Matcher<'a> {
+    expectations: &'a [Expectation],
+    /// By one field of an expectation's `where`, and each value that it allows there.
+    indexed: BTreeMap<usize, FxHashMap<&'a Value, Vec<usize>>>,
+    others: Vec<usize>,
 }
 
-fn holds(expected: &Expected, found: Datum) -> bool {
-    match (found.to_f64(), expected.value.as_number()) {
-        (Some(_), Some(_)) if found.is(&expected.value) => true,
-        (Some(found), Some(number)) => (found - number.to_f64()).abs() <= expected.within,
-        _ => found.is(&expected.value),
+impl<'a> Matcher<'a> {
+    pub(crate) fn new(expectations: &'a [Expectation], schema: &Schema) -> Self {
+        let mut values_named: BTreeMap<usize, HashSet<&Value>> = BTreeMap::new();
+        for condition in expectations.iter().flat_map(|expectation| &expectation.conditions) {
+            values_named.entry(condition.field).or_default().extend(&condition.values);
+        }
+        // A computed number is compared as a double, so it cannot be looked up by what was typed.
+        let is_exact = |condition: &&Condition| {
+            let field = &schema[condition.field];
+            field.kind != Kind::Number || (field.identifies && !field.is_worked_out() && field.measure.is_none())
+        };
+        let mut matcher = Self { expectations, indexed: BTreeMap::new(), others: Vec::new() };
+        for (index, expectation) in expectations.iter().enumerate() {
+            // The field in which the expectations differ most tells them apart best.
+            let conditions = expectation.conditions.iter().filter(is_exact);
+            let Some(best) = conditions.max_by_key(|condition| values_named[&condition.field].len()) else {
+                matcher.others.push(index);
+                continue;
+            };
+            for value in best.values.iter().collect::<HashSet<_>>() {
+                matcher.indexed.entry(best.field).or_default().entry(value).or_default().push(index);
+            }
+        }
+        matcher
     }
-}
 
-impl<'a> Check<'a> {
-    pub fn new(expectation: &'a Expectation) -> Self {
-        Self { expectation, rows: 0, misses: 0 }
-    }
-
-    pub fn add(&mut self, layout: &Layout, chunk: &Chunk, failures: &mut Diagnostics) {
-        for row in chunk.rows().filter(|&row| Condition::all_hold(&self.expectation.conditions, layout, row)) {
-            self.rows += 1;
-            for expected in &self.expectation.values {
-                let column = &layout.columns[expected.column];
-                let found = column.datum(row);
-                if holds(expected, found) {
-                    continue;
-                }
-                self.misses += 1;
-                if self.misses <= MOST_SHOWN {
-                    let within = expected
-                        .value
-                        .as_number()
-                        .map_or(String::new(), |_| format!(" within {}", Datum::Real(expected.within)));
-                    let found = if found == Datum::Empty { "nothing".to_owned() } else { found.to_string() };
-                    let cause = format!(
-                        "`{}` was expected to be {}{within}, but is {found} (at {})",
-                        column.name,
-                        expected.typed,
-                        layout.describe(row)
-                    );
-                    let source =
-                        self.expectation.source.as_ref().map_or(String::new(), |source| format!(" ({source})"));
-                    let fix = format!(
-                        "check that the table has the rules of the figure's source{source}; the report is not published"
-                    );
-                    failures.absorb(Error::failed(Fault::new(cause, fix).at(&expected.span)));
-                }
+    /// Hands over the index of each expectation whose `where` the row meets.
+    pub(crate) fn each_match(&self, row: Row, mut found: impl FnMut(usize)) {
+        let indexed = self.indexed.iter().filter_map(|(&field, by_value)| by_value.get(&row.get(field).to_value()));
+        for &index in indexed.flatten().chain(&self.others) {
+            if Condition::all_hold(&self.expectations[index].conditions, row) {
+                found(index);
             }
         }
     }
+}
 
-    pub fn finish(&self, failures: &mut Diagnostics) {
-        if self.rows == 0 {
-            failures.absorb(matches_no_row(self.expectation));
-        } else if self.misses > MOST_SHOWN {
-            let fault = Fault::new(
-                format!("the expectation is missed {} more times", self.misses - MOST_SHOWN),
-                "narrow its `where`, if it is meant for fewer rows",
-            );
-            failures.absorb(Error::failed(fault.at(&self.expectation.span)));
+#[derive(Clone, Copy, Default)]
+struct Score {
+    rows: u64,
+    misses: u64,
+}
+
+/// Checks all of one table's expectations.
+pub(super) struct Checks<'a> {
+    schema: &'a Schema,
+    matcher: Matcher<'a>,
+    scores: Vec<Score>,
+}
+
+impl<'a> Checks<'a> {
+    pub(super) fn new(expectations: &'a [Expectation], schema: &'a Schema) -> Self {
+        Self { schema, matcher: Matcher::new(expectations, schema), scores: vec![Score::default(); expectations.len()] }
+    }
+
+    pub(super) fn add(&mut self, batch: &Batch, failures: &mut Diagnostics) {
+        if self.scores.is_empty() {
+            return;
         }
+        for row in batch.rows() {
+            self.matcher.each_match(row, |index| {
+                let (expectation, score) = (&self.matcher.expectations[index], &mut self.scores[index]);
+                score.rows += 1;
+                for expected in expectation.values.iter().filter(|expected| !holds(expected, row.get(expected.field))) {
+                    score.misses += 1;
+                    if score.misses <= MOST_SHOWN {
+                        failures.absorb(missed(expectation, expected, self.schema, row));
+                    }
+                }
+            });
+        }
+    }
+
+    /// How many rows each expectation was checked on.
+    pub(super) fn finish(self, failures: &mut Diagnostics) -> Vec<u64> {
+        for (expectation, score) in self.matcher.expectations.iter().zip(&self.scores) {
+            if score.rows == 0 {
+                failures.absorb(matches_no_row(expectation));
+            } else if score.misses > MOST_SHOWN {
+                let fault = Fault::new(
+                    format!("the expectation is missed {} more times", score.misses - MOST_SHOWN),
+                    "narrow its `where`, if it is meant for fewer rows",
+                );
+                failures.absorb(Error::failed(fault.at(&expectation.span)));
+            }
+        }
+        self.scores.iter().map(|score| score.rows).collect()
     }
 }
 
-pub fn matches_no_row(expectation: &Expectation) -> Error {
-    Error::input(
-        Fault::new("this expectation matches no row", "make its `where` name values that the table has")
-            .at(&expectation.span),
-    )
+fn holds(expected: &Expected, found: Datum) -> bool {
+    match (found, expected.value.as_number(), expected.within) {
+        (Datum::Exact(_, fraction), Some(number), None) => fraction == number,
+        _ if found.is(&expected.value) => true,
+        (_, Some(number), Some(within)) => {
+            found.to_f64().is_some_and(|found| (found - number.to_f64()).abs() <= within)
+        }
+        _ => false,
+    }
+}
+
+fn missed(expectation: &Expectation, expected: &Expected, schema: &Schema, row: Row) -> Error {
+    let within = expected.within.map_or(String::new(), |within| format!(" within {}", Datum::Real(within)));
+    let found = match row.get(expected.field) {
+        Datum::Empty => "nothing".to_owned(),
+        Datum::Exact(_, fraction) if expected.within.is_none() => fraction.exact_text(),
+        found => found.to_string(),
+    };
+    let (name, place) = (&schema[expected.field].name, schema.describe(row));
+    let cause = format!("`{name}` was expected to be {}{within}, but is {found} (at {place})", expected.typed);
+    let source = expectation.source.as_ref().map_or(String::new(), |source| format!(" ({source})"));
+    let fix = format!("check that the table has the rules of the figure's source{source}; the report is not published");
+    Error::failed(Fault::new(cause, fix).at(&expected.span))
+}
+
+pub(crate) fn matches_no_row(expectation: &Expectation) -> Error {
+    let fault = Fault::new("this expectation matches no row", "make its `where` name values that the table has");
+    Error::input(fault.at(&expectation.span))
 }

@@ -2,12 +2,12 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::Written;
 use super::folder::link;
+use super::written::Written;
 use crate::error::{counted, with_commas};
-use crate::scenario::{Expectation, Invalid, Scenario, Table};
-use crate::table::{Column, Datum, Role};
+use crate::rows::{Datum, Field, Role};
 use crate::value::Value;
+use crate::view::{Expectation, Outline, View};
 
 pub const MOST_ROWS: u64 = 1000;
 
@@ -58,7 +58,7 @@ pub fn listing(reports: &[Listed]) -> String {
     document("Reports", &body)
 }
 
-pub fn report(scenario: &Scenario, tables: &[Written], workbook: &str) -> String {
+pub fn report(scenario: &Outline, tables: &[&Written], workbook: &str) -> String {
     let body = html! {
         nav { a href="../index.html" { "All reports" } }
         h1 { (scenario.title) }
@@ -66,7 +66,7 @@ pub fn report(scenario: &Scenario, tables: &[Written], workbook: &str) -> String
         nav {
             p { "Download: " a href=(link(workbook)) download { "the workbook (xlsx)" } " · " a href="datapackage.json" download { "the Data Package (JSON)" } }
             @if tables.len() > 1 {
-                ul { @for written in tables { li { a href={ "#" (link(&written.table.name)) } { (written.table.title) } } } }
+                ul { @for written in tables { li { a href={ "#" (link(&written.view().name)) } { (written.view().title) } } } }
             }
         }
         @for written in tables { (section(written)) }
@@ -75,27 +75,26 @@ pub fn report(scenario: &Scenario, tables: &[Written], workbook: &str) -> String
 }
 
 fn section(written: &Written) -> Markup {
-    let (table, declaration) = (written.table, written.table.model.declaration());
+    let (table, declaration) = (written.view(), written.view().model);
     html! {
         section id=(table.name) {
             h2 { (table.title) }
             @if let Some(description) = &table.description { p.text { (description) } }
             p.quiet { "Model " code { (declaration.name) } ": " (declaration.about) }
             @for chart in &written.charts {
-                figure { a href=(link(&chart.file)) { img src=(link(&chart.file)) alt=(chart.title) width=(chart.size.0) height=(chart.size.1); } }
+                figure { a href=(link(&chart.wide.file)) { img src=(link(&chart.wide.file)) alt=(chart.title) width=(chart.wide.size.0) height=(chart.wide.size.1); } }
             }
             p {
-                a href=(link(&written.file())) download { (written.file()) } " has " (counted(written.rows, "row")) "."
+                a href=(link(&table.csv_file())) download { (table.csv_file()) } " has " (counted(written.rows, "row")) "."
                 @if written.text.is_none() { " That is too long for this page, which shows tables of up to " (with_commas(MOST_ROWS)) " rows." }
-                @if written.invalid_points > 0 {
-                    " It " (if table.invalid == Invalid::Skip { "leaves out " } else { "has no results for " }) (counted(written.invalid_points, "invalid point")) "."
-                }
+                @if written.provenance.skipped_points > 0 { " It leaves out " (counted(written.provenance.skipped_points, "invalid point")) "." }
+                @if written.provenance.blank_points > 0 { " It has no results for " (counted(written.provenance.blank_points, "invalid point")) "." }
             }
-            @if let Some(rows) = &written.text { (cells(&table.title, &written.columns, rows)) }
+            @if let Some(rows) = &written.text { (cells(&table.title, &written.table.written().collect::<Vec<_>>(), rows)) }
             div.notes {
                 div {
                     h3 { "Columns" }
-                    ul { @for column in &written.columns { li { code { (column.name) } ": " (column.about) } } }
+                    ul { @for column in written.table.written() { li { code { (column.header()) } ": " (column.about) } } }
                 }
                 div { (fixed(table)) (checks(written)) }
             }
@@ -103,20 +102,20 @@ fn section(written: &Written) -> Markup {
     }
 }
 
-fn cells(title: &str, columns: &[Column], rows: &[Vec<String>]) -> Markup {
-    let is_text = |column: &Column| matches!(column.role, Role::Label | Role::Problem).then_some("label");
+fn cells(title: &str, columns: &[&Field], rows: &[Vec<String>]) -> Markup {
+    let is_text = |column: &Field| matches!(column.role, Role::Label | Role::Problem).then_some("label");
     html! {
         div.scroll.wide[columns.len() > WIDE] tabindex="0" role="region" aria-label=(title) {
             table {
-                thead { tr { @for column in columns { th scope="col" class=[is_text(column)] title=(column.title) { (column.name) } } } }
+                thead { tr { @for column in columns { th scope="col" class=[is_text(column)] title=(column.title) { (column.header()) } } } }
                 tbody { @for row in rows { tr { @for (column, text) in columns.iter().zip(row) { td class=[is_text(column)] { (text) } } } } }
             }
         }
     }
 }
 
-fn fixed(table: &Table) -> Markup {
-    let mut rules = table.fixed().filter(|(_, value, _)| **value != Value::Empty).peekable();
+fn fixed(table: &View) -> Markup {
+    let mut rules = table.schema.fixed().map(|(field, fixed)| (field, &fixed.value, fixed.is_default)).peekable();
     html! {
         @if rules.peek().is_some() {
             h3 { "Rules held fixed" }
@@ -128,32 +127,31 @@ fn fixed(table: &Table) -> Markup {
 }
 
 fn checks(written: &Written) -> Markup {
-    let table = written.table;
-    let played = table.simulation.filter(|_| written.figures_played > 0);
+    let table = written.view();
+    let played = written.provenance.played;
     html! {
         @if played.is_some() || !table.expectations.is_empty() {
             h3 { "Checks passed" }
             ul {
                 @for (expectation, &rows) in table.expectations.iter().zip(&written.rows_checked) { li { (passed(table, expectation, rows)) } }
                 @if let Some(simulation) = played {
-                    li { "Play agrees with theory in " (counted(written.figures_played, "figure")) ", with " (counted(simulation.trials, "trial")) " each and seed " (simulation.seed) "." }
+                    li { "Play agrees with theory in " (counted(simulation.figures, "figure")) ", with " (counted(simulation.trials, "trial")) " each and seed " (simulation.seed) "." }
                 }
             }
         }
     }
 }
 
-fn passed(table: &Table, expectation: &Expectation, rows: u64) -> Markup {
-    let name = |column: usize| &table.layout.columns[column].name;
+fn passed(table: &View, expectation: &Expectation, rows: u64) -> Markup {
+    let name = |column: usize| &table.schema[column].name;
     let values = expectation.values.iter().map(|expected| {
-        let within =
-            expected.value.as_number().map_or(String::new(), |_| format!(" ± {}", Datum::Real(expected.within)));
-        format!("{} = {}{within}", name(expected.column), expected.typed)
+        let within = expected.within.map_or(String::new(), |within| format!(" ± {}", Datum::Real(within)));
+        format!("{} = {}{within}", name(expected.field), expected.typed)
     });
     let conditions = expectation.conditions.iter().map(|condition| {
         format!(
             "{} = {}",
-            name(condition.column),
+            name(condition.field),
             condition.values.iter().map(Value::to_string).collect::<Vec<_>>().join(" or ")
         )
     });

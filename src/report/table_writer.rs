@@ -1,130 +1,161 @@
-//! Passes one table's chunks through all its sinks.
+//! Passes one table's batches through all its sinks.
 
-use super::agreement::Agreement;
+use std::path::Path;
+use std::sync::Arc;
+
 use super::chart::Collector;
-use super::csv::{Cells, Rows};
-use super::expect::Check;
-use super::folder::OpenFile;
-use super::pivot::Wide;
-use super::workbook::Sheet;
-use super::{Report, Written, page};
-use crate::error::Result;
-use crate::plan::Plan;
-use crate::table::{Chunk, Column, Datum};
+use super::expect::Checks;
+use super::folder::Folder;
+use super::formats::csv::{CsvRows, Formatted};
+use super::page;
+use super::sink::Presented;
+use super::table_files::{CsvFile, ExtraFiles};
+use super::workbook::{SheetRows, Workbook};
+use super::written::{Provenance, Written};
+use crate::error::{Diagnostics, Result};
+use crate::rows::Batch;
+use crate::shape::Pivoting;
+use crate::view::View;
 
-/// The table as people see it: in the workbook and on the page.
-struct Views {
-    columns: Vec<Column>,
+/// What the tables of a report have added up to so far.
+pub(super) struct Gathered<'a> {
+    pub(super) folder: Folder,
+    /// A folder for temporary files.
+    pub(super) scratch: &'a Path,
+    pub(super) workbook: Workbook,
+    pub(super) tables: Vec<Written<'a>>,
+    /// Missed expectations.
+    pub(super) failures: Diagnostics,
+    pub(super) warnings: Vec<String>,
+}
+
+/// The sinks that take a table as it is presented: long, or wide after its pivot.
+struct Presenting<'a> {
+    table: Presented<'a>,
     rows: u64,
-    sheet: Option<Sheet>,
+    csv: CsvFile,
+    extra: ExtraFiles<'a>,
+    sheet: SheetRows,
     text: Option<Vec<Vec<String>>>,
 }
 
-impl Views {
-    fn new(report: &mut Report, plan: &Plan, columns: Vec<Column>, rows: u64) -> Result<Self> {
-        let sheet = report.workbook.sheet(plan.table, &columns, rows)?;
-        Ok(Self { columns, rows, sheet, text: (rows <= page::MOST_ROWS).then(Vec::new) })
+impl<'a> Presenting<'a> {
+    fn new(table: Presented<'a>, report: &Gathered) -> Result<Self> {
+        Ok(Self {
+            csv: CsvFile::create(&table, &report.folder)?,
+            extra: ExtraFiles::create(&table, |format| !format.is_always_long, &report.folder, report.scratch)?,
+            sheet: report.workbook.sheet_rows(report.scratch),
+            text: Some(Vec::new()),
+            rows: 0,
+            table,
+        })
     }
 
-    fn add(&mut self, data: &[Datum]) -> Result<()> {
+    fn add(&mut self, batch: &Batch, csv: &Formatted) -> Result<()> {
+        self.rows += batch.len as u64;
+        self.text.take_if(|_| self.rows > page::MOST_ROWS);
         if let Some(text) = &mut self.text {
-            text.push(self.columns.iter().zip(data).map(|(column, datum)| datum.text(column.style)).collect());
+            let Presented { schema, fields, .. } = &self.table;
+            for row in batch.rows() {
+                text.push(fields.iter().map(|&field| row.get(field).text(schema[field].style)).collect());
+            }
         }
-        self.sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(&self.columns, data))
+        self.csv.add(batch, csv)?;
+        self.extra.add(batch)?;
+        self.sheet.add(batch)
+    }
+
+    fn finish(self, report: &mut Gathered) -> Result<Written<'a>> {
+        let Self { table, rows, csv, extra, sheet, text } = self;
+        csv.close(&mut report.folder)?;
+        extra.close(&mut report.folder)?;
+        report.workbook.add(&table, sheet)?;
+        Ok(Written { rows, text, ..unwritten(table) })
     }
 }
 
-enum Shape<'a> {
-    Long(Box<Views>),
-    Wide(Wide<'a>),
+fn unwritten(table: Presented) -> Written {
+    Written {
+        table,
+        rows: 0,
+        provenance: Provenance::default(),
+        text: None,
+        charts: Vec::new(),
+        rows_checked: Vec::new(),
+    }
 }
 
-pub struct TableWriter<'r, 'a> {
-    report: &'r mut Report<'a>,
-    plan: &'a Plan<'a>,
-    file: OpenFile,
-    shape: Shape<'a>,
+/// What becomes of the long rows.
+enum Destination<'a> {
+    Unpublished,
+    Long(Box<Presenting<'a>>),
+    Pivot(Box<Pivoting<'a>>),
+}
+
+pub(crate) struct TableWriter<'r, 'a> {
+    report: &'r mut Gathered<'a>,
+    view: &'a View,
+    destination: Destination<'a>,
+    always_long: ExtraFiles<'a>,
     charts: Vec<Collector<'a>>,
-    checks: Vec<Check<'a>>,
-    agreement: Agreement<'a>,
+    checks: Checks<'a>,
 }
 
 impl<'r, 'a> TableWriter<'r, 'a> {
-    pub(super) fn new(report: &'r mut Report<'a>, plan: &'a Plan) -> Result<Self> {
-        let table = plan.table;
-        let mut file = report.folder.create(&format!("{}.csv", table.name))?;
-        let shape = match &table.pivot {
-            Some(pivot) => Shape::Wide(Wide::new(plan, pivot)?),
-            None => {
-                file.put(&Cells::new(table.csv).header(table.layout.shown()))?;
-                Shape::Long(Box::new(Views::new(
-                    report,
-                    plan,
-                    table.layout.shown().cloned().collect(),
-                    plan.survey.rows,
-                )?))
-            }
+    pub(super) fn new(report: &'r mut Gathered<'a>, view: &'a View) -> Result<Self> {
+        let long = Presented::long(view);
+        let always_long = ExtraFiles::create(&long, |format| format.is_always_long, &report.folder, report.scratch)?;
+        let destination = match &view.pivot {
+            _ if !view.is_published => Destination::Unpublished,
+            Some(pivot) => Destination::Pivot(Box::new(Pivoting::new(pivot, &view.schema, report.scratch))),
+            None => Destination::Long(Box::new(Presenting::new(long, report)?)),
         };
-        let charts = table.charts.iter().map(|chart| Collector::new(plan, chart)).collect::<Result<_>>()?;
-        let simulated_tables = report.scenario.tables.iter().filter(|table| table.simulation.is_some()).count();
-        let (checks, agreement) =
-            (table.expectations.iter().map(Check::new).collect(), Agreement::new(plan, simulated_tables as u64));
-        Ok(Self { report, plan, file, shape, charts, checks, agreement })
+        let charts = view.charts.iter().map(|chart| Collector::new(view, chart)).collect();
+        let checks = Checks::new(&view.expectations, &view.schema);
+        Ok(Self { report, view, destination, always_long, charts, checks })
     }
 
-    /// What the workers are to make of each chunk, for [`Self::add`].
-    pub fn formatter(&self) -> impl Fn(&Chunk) -> Vec<u8> + Sync + use<'a> {
-        let rows = self.plan.table.pivot.is_none().then(|| Rows::new(self.plan));
-        move |chunk| rows.as_ref().map_or(Vec::new(), |rows| rows.format(chunk))
-    }
-
-    pub fn add(&mut self, chunk: &Chunk, csv: &[u8]) -> Result<()> {
-        let layout = &self.plan.table.layout;
-        self.file.put(csv)?;
-        match &mut self.shape {
-            Shape::Wide(wide) => wide.add(chunk)?,
-            Shape::Long(views) if views.sheet.is_none() && views.text.is_none() => {}
-            Shape::Long(views) => chunk
-                .rows()
-                .try_for_each(|row| views.add(&layout.shown().map(|column| column.datum(row)).collect::<Vec<_>>()))?,
+    /// What workers can format batches with, for [`Self::add`], if the rows are written as they come.
+    pub(crate) fn formatter(&self) -> Option<Arc<CsvRows>> {
+        match &self.destination {
+            Destination::Long(presenting) => Some(presenting.csv.formatter()),
+            _ => None,
         }
-        self.checks.iter_mut().for_each(|check| check.add(layout, chunk, &mut self.report.failures));
-        self.agreement.add(chunk, &mut self.report.failures);
-        self.charts.iter_mut().try_for_each(|chart| chart.add(chunk))
     }
 
-    pub fn finish(self) -> Result<()> {
-        let Self { report, plan, mut file, shape, charts, checks, agreement } = self;
-        let Views { columns, rows, sheet, text } = match shape {
-            Shape::Long(views) => *views,
-            Shape::Wide(wide) => {
-                let (mut views, cells) =
-                    (Views::new(report, plan, wide.columns(), wide.len())?, Cells::new(plan.table.csv));
-                file.put(&if views.columns.is_empty() { Vec::new() } else { cells.header(views.columns.iter()) })?;
-                wide.each_row(|data| file.put(&cells.line(&views.columns, data)).and_then(|()| views.add(data)))?;
-                views
+    pub(crate) fn add(&mut self, batch: &Batch, csv: &Formatted) -> Result<()> {
+        match &mut self.destination {
+            Destination::Unpublished => {}
+            Destination::Long(presenting) => presenting.add(batch, csv)?,
+            Destination::Pivot(pivoting) => pivoting.add(batch)?,
+        }
+        self.always_long.add(batch)?;
+        self.checks.add(batch, &mut self.report.failures);
+        self.charts.iter_mut().try_for_each(|chart| chart.add(batch))
+    }
+
+    pub(crate) fn finish(self, provenance: Provenance) -> Result<()> {
+        let Self { report, view, destination, always_long, charts, checks } = self;
+        always_long.close(&mut report.folder)?;
+        let mut written = match destination {
+            Destination::Unpublished => unwritten(Presented::long(view)),
+            Destination::Long(presenting) => presenting.finish(report)?,
+            Destination::Pivot(pivoting) => {
+                let mut wide = pivoting.finish(view.csv.decimal)?;
+                let table = Presented { view, schema: wide.schema.clone(), fields: wide.fields.clone() };
+                let mut presenting = Presenting::new(table, report)?;
+                wide.emit_rows(&mut |batch| presenting.add(batch, &Formatted::default()))?;
+                presenting.finish(report)?
             }
         };
-        report.folder.close(file)?;
-        sheet.map_or(Ok(()), |sheet| report.workbook.add(sheet))?;
-        checks.iter().for_each(|check| check.finish(&mut report.failures));
-
-        let mut drawn = Vec::new();
+        written.provenance = provenance;
+        written.rows_checked = checks.finish(&mut report.failures);
         for collector in charts {
-            let (chart, png) = collector.draw(&mut report.warnings)?;
-            report.folder.write(&chart.file, &png)?;
-            drawn.push(chart);
+            let (chart, files) = collector.draw(&mut report.warnings)?;
+            files.iter().try_for_each(|(name, bytes)| report.folder.write(name, bytes))?;
+            written.charts.push(chart);
         }
-        report.tables.push(Written {
-            table: plan.table,
-            columns,
-            rows,
-            invalid_points: plan.survey.invalid_points,
-            text,
-            charts: drawn,
-            rows_checked: checks.iter().map(|check| check.rows).collect(),
-            figures_played: agreement.figures,
-        });
+        report.tables.push(written);
         Ok(())
     }
 }

@@ -8,14 +8,15 @@ use rust_xlsxwriter::{
     Color, DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Url, Worksheet, XlsxError,
 };
 
-use super::Written;
 use super::folder::{OpenFile, link};
-use super::pivot::MOST_COLUMNS;
+use super::sink::Presented;
+use super::written::Written;
 use crate::error::{Error, Fault, Result, counted, with_commas};
 use crate::guard::guarded;
-use crate::scenario::{Scenario, Table};
-use crate::table::{Column, Datum, NumberStyle, Unit};
+use crate::rows::{Batch, Datum, Field, Kind, NumberFormat, NumberStyle};
+use crate::shape::{MOST_COLUMNS, Spool};
 use crate::value::Value;
+use crate::view::{Outline, View};
 
 const LONGEST_SHEET_NAME: usize = 31;
 const LONGEST_TEXT: usize = 32_767;
@@ -56,7 +57,20 @@ pub struct Workbook {
     taken: HashSet<String>,
 }
 
-pub struct Sheet {
+/// A table's rows, which wait until it is known whether they are few enough for a sheet.
+pub(super) struct SheetRows {
+    spool: Option<Spool>,
+    most_rows: u64,
+}
+
+impl SheetRows {
+    pub(super) fn add(&mut self, batch: &Batch) -> Result<()> {
+        self.spool.take_if(|spool| spool.rows() + batch.len as u64 > self.most_rows);
+        self.spool.as_mut().map_or(Ok(()), |spool| spool.add(batch))
+    }
+}
+
+struct Sheet {
     sheet: Worksheet,
     formats: Vec<Format>,
     widths: Vec<usize>,
@@ -64,7 +78,7 @@ pub struct Sheet {
 }
 
 impl Workbook {
-    pub fn new(scenario: &Scenario, scratch: &Path) -> Result<Self> {
+    pub fn new(scenario: &Outline, scratch: &Path) -> Result<Self> {
         let mut book = rust_xlsxwriter::Workbook::new();
         attempt(|| {
             // A fixed time, so that the same input gives the same bytes.
@@ -95,12 +109,29 @@ impl Workbook {
         numbered.into_iter().find(|name| self.taken.insert(name.to_lowercase())).expect("some number is free")
     }
 
-    /// A sheet for the next table, unless it is too large for one.
-    pub fn sheet(&mut self, table: &Table, columns: &[Column], rows: u64) -> Result<Option<Sheet>> {
-        let fits = rows <= self.most_rows && (1..=MOST_COLUMNS).contains(&(columns.len() as u64));
-        let name = fits.then(|| self.free_name(&table.name));
-        self.names.push(name.clone());
-        let Some(name) = name else { return Ok(None) };
+    pub(super) fn sheet_rows(&self, scratch: &Path) -> SheetRows {
+        SheetRows { spool: Some(Spool::new(scratch)), most_rows: self.most_rows }
+    }
+
+    /// Adds a sheet for the next table, unless it is too large for one.
+    pub(super) fn add(&mut self, table: &Presented, rows: SheetRows) -> Result<()> {
+        let columns: Vec<&Field> = table.written().collect();
+        let Some(mut spool) = rows.spool.filter(|_| (1..=MOST_COLUMNS).contains(&(columns.len() as u64))) else {
+            self.names.push(None);
+            return Ok(());
+        };
+        let mut sheet = self.sheet(table.view, &columns, spool.rows())?;
+        for batch in spool.batches() {
+            for row in batch?.rows() {
+                sheet.add(&columns, &table.fields.iter().map(|&field| row.get(field)).collect::<Vec<_>>())?;
+            }
+        }
+        self.push(sheet)
+    }
+
+    fn sheet(&mut self, table: &View, columns: &[&Field], rows: u64) -> Result<Sheet> {
+        let name = self.free_name(&table.name);
+        self.names.push(Some(name.clone()));
         attempt(|| {
             let mut sheet = self.book.new_worksheet_with_constant_memory()?;
             sheet
@@ -111,15 +142,15 @@ impl Workbook {
                 .set_print_fit_to_pages(1, 0);
             sheet.autofilter(0, 0, rows as u32, columns.len() as u16 - 1)?;
             for (place, column) in (0..).zip(columns) {
-                sheet.write_string_with_format(0, place, fitting(&column.name), &heading())?;
+                sheet.write_string_with_format(0, place, fitting(column.header()), &heading())?;
             }
             // The filter's button takes the room of three letters.
-            let widths = columns.iter().map(|column| column.name.chars().count() + 3).collect();
-            Ok(Some(Sheet { sheet, formats: columns.iter().map(format_of).collect(), widths, rows: 0 }))
+            let widths = columns.iter().map(|column| column.header().chars().count() + 3).collect();
+            Ok(Sheet { sheet, formats: columns.iter().copied().map(format_of).collect(), widths, rows: 0 })
         })
     }
 
-    pub fn add(&mut self, Sheet { mut sheet, widths, .. }: Sheet) -> Result<()> {
+    fn push(&mut self, Sheet { mut sheet, widths, .. }: Sheet) -> Result<()> {
         attempt(|| {
             for (place, width) in (0..).zip(widths) {
                 sheet.set_column_width(place, width.clamp(7, 70) as f64 + 2.0)?;
@@ -129,24 +160,27 @@ impl Workbook {
         })
     }
 
-    pub fn finish(mut self, scenario: &Scenario, tables: &[Written], out: &mut OpenFile) -> Result<()> {
+    pub fn finish(mut self, scenario: &Outline, tables: &[&Written], out: &mut OpenFile) -> Result<()> {
         attempt(|| {
             let mut about = About { sheet: self.book.worksheet_from_index(0)?, row: 0 };
-            about.write(scenario, tables.iter().zip(&self.names))?;
+            about.write(scenario, tables.iter().copied().zip(&self.names))?;
             self.book.save_to_writer(out)
         })
     }
 }
 
-fn format_of(column: &Column) -> Format {
-    let NumberStyle { decimals, percent } = column.style;
+fn format_of(column: &Field) -> Format {
+    let NumberStyle { decimals, format } = column.style;
+    let percent = format == NumberFormat::Percent;
     let digits = match decimals {
-        _ if !column.unit().is_some_and(Unit::is_real) => {
-            return Format::new().set_align(if column.irregular || !column.is_result() && column.words().is_some() {
-                FormatAlign::Right
-            } else {
-                FormatAlign::General
-            });
+        _ if column.style.is_plain() => {
+            return Format::new().set_align(
+                if column.is_mixed || !column.is_worked_out() && column.kind == Kind::Word {
+                    FormatAlign::Right
+                } else {
+                    FormatAlign::General
+                },
+            );
         }
         Some(0) => "0".to_owned(),
         Some(decimals) => format!("0.{}", "0".repeat(decimals)),
@@ -157,7 +191,7 @@ fn format_of(column: &Column) -> Format {
 }
 
 impl Sheet {
-    pub fn add(&mut self, columns: &[Column], data: &[Datum]) -> Result<()> {
+    fn add(&mut self, columns: &[&Field], data: &[Datum]) -> Result<()> {
         self.rows += 1;
         attempt(|| {
             for (place, (column, &datum)) in columns.iter().zip(data).enumerate() {
@@ -168,7 +202,7 @@ impl Sheet {
                 let number = match datum {
                     Datum::Given(Value::Text(_) | Value::Weights(_) | Value::Infinite) => None,
                     Datum::Given(Value::Number(_)) if digits() > MOST_DIGITS => None,
-                    Datum::Real(_) if column.style.percent => without_percent(&text),
+                    _ if column.style.format == NumberFormat::Percent => without_percent(&text),
                     _ => text.parse().ok(),
                 };
                 match (datum, number) {
@@ -233,7 +267,7 @@ impl About<'_> {
 
     fn write<'t>(
         &mut self,
-        scenario: &Scenario,
+        scenario: &Outline,
         tables: impl Iterator<Item = (&'t Written<'t>, &'t Option<String>)>,
     ) -> Result<(), XlsxError> {
         let (bold, plain) = (Format::new().set_bold(), Format::new().set_indent(1));
@@ -253,7 +287,7 @@ impl About<'_> {
         scenario.description.iter().try_for_each(|description| self.line("About", description, &bold))?;
         self.line("Built by", &format!("oddsmith {}", crate::VERSION), &bold)?;
         for (written, sheet) in tables {
-            let (table, declaration) = (written.table, written.table.model.declaration());
+            let (table, declaration) = (written.view(), written.view().model);
             self.sheet.write_string_with_format(self.row + 1, 0, fitting(&table.title), &heading())?.write_blank(
                 self.row + 1,
                 1,
@@ -272,21 +306,18 @@ impl About<'_> {
                 let note = format!(
                     "With {} and {}, this table is too long or wide for a sheet (sheet_rows is {limit}). All of it is in {}.",
                     counted(written.rows, "row"),
-                    counted(written.columns.len() as u64, "column"),
-                    written.file()
+                    counted(written.table.fields.len() as u64, "column"),
+                    table.csv_file()
                 );
                 self.line("No sheet", &note, &bold)?;
-                self.link("CSV file", Url::new(format!("file:///{}", link(&written.file()))), &written.file())?;
+                self.link("CSV file", Url::new(format!("file:///{}", link(&table.csv_file()))), &table.csv_file())?;
             }
             self.line("Model", &format!("{}: {}", declaration.name, declaration.about), &bold)?;
-            let fixed: Vec<String> = table
-                .fixed()
-                .filter(|(_, value, _)| **value != Value::Empty)
-                .map(|(column, value, _)| format!("{} = {value}", column.name))
-                .collect();
+            let fixed: Vec<String> =
+                table.schema.fixed().map(|(field, fixed)| format!("{} = {}", field.name, fixed.value)).collect();
             self.line("Held fixed", &fixed.join(", "), &bold)?;
             self.line("Columns", "", &bold)?;
-            written.columns.iter().try_for_each(|column| self.line(&column.name, &column.about, &plain))?;
+            written.table.written().try_for_each(|column| self.line(column.header(), &column.about, &plain))?;
         }
         Ok(())
     }

@@ -1,5 +1,9 @@
 use super::column::Column;
 use super::datum::Datum;
+use crate::error::Result;
+
+/// Where a step hands the batches that it makes.
+pub(crate) type Emit<'a> = &'a mut dyn FnMut(&Batch) -> Result<()>;
 
 /// Some neighbouring rows of a table, with a column for each field of its schema.
 #[derive(Clone)]
@@ -24,11 +28,6 @@ impl Batch {
     /// The batch with only these rows, in this order.
     pub(crate) fn take(&self, rows: &[u32]) -> Self {
         Self { len: rows.len(), columns: self.columns.iter().map(|column| column.take(rows)).collect() }
-    }
-
-    /// The batch with only these columns, in this order.
-    pub(crate) fn select(&self, fields: &[usize]) -> Self {
-        Self { len: self.len, columns: fields.iter().map(|&field| self.columns[field].clone()).collect() }
     }
 }
 

@@ -35,6 +35,25 @@ impl Column {
         }
     }
 
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Absent => 0,
+            Self::Reals(cells) | Self::Wholes(cells) => cells.len(),
+            Self::Exact(cells) => cells.len(),
+            Self::Dictionary(dictionary) => dictionary.slots.len(),
+        }
+    }
+
+    /// Adds empty cells until it has `len` rows.
+    pub(crate) fn pad_to(&mut self, len: usize) {
+        match self {
+            Self::Absent => {}
+            Self::Reals(cells) | Self::Wholes(cells) => cells.resize(len, Cell::EMPTY),
+            Self::Exact(cells) => cells.resize(len, (Cell::EMPTY, Number::whole(0))),
+            Self::Dictionary(dictionary) => (dictionary.slots.len()..len).for_each(|_| dictionary.push(Value::Empty)),
+        }
+    }
+
     /// The column with only these rows, in this order.
     pub(crate) fn take(&self, rows: &[u32]) -> Self {
         fn pick<T: Clone>(all: &[T], rows: &[u32]) -> Vec<T> {
@@ -69,6 +88,12 @@ pub(crate) struct Dictionary {
 }
 
 impl Dictionary {
+    /// Adds a row with a value of its own.
+    pub(crate) fn push(&mut self, value: Value) {
+        self.slots.push((self.shared.len() + self.own.len()) as u32);
+        Arc::make_mut(&mut self.own).push(value);
+    }
+
     #[inline]
     pub(crate) fn value(&self, row: usize) -> &Value {
         let slot = self.slots[row] as usize;

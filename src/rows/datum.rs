@@ -45,6 +45,15 @@ impl<'a> Datum<'a> {
         }
     }
 
+    /// Its value for telling groups apart: computed numbers that compare as equal are the same.
+    #[inline]
+    pub(crate) fn to_value_as_compared(self) -> Value {
+        match self {
+            Self::Real(real) | Self::Exact(real, _) => Value::Real(digits::round_to_15_digits(real).to_bits()),
+            other => other.to_value(),
+        }
+    }
+
     /// Whether it is this value, as a `where` means it.
     pub(crate) fn is(self, value: &Value) -> bool {
         match self {

@@ -25,6 +25,12 @@ pub(crate) struct Field {
     pub(crate) fixed: Option<Fixed>,
     /// The hidden field that holds its row's position on the axis that this field belongs to.
     pub(crate) position: Option<usize>,
+    /// No scenario can name it.
+    pub(crate) is_hidden: bool,
+    /// It has the values of this other field, which `show` writes twice.
+    pub(crate) copy_of: Option<usize>,
+    /// For a wide column of a pivot: each field that goes across, and its value here.
+    pub(crate) wide: Option<Vec<(Field, Value)>>,
 }
 
 /// Where a column's values come from.
@@ -42,8 +48,8 @@ pub(crate) enum Role {
     Result(&'static Output, Figure),
     /// From `compute`, or a summary's `values`, with the formula as typed.
     Formula(String),
-    /// For the steps alone: which entry of an axis a row has. An axis of cases or shoes is a `list`.
-    Position { list: bool },
+    /// For the steps alone: which entry of an axis a row has.
+    Position,
 }
 
 /// Which of a result's figures a column holds.
@@ -112,6 +118,9 @@ impl Field {
             is_mixed: false,
             fixed: None,
             position: None,
+            is_hidden: false,
+            copy_of: None,
+            wide: None,
         }
     }
 
@@ -175,9 +184,13 @@ impl Field {
         matches!(self.role, Role::Result(..) | Role::Formula(_))
     }
 
-    /// Whether users know of it.
-    pub(crate) fn is_visible(&self) -> bool {
-        !matches!(self.role, Role::Position { .. })
+    /// Whether the model gained it after 0.1.0, so that a user's own column may have its name.
+    pub(crate) fn is_later_addition(&self) -> bool {
+        match self.role {
+            Role::Parameter(parameter) => parameter.is_added,
+            Role::Result(output, _) => output.on_request,
+            _ => false,
+        }
     }
 
     /// Every word that it can hold, in the model's order.

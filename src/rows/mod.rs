@@ -7,13 +7,15 @@ mod column;
 mod condition;
 mod datum;
 mod field;
+mod needs;
 mod schema;
 mod style;
 
-pub(crate) use batch::{Batch, Row};
+pub(crate) use batch::{Batch, Emit, Row};
 pub(crate) use column::{Column, Dictionary};
 pub(crate) use condition::Condition;
 pub(crate) use datum::Datum;
 pub(crate) use field::{Field, Figure, Fixed, Kind, Measure, Role};
+pub(crate) use needs::{Need, Needs};
 pub(crate) use schema::Schema;
 pub(crate) use style::{NumberFormat, NumberStyle};

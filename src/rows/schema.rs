@@ -1,6 +1,7 @@
+use std::borrow::Cow;
 use std::ops::Index;
 
-use super::batch::Row;
+use super::batch::{Batch, Row};
 use super::datum::Datum;
 use super::field::{Field, Figure, Fixed, Role};
 use crate::error::{Fault, quoted};
@@ -27,6 +28,38 @@ impl Schema {
         self.fields.len() - 1
     }
 
+    /// Adds a second field with the values of this one, which can have a heading and a style of its own.
+    /// Such copies come last, and only the sinks see them.
+    pub(crate) fn push_copy_of(&mut self, field: usize) -> usize {
+        let copy = Field { heading: None, identifies: false, fixed: None, is_hidden: true, ..self[field].clone() };
+        self.push(Field { copy_of: Some(field), ..copy })
+    }
+
+    pub(crate) fn width_without_copies(&self) -> usize {
+        self.those(|field| field.copy_of.is_none()).count()
+    }
+
+    pub(crate) fn without_copies(&self) -> Self {
+        Self { fields: self.fields[..self.width_without_copies()].to_vec() }
+    }
+
+    /// The batch with a column for each copy too.
+    pub(crate) fn with_copies<'a>(&self, batch: &'a Batch) -> Cow<'a, Batch> {
+        let mut batch = Cow::Borrowed(batch);
+        for original in self.fields.iter().filter_map(|field| field.copy_of) {
+            let column = batch.columns[original].clone();
+            batch.to_mut().columns.push(column);
+        }
+        batch
+    }
+
+    /// Frees a name for a user's own column, if only something that the model gained later has it.
+    pub(crate) fn hide_later_additions(&mut self, plain_name: &str) {
+        for field in self.fields.iter_mut().filter(|field| field.is_later_addition() && field.name == plain_name) {
+            field.is_hidden = true;
+        }
+    }
+
     /// The fields that pass a test, in order.
     pub(crate) fn those(&self, test: impl Fn(&Field) -> bool + Clone) -> impl Iterator<Item = usize> + Clone {
         (0..self.fields.len()).filter(move |&field| test(&self.fields[field]))
@@ -34,7 +67,7 @@ impl Schema {
 
     /// The field of this name: as typed if there is one, and else in any letter case and spacing.
     pub(crate) fn find(&self, typed: &str) -> Result<usize, Fault> {
-        let visible = self.those(Field::is_visible);
+        let visible = self.those(|field| !field.is_hidden);
         let plain = spelling::plain_name(typed);
         let found = visible.clone().find(|&field| self[field].name == typed);
         let found = found.or_else(|| visible.clone().find(|&field| spelling::plain_name(&self[field].name) == plain));
@@ -47,6 +80,12 @@ impl Schema {
         self.fields.iter().position(
             |field| matches!(field.role, Role::Result(other, own) if other.name == output.name && own == figure),
         )
+    }
+
+    /// The field of a result, and those of its other figures.
+    pub(crate) fn figures_of(&self, exact: usize) -> impl Iterator<Item = usize> {
+        let figures = [Figure::Exact, Figure::Change, Figure::Simulated, Figure::Stderr];
+        figures.into_iter().filter_map(move |figure| self.figure_of(exact, figure))
     }
 
     /// The field that is not empty in the blank row of an invalid point.
@@ -66,8 +105,11 @@ impl Schema {
 
     /// `decks = 8, upcard = A`, for messages.
     pub(crate) fn describe(&self, row: Row) -> String {
-        let pairs: Vec<String> = self
-            .identifying()
+        self.describe_by(self.identifying(), row)
+    }
+
+    pub(crate) fn describe_by(&self, fields: impl Iterator<Item = usize>, row: Row) -> String {
+        let pairs: Vec<String> = fields
             .filter(|&field| row.get(field) != Datum::Empty)
             .map(|field| format!("{} = {}", self[field].name, quoted(&row.get(field).to_string()).trim_matches('`')))
             .collect();

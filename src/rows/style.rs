@@ -2,7 +2,8 @@
 
 use crate::value::digits;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum NumberFormat {
     #[default]
     Number,
@@ -43,10 +44,10 @@ impl NumberStyle {
 
     /// Appends the number with its decimal point moved `shift` places to the right.
     #[inline]
-    fn write_digits(self, out: &mut Vec<u8>, real: f64, shift: u8, mark: u8) {
+    fn write_digits(self, out: &mut Vec<u8>, real: f64, shift: usize, mark: u8) {
         match self.decimals {
-            Some(decimals) => digits::write_fixed(out, real, decimals, shift.into(), mark),
-            None => digits::write_significant(out, real, shift.into(), mark),
+            Some(decimals) => digits::write_fixed(out, real, decimals, shift, mark),
+            None => digits::write_significant(out, real, shift, mark),
         }
     }
 

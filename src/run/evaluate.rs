@@ -8,16 +8,20 @@ use crate::table::{Chunk, Declaration, Point};
 
 /// The rows of a range of work, with their results.
 pub fn chunk<'a>(plan: &'a Plan, work: Range<u64>, cache: &mut Cache) -> Result<Chunk<'a>> {
-    let (table, declaration) = (plan.table, plan.table.model.declaration());
+    let (computation, declaration) = (plan.computation, plan.computation.model.declaration());
     let mut chunk = plan.grid.chunk(plan.order.numbers(work))?;
+    if !computation.fractions.is_empty() {
+        chunk.allow_fractions();
+    }
     let mut jobs = chunk.jobs();
     let progress = Progress::default();
-    table.model.compute(&mut jobs, &plan.grid.request(u64::MAX), cache, &progress);
+    computation.model.compute(&mut jobs, &plan.grid.request(u64::MAX), cache, &progress);
 
-    if let Some(simulation) = table.simulation.filter(|_| !table.played.is_empty()) {
+    if let Some(simulation) = computation.simulation.filter(|_| !computation.played.is_empty()) {
         for job in &mut jobs {
-            let trials = Trials::new(simulation.trials, seed(simulation.seed, declaration, job.point), table.played);
-            table.model.play(job, &trials, cache, &progress);
+            let trials =
+                Trials::new(simulation.trials, seed(simulation.seed, declaration, job.point), computation.played);
+            computation.model.play(job, &trials, cache, &progress);
         }
     }
     if !chunk.is_finite() {
@@ -25,7 +29,7 @@ pub fn chunk<'a>(plan: &'a Plan, work: Range<u64>, cache: &mut Cache) -> Result<
             "a result is not a finite number, so nothing was written",
             "this is a fault in oddsmith: please report it, with the scenario",
         );
-        return Err(Error::failed(fault.at(&table.span)));
+        return Err(Error::failed(fault.at(&computation.span)));
     }
     Ok(chunk)
 }

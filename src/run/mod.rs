@@ -1,20 +1,24 @@
 //! Evaluates a plan in parallel, and streams its rows in order.
 
+mod agreement;
 mod evaluate;
 mod part;
 mod stored;
-mod unrounded;
 
 use std::ops::Range;
 use std::path::Path;
 
+pub(crate) use agreement::Agreement;
+pub use agreement::Comparison;
 pub use part::Parts;
-pub use unrounded::unrounded;
+
+use agreement::Verdict;
 
 use crate::error::Result;
 use crate::models::Cache;
 use crate::plan::{Plan, pieces};
-use crate::table::{Chunk, RecordWriter, Records};
+use crate::rows::Batch;
+use crate::table::{RecordWriter, Records};
 use crate::workers::Workers;
 
 /// Told the cost of each piece of work as it is finished.
@@ -29,7 +33,7 @@ fn compute(
     mut keep: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
     let encode = |work: Range<u64>, cache: &mut Cache| {
-        Ok((stored::encode(plan.table, &evaluate::chunk(plan, work.clone(), cache)?), work))
+        Ok((stored::encode(plan.computation, &evaluate::chunk(plan, work.clone(), cache)?), work))
     };
     workers.in_order(plan.survey.chunks(work), encode, |(records, work)| {
         advance(cost_of(plan, work));
@@ -54,7 +58,7 @@ impl<'a> Stream<'a> {
     /// Computes the whole table now if its rows come in another order, or need each other.
     pub fn computing(plan: &'a Plan, workers: &'a Workers, scratch: &Path, advance: Advance<'a>) -> Result<Self> {
         let mut stream = Self { plan, workers, advance, stored: None };
-        if !plan.order.is_row_order() || plan.table.baseline.is_some() {
+        if !plan.order.is_row_order() || plan.computation.baseline.is_some() {
             let mut writer = RecordWriter::new(scratch);
             compute(plan, plan.all_work(), workers, advance, |records| {
                 stored::split(records).try_for_each(|record| writer.push(record))
@@ -68,12 +72,13 @@ impl<'a> Stream<'a> {
         Self { plan, workers, advance, stored: Some(stored) }
     }
 
-    /// Hands every chunk to `consume` in row order, with what `format` made of it on a worker.
-    pub fn run(
+    /// Hands every batch to `prepare` on a worker, and what that makes of it to `consume` in row order.
+    pub(crate) fn run<Prepared: Send>(
         self,
-        format: impl Fn(&Chunk) -> Vec<u8> + Sync,
-        mut consume: impl FnMut(&Chunk, &[u8]) -> Result<()>,
-    ) -> Result<()> {
+        agreement: &Agreement,
+        prepare: impl Fn(Batch) -> Result<Prepared> + Sync,
+        mut consume: impl FnMut(Prepared) -> Result<()>,
+    ) -> Result<Verdict> {
         let Self { plan, workers, advance, stored } = self;
         let tasks: Box<dyn Iterator<Item = Range<u64>> + Send> = match stored {
             Some(_) => Box::new(pieces(plan.all_work(), plan.survey.points_per_light_chunk())),
@@ -84,11 +89,16 @@ impl<'a> Stream<'a> {
                 Some(records) => stored::chunk(plan, records, points.clone())?,
                 None => evaluate::chunk(plan, points.clone(), cache)?,
             };
-            Ok((format(&chunk), chunk, points))
+            let comparisons = agreement.compare(&chunk);
+            let batch = plan.grid.batch(chunk);
+            Ok((agreement.verdict(comparisons, &batch), prepare(batch)?, points))
         };
-        workers.in_order(tasks, make, |(text, chunk, points)| {
+        let mut verdict = Verdict::default();
+        workers.in_order(tasks, make, |(on_batch, prepared, points)| {
             advance(cost_of(plan, points));
-            consume(&chunk, &text).map(|()| true)
-        })
+            verdict.add(on_batch);
+            consume(prepared).map(|()| true)
+        })?;
+        Ok(verdict)
     }
 }

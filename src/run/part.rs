@@ -15,8 +15,8 @@ use super::{Advance, compute};
 use crate::digest::Hashing;
 use crate::error::{Diagnostics, Error, Fault, IoContext, Result};
 use crate::plan::{Plan, Shard, fingerprint};
-use crate::scenario::Scenario;
 use crate::table::{RecordWriter, Records};
+use crate::view::Outline;
 use crate::workers::Workers;
 
 const FIRST_LINE: &str = "oddsmith part 1\n";
@@ -63,8 +63,8 @@ fn header_bytes(header: &Header) -> Vec<u8> {
 }
 
 impl<'a> Parts<'a> {
-    pub fn new(folder: &'a Path, scenario: &'a Scenario, plans: &'a [Plan]) -> Self {
-        Self { folder, report: &scenario.name, fingerprint: fingerprint(scenario), plans }
+    pub fn new(folder: &'a Path, outline: &'a Outline, plans: &'a [Plan]) -> Self {
+        Self { folder, report: &outline.name, fingerprint: fingerprint(outline), plans }
     }
 
     pub fn path(&self, shard: Shard) -> PathBuf {

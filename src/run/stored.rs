@@ -4,19 +4,19 @@ use std::ops::Range;
 
 use crate::error::{Error, Fault, Result};
 use crate::plan::Plan;
-use crate::scenario::{Axis, Baseline, Table};
+use crate::scenario::{Axis, Baseline, Computation};
 use crate::table::{Cell, Chunk, Records};
 
 /// The cells that a record holds for each row. Keys are cheap to list again.
-fn kept_cells(table: &Table) -> Vec<usize> {
-    let places = table.layout.places;
-    let played = table.played.iter().flat_map(|output| places.played(output)..places.played(output) + 3);
-    table.wanted.iter().map(|output| places.exact(output)).chain(played).collect()
+fn kept_cells(computation: &Computation) -> Vec<usize> {
+    let places = computation.places;
+    let played = computation.played.iter().flat_map(|output| places.played(output)..places.played(output) + 3);
+    computation.wanted.iter().map(|output| places.exact(output)).chain(played).collect()
 }
 
 /// A record for each point, each after its length in four bytes.
-pub fn encode(table: &Table, chunk: &Chunk) -> Vec<u8> {
-    let kept = kept_cells(table);
+pub fn encode(computation: &Computation, chunk: &Chunk) -> Vec<u8> {
+    let kept = kept_cells(computation);
     let mut bytes = Vec::with_capacity(4 * chunk.numbers.len() + 8 * kept.len() * chunk.row_count());
     for point in 0..chunk.numbers.len() {
         bytes.extend(((8 * kept.len() * chunk.rows_of(point).len()) as u32).to_le_bytes());
@@ -38,14 +38,14 @@ pub fn split(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// The rows of some points, with their results and their changes from the baseline.
 pub fn chunk<'a>(plan: &'a Plan, records: &Records, numbers: Range<u64>) -> Result<Chunk<'a>> {
     let mut chunk = load(plan, records, numbers.collect())?;
-    if let Some(baseline) = &plan.table.baseline {
+    if let Some(baseline) = &plan.computation.baseline {
         add_changes(plan, records, baseline, &mut chunk)?;
     }
     Ok(chunk)
 }
 
 fn load<'a>(plan: &'a Plan, records: &Records, numbers: Vec<u64>) -> Result<Chunk<'a>> {
-    let kept = kept_cells(plan.table);
+    let kept = kept_cells(plan.computation);
     let mut by_work: Vec<(u64, usize)> = numbers.iter().map(|&number| plan.order.place(number)).zip(0..).collect();
     by_work.sort_unstable();
     let mut chunk = plan.grid.chunk(numbers)?;
@@ -55,7 +55,7 @@ fn load<'a>(plan: &'a Plan, records: &Records, numbers: Vec<u64>) -> Result<Chun
             if record.len() != 8 * kept.len() * chunk.rows_of(point).len() {
                 return Err(Error::failed(
                     Fault::new("stored results do not fit the table", "build the parts again with this program")
-                        .at(&plan.table.span),
+                        .at(&plan.computation.span),
                 ));
             }
             for (row, cells) in chunk.rows_of_mut(point).zip(record.as_chunks().0.chunks(kept.len())) {
@@ -67,9 +67,9 @@ fn load<'a>(plan: &'a Plan, records: &Records, numbers: Vec<u64>) -> Result<Chun
 }
 
 fn add_changes(plan: &Plan, records: &Records, baseline: &Baseline, chunk: &mut Chunk) -> Result<()> {
-    let (table, places) = (plan.table, plan.table.layout.places);
+    let (computation, places) = (plan.computation, plan.computation.places);
     let nestings: Vec<_> =
-        baseline.entries.iter().map(|&(axis, entry)| (Axis::nesting(&table.axes, axis), entry)).collect();
+        baseline.entries.iter().map(|&(axis, entry)| (Axis::nesting(&computation.axes, axis), entry)).collect();
     let base_of = |number: u64| {
         nestings
             .iter()
@@ -97,7 +97,7 @@ fn add_changes(plan: &Plan, records: &Records, baseline: &Baseline, chunk: &mut 
             else {
                 continue;
             };
-            for output in table.wanted.iter() {
+            for output in computation.wanted.iter() {
                 let [own, base] = [row[places.exact(output)], base_rows[found][places.exact(output)]].map(Cell::get);
                 row[places.change(output)] = own.zip(base).map(|(own, base)| own - base).into();
             }

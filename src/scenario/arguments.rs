@@ -1,43 +1,108 @@
-//! A table from the words of a command line: `dealer decks=6,8 peek=false`.
+//! A scenario of one table, from the words of a command line: `dealer decks=6,8 peek=false`.
 
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::assemble::{Context, assemble};
-use super::draft::{Draft, Entry, Item, Typed};
-use super::{Limits, Table};
-use crate::error::{Diagnostic, Diagnostics, Fault, Result, Source, quoted};
+use super::context::Context;
+use super::given::{Given, RangeSection};
+use super::limits::Limits;
+use super::load::Scenario;
+use super::sections::TableSection;
+use super::tables::{Defaults, Tables};
+use super::typed::{Entries, Filled, Placed, TextOr, Typed, Whole};
+use crate::error::{Diagnostic, Diagnostics, Fault, Result, Source, Span, quoted};
 use crate::models;
 use crate::value::spelling;
+use crate::view::Outline;
 
-pub fn table_from_arguments(
-    model: &str,
-    settings: &[String],
-    columns: &[String],
-    decimals: Option<usize>,
-    limits: Limits,
-) -> Result<Table> {
-    let words = [model].into_iter().chain(settings.iter().chain(columns).map(String::as_str));
-    let source = Source::new("command line", words.clone().collect::<Vec<_>>().join(" "), 1);
-    let mut start = 0;
-    let mut words = words.map(|word| {
-        start += word.len() + 1;
-        Word { source: &source, bytes: start - word.len() - 1..start - 1 }
-    });
+/// What `oddsmith table` is asked for. Each part means what the scenario's key of that name does.
+#[derive(Default)]
+pub(crate) struct TableRequest {
+    pub(crate) model: String,
+    /// Each is `NAME=VALUES`.
+    pub(crate) settings: Vec<String>,
+    pub(crate) columns: Vec<String>,
+    pub(crate) decimals: Option<usize>,
+    pub(crate) fractions: bool,
+    pub(crate) sort: Vec<String>,
+    pub(crate) limit: Option<u64>,
+    pub(crate) show: Vec<String>,
+}
 
+pub(crate) fn scenario_of_request(request: &TableRequest, limits: Limits) -> Result<Scenario> {
     let mut errors = Diagnostics::default();
-    let named = words.next().expect("the model is the first word").typed();
-    let table = errors.keep(named.read(models::find)).map(|model| {
-        let mut draft = Draft::new(model.declaration().name.to_owned(), named.span, model);
-        draft.grid = words.by_ref().take(settings.len()).filter_map(|word| errors.keep(entry(&word))).collect();
-        draft.columns = (!columns.is_empty()).then(|| words.map(|word| word.typed()).collect());
-        draft.style.decimals = decimals;
-        draft.incomplete = errors.count() > 0;
-        assemble(draft, &mut Context::new(Path::new(""), limits), &mut errors)
-    });
+    let section = table_section(request, &mut errors);
+    let mut context = Context::new(Path::new(""), limits);
+    let Tables { computations, views, .. } = Tables::read(&[section], &Defaults::default(), &mut context, &mut errors);
     errors.finish()?;
-    Ok(table.expect("a table is missing only after an error"))
+    let name = views[0].name.clone();
+    let outline = Outline {
+        title: name.clone(),
+        name,
+        text: String::new(),
+        description: None,
+        sheet_rows: 0,
+        views,
+        inputs: context.cases_files,
+        warnings: context.warnings,
+    };
+    Ok(Scenario { computations, outline })
+}
+
+fn table_section(request: &TableRequest, errors: &mut Diagnostics) -> Placed<TableSection> {
+    let mut line = Line::default();
+    let model = line.add("", std::slice::from_ref(&request.model), " ");
+    let settings = line.add("", &request.settings, " ");
+    let [columns, sort, show] =
+        [("--columns ", &request.columns), ("--sort ", &request.sort), ("--show ", &request.show)]
+            .map(|(flag, names)| line.add(flag, names, ","));
+    let fractions = line.add("", request.fractions.then(|| "--fractions".to_owned()).as_slice(), "");
+
+    let source = Source::new("command line", line.0, 1);
+    let words = |places: Vec<Range<usize>>| places.into_iter().map(|bytes| Word { source: &source, bytes });
+    let names = |places| {
+        Some(Filled(words(places).map(|word| word.typed()).collect::<Vec<_>>())).filter(|names| !names.0.is_empty())
+    };
+    let shown = |name: Typed| Placed::new(TextOr::Text(name.text), name.span);
+
+    let model = words(model).next().expect("the model is the first word").typed();
+    let grid = Entries(words(settings).filter_map(|word| errors.keep(setting(&word))).collect());
+    let name = models::find(&model.text).map_or("table", |model| model.declaration().name);
+    let section = TableSection {
+        name: Some(Typed { text: name.to_owned(), span: model.span.clone() }),
+        grid: Some(Placed::new(grid, model.span.clone())),
+        columns: names(columns),
+        decimals: request.decimals.map(|decimals| Whole(decimals as u64)),
+        fractions: words(fractions).next().map(|word| Placed::new(true, word.span())),
+        sort: names(sort),
+        limit: request.limit.map(Whole),
+        show: names(show).map(|names| Filled(names.0.into_iter().map(shown).collect())),
+        model: Some(model.clone()),
+        ..TableSection::default()
+    };
+    Placed { value: section, span: model.span, is_whole: errors.count() == 0 }
+}
+
+/// The command line as messages show it.
+#[derive(Default)]
+struct Line(String);
+
+impl Line {
+    /// Appends a flag and its words, and says where each word stands.
+    fn add(&mut self, flag: &str, words: &[String], between: &str) -> Vec<Range<usize>> {
+        let mut places = Vec::new();
+        for word in words {
+            match (places.is_empty(), self.0.is_empty()) {
+                (true, true) => self.0.push_str(flag),
+                (true, false) => self.0.extend([" ", flag]),
+                (false, _) => self.0.push_str(between),
+            }
+            places.push(self.0.len()..self.0.len() + word.len());
+            self.0.push_str(word);
+        }
+        places
+    }
 }
 
 #[derive(Clone)]
@@ -51,8 +116,12 @@ impl Word<'_> {
         &self.source.text[self.bytes.clone()]
     }
 
+    fn span(&self) -> Span {
+        self.source.span(self.bytes.clone())
+    }
+
     fn typed(&self) -> Typed {
-        Typed { text: self.text().to_owned(), span: self.source.span(self.bytes.clone()) }
+        Typed { text: self.text().to_owned(), span: self.span() }
     }
 
     fn split_once(&self, divider: &str) -> Option<(Self, Self)> {
@@ -62,37 +131,40 @@ impl Word<'_> {
             Self { bytes: at + divider.len()..self.bytes.end, ..*self },
         ))
     }
+
+    fn refuse(&self, cause: &str, fix: &str) -> Diagnostic {
+        Fault::new(format!("{} {cause}", quoted(self.text())), fix).at(&self.span())
+    }
 }
 
-fn entry(word: &Word) -> Result<Entry, Diagnostic> {
-    let refuse =
-        |cause: &str, fix: &str| Fault::new(format!("{} {cause}", quoted(word.text())), fix).at(&word.typed().span);
-    let (name, mut rest) =
-        word.split_once("=").ok_or_else(|| refuse("is not NAME=VALUES", "write, say, decks=6,8 or stones=1..20"))?;
-    let mut values = Vec::new();
+/// Reads `NAME=VALUES`.
+fn setting(word: &Word) -> Result<(Typed, Placed<Given>), Diagnostic> {
+    let (name, all_values) = word
+        .split_once("=")
+        .ok_or_else(|| word.refuse("is not NAME=VALUES", "write, say, decks=6,8 or stones=1..20"))?;
+    let (mut values, mut rest) = (Vec::new(), all_values.clone());
     while let Some((value, after)) = rest.split_once(",") {
         values.push(value);
         rest = after;
     }
     values.push(rest);
 
-    if spelling::plain_name(name.text()) == "weights"
-        && values.len() > 1
-        && values.iter().any(|value| !value.text().trim().contains(' '))
-    {
-        return Err(refuse(
-            "has commas between single weights",
-            "put spaces between weights, in quotes: weights=\"1 2 1\"",
-        ));
+    let has_single_weight = values.iter().any(|value| !value.text().trim().contains(' '));
+    if spelling::plain_name(name.text()) == "weights" && values.len() > 1 && has_single_weight {
+        let fix = "put spaces between weights, in quotes: weights=\"1 2 1\"";
+        return Err(word.refuse("has commas between single weights", fix));
     }
     if values[1..].iter().any(|value| matches!(value.text().as_bytes(), [b'0', b'0'..=b'9', ..])) {
-        return Err(refuse("could be a list or one number", "a comma separates values here: write 1000 or 0.05"));
+        return Err(word.refuse("could be a list or one number", "a comma separates values here: write 1000 or 0.05"));
     }
-    Ok(Entry { name: name.typed(), items: values.iter().map(item).collect() })
+    let values = values.iter().map(|value| Placed::new(value_or_range(value), value.span()));
+    Ok((name.typed(), Placed::new(Given::List(values.collect()), all_values.span())))
 }
 
-fn item(word: &Word) -> Item {
-    let Some((from, rest)) = word.split_once("..") else { return Item::One(word.typed()) };
+fn value_or_range(word: &Word) -> Given {
+    // A path may hold two dots too.
+    let range = word.split_once("..").filter(|(_, rest)| !rest.text().starts_with(['/', '\\']));
+    let Some((from, rest)) = range else { return Given::One(word.text().to_owned()) };
     let (to, step) = rest.split_once(":").map_or((rest, None), |(to, step)| (to, Some(step.typed())));
-    Item::Range { from: from.typed(), to: to.typed(), step, span: word.typed().span }
+    Given::Range(Box::new(RangeSection { from: from.typed(), to: to.typed(), step }))
 }

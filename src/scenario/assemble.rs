@@ -1,34 +1,24 @@
-//! Checks a [`Draft`] against its model, and makes a [`Table`] of it.
+//! Checks a [`Draft`] against its model, and makes a [`Computation`] of it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
+use super::axis::{Axis, Entries};
 use super::cases::Cases;
-use super::draft::{Draft, ShoesDraft, Typed};
+use super::columns::{Columns, Origin, point_fields};
+use super::computation::{Baseline, Computation};
+use super::context::Context;
+use super::draft::{Draft, Invalid, ShoesDraft};
 use super::grid::Values;
+use super::limits::Limits;
+use super::sections::TableSection;
 use super::shoes::Shoes;
-use super::{Axis, Baseline, Entries, Invalid, Limits, Table, columns};
-use crate::digest::Digest;
+use super::typed::Typed;
 use crate::error::{Diagnostic, Diagnostics, Fault, Result, Span, counted, quoted};
 use crate::games::blackjack::RANKS;
 use crate::models::shoe::{DECKS, REMOVED_2};
-use crate::table::{Cell, Column, Figure, Layout, Role, Wanted};
+use crate::rows::{Field, Needs, Role, Schema};
+use crate::table::{Cell, CellPlaces, Wanted};
 use crate::value::{Value, spelling};
-
-/// What the tables of one scenario share.
-pub struct Context<'a> {
-    /// Where the paths of cases files start.
-    pub folder: &'a Path,
-    pub limits: Limits,
-    pub cases_files: Vec<(String, Digest)>,
-    pub warnings: Vec<String>,
-}
-
-impl<'a> Context<'a> {
-    pub fn new(folder: &'a Path, limits: Limits) -> Self {
-        Self { folder, limits, cases_files: Vec::new(), warnings: Vec::new() }
-    }
-}
 
 /// The grid's axes with where each is named, and the filters on row keys.
 struct Grid {
@@ -37,10 +27,10 @@ struct Grid {
 }
 
 /// The table may be unfit to run if errors were added, but its columns can still be looked up.
-pub fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnostics) -> Table {
+pub fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnostics) -> Computation {
     let before = errors.count();
     let declaration = draft.model.declaration();
-    let fields = columns::fields(&draft);
+    let fields = point_fields(&draft);
     let grid = grid(&draft, context.limits, errors);
     let in_grid = |name: &str| grid.axes.iter().any(|(axis, _)| fields[axis.fields[0]].name == name);
 
@@ -54,7 +44,8 @@ pub fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnostics) -
         }
         None if draft.incomplete => {}
         None => {
-            for unused in draft.labels.iter().chain(draft.rename.iter().map(|(header, _)| header)) {
+            for unused in draft.labels.iter().chain(&draft.numbers).chain(draft.rename.iter().map(|(header, _)| header))
+            {
                 errors.push(
                     Fault::new(
                         format!("{} is a column of `cases`, but there are none", quoted(&unused.text)),
@@ -98,47 +89,30 @@ pub fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnostics) -
     }
     let axes_are_sound = errors.count() == before;
 
-    let layout = columns::layout(&draft, fields, &axes, errors);
-    check_labels(&draft, &layout, errors);
+    let columns = Columns::new(&draft, fields, &axes, &defaults);
+    check_labels(&draft, &columns.schema, errors);
     let baseline = draft
         .baseline
         .as_ref()
         .filter(|_| axes_are_sound)
-        .and_then(|pairs| baseline(pairs, &layout, &axes, &grid.filters, errors));
-    let mut table = Table {
-        title: draft.name.clone(),
+        .and_then(|pairs| baseline(pairs, &columns, &axes, &grid.filters, errors));
+    Computation {
+        places: CellPlaces::new(declaration, draft.simulation.is_some(), draft.baseline.is_some()),
         name: draft.name,
         span: draft.span,
-        description: None,
         model: draft.model,
         axes,
         points: points.unwrap_or(0),
         defaults,
         filters: grid.filters,
-        layout,
-        wanted: Wanted::default(),
-        played: Wanted::default(),
         baseline,
         invalid: draft.invalid,
-        pivot: None,
         simulation: draft.simulation,
-        csv: draft.csv,
-        charts: Vec::new(),
-        expectations: Vec::new(),
-    };
-    table.layout.shown.clone().into_iter().for_each(|column| table.want(column));
-    table
-}
-
-impl Table {
-    /// Makes sure that a column is worked out.
-    pub(super) fn want(&mut self, column: usize) {
-        if let Role::Result(_, output, figure) = self.layout.columns[column].role {
-            self.wanted.insert(output);
-            if matches!(figure, Figure::Simulated | Figure::Stderr) {
-                self.played.insert(output);
-            }
-        }
+        columns,
+        needs: Needs::default(),
+        wanted: Wanted::default(),
+        played: Wanted::default(),
+        fractions: Wanted::default(),
     }
 }
 
@@ -167,7 +141,7 @@ fn grid(draft: &Draft, limits: Limits, errors: &mut Diagnostics) -> Grid {
         } else {
             let known = declaration.parameters.iter().chain(declaration.keys).map(|parameter| parameter.name);
             let mut fault = Fault::unknown("parameter", &entry.name.text, known);
-            if super::keys::TABLE.iter().any(|key| key.name == name) {
+            if TableSection::has_key(&name) {
                 fault.fix = format!("`{name}` is a key of the table: move it above [table.grid]");
             }
             errors.push(fault.at(&entry.name.span));
@@ -177,7 +151,7 @@ fn grid(draft: &Draft, limits: Limits, errors: &mut Diagnostics) -> Grid {
     grid
 }
 
-fn shoes_axis(draft: &ShoesDraft, fields: &[Column], grid: &Grid, cases: &[Axis]) -> Result<Axis, Diagnostic> {
+fn shoes_axis(draft: &ShoesDraft, fields: &[Field], grid: &Grid, cases: &[Axis]) -> Result<Axis, Diagnostic> {
     let refuse = |cause: &str, fix: &str| Fault::new(cause, fix).at(&draft.span);
     let Role::Parameter(decks @ crate::table::Parameter { name: "decks", .. }) = fields[DECKS].role else {
         return Err(refuse("this model has no shoe", "use `shoes` with a dealer or a blackjack model"));
@@ -205,10 +179,12 @@ fn shoes_axis(draft: &ShoesDraft, fields: &[Column], grid: &Grid, cases: &[Axis]
     })
 }
 
-fn check_labels(draft: &Draft, layout: &Layout, errors: &mut Diagnostics) {
+fn check_labels(draft: &Draft, schema: &Schema, errors: &mut Diagnostics) {
     let mut uses = BTreeMap::new();
-    layout.columns.iter().for_each(|column| *uses.entry(spelling::plain_name(&column.name)).or_insert(0) += 1);
-    for label in &draft.labels {
+    for field in schema.fields.iter().filter(|field| !field.is_hidden) {
+        *uses.entry(spelling::plain_name(&field.name)).or_insert(0) += 1;
+    }
+    for label in draft.labels.iter().chain(&draft.numbers) {
         let name = spelling::plain_name(&label.text);
         if name.is_empty() || uses.remove(&name) > Some(1) {
             let cause = format!("the label {} is empty, or has the name of another column", quoted(&label.text));
@@ -222,7 +198,7 @@ fn check_labels(draft: &Draft, layout: &Layout, errors: &mut Diagnostics) {
 
 fn baseline(
     pairs: &[(Typed, Typed)],
-    layout: &Layout,
+    columns: &Columns,
     axes: &[Axis],
     filters: &[Option<Vec<usize>>],
     errors: &mut Diagnostics,
@@ -237,20 +213,18 @@ fn baseline(
     };
     let mut by_axis: BTreeMap<usize, (Vec<_>, &Typed)> = BTreeMap::new();
     for (name, typed) in pairs {
-        let Some(column) = errors.keep(name.read(|name| layout.find(name))).map(|column| &layout.columns[column])
-        else {
-            continue;
-        };
+        let Some(field) = errors.keep(name.read(|name| columns.schema.find(name))) else { continue };
+        let column = &columns.schema[field];
         let Some(value) = errors.keep(typed.read(|text| column.read(text))) else { continue };
-        let axis = axes.iter().position(|axis| column.nesting.is_some() && axis.fields.contains(&column.place));
-        match (column.role, axis) {
-            (Role::Key(_), _)
-                if filters[column.place].as_ref().is_some_and(|kept| !kept.contains(&Cell::of_key(&value).index())) =>
+        let axis = axes.iter().position(|axis| column.position.is_some() && axis.fields.contains(&field));
+        match (columns.origins[field], axis) {
+            (Origin::Key(key), _)
+                if filters[key].as_ref().is_some_and(|kept| !kept.contains(&Cell::of_key(&value).index())) =>
             {
                 errors.push(no_row(typed))
             }
-            (Role::Key(_), _) => baseline.keys.push((column.place, Cell::of_key(&value))),
-            (_, Some(axis)) => by_axis.entry(axis).or_insert((Vec::new(), typed)).0.push((column.place, value)),
+            (Origin::Key(key), _) => baseline.keys.push((key, Cell::of_key(&value))),
+            (_, Some(axis)) => by_axis.entry(axis).or_insert((Vec::new(), typed)).0.push((field, value)),
             _ => errors.push(
                 Fault::new(
                     format!("`baseline` names `{}`, which does not tell rows apart", column.name),

@@ -23,7 +23,7 @@ impl Axis {
     /// How one of a table's axes runs through its points.
     pub fn nesting(axes: &[Self], place: usize) -> Nesting {
         let stride = axes[place + 1..].iter().fold(1_u64, |stride, faster| stride.saturating_mul(faster.len()));
-        Nesting { stride, len: axes[place].len(), listed: !matches!(axes[place].entries, Entries::Values(_)) }
+        Nesting { stride, len: axes[place].len() }
     }
 
     pub fn len(&self) -> u64 {

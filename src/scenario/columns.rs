@@ -1,124 +1,126 @@
-//! Lays out a table's columns from its model's declaration.
+//! Lays out a computation's columns from its model's declaration.
 
-use super::draft::Draft;
-use super::{Axis, Entries, Invalid};
-use crate::error::{Diagnostics, Fault};
-use crate::table::{CellPlaces, Column, Figure, Layout, NumberStyle, Output, Role};
-use crate::value::Value;
+use super::axis::{Axis, Entries};
+use super::draft::{Draft, Invalid};
+use crate::rows::{Field, Figure, Fixed, Kind, Measure, Role, Schema};
+use crate::value::{Value, spelling};
 
-/// The columns of a point's fields, in the order of the fields.
-pub fn fields(draft: &Draft) -> Vec<Column> {
+/// Every column that a computation can give.
+pub(crate) struct Columns {
+    /// It starts with the fields of a point, in their order.
+    pub(crate) schema: Schema,
+    /// Where each field finds its values.
+    pub(crate) origins: Vec<Origin>,
+    /// The fields that are written unless the table says otherwise.
+    pub(crate) usual: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Origin {
+    /// The point's field of the same index.
+    Point,
+    /// With its index in the model's declaration.
+    Key(usize),
+    Result(usize, Figure),
+    /// The entry of this axis.
+    Position(usize),
+}
+
+/// The fields of a point, in their order.
+pub(super) fn point_fields(draft: &Draft) -> Vec<Field> {
     let parameters = draft.model.declaration().parameters.iter();
-    let described =
-        parameters.map(|parameter| (parameter.name, parameter.title, parameter.about, Role::Parameter(parameter)));
-    let labels = draft
-        .labels
-        .iter()
-        .map(|label| (label.text.as_str(), label.text.as_str(), "A label from the list of cases.", Role::Label));
-    let lists_every_shoe = draft.shoes.as_ref().is_some_and(|shoes| shoes.sample.is_none());
-    let shoe_chance = lists_every_shoe.then_some((
-        "shoe_chance",
-        "Chance of the shoe",
-        "The chance that these are the cards dealt out.",
-        Role::ShoeChance,
-    ));
-    let problem = (draft.invalid == Invalid::Blank).then_some((
-        "problem",
-        "Problem",
-        "Why this point has no results.",
-        Role::Problem,
-    ));
-    let all = described.chain(labels).chain(shoe_chance).chain(problem).enumerate();
-    all.map(|(field, (name, title, about, role))| Column::new(name, title, about, role, field)).collect()
+    let mut fields: Vec<Field> = parameters.map(|parameter| Field::declared(parameter, Role::Parameter)).collect();
+    for label in &draft.labels {
+        fields.push(Field::new(&label.text, &label.text, "A label from the list of cases.", Role::Label, Kind::Text));
+    }
+    for number in &draft.numbers {
+        let about = "A number from the list of cases.";
+        fields.push(Field::new(&number.text, &number.text, about, Role::CaseNumber, Kind::Number));
+    }
+    if draft.shoes.as_ref().is_some_and(|shoes| shoes.sample.is_none()) {
+        let about = "The chance that these are the cards dealt out.";
+        let field = Field::new("shoe_chance", "Chance of the shoe", about, Role::ShoeChance, Kind::Number);
+        fields.push(Field { measure: Some(Measure::Chance), ..field });
+    }
+    if draft.invalid == Invalid::Blank {
+        fields.push(Field::new("problem", "Problem", "Why this point has no results.", Role::Problem, Kind::Text));
+    }
+    fields
 }
 
-fn result(output: &'static Output, number: usize, figure: Figure, places: CellPlaces, style: NumberStyle) -> Column {
-    let Output { name, title, .. } = output;
-    let (suffix, title, about, place) = match figure {
-        Figure::Exact => ("", (*title).to_owned(), output.about.to_owned(), places.exact(number)),
-        Figure::Change => (
-            "_change",
-            format!("{title}, change"),
-            format!("This row's {name}, less that of its baseline row."),
-            places.change(number),
-        ),
-        Figure::Simulated => (
-            "_simulated",
-            format!("{title}, simulated"),
-            format!("What playing the game gave for {name}."),
-            places.played(number),
-        ),
-        Figure::Stderr => (
-            "_stderr",
-            format!("{title}, standard error"),
-            format!("The standard error of {name}_simulated."),
-            places.played(number) + 1,
-        ),
-    };
-    let column = Column::new(&format!("{name}{suffix}"), &title, &about, Role::Result(output, number, figure), place);
-    Column { style: NumberStyle { percent: style.percent && output.unit.is_share(), ..style }, ..column }
-}
+impl Columns {
+    pub(super) fn new(draft: &Draft, point_fields: Vec<Field>, axes: &[Axis], defaults: &[Value]) -> Self {
+        let origins = vec![Origin::Point; point_fields.len()];
+        let mut columns = Self { schema: Schema { fields: point_fields }, origins, usual: Vec::new() };
+        columns.note_fixed_parameters(axes, defaults);
+        axes.iter().enumerate().for_each(|(index, axis)| columns.add_axis(index, axis));
+        for (index, key) in draft.model.declaration().keys.iter().enumerate() {
+            let field = columns.add(Field { identifies: true, ..Field::declared(key, Role::Key) }, Origin::Key(index));
+            columns.usual.push(field);
+        }
+        columns.add_results(draft);
+        columns.usual.extend(columns.schema.problem());
 
-pub fn layout(draft: &Draft, mut columns: Vec<Column>, axes: &[Axis], errors: &mut Diagnostics) -> Layout {
-    let declaration = draft.model.declaration();
-    let places = CellPlaces::new(declaration, draft.simulation.is_some(), draft.baseline.is_some());
-    let problem = columns.iter().position(|column| matches!(column.role, Role::Problem));
+        for own in draft.labels.iter().chain(&draft.numbers) {
+            columns.schema.hide_later_additions(&spelling::plain_name(&own.text));
+        }
+        columns
+    }
 
-    let mut shown = Vec::new();
-    for (place, axis) in axes.iter().enumerate() {
-        let nesting = Axis::nesting(axes, place);
-        for (own, &field) in axis.fields.iter().enumerate().take(axis.cases().map_or(usize::MAX, |cases| cases.shown)) {
-            columns[field].nesting = Some(nesting);
-            columns[field].irregular = match &axis.entries {
-                Entries::Values(values) => values.find(&Value::Infinite).is_some(),
-                Entries::Cases(cases) => cases.irregular[own],
+    fn add(&mut self, field: Field, origin: Origin) -> usize {
+        self.origins.push(origin);
+        self.schema.push(field)
+    }
+
+    fn note_fixed_parameters(&mut self, axes: &[Axis], defaults: &[Value]) {
+        let fields = self.schema.fields.iter_mut().enumerate();
+        for (index, field) in fields.filter(|(_, field)| matches!(field.role, Role::Parameter(_))) {
+            let value = match axes.iter().find(|axis| axis.fields.contains(&index)) {
+                Some(axis) => axis.constant(index),
+                None => Some(&defaults[index]),
+            };
+            field.is_mixed = field.kind.is_numeric() && value.is_some_and(is_no_number);
+            field.fixed = value.map(|value| Fixed { value: value.clone(), is_default: true });
+        }
+    }
+
+    fn add_axis(&mut self, index: usize, axis: &Axis) {
+        let position = Field { is_hidden: true, ..Field::new("", "", "", Role::Position, Kind::Whole) };
+        let position = self.add(position, Origin::Position(index));
+        let columns_of_axis = axis.cases().map_or(axis.fields.len(), |cases| cases.shown);
+        for (own, &index) in axis.fields[..columns_of_axis].iter().enumerate() {
+            let field = &mut self.schema.fields[index];
+            field.position = Some(position);
+            field.identifies = !matches!(field.role, Role::ShoeChance);
+            field.fixed.iter_mut().for_each(|fixed| fixed.is_default = false);
+            field.is_mixed = match &axis.entries {
+                Entries::Values(values) => field.kind.is_numeric() && values.singles().any(is_no_number),
+                Entries::Cases(cases) => field.kind != Kind::Text && cases.irregular[own],
                 Entries::Shoes(_) => false,
             };
-            shown.push(field);
+            self.usual.push(index);
         }
-    }
-    for (place, key) in declaration.keys.iter().enumerate() {
-        shown.push(columns.len());
-        columns.push(Column::new(key.name, key.title, key.about, Role::Key(key), place));
     }
 
-    let mut figures_by_output = Vec::new();
-    for (number, output) in declaration.outputs.iter().enumerate() {
-        let (changes, played) =
-            (draft.baseline.is_some() && output.unit.is_numeric(), draft.simulation.is_some() && output.playable);
-        let figures =
-            [(Figure::Exact, true), (Figure::Change, changes), (Figure::Simulated, played), (Figure::Stderr, played)];
-        let first = columns.len();
-        columns.extend(
-            figures
-                .into_iter()
-                .filter(|(_, exists)| *exists)
-                .map(|(figure, _)| result(output, number, figure, places, draft.style)),
-        );
-        figures_by_output.push(first..columns.len());
-    }
-    match &draft.columns {
-        None => {
-            let usual = figures_by_output.into_iter().zip(declaration.outputs).filter(|(_, output)| !output.on_request);
-            shown.extend(usual.flat_map(|(figures, _)| figures));
-        }
-        Some(names) => {
-            for name in names {
-                let Some(output) = errors.keep(name.read(|name| declaration.output(name))) else { continue };
-                if shown.contains(&figures_by_output[output].start) {
-                    errors.push(
-                        Fault::new(
-                            format!("`columns` names `{}` twice", declaration.outputs[output].name),
-                            "name each column once",
-                        )
-                        .at(&name.span),
-                    );
-                } else {
-                    shown.extend(figures_by_output[output].clone());
-                }
+    fn add_results(&mut self, draft: &Draft) {
+        for (index, output) in draft.model.declaration().outputs.iter().enumerate() {
+            let has_change = draft.baseline.is_some() && output.unit.is_numeric();
+            let is_played = draft.simulation.is_some() && output.playable;
+            let figures = [
+                (Figure::Exact, true),
+                (Figure::Change, has_change),
+                (Figure::Simulated, is_played),
+                (Figure::Stderr, is_played),
+            ];
+            for (figure, _) in figures.into_iter().filter(|(_, exists)| *exists) {
+                let field = self.add(Field::result(output, figure), Origin::Result(index, figure));
+                self.usual.extend((!output.on_request).then_some(field));
             }
         }
     }
-    shown.extend(problem);
-    Layout { columns, shown, places }
+}
+
+/// Such as `infinite` or `none`.
+fn is_no_number(value: &Value) -> bool {
+    !matches!(value, Value::Number(_) | Value::Empty)
 }

@@ -1,23 +1,22 @@
-//! A table as it was typed, in a file or on the command line.
+//! A computation as it was typed, in a file or on the command line.
 
-use crate::error::{Diagnostic, Fault, Span};
+pub(super) use super::typed::Typed;
+use crate::error::Span;
 use crate::models::Model;
-use crate::table::{CsvStyle, NumberStyle};
 
-use super::{Invalid, Simulation};
-
-/// A name or a value, and where it stands.
-#[derive(Clone)]
-pub struct Typed {
-    pub text: String,
-    pub span: Span,
+/// What to do with an invalid point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Invalid {
+    Error,
+    Skip,
+    Blank,
 }
 
-impl Typed {
-    /// Reads the text, and places any fault here.
-    pub fn read<T>(&self, read: impl FnOnce(&str) -> Result<T, Fault>) -> Result<T, Diagnostic> {
-        read(&self.text).map_err(|fault| fault.at(&self.span))
-    }
+#[derive(Clone, Copy)]
+pub(crate) struct Simulation {
+    pub(crate) trials: u64,
+    pub(crate) seed: u64,
 }
 
 pub enum Item {
@@ -51,14 +50,16 @@ pub struct Draft {
     pub grid: Vec<Entry>,
     pub cases: Option<(CasesDraft, Span)>,
     pub labels: Vec<Typed>,
+    pub numbers: Vec<Typed>,
+    pub sheet: Option<Typed>,
+    pub encoding: Option<Typed>,
+    /// Each column and value that a `baseline` or a `where` names.
+    pub named_values: Vec<(String, String)>,
     pub rename: Vec<(Typed, Typed)>,
     pub shoes: Option<ShoesDraft>,
-    pub columns: Option<Vec<Typed>>,
-    pub style: NumberStyle,
     pub baseline: Option<Vec<(Typed, Typed)>>,
     pub invalid: Invalid,
     pub simulation: Option<Simulation>,
-    pub csv: CsvStyle,
     /// Part of it could not be read, so what seems missing may not be.
     pub incomplete: bool,
 }
@@ -72,14 +73,15 @@ impl Draft {
             grid: Vec::new(),
             cases: None,
             labels: Vec::new(),
+            numbers: Vec::new(),
+            sheet: None,
+            encoding: None,
+            named_values: Vec::new(),
             rename: Vec::new(),
             shoes: None,
-            columns: None,
-            style: NumberStyle::default(),
             baseline: None,
             invalid: Invalid::Error,
             simulation: None,
-            csv: CsvStyle::default(),
             incomplete: false,
         }
     }

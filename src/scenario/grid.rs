@@ -5,8 +5,9 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::Limits;
-use super::draft::{Item, Typed};
+use super::draft::Item;
+use super::limits::Limits;
+use super::typed::Typed;
 use crate::error::{Diagnostic, Diagnostics, Fault, Span, quoted, with_commas};
 use crate::table::{Domain, Origin, Parameter};
 use crate::value::{Number, Value, spelling};
@@ -117,6 +118,11 @@ impl Values {
             Part::One(own) => (own == value).then_some(*before),
             Part::Steps(steps) => Some(before + steps.find(value.as_number()?)?),
         })
+    }
+
+    /// The values that are not part of a range.
+    pub fn singles(&self) -> impl Iterator<Item = &Value> {
+        self.parts.iter().filter_map(|(_, part)| if let Part::One(value) = part { Some(value) } else { None })
     }
 
     pub fn only(&self) -> Option<&Value> {

@@ -1,25 +1,44 @@
-//! From TOML, cases files and arguments to checked tables.
+//! From TOML, cases files and arguments to checked computations and views.
 
 mod arguments;
 mod assemble;
 mod axis;
 mod cases;
+mod chart;
 mod columns;
+mod computation;
+mod conditions;
+mod context;
 mod document;
 mod draft;
 mod encoding;
-mod file;
+mod expectation;
+mod files;
+mod given;
 mod grid;
-pub mod keys;
+mod limits;
+mod load;
+mod names;
+mod pivot;
+mod points;
+mod refusal;
+mod sections;
 mod shoes;
-mod spec;
-mod watchers;
+mod show;
+mod steps;
+mod syntax;
+mod tables;
+mod typed;
 
-pub use arguments::table_from_arguments;
-pub use axis::{Axis, Entries};
-pub use document::whole_within;
-pub use encoding::text_of;
-pub use file::{find_files, load, report_name};
-pub use spec::{
-    Baseline, Chart, ChartKind, Expectation, Expected, Invalid, Limits, Pivot, Scenario, Simulation, Table,
-};
+pub(crate) use arguments::{TableRequest, scenario_of_request};
+pub(crate) use axis::{Axis, Entries};
+pub(crate) use columns::Origin;
+pub(crate) use computation::{Baseline, Computation};
+pub(crate) use draft::Invalid;
+pub(crate) use encoding::text_of;
+pub(crate) use files::{find_files, report_name};
+pub(crate) use given::{Given, RangeSection};
+pub(crate) use limits::Limits;
+pub(crate) use load::{Scenario, load};
+pub(crate) use sections::FileSection;
+pub(crate) use typed::{Entries as OpenTable, Filled, Placed, TextOr, Typed, Whole, whole_within};

@@ -84,11 +84,25 @@ impl<'a> Chunk<'a> {
         self.ends[point].1
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.numbers.iter().enumerate().flat_map(move |(place, &number)| {
-            let (point, valid) = (self.points.get(place), self.is_valid(place));
-            self.rows_of(place).map(move |cells| Row { number, valid, point, cells })
-        })
+    /// The cells of every row.
+    pub fn rows(&self) -> std::slice::ChunksExact<'_, Cell> {
+        self.cells.chunks_exact(self.places.width)
+    }
+
+    /// One cell of every row.
+    pub fn column(&self, cell: usize) -> Vec<Cell> {
+        self.rows().map(|row| row[cell]).collect()
+    }
+
+    /// The index, within the chunk, of each row's point.
+    pub fn point_of_each_row(&self) -> Vec<usize> {
+        let mut points = Vec::with_capacity(self.row_count());
+        for (point, &(end, _)) in self.ends.iter().enumerate() {
+            while points.len() * self.places.width < end {
+                points.push(point);
+            }
+        }
+        points
     }
 
     pub fn row_count(&self) -> usize {
@@ -125,16 +139,6 @@ impl<'a> Chunk<'a> {
         }
         jobs
     }
-}
-
-#[derive(Clone, Copy)]
-pub struct Row<'a> {
-    /// Its point's number in row order.
-    pub number: u64,
-    /// False for the blank row of an invalid point.
-    pub valid: bool,
-    pub point: Point<'a>,
-    pub cells: &'a [Cell],
 }
 
 /// A point, and its rows with their keys in place.

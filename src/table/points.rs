@@ -24,6 +24,11 @@ impl<'a> Points<'a> {
         ((self.shared.len() + self.local.len()) as u32, &mut self.local)
     }
 
+    /// The values that come after the shared ones. Only the points' slots can be read afterwards.
+    pub fn take_own_values(&mut self) -> Vec<Value> {
+        std::mem::take(&mut self.local)
+    }
+
     #[inline]
     pub fn push(&mut self, slots: &[u32]) {
         self.slots.extend_from_slice(slots);

@@ -20,6 +20,24 @@ static TRIPLES: [u32; 1000] = {
     triples
 };
 
+/// The double nearest to the first 15 significant digits of this one, as spreadsheets compare numbers.
+/// It is never −0.
+#[inline]
+pub(crate) fn round_to_15_digits(value: f64) -> f64 {
+    let size = value.abs();
+    if !size.is_finite() || (size < 1e15 && size == (size as u64) as f64) {
+        return value + 0.0;
+    }
+    // The scaling is off by at most 1/16, so it can only mislead near a tie.
+    let quick = POWERS.iter().find(|&power| size * power >= 1e14).filter(|_| size < 1e15).and_then(|power| {
+        let scaled = size * power;
+        let nearest = (scaled + 0.5) as u64 as f64;
+        ((scaled - nearest).abs() < 0.4).then(|| nearest / power)
+    });
+    let exact = || format!("{size:.14e}").parse().ok().filter(|rounded: &f64| rounded.is_finite()).unwrap_or(size);
+    quick.unwrap_or_else(exact).copysign(value)
+}
+
 /// Writes an integer.
 #[inline]
 pub fn write_whole(out: &mut Vec<u8>, whole: i64) {

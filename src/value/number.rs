@@ -103,6 +103,11 @@ impl Number {
         }
     }
 
+    /// Whether it prints in full.
+    pub(crate) fn has_ending_decimals(&self) -> bool {
+        self.ending_decimals().is_some()
+    }
+
     /// The sign, the digits, and how many of them are decimals.
     fn ending_decimals(&self) -> Option<(bool, String, usize)> {
         if let Self::Small(top, bottom) = *self

@@ -55,7 +55,7 @@ fn headers_can_be_renamed_and_labels_keep_their_text() {
     let keys = "labels = ['ID']\nrename = { Kartendecks = 'decks' }\ncolumns = ['bust']\ndecimals = 6\ngrid = { upcard = 'A' }";
     assert_eq!(
         project("dealer", keys, "ID;Kartendecks;Peek\n007;6;FAUX\n").csv(),
-        "ID,decks,peek,upcard,bust\n007,6,false,A,0.115473\n"
+        "\"ID\",decks,peek,upcard,bust\n007,6,false,A,0.115473\n"
     );
 }
 

@@ -15,3 +15,8 @@ pub(crate) fn action_colour(word: &str) -> Option<[u8; 3]> {
     let is_code = |letter: char| matches!(word.strip_prefix(letter), Some("" | "s" | "h" | "d" | "p"));
     ACTIONS.iter().find(|&&(name, letter, _)| word == name || is_code(letter)).map(|&(.., colour)| colour)
 }
+
+/// The letter that stands for an action's name on a strategy card.
+pub(super) fn action_letter(word: &str) -> Option<char> {
+    ACTIONS.iter().find(|&&(name, ..)| word == name).map(|&(_, letter, _)| letter)
+}

@@ -1,242 +1,170 @@
-//! Gathers a chart's points from the rows that go by.
+//! Gathers a chart's rows from the batches that go by.
 
-use std::hash::Hash;
+use super::compose::compose;
+use super::limits::{Counts, refusal};
+use super::render::{Drawn, File, render};
+use super::rows::{Rows, shows_words};
+use crate::error::{Result, quoted};
+use crate::rows::{Batch, Condition, Datum, Figure, Row};
+use crate::value::Value;
+use crate::view::{Chart, ChartKind, View};
 
-use rustc_hash::FxHashMap;
-
-use crate::error::{Error, Fault, Result, with_commas};
-use crate::plan::Plan;
-use crate::report::pivot::check_size;
-use crate::scenario::{Chart, ChartKind, Table};
-use crate::table::{Cell, Chunk, Column, Condition, Datum, Domain, Figure, Role, Row};
-use crate::value::{Number, Value};
-
-const MOST_SERIES: usize = 24;
-const MOST_POINTS: u64 = 1_000_000;
-
-/// Distinct values, numbered as they are met.
-pub struct Distinct<T> {
-    pub values: Vec<T>,
-    numbers: FxHashMap<T, u32>,
-}
-
-impl<T> Default for Distinct<T> {
-    fn default() -> Self {
-        Self { values: Vec::new(), numbers: FxHashMap::default() }
-    }
-}
-
-impl<T: Clone + Eq + Hash> Distinct<T> {
-    fn insert(&mut self, value: &T) -> usize {
-        if let Some(&number) = self.numbers.get(value) {
-            return number as usize;
-        }
-        self.numbers.insert(value.clone(), self.values.len() as u32);
-        self.values.push(value.clone());
-        self.values.len() - 1
-    }
-}
-
-/// The points of one value of `series`, or of one row of a heatmap.
-#[derive(Default)]
-pub struct Group {
-    has_row: Vec<bool>,
-    /// By x, then by the collected columns.
-    cells: Vec<Cell>,
-}
-
-#[derive(Default)]
-pub struct Data {
-    pub xs: Distinct<Value>,
-    pub series: Distinct<Vec<Value>>,
-    /// What a heatmap shows, if that is not numbers. Its cells then hold places in this list.
-    pub words: Distinct<Value>,
-    groups: Vec<Group>,
-    /// The drawn columns, each followed by its simulated figure and standard error if it has them.
-    columns: Vec<usize>,
-}
-
-impl Data {
-    pub fn get(&self, group: usize, x: usize, column: usize) -> Option<f64> {
-        let place = self.columns.iter().position(|&collected| collected == column)?;
-        self.groups[group].cells.get(x * self.columns.len() + place)?.get()
-    }
-}
-
-pub struct Collector<'a> {
-    pub(super) table: &'a Table,
-    pub(super) chart: &'a Chart,
-    data: Data,
-    points: u64,
+pub(crate) struct Collector<'a> {
+    view: &'a View,
+    chart: &'a Chart,
+    rows: Rows,
+    table_is_empty: bool,
+    /// The identifying fields that have had one value in every row so far, with that value.
+    constant: Vec<(usize, Value)>,
+    /// The present row's values of `series`, kept here to save an allocation for each row.
     series: Vec<Value>,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(plan: &Plan<'a>, chart: &'a Chart) -> Result<Self> {
-        let (table, layout) = (plan.table, &plan.table.layout);
-        let figures = |&value: &usize| {
-            let played = [Figure::Simulated, Figure::Stderr]
-                .map(|figure| layout.figure_of(value, figure).filter(|_| chart.kind != ChartKind::Heatmap));
-            [value].into_iter().chain(played.into_iter().flatten())
-        };
-        let data = Data { columns: chart.values.iter().flat_map(figures).collect(), ..Data::default() };
-        let collector = Self { table, chart, data, points: 0, series: Vec::new() };
-
-        // Whole axes of the grid give a size away without looking at a row.
-        let least_values = |column: &usize| {
-            let is_whole =
-                plan.survey.invalid_points == 0 && chart.conditions.iter().all(|condition| condition.column != *column);
-            layout.columns[*column]
-                .nesting
-                .filter(|nesting| is_whole && !nesting.listed && plan.table.model.is_uniform())
-                .map_or(1, |nesting| nesting.len)
-        };
-        let (xs, groups) = (
-            least_values(&chart.x),
-            chart.series.iter().filter(|&&column| column != chart.x).map(least_values).product(),
-        );
-        collector.check_size(xs, groups, xs * groups)?;
-        Ok(collector)
-    }
-
-    fn refuse(&self, cause: &str, fix: &str) -> Error {
-        Error::input(Fault::new(format!("the chart `{}` {cause}", self.chart.name), fix).at(&self.chart.span))
-    }
-
-    fn check_size(&self, xs: u64, groups: u64, rows: u64) -> Result<()> {
-        let values = self.chart.values.len() as u64;
-        let narrow = "narrow it with `where`, or split it in several";
-        if self.data.words.values.len() > MOST_SERIES {
-            Err(self.refuse(&format!("is over the limit of {MOST_SERIES} different words"), narrow))
-        } else if self.chart.kind == ChartKind::Heatmap {
-            check_size("heatmap", groups, xs).map_err(|fault| Error::input(fault.at(&self.chart.span)))
-        } else if groups.saturating_mul(values) > MOST_SERIES as u64 {
-            Err(self.refuse(&format!("is over the limit of {MOST_SERIES} series"), narrow))
-        } else if rows.saturating_mul(values) > MOST_POINTS {
-            Err(self.refuse(&format!("is over the limit of {} points", with_commas(MOST_POINTS)), narrow))
-        } else {
-            Ok(())
+    pub(crate) fn new(view: &'a View, chart: &'a Chart) -> Self {
+        let mut fields = chart.values.clone();
+        if chart.kind != ChartKind::Heatmap {
+            for figure in [Figure::Simulated, Figure::Stderr] {
+                fields.extend(chart.values.iter().filter_map(|&value| view.schema.figure_of(value, figure)));
+            }
         }
+        let rows = Rows { columns: fields.into_iter().map(|field| (field, Vec::new())).collect(), ..Rows::default() };
+        Self { view, chart, rows, table_is_empty: true, constant: Vec::new(), series: Vec::new() }
     }
 
-    pub fn add(&mut self, chunk: &Chunk) -> Result<()> {
-        let layout = &self.table.layout;
-        for row in chunk.rows().filter(|&row| row.valid && Condition::all_hold(&self.chart.conditions, layout, row)) {
-            let x = layout.columns[self.chart.x].datum(row);
-            if x == Datum::Empty && layout.columns[self.chart.x].is_result() {
+    pub(crate) fn add(&mut self, batch: &Batch) -> Result<()> {
+        let (chart, schema) = (self.chart, &self.view.schema);
+        let (problem, x_is_worked_out) = (schema.problem(), schema[chart.x].is_worked_out());
+        self.table_is_empty &= batch.len == 0;
+        for row in batch.rows().filter(|&row| Condition::all_hold(&chart.conditions, row)) {
+            let x = row.get(chart.x);
+            let is_blank = problem.is_some_and(|problem| row.get(problem) != Datum::Empty);
+            if is_blank || (x == Datum::Empty && x_is_worked_out) {
                 continue;
             }
-            if self.chart.log_x && x.to_f64().is_some_and(|x| x <= 0.0) {
-                return Err(self.refuse(
-                    &format!("has a log scale, which cannot show {x}"),
-                    "leave that value out with `where`, or leave out `x_scale`",
-                ));
-            }
-            self.series.clear();
-            self.series.extend(self.chart.series.iter().map(|&column| layout.columns[column].datum(row).to_value()));
-            let (x, group) = (self.data.xs.insert(&x.to_value()), self.data.series.insert(&self.series));
-            self.points += 1;
-            self.check_size(self.data.xs.values.len() as u64, self.data.series.values.len() as u64, self.points)?;
-            if !self.store(row, group, x) {
-                let cause = format!("has more than one row for a point (one is at {})", layout.describe(row));
-                return Err(self.refuse(&cause, &self.way_to_one_row()));
+            let is_off_scale = chart.log_x && x.to_f64().is_some_and(|x| x <= 0.0);
+            if !is_off_scale {
+                self.keep(row);
+            } else if chart.kind == ChartKind::Scatter {
+                self.rows.off_log_scale += 1;
+            } else {
+                let fix = "leave that value out with `where`, or leave out `x_scale`";
+                return Err(refusal(chart, &format!("has a log scale, which cannot show {x}"), fix));
             }
         }
-        Ok(())
+        // If rows that should be fixed in `where` took the chart over a limit, that is the more useful thing to say.
+        self.check_limits().map_err(|over_limit| self.check_repeats_within_limits().err().unwrap_or(over_limit))
     }
 
-    /// False if the point has a row already.
-    fn store(&mut self, row: Row, group: usize, x: usize) -> bool {
-        let Data { groups, columns, words, .. } = &mut self.data;
-        groups.resize_with(groups.len().max(group + 1), Group::default);
-        let Group { has_row, cells } = &mut groups[group];
-        if has_row.len() <= x {
-            has_row.resize(x + 1, false);
-            cells.resize((x + 1) * columns.len(), Cell::EMPTY);
+    fn keep(&mut self, row: Row) {
+        let (chart, schema, rows) = (self.chart, &self.view.schema, &mut self.rows);
+        if rows.len() == 0 {
+            self.constant = schema.identifying().map(|field| (field, row.get(field).to_value())).collect();
         }
-        for (cell, column) in
-            cells[x * columns.len()..].iter_mut().zip(columns.iter().map(|&column| &self.table.layout.columns[column]))
-        {
-            *cell = match column.datum(row) {
-                Datum::Empty => Cell::EMPTY,
-                datum if self.chart.kind == ChartKind::Heatmap && shows_words(column) => {
-                    Cell::whole(words.insert(&datum.to_value()))
-                }
-                datum => datum.to_f64().into(),
-            };
+        self.constant.retain(|(field, value)| row.get(*field).is(value));
+
+        let is_heatmap = chart.kind == ChartKind::Heatmap;
+        self.series.clear();
+        if is_heatmap {
+            rows.y.push(row.get(chart.series[0]));
+        } else {
+            self.series.extend(chart.series.iter().map(|&field| row.get(field).to_value()));
         }
-        !std::mem::replace(&mut has_row[x], true)
+        let facet = chart.facet.map_or(Value::Empty, |field| row.get(field).to_value());
+        // An index that does not fit is over a limit, which is checked at the end of the batch.
+        rows.groups.push((rows.facets.insert(&facet) as u8, rows.series.insert(&self.series) as u8));
+        rows.x.push(row.get(chart.x));
+        for (field, numbers) in &mut rows.columns {
+            numbers.push(match row.get(*field) {
+                Datum::Empty => f64::NAN,
+                word if is_heatmap && shows_words(&schema[*field]) => rows.words.insert(&word.to_value()).into(),
+                datum => datum.to_f64().unwrap_or(f64::NAN),
+            });
+        }
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        let rows = &self.rows;
+        let counts = Counts {
+            rows: rows.len().into(),
+            xs: rows.x.least_distinct(),
+            groups: rows.y.least_distinct().max(rows.series.values.len() as u64),
+            panels: rows.facets.values.len() as u64,
+            words: rows.words.values.len() as u64,
+        };
+        counts.check(self.chart)
+    }
+
+    fn check_repeats_within_limits(&self) -> Result<()> {
+        let has_few_groups = self.rows.facets.values.len().max(self.rows.series.values.len()) <= u8::MAX.into();
+        if has_few_groups { self.check_repeats() } else { Ok(()) }
+    }
+
+    /// Checks what can be told only once every row has gone by.
+    pub(crate) fn check(&self) -> Result<()> {
+        // A filter may leave a table with no rows one night and not the next, which is no fault of the chart's.
+        let is_excused = self.rows.off_log_scale > 0 || (self.table_is_empty && self.chart.conditions.is_empty());
+        if self.rows.len() == 0 && !is_excused {
+            return Err(refusal(self.chart, "matches no row", "make its `where` name values that the table has"));
+        }
+        self.check_repeats()
+    }
+
+    fn check_repeats(&self) -> Result<()> {
+        let repeated = if self.chart.kind == ChartKind::Scatter { None } else { self.rows.repeated() };
+        repeated.map_or(Ok(()), |row| {
+            let cause = format!("has more than one row for a point (one is at {})", self.describe(row));
+            Err(refusal(self.chart, &cause, &self.way_to_one_row()))
+        })
+    }
+
+    /// Where a row is drawn, as `upcard = A, decks = 8`.
+    fn describe(&self, row: u32) -> String {
+        let (chart, rows) = (self.chart, &self.rows);
+        let (facet, series) = rows.groups[row as usize];
+        let series = match chart.kind {
+            ChartKind::Heatmap => vec![rows.y.value(row)],
+            _ => rows.series.values[usize::from(series)].clone(),
+        };
+        let facet = chart.facet.map(|field| (field, rows.facets.values[usize::from(facet)].clone()));
+        let pairs =
+            [(chart.x, rows.x.value(row))].into_iter().chain(chart.series.iter().copied().zip(series)).chain(facet);
+        let pair = |(field, value): (usize, Value)| {
+            format!("{} = {}", self.view.schema[field].name, quoted(&value.to_string()).trim_matches('`'))
+        };
+        pairs.map(pair).collect::<Vec<_>>().join(", ")
     }
 
     /// Names the columns that still vary within a point.
     fn way_to_one_row(&self) -> String {
-        let (table, chart) = (self.table, self.chart);
-        let is_fixed = |column: usize| {
-            chart.conditions.iter().any(|condition| condition.column == column && condition.values.len() == 1)
-        };
-        let is_used = |column: usize| column == chart.x || chart.series.contains(&column) || is_fixed(column);
-        let varies = |column: &Column| match column.role {
-            Role::Key(_) => table.filters[column.place].as_ref().is_none_or(|kept| kept.len() > 1),
-            _ => table.axes.iter().any(|axis| {
-                axis.len() > 1 && axis.fields.contains(&column.place) && axis.constant(column.place).is_none()
-            }),
-        };
-        let loose: Vec<&Column> = table
-            .layout
-            .identifying()
-            .filter(|&column| !is_used(column))
-            .map(|column| &table.layout.columns[column])
-            .filter(|column| varies(column))
-            .collect();
+        let (chart, schema) = (self.chart, &self.view.schema);
+        let used: Vec<usize> = chart.series.iter().copied().chain([chart.x]).chain(chart.facet).collect();
+        let varies = |field: &usize| self.constant.iter().all(|(constant, _)| constant != field);
+        let loose: Vec<usize> = schema.identifying().filter(|field| !used.contains(field)).filter(varies).collect();
         // One column of a list of cases usually settles the others.
-        let is_settled = |column: &&Column| {
-            column.nesting.is_some()
-                && table
-                    .layout
-                    .identifying()
-                    .any(|other| is_used(other) && table.layout.columns[other].nesting == column.nesting)
+        let is_unsettled = |&field: &usize| {
+            schema[field].position.is_none()
+                || used.iter().all(|&other| schema[other].position != schema[field].position)
         };
-        let unsettled: Vec<&Column> = loose.iter().copied().filter(|column| !is_settled(column)).collect();
-        let names: Vec<String> = if unsettled.is_empty() { loose } else { unsettled }
-            .iter()
-            .map(|column| format!("`{}`", column.name))
-            .collect();
+        let unsettled: Vec<usize> = loose.iter().copied().filter(is_unsettled).collect();
+        let to_name = if unsettled.is_empty() { loose } else { unsettled };
+        let names: Vec<String> = to_name.iter().map(|&field| format!("`{}`", schema[field].name)).collect();
         if names.is_empty() {
             "drop the repeated case, or tell the cases apart with a label".to_owned()
         } else {
-            format!("fix {} in `where`, or draw it as `series`", names.join(" and "))
+            format!("fix {} in `where`, or draw it as `series` or `facet`", names.join(" and "))
         }
     }
 
-    pub fn check_has_rows(&self) -> Result<()> {
-        if self.points == 0 {
-            Err(self.refuse("matches no row", "make its `where` name values that the table has"))
-        } else {
-            Ok(())
-        }
+    /// Gives what the page needs to know of the chart, and its files.
+    pub(crate) fn draw(self, warnings: &mut Vec<String>) -> Result<(Drawn, Vec<File>)> {
+        self.check()?;
+        let Self { view, chart, rows, .. } = self;
+        let mut remarks = Vec::new();
+        let figure = compose(view, chart, &rows, &mut remarks)?;
+        drop(rows);
+        let drawn = render(&figure, chart, view.formats.contains(&"svg"), &mut remarks)?;
+        warnings.extend(remarks.iter().map(|remark| format!("{}.png: {remark}", chart.name)));
+        Ok(drawn)
     }
-
-    pub(super) fn finish(self) -> Data {
-        self.data
-    }
-}
-
-pub fn shows_words(column: &Column) -> bool {
-    column.irregular
-        || column.words().is_some()
-        || matches!(column.role, Role::Label | Role::Problem)
-        || matches!(column.role, Role::Parameter(parameter) if matches!(parameter.domain, Domain::Flag | Domain::Weights))
-}
-
-/// The places of some values in the order to draw them: numbers rising, words as declared, and
-/// anything else as it came.
-pub fn in_order(values: &[&Value]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_by_cached_key(|&place| match values[place] {
-        Value::Number(number) => (0, Some(number.clone())),
-        Value::Real(bits) => (0, num_rational::BigRational::from_float(f64::from_bits(*bits)).map(Number::from)),
-        Value::Word(place, _) => (0, Some(Number::whole((*place).into()))),
-        _ => (1, None),
-    });
-    order
 }

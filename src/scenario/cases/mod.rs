@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
 use std::path::PathBuf;
 
-use super::assemble::Context;
+use super::context::Context;
 use super::draft::{CasesDraft, Draft, Typed};
 use super::{Axis, Entries, Invalid};
 use crate::digest::Digest;

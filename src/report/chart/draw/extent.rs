@@ -1,0 +1,108 @@
+//! How far a figure's numbers reach. Every panel shares these, so panels can be compared.
+
+use crate::report::chart::figure::{Figure, Kind, Panel};
+use crate::report::chart::numbers::NumberForm;
+
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub(super) least: f64,
+    pub(super) most: f64,
+    pub(super) all_whole: bool,
+}
+
+impl Extent {
+    /// With no values, it reaches from 1 to 1, which any scale can show.
+    pub(super) fn of(values: impl Iterator<Item = f64>) -> Self {
+        let nothing = Self { least: f64::INFINITY, most: f64::NEG_INFINITY, all_whole: true };
+        let extent = values.fold(nothing, Self::with);
+        if extent.least > extent.most { nothing.with(1.0) } else { extent }
+    }
+
+    fn with(self, value: f64) -> Self {
+        // A formula can give numbers so large that the distance between two would overflow.
+        let value = value.clamp(-1e300, 1e300);
+        let all_whole = self.all_whole && value.fract() == 0.0;
+        Self { least: self.least.min(value), most: self.most.max(value), all_whole }
+    }
+
+    /// Its ends, moved apart if they are too close to tell apart.
+    pub(super) fn widened(self) -> (f64, f64) {
+        let size = self.size();
+        if size < 1e-290 {
+            (0.0, 1.0)
+        } else if self.most - self.least > 1e-9 * size {
+            (self.least, self.most)
+        } else {
+            (self.least - 0.05 * size, self.most + 0.05 * size)
+        }
+    }
+
+    fn size(self) -> f64 {
+        self.least.abs().max(self.most.abs())
+    }
+}
+
+pub(crate) struct Extents {
+    /// Of the positions on each axis, with the reference lines.
+    pub(super) x: Extent,
+    pub(super) y: Extent,
+    /// Of what the bars or the cells show.
+    pub(super) values: Extent,
+    /// How the figures on bars or in cells are written, unless they would be too long.
+    pub(super) figures: Option<NumberForm>,
+}
+
+impl Extents {
+    pub(crate) fn of(figure: &Figure) -> Self {
+        let references =
+            |is_on_x: bool| figure.references.iter().filter(move |line| line.is_on_x == is_on_x).map(|line| line.at);
+        let points = figure.all_series().flat_map(|series| series.present());
+        let xs = figure.all_series().flat_map(|series| &series.points).map(|&(x, _)| x);
+        let error_bars = figure.all_series().flat_map(|series| &series.simulated);
+        let error_ends = error_bars.flat_map(|bar| [bar.low(), bar.mean, bar.high()]);
+        let stack_ends = figure.panels.iter().filter(|_| figure.kind == Kind::StackedBars).flat_map(stack_ends);
+        let ys = points.clone().map(|(_, y)| y).chain(error_ends).chain(stack_ends).chain(references(false));
+
+        let is_log = figure.y.scale.is_log();
+        let mut y = Extent::of(ys.filter(|&y| !is_log || y > 0.0));
+        // A bar's length is its value. A line that comes near zero also reads better with zero in view.
+        let comes_near_zero = !is_log && y.least > 0.0 && y.least < 0.3 * y.most;
+        if figure.kind.is_bars() || comes_near_zero {
+            y = y.with(0.0);
+        }
+
+        let values = Extent::of(points.map(|(_, y)| y).chain(figure.all_cells()));
+        let percent =
+            figure.kind == Kind::Shades { percent: true } || (figure.kind.is_bars() && figure.y.scale.is_percent());
+        let figures = NumberForm::three_digits(values.size(), percent, values.all_whole);
+        Self { x: Extent::of(xs.chain(references(true))), y, values, figures }
+    }
+}
+
+/// The running totals of the stacked bars. Values below zero are stacked downwards, apart from the rest.
+#[derive(Default)]
+pub(super) struct Stacks(Vec<[f64; 2]>);
+
+impl Stacks {
+    /// Puts a value on the stack in a slot, and gives where its bar starts.
+    pub(super) fn add(&mut self, slot: f64, value: f64) -> f64 {
+        let slot = slot as usize;
+        self.0.resize(self.0.len().max(slot + 1), [0.0; 2]);
+        let total = &mut self.0[slot][usize::from(value < 0.0)];
+        let start = *total;
+        *total += value;
+        start
+    }
+}
+
+fn stack_ends(panel: &Panel) -> Vec<f64> {
+    let (mut stacks, mut ends) = (Stacks::default(), Vec::new());
+    for series in &panel.series {
+        for (slot, value) in series.present() {
+            let start = stacks.add(slot, value);
+            ends.push(start + value);
+            ends.extend(series.simulated_at(slot).iter().flat_map(|bar| [start + bar.low(), start + bar.high()]));
+        }
+    }
+    ends
+}

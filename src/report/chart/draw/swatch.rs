@@ -1,0 +1,74 @@
+//! The entries of a legend.
+
+use plotters::style::RGBColor;
+use plotters::style::text_anchor::HPos;
+
+use super::pen::{Pen, error_bar};
+use super::theme::Theme;
+use super::{colours, lines};
+use crate::report::chart::figure::{ErrorBar, Figure, Kind};
+use crate::report::chart::ink::{Area, Canvas, Font};
+
+/// The sample of a series that stands before its name.
+#[derive(Clone)]
+pub(super) enum Swatch {
+    Line {
+        pen: Pen,
+        with_marker: bool,
+    },
+    Marker(Pen),
+    Bar(Pen),
+    /// With the code of its word.
+    Cell(RGBColor, String),
+    Simulated,
+}
+
+/// Each entry's sample and its words.
+pub(super) fn legend_entries(figure: &Figure, theme: Theme) -> Vec<(Swatch, String)> {
+    let is_simulated = figure.all_series().any(|series| !series.simulated.is_empty());
+    let mut entries = Vec::new();
+    for (entry, pen) in figure.key.entries.iter().zip(Pen::for_each_series(&figure.key, theme.unit)) {
+        let swatch = match figure.kind {
+            Kind::Line => Swatch::Line { pen, with_marker: lines::has_markers(figure) },
+            Kind::Scatter => Swatch::Marker(pen),
+            Kind::Bars | Kind::StackedBars => Swatch::Bar(pen),
+            Kind::Words | Kind::Shades { .. } => Swatch::Cell(colours::cell(entry.colour), entry.code.clone()),
+        };
+        if !entry.meaning.is_empty() && entry.name == entry.code {
+            entries.push((swatch, entry.meaning.clone()));
+        } else if !entry.meaning.is_empty() {
+            entries.push((swatch, format!("{}: {}", entry.name, entry.meaning)));
+        } else if !entry.name.is_empty() {
+            entries.push((swatch, entry.name.clone()));
+        } else if is_simulated {
+            entries.push((swatch, "Exact".to_owned()));
+        }
+    }
+    if is_simulated {
+        entries.push((Swatch::Simulated, format!("Simulated, ± {} standard errors", ErrorBar::REACH)));
+    }
+    entries
+}
+
+impl Swatch {
+    pub(super) fn draw(&self, canvas: &mut Canvas, area: Area, theme: Theme) {
+        let ((x, y), unit) = (area.centre(), theme.unit);
+        let patch = Area::around((x, y), 26.0 * unit, 24.0 * unit);
+        match *self {
+            Self::Line { pen, with_marker } => {
+                pen.stroke(canvas, &[(area.left + 2.0 * unit, y), (area.right, y)], with_marker);
+                if with_marker {
+                    pen.mark(canvas, (x, y), lines::MARKER_RADIUS, 1.0);
+                }
+            }
+            Self::Marker(pen) => pen.mark(canvas, (x, y), lines::MARKER_RADIUS, 1.0),
+            Self::Bar(pen) => pen.fill(canvas, patch),
+            Self::Cell(colour, ref code) => {
+                let font = Font { colour: colours::readable_on(colour), ..theme.figure() };
+                canvas.fill(area, colour);
+                canvas.text(&font.unwrapped(code).text, font, HPos::Center, (x, y));
+            }
+            Self::Simulated => error_bar(canvas, [(x, patch.bottom), (x, y), (x, patch.top)], false, unit),
+        }
+    }
+}

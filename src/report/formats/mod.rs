@@ -1,0 +1,36 @@
+//! The formats that a table can be written in, one file each.
+
+pub(crate) mod csv;
+
+use std::path::Path;
+
+use super::sink::{Presented, Sink};
+use crate::error::{Fault, Result};
+use crate::value::spelling;
+
+/// Opens a sink for a table. The folder is for its temporary files.
+type Open = for<'a> fn(&Presented<'a>, &Path) -> Result<Box<dyn Sink + 'a>>;
+
+pub(crate) struct Format {
+    /// What `formats` and `--format` call it.
+    pub(crate) name: &'static str,
+    pub(crate) extension: &'static str,
+    /// Whether it stays long under a pivot.
+    pub(crate) is_always_long: bool,
+    pub(crate) open: Open,
+}
+
+/// Those that a table gets on request, beside its CSV.
+pub(crate) static EXTRA: &[Format] = &[];
+
+/// In `formats`, this asks for charts as SVG too.
+pub(crate) const SVG: &str = "svg";
+
+/// A name that `formats` may hold.
+pub(crate) fn find_extra(typed: &str) -> Result<&'static str, Fault> {
+    let names = EXTRA.iter().map(|format| format.name).chain([SVG]);
+    names
+        .clone()
+        .find(|name| *name == spelling::plain_name(typed))
+        .ok_or_else(|| Fault::unknown("format", typed, names))
+}

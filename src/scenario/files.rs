@@ -1,0 +1,102 @@
+//! Finds scenario files, and reads their text.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::encoding;
+use crate::error::{Error, Fault, Result, quoted};
+
+const MOST_BYTES: u64 = 1 << 20;
+
+/// The scenario files that `paths` name, in order. A bad path does not hide the good ones.
+pub(crate) fn find_files(paths: &[PathBuf]) -> Vec<Result<PathBuf>> {
+    let mut found = Vec::new();
+    for path in paths {
+        match files_at(path) {
+            Ok(files) => found.extend(files.into_iter().map(Ok)),
+            Err(error) => found.push(Err(error)),
+        }
+    }
+    let mut seen = std::collections::HashSet::new();
+    found.retain(|file| {
+        file.as_ref().map_or(true, |file| seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())))
+    });
+
+    let mut by_name: HashMap<String, Vec<PathBuf>> = HashMap::new();
+    found
+        .iter()
+        .flatten()
+        .for_each(|file| by_name.entry(report_name(file).to_lowercase()).or_default().push(file.clone()));
+    let distinct =
+        |file: PathBuf| match by_name[&report_name(&file).to_lowercase()].iter().find(|other| **other != file) {
+            None => Ok(file),
+            Some(other) => Err(Error::input(Fault::new(
+                format!("{} and {} would write the same report folder", file.display(), other.display()),
+                "rename one of them: names must differ by more than letter case",
+            ))),
+        };
+    found.into_iter().map(|file| file.and_then(distinct)).collect()
+}
+
+fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if !fs::metadata(path).map_err(|cause| unreadable(path, &cause))?.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries =
+        fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
+    let mut files = entries.map_err(|cause| unreadable(path, &cause))?;
+    // Editors and file managers leave hidden copies.
+    files.retain(|file| {
+        file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))
+            && !file.is_dir()
+            && !report_name(file).starts_with('.')
+    });
+    files.sort();
+    if files.is_empty() {
+        return Err(Error::input(Fault::new(
+            format!("{} holds no scenario (*.toml) files", path.display()),
+            "add one, or run `oddsmith init` for examples",
+        )));
+    }
+    Ok(files)
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> Error {
+    let fault = |fix| Fault::new(format!("cannot read {}: {cause}", path.display()), fix);
+    match cause.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
+            Error::input(fault("name a scenario file or a folder of them, or run `oddsmith init` for examples"))
+        }
+        io::ErrorKind::InvalidData => Error::input(fault("save it again as UTF-8")),
+        _ => Error::io(&format!("read {}", path.display()), cause),
+    }
+}
+
+pub(crate) fn report_name(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub(super) fn read_text(path: &Path) -> Result<String> {
+    let name = report_name(path);
+    if name.starts_with('.')
+        || name.contains('\\')
+        || name.contains(char::is_control)
+        || name.eq_ignore_ascii_case("index.html")
+    {
+        return Err(Error::input(Fault::new(
+            format!("{}: {} cannot be the name of a report folder", path.display(), quoted(&name)),
+            "rename the file",
+        )));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|cause| unreadable(path, &cause))?;
+    if bytes.len() as u64 > MOST_BYTES {
+        let cause = format!("{} is over the limit of 1 MiB for a scenario file", path.display());
+        return Err(Error::input(Fault::new(cause, "move long lists of cases into a CSV file, or split the scenario")));
+    }
+    encoding::text_of(&bytes).map_err(|cause| unreadable(path, &cause))
+}

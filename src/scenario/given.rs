@@ -1,0 +1,113 @@
+//! What a scenario gives for a parameter: a value, a range, or a list of them.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::draft::Item;
+use super::typed::{Entries, Placed, Typed};
+use crate::error::{Diagnostic, Diagnostics, Fault};
+use crate::value::spelling;
+
+pub(crate) enum Given {
+    One(String),
+    Range(Box<RangeSection>),
+    List(Vec<Placed<Given>>),
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RangeSection {
+    /// The first value.
+    pub(super) from: Typed,
+    /// The last value, which the steps must reach.
+    pub(super) to: Typed,
+    /// Default 1.
+    pub(super) step: Option<Typed>,
+}
+
+impl<'de> Deserialize<'de> for Given {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(GivenVisitor)
+    }
+}
+
+struct GivenVisitor;
+
+impl<'de> Visitor<'de> for GivenVisitor {
+    type Value = Given;
+
+    /// Values and lists are never refused, so this is only ever said of a range.
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a range")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Given, E> {
+        Ok(Given::One(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Given, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Given::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<Given, A::Error> {
+        Box::deserialize(MapAccessDeserializer::new(keys)).map(Given::Range)
+    }
+}
+
+impl Placed<Given> {
+    /// One value of the parameter `name`. For weights, that may be a list of numbers.
+    fn one_value(&self, name: &Typed) -> Result<Typed, Diagnostic> {
+        let text = match &self.value {
+            Given::One(text) => Some(text.clone()),
+            Given::List(items) if spelling::plain_name(&name.text) == "weights" => joined_weights(items),
+            _ => None,
+        };
+        let refusal = || Fault::new("expected one value, but found several", "write one value here").at(&self.span);
+        text.map(|text| Typed { text, span: self.span.clone() }).ok_or_else(refusal)
+    }
+
+    /// The values of the parameter `name`: one, or a list, each of which may be a range.
+    pub(super) fn items(&self, name: &Typed, errors: &mut Diagnostics) -> Vec<Item> {
+        let items = match (self.one_value(name), &self.value) {
+            (Ok(value), _) => return vec![Item::One(value)],
+            (_, Given::List(items)) => &items[..],
+            _ => std::slice::from_ref(self),
+        };
+        if items.is_empty() && self.is_whole {
+            errors.push(Fault::new("this list is empty", "give it a value, or leave the key out").at(&self.span));
+        }
+        let item = |item: &Self| match &item.value {
+            Given::Range(range) => Some(Item::Range {
+                from: range.from.clone(),
+                to: range.to.clone(),
+                step: range.step.clone(),
+                span: item.span.clone(),
+            }),
+            _ => errors.keep(item.one_value(name)).map(Item::One),
+        };
+        items.iter().filter_map(item).collect()
+    }
+}
+
+/// A list of single numbers as one value of `weights`.
+fn joined_weights(items: &[Placed<Given>]) -> Option<String> {
+    let is_single_number = |text: &str| !spelling::trimmed(text).contains([' ', ';']) && text.matches(',').count() < 2;
+    let weights = items.iter().map(|item| match &item.value {
+        Given::One(text) if is_single_number(text) => Some(text.as_str()),
+        _ => None,
+    });
+    Some(weights.collect::<Option<Vec<_>>>()?.join(" "))
+}
+
+/// A table from names to what is given for each.
+pub(crate) type Settings = Entries<Placed<Given>>;
+
+impl Settings {
+    /// Each name with its one value.
+    pub(super) fn pairs(&self, errors: &mut Diagnostics) -> Vec<(Typed, Typed)> {
+        self.0.iter().filter_map(|(name, given)| Some((name.clone(), errors.keep(given.one_value(name))?))).collect()
+    }
+}

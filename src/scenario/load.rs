@@ -1,0 +1,60 @@
+//! Reads one scenario file.
+
+use std::path::Path;
+
+use super::computation::Computation;
+use super::context::Context;
+use super::files::{read_text, report_name};
+use super::limits::Limits;
+use super::sections::{FileSection, TableSection};
+use super::tables::{Defaults, Tables, csv_style, format_names};
+use super::typed::Placed;
+use super::{document, syntax};
+use crate::error::{Diagnostics, Source};
+use crate::view::{CsvStyle, Outline};
+
+const DEFAULT_SHEET_ROWS: u64 = 100_000;
+
+/// A scenario after checking: every name resolved and every value read.
+pub(crate) struct Scenario {
+    /// What to compute.
+    pub(crate) computations: Vec<Computation>,
+    /// What to write.
+    pub(crate) outline: Outline,
+}
+
+/// Tables with errors are left out, so that the others can be checked further.
+pub(crate) fn load(path: &Path, limits: Limits, errors: &mut Diagnostics) -> Option<Scenario> {
+    let source = Source::new(path.display().to_string(), errors.attempt(read_text(path))?, 1);
+    let parsed = syntax::parse(&source, errors)?;
+    let mut file: FileSection = document::read(&parsed.root, &source, errors)?;
+    mark_half_read(&mut file.table.0, &parsed.broken_lines);
+
+    let defaults = Defaults {
+        csv: csv_style(file.csv.as_ref(), CsvStyle::default(), errors),
+        formats: format_names(&file.formats.unwrap_or_default(), errors),
+    };
+    let mut context = Context::new(path.parent().unwrap_or(Path::new("")), limits);
+    let Tables { computations, views, .. } = Tables::read(&file.table.0, &defaults, &mut context, errors);
+    let name = report_name(path);
+    let outline = Outline {
+        title: file.title.unwrap_or_else(|| name.clone()),
+        description: file.description,
+        sheet_rows: file.sheet_rows.map_or(DEFAULT_SHEET_ROWS, |rows| rows.0),
+        text: source.text.clone(),
+        name,
+        views,
+        inputs: context.cases_files,
+        warnings: context.warnings,
+    };
+    Some(Scenario { computations, outline })
+}
+
+/// A table with a syntax error in it may lack anything, so it must never reach a model.
+fn mark_half_read(tables: &mut [Placed<TableSection>], broken_lines: &[usize]) {
+    for &line in broken_lines {
+        if let Some(table) = tables.iter_mut().rfind(|table| table.span.start() <= line) {
+            table.is_whole = false;
+        }
+    }
+}

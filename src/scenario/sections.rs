@@ -1,0 +1,182 @@
+//! The keys of a scenario file. Each comment is also the key's description in the JSON Schema.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::chart::ChartSection;
+use super::draft::Invalid;
+use super::expectation::ExpectSection;
+use super::given::Settings;
+use super::typed::{Entries, Filled, Placed, TextOr, Typed, Whole};
+use crate::rows::{NumberFormat, NumberStyle};
+
+pub(crate) type Decimals = Whole<0, { NumberStyle::MOST_DECIMALS as u64 }>;
+type Seed = Whole<0, { u64::MAX }>;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a scenario")]
+pub(crate) struct FileSection {
+    /// The report's title.
+    pub(super) title: Option<String>,
+    /// What the report is about, in Markdown.
+    pub(super) description: Option<String>,
+    /// The most rows of a table that gets a sheet in the workbook. Default 100,000.
+    pub(super) sheet_rows: Option<Whole<0, 1_048_575>>,
+    /// The locale of every table's CSV.
+    pub(super) csv: Option<Placed<CsvSection>>,
+    /// More formats for every table: markdown, latex, parquet, svg.
+    pub(super) formats: Option<Vec<Typed>>,
+    /// The report's tables.
+    pub(super) table: Filled<Placed<TableSection>>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub(crate) struct TableSection {
+    /// The table is written as NAME.csv.
+    pub(super) name: Option<Typed>,
+    /// The game, and what to work out.
+    pub(super) model: Option<Typed>,
+    /// In place of a model: an earlier table of this file, whose rows this one starts from.
+    pub(super) from: Option<Typed>,
+    /// The table's title.
+    pub(super) title: Option<String>,
+    /// What the table is about, in Markdown.
+    pub(super) description: Option<String>,
+
+    /// Each parameter's values. The table has every combination.
+    pub(super) grid: Option<Placed<Settings>>,
+    /// Listed points, or the path of a sheet of them.
+    pub(super) cases: Option<Placed<TextOr<Filled<Placed<Settings>>>>>,
+    /// Columns of cases that pass through as text.
+    pub(super) labels: Option<Placed<Vec<Typed>>>,
+    /// Columns of cases that pass through as numbers.
+    pub(super) numbers: Option<Placed<Vec<Typed>>>,
+    /// A cases file's own headers, and the names that they stand for.
+    pub(super) rename: Option<Placed<Entries<Typed>>>,
+    /// The sheet of a workbook that holds the cases.
+    pub(super) sheet: Option<Typed>,
+    /// The encoding of a cases file, such as windows-1251.
+    pub(super) encoding: Option<Typed>,
+    /// Every shoe with so many cards out, or a sample of them.
+    pub(super) shoes: Option<Placed<ShoesSection>>,
+    /// Adds each result's change from the row with these values.
+    pub(super) baseline: Option<Placed<Settings>>,
+    /// What to do with an invalid point. Default error.
+    pub(super) invalid: Option<Placed<Invalid>>,
+    /// Also plays the game, and checks that play and theory agree.
+    pub(super) simulate: Option<Placed<SimulateSection>>,
+
+    /// The columns to sort by. A - before a name reverses it.
+    pub(super) sort: Option<Filled<Typed>>,
+    /// Keeps the first so many rows.
+    pub(super) limit: Option<Whole<0, { u64::MAX }>>,
+
+    /// The results to write, in order. Default all but those on request.
+    pub(super) columns: Option<Filled<Typed>>,
+    /// The columns to write, in order, each with a heading and a format if need be.
+    pub(super) show: Option<Filled<Placed<TextOr<ShowSection>>>>,
+    /// Decimals in results. Default 12 significant digits.
+    pub(super) decimals: Option<Decimals>,
+    /// Writes chances, gains and edges as percentages.
+    pub(super) percent: Option<bool>,
+    /// Writes results and numeric parameters as exact fractions.
+    pub(super) fractions: Option<Placed<bool>>,
+    /// Writes one column wide.
+    pub(super) pivot: Option<Placed<PivotSection>>,
+    /// Readers get one table for each value of these columns.
+    pub(super) split_by: Option<Filled<Typed>>,
+    /// With false, the table writes nothing, and only serves other tables and its expectations.
+    pub(super) publish: Option<bool>,
+    /// More formats for this table: markdown, latex, parquet, svg.
+    pub(super) formats: Option<Vec<Typed>>,
+    /// The locale of this table's CSV.
+    pub(super) csv: Option<Placed<CsvSection>>,
+    /// The table's charts.
+    #[serde(default)]
+    pub(super) chart: Vec<Placed<ChartSection>>,
+    /// Figures that must hold for the report to be published.
+    #[serde(default)]
+    pub(super) expect: Vec<Placed<ExpectSection>>,
+}
+
+impl TableSection {
+    pub(super) fn has_key(name: &str) -> bool {
+        schemars::schema_for!(Self).get("properties").is_some_and(|keys| keys.get(name).is_some())
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "`shoes`")]
+pub(crate) struct ShoesSection {
+    /// How many cards are out.
+    pub(super) removed: Whole<0, 52_000>,
+    /// Deals this many shoes at random instead of listing all.
+    pub(super) sample: Option<Whole<1, { u64::MAX }>>,
+    /// Picks the random numbers. Default 1.
+    pub(super) seed: Option<Placed<Seed>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "`simulate`")]
+pub(crate) struct SimulateSection {
+    /// The plays behind each row.
+    pub(super) trials: Whole<2, { 1 << 53 }>,
+    /// Picks the random numbers. Default 1.
+    pub(super) seed: Option<Seed>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an entry of `show`")]
+pub(crate) struct ShowSection {
+    /// The column to write.
+    pub(super) column: Typed,
+    /// Its header in every file.
+    pub(super) heading: Option<Typed>,
+    /// How its numbers are written, whatever the table says.
+    pub(super) format: Option<Placed<NumberFormat>>,
+    /// Its decimals.
+    pub(super) decimals: Option<Placed<Decimals>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "`pivot`")]
+pub(crate) struct PivotSection {
+    /// The columns whose values become the headers.
+    pub(super) across: Filled<Typed>,
+    /// The column in the cells.
+    pub(super) value: Typed,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "`csv`")]
+pub(crate) struct CsvSection {
+    /// Default a comma, or a semicolon beside decimal commas.
+    pub(super) separator: Option<Separator>,
+    /// The decimal mark. Default a point.
+    pub(super) decimal: Option<DecimalMark>,
+    /// Starts the file with a byte-order mark, which tells Excel that it is UTF-8.
+    pub(super) bom: Option<bool>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[repr(u8)]
+pub(crate) enum Separator {
+    #[serde(rename = ",")]
+    Comma = b',',
+    #[serde(rename = ";")]
+    Semicolon = b';',
+    #[serde(rename = "\t")]
+    Tab = b'\t',
+    #[serde(rename = "|")]
+    Bar = b'|',
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[repr(u8)]
+pub(crate) enum DecimalMark {
+    #[serde(rename = ".")]
+    Point = b'.',
+    #[serde(rename = ",")]
+    Comma = b',',
+}

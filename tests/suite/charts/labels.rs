@@ -1,0 +1,131 @@
+//! Titles, labels and text alternatives.
+
+use super::picture::{Built, Pixels, WHITE, project};
+use crate::support::Project;
+
+/// A bar for each name.
+fn bars(names: &[String], keys: &str) -> Project {
+    let table = "cases = 'games.csv'\nlabels = ['game']\ngrid = { p = 0.6, q = 0.5 }";
+    let project = project("coin", table, &format!("kind = 'bar'\nx = 'game'\ny = 'alice_wins'\n{keys}"));
+    let rows: String = names.iter().zip(1..).map(|(name, stones)| format!("{name},{stones}\n")).collect();
+    project.write("scenarios/games.csv", format!("game,stones\n{rows}"));
+    project
+}
+
+fn casinos(count: usize) -> Vec<String> {
+    (0..count).map(|index| format!("Riverside Resort and Casino room {index:03}")).collect()
+}
+
+#[test]
+fn a_chart_grows_until_every_bar_has_its_name() {
+    let (names, project) = (casinos(60), bars(&casinos(60), ""));
+    let chart = Built::of(&project);
+    assert_eq!(chart.warnings, "");
+    let heights: Vec<f64> = names.iter().map(|name| chart.y_of(name)).collect();
+    assert!(heights.is_sorted_by(|above, below| above + 23.0 < *below), "{heights:?}");
+    assert!(chart.pixels.height > 1000 && chart.pixels.has_blank_edges());
+}
+
+#[test]
+fn a_strategy_card_names_every_row() {
+    let keys = "kind = 'heatmap'\nx = 'upcard'\ny = 'hand'\nvalue = 'code'";
+    let chart = Built::new("blackjack-strategy", "grid = { decks = 1 }", keys);
+    assert!(chart.rows.len() > 300 && chart.warnings.is_empty());
+    for row in &chart.rows {
+        assert_eq!(chart.all(&row["hand"]).len(), 1, "{row:?}");
+    }
+}
+
+#[test]
+fn long_names_are_wrapped_whole() {
+    let name = |end| format!("The Grand Riverside Resort Hotel and Casino high limit room, upstairs on the {end}");
+    let names = ["left", "right"].map(name).map(|name| name.replace(',', ""));
+    let chart = Built::of(&bars(&names, ""));
+    assert!(names.iter().all(|name| chart.words().contains(name)), "{}", chart.words());
+}
+
+#[test]
+fn names_that_must_be_cut_still_differ() {
+    let filler = "very ".repeat(30);
+    let names: Vec<String> = (0..20).map(|index| format!("A {filler}{index} {filler}long name")).collect();
+    let chart = Built::of(&bars(&names, "size = [500, 450]"));
+    assert!(chart.warnings.contains("cuts some labels short"), "{}", chart.warnings);
+    let cut: std::collections::BTreeSet<_> =
+        chart.texts.iter().map(|text| &text.words).filter(|words| words.contains('…')).collect();
+    assert_eq!(cut.len(), names.len(), "{cut:?}");
+}
+
+#[test]
+fn a_size_too_small_for_every_label_gets_a_warning_that_counts_them() {
+    let chart = Built::of(&bars(&casinos(120), "size = [600, 400]"));
+    assert_eq!((chart.pixels.width, chart.pixels.height), (600, 400));
+    let shown = casinos(120).iter().filter(|name| chart.words().contains(&name[name.len() - 3..])).count();
+    assert!(chart.warnings.contains(&format!("leaves out {} labels", 120 - shown)), "{}", chart.warnings);
+}
+
+#[test]
+fn a_heatmap_with_more_columns_than_pixels_grows_or_warns() {
+    let table = "grid = { stones = { from = 1, to = 1700 }, p = 0.6, q = 0.5 }";
+    let keys = "kind = 'heatmap'\nx = 'stones'\ny = 'p'\nvalue = 'alice_wins'";
+    let grown = Built::new("coin", table, keys);
+    assert!(grown.pixels.width > 1700 && grown.warnings.is_empty(), "{}", grown.warnings);
+    assert!(Built::new("coin", table, &format!("{keys}\nsize = [400, 300]")).warnings.contains("shows only some"));
+}
+
+#[test]
+fn phones_get_a_narrow_picture() {
+    let project = bars(&casinos(12), "");
+    project.run("build").exits(0);
+    let narrow = Pixels::read(&project, "c@narrow.png");
+    assert!(narrow.width == 716 && narrow.has_blank_edges());
+    assert!(project.read("output/r/index.html").contains("narrow.png"));
+}
+
+#[test]
+fn the_text_alternative_says_what_is_drawn_and_its_extremes() {
+    let chart = Built::new("dealer", "grid = { decks = 8, peek = true }", "kind = 'bar'\nx = 'upcard'\ny = 'bust'");
+    for part in ["Bar chart", "lowest value is 16.69%", " A)", "highest is 42.29%", " 6)"] {
+        assert!(chart.alt().contains(part), "no {part:?} in {}", chart.alt());
+    }
+}
+
+#[test]
+fn users_titles_replace_ours_and_stay_text() {
+    let keys = "x_title = 'Across <b>'\ny_title = 'Up & away'\nalt = 'Two </desc> bars'\ntitle = '<script>'";
+    let chart = Built::of(&bars(&["<i>".to_owned(), "b".to_owned()], keys));
+    for words in ["Across &lt;b&gt;", "Up &amp; away", "&lt;script&gt;", "&lt;i&gt;"] {
+        assert_eq!(chart.all(words).len(), 1, "no {words:?} in {}", chart.words());
+    }
+    assert_eq!(chart.alt(), "Two &lt;/desc&gt; bars");
+    assert!(!chart.svg.contains("<script"));
+}
+
+#[test]
+fn text_that_cannot_be_drawn_well_gets_a_warning() {
+    for (name, warning) in [("確率", "no glyph for"), ("שלום", "right to left"), ("كازينو", "right to left")]
+    {
+        let chart = Built::of(&bars(&[name.to_owned()], "size = [400, 300]"));
+        assert!(chart.warnings.contains(warning), "{name}: {}", chart.warnings);
+    }
+    assert_eq!(Built::of(&bars(&["Казино é".to_owned()], "size = [400, 300]")).warnings, "");
+}
+
+#[test]
+fn nothing_is_drawn_off_the_edge_at_any_size() {
+    let long = "A title that goes on and on, and then goes on some more, well past the width of any chart. ".repeat(5);
+    for size in [[1600, 1000], [400, 900], [900, 200], [50, 50]] {
+        for keys in [
+            "kind = 'line'\ny = ['bust', 'total_17']\nseries = ['decks', 'peek']",
+            "kind = 'bar'\ny = 'bust'\nseries = ['decks', 'peek']",
+            "kind = 'scatter'\ny = 'bust'\nfacet = 'decks'",
+            "kind = 'heatmap'\ny = 'decks'\nvalue = 'bust'\nwhere = { peek = true }",
+        ] {
+            let table = "grid = { decks = [1, 2, 8], peek = [true, false], soft_17 = 'hit' }";
+            let keys = format!("title = '{long}'\nx = 'upcard'\nsize = {size:?}\n{keys}");
+            let Built { pixels, .. } = Built::new("dealer", table, &keys);
+            assert_eq!([pixels.width, pixels.height], size);
+            assert!(pixels.has_blank_edges(), "{keys}");
+            assert!(pixels.all.iter().filter(|pixel| **pixel != WHITE).count() > pixels.all.len() / 50, "{keys}");
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Charts, judged as a reader would judge them: by their pixels, against the labels on their own axes.
+
+mod labels;
+mod marks;
+mod picture;
+mod refusals;
+mod series;

@@ -1,0 +1,61 @@
+//! Charts that are refused, and awkward ones that must not be.
+
+use super::picture::{Built, project};
+
+#[test]
+fn a_faulty_chart_is_refused_before_any_work() {
+    let table = "grid = { decks = [1, 2, 8], peek = [true, false], soft_17 = 'hit' }";
+    let scatter = "kind = 'scatter'\nx = 'decks'\ny = 'bust'";
+    for (keys, parts) in [
+        ("kind = 'bar'\nx = 'upcard'\ny = 'bust'", &["more than one row", "fix `decks` and `peek` in `where`"][..]),
+        ("kind = 'bar'\nx = 'decks'\ny = 'bust'\nseries = 'peek'", &["fix `upcard` in"]),
+        ("kind = 'bar'\nx = 'upcard'\ny = 'bust'\nwhere = { decks = 3 }", &["matches no row"]),
+        (
+            "kind = 'line'\nx = 'decks'\ny = 'bust'\nseries = ['upcard', 'peek']\nx_scale = 'log'\nvalue = 'bust'",
+            &["does not take `value`"],
+        ),
+        ("kind = 'line'\nx = 'decks'\ny = ['bust', 'total_17']\nseries = ['upcard', 'peek']", &["24 series"]),
+        ("kind = 'line'\nx = 'removed_5'\ny = 'bust'\nx_scale = 'log'", &["log scale"]),
+        ("kind = 'line'\nx = 'decks'\ny = 'upcard'", &["column of numbers"]),
+        ("kind = 'heatmap'\nx = 'decks'\ny = 'upcard'", &["a `value`"]),
+        ("kind = 'pie'\nx = 'deks'\ny = 'bust'\nsize = [10001, 500]", &["\"line\"", "mean `decks`", "10,000"]),
+        ("kind = 'bar'\nx = 'decks'\ny = 'bust'\ny_scale = 'log'", &["does not take `y_scale`"]),
+        (&format!("{scatter}\nstack = true"), &["does not take `stack`"]),
+        (&format!("{scatter}\nfacet = 'peak'"), &["mean `peek`"]),
+        (&format!("{scatter}\nlines = [{{ x = 1, y = 0.5 }}]"), &["either `x` or `y`"]),
+        (&format!("{scatter}\nlines = [{{ y = 'half' }}]"), &["half"]),
+    ] {
+        project("dealer", table, keys).run("check").exits(2).says(parts);
+    }
+}
+
+#[test]
+fn a_chart_has_at_most_24_facets() {
+    let with_facets = |count: u32| {
+        let table = format!("grid = {{ stones = {{ from = 1, to = {count} }}, p = [0.5, 0.6], q = 0.5 }}");
+        project("coin", &table, "kind = 'line'\nx = 'p'\ny = 'alice_wins'\nfacet = 'stones'")
+    };
+    with_facets(24).run("check").exits(0);
+    with_facets(25).run("check").exits(2).says(&["24 facets"]);
+}
+
+#[test]
+fn constant_empty_and_extreme_values_can_be_drawn() {
+    for (grid, y) in [
+        ("stones = 1, p = 0.5, q = 0.5", "never_ends"),
+        ("stones = [2, 3], p = 1, q = 1", "expected_flips"),
+        ("stones = [999999999999999999, 1e18], p = 1e-30, q = 0", "expected_flips"),
+    ] {
+        for keys in [
+            format!("kind = 'line'\ny = '{y}'\nx_scale = 'log'"),
+            format!("kind = 'scatter'\ny = '{y}'\ny_scale = 'log'"),
+            format!("kind = 'bar'\ny = '{y}'"),
+            format!("kind = 'heatmap'\ny = 'p'\nvalue = '{y}'"),
+        ] {
+            let table = format!("columns = ['wish']\ngrid = {{ {grid} }}");
+            let chart = Built::new("coin", &table, &format!("size = [320, 200]\nx = 'stones'\n{keys}"));
+            assert!(chart.pixels.width == 320 && chart.pixels.has_blank_edges(), "{grid} {keys}");
+            assert!(!chart.svg.contains("NaN") && !chart.words().contains("inf"), "{grid} {keys}");
+        }
+    }
+}
