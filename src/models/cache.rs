@@ -2,7 +2,6 @@
 
 use std::any::Any;
 
-use crate::games::blackjack::{Analysis, Analyst};
 use crate::games::dice::{Distribution, Game, Roll};
 
 /// Holds at most one value of each type. It lasts for one table.
@@ -11,8 +10,6 @@ pub struct Cache {
     entries: Vec<Box<dyn Any + Send>>,
     pub(super) distribution: Option<(Roll, Distribution)>,
     pub(super) dice_game: Option<Game>,
-    pub(super) analyst: Option<Analyst>,
-    pub(super) analysis: Option<Analysis>,
 }
 
 /// Work, and what it was done for.

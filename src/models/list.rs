@@ -2,16 +2,12 @@
 
 use super::any::Model;
 use super::declare::{joined, total_len};
-use super::{blackjack, blackjack_hands, blackjack_strategy, coin, dealer, dice, dice_roll};
+use super::{blackjack, coin, dealer, dice, dice_roll};
 use crate::error::Fault;
 use crate::value::spelling;
 
-const FAMILIES: &[&[&dyn Model]] = &[
-    &[&coin::Coin],
-    &[&dice::Dice, &dice_roll::DiceRoll],
-    dealer::MODELS,
-    &[&blackjack::Blackjack, &blackjack_hands::Hands, &blackjack_strategy::Strategy],
-];
+const FAMILIES: &[&[&dyn Model]] =
+    &[&[&coin::Coin], &[&dice::Dice, &dice_roll::DiceRoll], dealer::MODELS, blackjack::MODELS];
 
 pub static MODELS: [&dyn Model; total_len(FAMILIES)] = joined(FAMILIES);
 

@@ -12,8 +12,6 @@ mod request;
 mod typed;
 
 mod blackjack;
-mod blackjack_hands;
-mod blackjack_strategy;
 pub(crate) mod card_file;
 pub mod coin;
 mod dealer;

@@ -1,10 +1,10 @@
 //! The parameters that the dealer and blackjack models have in common.
 
-use super::declare::{ParameterList, Parameters, WholeOrInfinite, Words, joined, parameters, words};
+use super::declare::{ParameterList, WholeOrInfinite, parameters, words};
 use super::shorthand;
 use crate::error::{Fault, counted};
 use crate::games::blackjack::{RANKS, Rank, Shoe, Soft17};
-use crate::table::{Choice, Domain, Parameter, Point, Word};
+use crate::table::Word;
 use crate::value::Value;
 
 /// Far more than a shoe holds, so that removing too many makes a point invalid, which can be skipped.
@@ -141,11 +141,6 @@ pub(crate) fn check_lasts(shoe: &Shoe, least_points: u32, what: &str) -> Result<
     ))
 }
 
-/// Whether there are figures for an upcard that is still in this shoe: a peek must be able to pass.
-pub fn can_show(shoe: &Shoe, upcard: Rank, peek: bool) -> bool {
-    shoe.counts[upcard] > 0 && !(peek && shoe.blackjack_chances(upcard).1 == 0.0)
-}
-
 /// About how many cards are drawn to finish the dealer's hand, dealing blackjacks again.
 pub fn draws_under(shoe: &Shoe, upcard: Rank, no_blackjack: bool) -> f64 {
     2.0 + if no_blackjack { 1.0 / shoe.blackjack_chances(upcard).1 } else { 1.0 }
@@ -155,27 +150,3 @@ pub fn draws_under(shoe: &Shoe, upcard: Rank, no_blackjack: bool) -> f64 {
 
 pub const DECKS: usize = 0;
 pub const REMOVED_2: usize = 3;
-pub const RANK_WORDS: &[Choice] = Card::CHOICES;
-pub const UPCARD: Parameter =
-    Parameter::new("upcard", "Dealer's upcard", "The dealer's face-up card.", Domain::Words(RANK_WORDS));
-pub const PARAMETERS: [Parameter; 13] = joined(&[ShoeParameters::DECLARED]);
-
-fn read(point: Point) -> ShoeParameters {
-    ShoeParameters::read(point, 0, point.files())
-}
-
-pub fn soft_17(point: Point) -> Soft17 {
-    read(point).soft_17
-}
-
-pub fn peek(point: Point) -> bool {
-    read(point).peek
-}
-
-pub fn shoe(point: Point) -> Shoe {
-    read(point).shoe().expect("the point is valid")
-}
-
-pub fn check(point: Point, least_points: u32, what: &str) -> Result<(), Fault> {
-    check_lasts(&read(point).shoe()?, least_points, what)
-}

@@ -1,167 +1,98 @@
-//! Values every player hand in one shoe, unsplit and after splits, under five upcards at a time.
+//! The values of the first actions in one shoe, shared by all the games that draw alike.
 
-use super::cards::two_card_place;
-use super::dealer_cache::DealerCache;
-use super::fate::{ALL_UPCARDS, Fate, Fates, Upcards};
-use super::hands::HANDS;
-use super::rules::EQUAL_WITHIN;
-use super::split::depth_for;
-use super::{Action, HALF, Half, RANKS, Rank, Shoe, Soft17, TEN, two_card_hands};
+use super::cards::RANKS;
+use super::drawing::{Drawing, DrawingRule};
+use super::fate::Play;
+use super::split::{SplitPlan, Splitter};
+use super::standing::Standing;
 
-/// A two-card hand's fates if it stands, hits and doubles.
-type ByAction = [Fates; 3];
+/// A split gains at most what it would if every hand of so many cards won outright, and that is far
+/// quicker to work out. Beside each size is roughly how much too high the ceiling comes out.
+const CEILINGS: [(u8, f64); 4] = [(4, 0.5), (5, 0.12), (6, 0.025), (7, 0.004)];
 
-struct HalfAnalysis {
-    /// For each hand, the upcards against which hitting beats standing.
-    hits: Vec<Upcards>,
-    unsplit: Vec<ByAction>,
-    /// By pair, then by how many further pair cards are out, then by second card.
-    split: Vec<ByAction>,
+/// A ceiling must be this far below a rival gain, so that rounding cannot matter.
+const SAFETY_MARGIN: f64 = 1e-9;
+
+/// What has been worked out of one split.
+struct KnownSplit {
+    plan: SplitPlan,
+    exact: Option<Play>,
+    /// The lowest ceiling so far, and the size at which its hands win.
+    ceiling: Option<(u8, Play)>,
 }
 
-/// The work that all the rule sets with one shoe and soft-17 rule share.
-pub struct Analysis {
-    pub(super) shoe: Shoe,
-    soft_17: Soft17,
-    depth: usize,
-    halves: [HalfAnalysis; 2],
+/// One shoe under one [`DrawingRule`]. Splits are valued when they are first asked for.
+pub(super) struct Analysis {
+    pub(super) rule: DrawingRule,
+    pub(super) drawing: Drawing,
+    /// By upcard and pair. Rules make only a few different plans of each.
+    splits: Vec<[Vec<KnownSplit>; RANKS]>,
 }
 
 impl Analysis {
-    /// Whether it holds all that such a game needs.
-    pub fn serves(&self, shoe: Shoe, soft_17: Soft17, split_hands: usize) -> bool {
-        self.shoe == shoe && self.soft_17 == soft_17 && self.depth >= depth_for(split_hands)
+    pub(super) fn new(rule: DrawingRule, drawing: Drawing) -> Self {
+        Self { rule, drawing, splits: (0..RANKS).map(|_| Default::default()).collect() }
     }
 
-    /// Whether a hand that may only hit or stand takes a card.
-    pub fn hits(&self, cards: impl IntoIterator<Item = Rank>, upcard: Rank) -> bool {
-        HANDS.of(cards).is_some_and(|hand| self.halves[upcard / HALF].hits[hand] >> (upcard % HALF) & 1 == 1)
-    }
-
-    #[inline]
-    pub(super) fn unsplit(&self, upcard: Rank, first: Rank, second: Rank, action: Action) -> Fate<f64> {
-        self.halves[upcard / HALF].unsplit[two_card_place(first, second)][action as usize].at(upcard % HALF)
-    }
-
-    /// One hand of a split pair, with the other pair card and `further` more out of the shoe.
-    #[inline]
-    pub(super) fn split(&self, upcard: Rank, pair: Rank, further: usize, second: Rank, action: Action) -> Fate<f64> {
-        let place = (pair * self.depth + further) * RANKS + second;
-        self.halves[upcard / HALF].split[place][action as usize].at(upcard % HALF)
+    fn split_index(&mut self, plan: &SplitPlan) -> usize {
+        let known = &mut self.splits[plan.upcard][plan.pair];
+        known.iter().position(|split| split.plan == *plan).unwrap_or_else(|| {
+            known.push(KnownSplit { plan: *plan, exact: None, ceiling: None });
+            known.len() - 1
+        })
     }
 }
 
-/// One walk over the hands, with `extra` cards of rank `pair` out of the shoe. The pass with none
-/// out decides when to hit, and split hands follow it.
-#[derive(Clone, Copy)]
-struct Pass {
-    whole_shoe: Shoe,
-    soft_17: Soft17,
-    half: Half,
-    pair: Rank,
-    extra: usize,
+/// An analysis, with what it needs to value more splits.
+pub(super) struct Valuer<'a> {
+    pub(super) standing: &'a Standing,
+    pub(super) analysis: &'a mut Analysis,
+    pub(super) splitter: &'a mut Splitter,
 }
 
-/// The working space for analyses, worth keeping from one shoe to the next.
-#[derive(Default)]
-pub struct Analyst {
-    dealer: DealerCache,
-    /// By hand: the place of its shoe, and its fates when it hits or stands as it should.
-    places: Vec<usize>,
-    fates: Vec<Fates>,
+/// The best of a pair's other actions, which a split has to beat.
+pub(super) struct Rival<GainOf, Guess> {
+    pub(super) gain: f64,
+    /// The gain of a play, as the player sees it when deciding.
+    pub(super) gain_of: GainOf,
+    /// About what the split gains. It only decides which ceilings are tried, and never a figure.
+    pub(super) guess: Guess,
 }
 
-impl Analyst {
-    /// Needs a shoe of 17 + 30 × `split_hands` points, so that no round runs out of cards.
-    pub fn analyse(&mut self, shoe: Shoe, soft_17: Soft17, split_hands: usize) -> Analysis {
-        let depth = depth_for(split_hands);
-        self.places.resize(HANDS.all.len(), 0);
-        self.fates.resize(HANDS.all.len(), Fates::default());
-        let unsplit = |half| Pass { whole_shoe: shoe, soft_17, half, pair: TEN, extra: 0 };
-        Analysis { shoe, soft_17, depth, halves: Half::BOTH.map(|half| self.analyse_half(unsplit(half), depth)) }
+impl Valuer<'_> {
+    /// What comes of a split.
+    pub(super) fn split(&mut self, plan: &SplitPlan) -> Play {
+        let index = self.analysis.split_index(plan);
+        let Analysis { rule, drawing, splits } = &mut *self.analysis;
+        let known = &mut splits[plan.upcard][plan.pair][index];
+        *known.exact.get_or_insert_with(|| self.splitter.play(self.standing, &drawing.hits, plan, rule.charlie))
     }
 
-    fn analyse_half(&mut self, first_pass: Pass, depth: usize) -> HalfAnalysis {
-        let mut hits: Vec<_> = HANDS.all.iter().map(|hand| if hand.total() < 21 { ALL_UPCARDS } else { 0 }).collect();
-        self.dealer.truncate(0);
-        let unsplit = self.walk(first_pass, &mut hits, two_card_hands());
-        let (unsplit_shoes, mut split) = (self.dealer.worked_out(), Vec::with_capacity(RANKS * depth * RANKS));
-        for pair in 0..RANKS {
-            for extra in 1..=depth {
-                let starts = (0..RANKS).map(|second| (pair, second));
-                split.extend(self.walk(Pass { pair, extra, ..first_pass }, &mut hits, starts));
-            }
-            self.dealer.truncate(unsplit_shoes);
-        }
-        HalfAnalysis { hits, unsplit, split }
-    }
-
-    /// The fates of the two-card hands in `starts`.
-    fn walk(&mut self, pass: Pass, hits: &mut [Upcards], starts: impl Iterator<Item = (Rank, Rank)>) -> Vec<ByAction> {
-        let Pass { half, extra, .. } = pass;
-        let Some(shoe) = pass.whole_shoe.without(pass.pair, extra as u16) else {
-            return starts.map(|_| ByAction::default()).collect();
-        };
-        let can_be_dealt = |(first, second)| shoe.without(first, 1).and_then(|shoe| shoe.without(second, 1)).is_some();
-        let starts: Vec<Option<usize>> =
-            starts.map(|cards| HANDS.of([cards.0, cards.1]).filter(|_| can_be_dealt(cards))).collect();
-
-        let reached = self.reach(pass, hits, shoe, &starts);
-        self.dealer.work_out(pass.soft_17, half);
-        for &(hand, draws_under) in reached.iter().rev().filter(|(hand, _)| HANDS.all[*hand].size > 2 || extra == 0) {
-            let stand = self.standing(hand);
-            if draws_under == 0 {
-                self.fates[hand] = stand;
-                continue;
-            }
-            let left = shoe.less(&HANDS.all[hand]);
-            let hit = Fates::drawing(hand, left, half, |longer| self.fates[longer]);
-            if extra == 0 {
-                let is_better = |&place: &usize| {
-                    let (_, clear) = left.blackjack_chances(half.upcard(place));
-                    hit.at(place).gain() > stand.at(place).gain() + EQUAL_WITHIN * clear
-                };
-                hits[hand] = (0..HALF).filter(is_better).map(|place| 1 << place).sum();
-            }
-            self.fates[hand] = hit.or(hits[hand], &stand);
+    /// What comes of a split, or `None` if a ceiling proves that the rival is better.
+    pub(super) fn split_unless_beaten(
+        &mut self,
+        plan: &SplitPlan,
+        rival: Rival<impl Fn(&Play) -> f64, impl Fn() -> f64>,
+    ) -> Option<Play> {
+        let index = self.analysis.split_index(plan);
+        let Analysis { rule, drawing, splits } = &mut *self.analysis;
+        let known = &mut splits[plan.upcard][plan.pair][index];
+        let is_beaten = |ceiling: &Play| (rival.gain_of)(ceiling) < rival.gain - SAFETY_MARGIN;
+        if known.exact.is_some() || known.ceiling.is_some_and(|(_, ceiling)| is_beaten(&ceiling)) {
+            return known.exact;
         }
 
-        let by_action = |hand: usize| match &HANDS.all[hand] {
-            cards if cards.total() == 21 => [self.standing(hand), Fates::default(), Fates::default()],
-            cards => [
-                self.standing(hand),
-                Fates::drawing(hand, shoe.less(cards), half, |longer| self.fates[longer]),
-                Fates::drawing(hand, shoe.less(cards), half, |longer| self.standing(longer)),
-            ],
-        };
-        starts.into_iter().map(|start| start.map(by_action).unwrap_or_default()).collect()
-    }
-
-    /// The hands that play can reach, shortest first, each with the upcards under which it draws.
-    fn reach(&mut self, pass: Pass, hits: &[Upcards], shoe: Shoe, starts: &[Option<usize>]) -> Vec<(usize, Upcards)> {
-        let mut reached_under = vec![0; HANDS.all.len()];
-        starts.iter().flatten().for_each(|&hand| reached_under[hand] = ALL_UPCARDS);
-        let mut reached = Vec::new();
-        for (hand, cards) in HANDS.all.iter().enumerate() {
-            if reached_under[hand] == 0 {
-                continue;
-            }
-            let left = shoe.less(cards);
-            self.places[hand] = self.dealer.request(left, hand, pass.pair, pass.extra);
-            let draws_under =
-                if cards.size == 2 && cards.total() < 21 { ALL_UPCARDS } else { reached_under[hand] & hits[hand] };
-            reached.push((hand, draws_under));
-            for rank in (0..RANKS).filter(|&rank| draws_under != 0 && left.counts[rank] > 0) {
-                if let Some(longer) = HANDS.after(hand, rank) {
-                    reached_under[longer] |= draws_under;
+        let lead = rival.gain - (rival.guess)();
+        for (cards, excess) in CEILINGS {
+            let is_new = known.ceiling.is_none_or(|(tried, _)| cards > tried);
+            if is_new && lead > excess && rule.charlie.is_none_or(|charlie| cards < charlie) {
+                let ceiling = self.splitter.play(self.standing, &drawing.hits, plan, Some(cards));
+                known.ceiling = Some((cards, ceiling));
+                if is_beaten(&ceiling) {
+                    return None;
                 }
             }
         }
-        reached
-    }
-
-    #[inline(always)]
-    fn standing(&self, hand: usize) -> Fates {
-        self.dealer.standing(self.places[hand], HANDS.all[hand].total())
+        Some(self.split(plan))
     }
 }

@@ -1,3 +1,5 @@
+//! Ranks, hands and shoes.
+
 /// 0 to 8 stand for the cards 2 to 10, and 9 for the ace.
 pub type Rank = usize;
 
@@ -11,7 +13,7 @@ pub const ACE: Rank = 9;
 /// How many upcards a [`Half`] has.
 pub const HALF: usize = RANKS / 2;
 
-/// Five upcards. Players stand early against the weak ones, so those need far fewer hands valued.
+/// Five upcards, whose sums the dealer's kernel can keep in registers together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Half {
     /// 2 to 6.
@@ -24,10 +26,10 @@ impl Half {
     /// In the order of their ranks.
     pub const BOTH: [Self; 2] = [Self::Weak, Self::Strong];
 
-    /// The upcard at a place in this half.
+    /// The upcard at an index in this half.
     #[inline(always)]
-    pub fn upcard(self, place: usize) -> Rank {
-        self as usize * HALF + place
+    pub fn upcard(self, index: usize) -> Rank {
+        self as usize * HALF + index
     }
 }
 
@@ -37,14 +39,26 @@ pub const fn points(rank: Rank) -> u8 {
     if rank == ACE { 1 } else { rank as u8 + 2 }
 }
 
+/// The hole card that makes a blackjack of this upcard, if any does.
+#[inline(always)]
+pub const fn completing_card(upcard: Rank) -> Option<Rank> {
+    match upcard {
+        ACE => Some(TEN),
+        TEN => Some(ACE),
+        _ => None,
+    }
+}
+
+pub(super) const TWO_CARD_HANDS: usize = 55;
+
 /// The 55 two-card hands, higher rank first: 2 2, 3 2, 3 3, … A A.
 pub fn two_card_hands() -> impl Iterator<Item = (Rank, Rank)> + Clone {
     (0..RANKS).flat_map(|high| (0..=high).map(move |low| (high, low)))
 }
 
-/// A two-card hand's place among [`two_card_hands`].
+/// A two-card hand's index among [`two_card_hands`].
 #[inline]
-pub fn two_card_place(first: Rank, second: Rank) -> usize {
+pub(super) fn two_card_index(first: Rank, second: Rank) -> usize {
     first.max(second) * (first.max(second) + 1) / 2 + first.min(second)
 }
 
@@ -72,6 +86,19 @@ impl Hand {
         Self { size: self.size + 1, hard: self.hard + points(rank), ..self }
     }
 
+    /// Its cards, from the twos to the aces.
+    #[inline]
+    pub fn cards(&self) -> impl DoubleEndedIterator<Item = Rank> + use<> {
+        let counts = self.counts;
+        (0..RANKS).flat_map(move |rank| std::iter::repeat_n(rank, counts[rank].into()))
+    }
+
+    /// Whether it is 21 in two cards.
+    #[inline]
+    pub fn is_blackjack(&self) -> bool {
+        self.size == 2 && self.total() == 21
+    }
+
     /// Whether one ace counts as 11. A second never can.
     #[inline]
     pub fn is_soft(&self) -> bool {
@@ -92,7 +119,7 @@ impl Hand {
 }
 
 /// The cards left to draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shoe {
     /// By rank. For an infinite shoe, those of one deck.
     pub counts: [u16; RANKS],
@@ -148,6 +175,12 @@ impl Shoe {
         Some(self)
     }
 
+    /// Whether it can deal this hand.
+    #[inline]
+    pub fn holds(&self, hand: &Hand) -> bool {
+        self.counts.iter().zip(hand.counts).all(|(&count, held)| count >= u16::from(held) * self.step)
+    }
+
     /// The shoe less a hand that it holds.
     #[inline]
     pub fn less(mut self, hand: &Hand) -> Self {
@@ -166,13 +199,23 @@ impl Shoe {
     /// The chances of a dealer blackjack and of none, under an upcard that is still in this shoe.
     #[inline]
     pub fn blackjack_chances(&self, upcard: Rank) -> (f64, f64) {
-        let completing = match upcard {
-            ACE => self.counts[TEN],
-            TEN => self.counts[ACE],
-            _ => return (0.0, 1.0),
-        };
+        let Some(hole) = completing_card(upcard) else { return (0.0, 1.0) };
+        let completing = self.counts[hole];
         let others = self.size().saturating_sub(self.step).max(completing).max(1);
         (f64::from(completing) / f64::from(others), f64::from(others - completing) / f64::from(others))
+    }
+
+    /// Whether play can go on under an upcard that is still in this shoe: a peek must be able to pass.
+    #[inline]
+    pub fn can_show(&self, upcard: Rank, peek: bool) -> bool {
+        self.counts[upcard] > 0 && !(peek && self.blackjack_chances(upcard).1 == 0.0)
+    }
+
+    /// Whether these three cards can be dealt, and play can go on after them.
+    #[inline]
+    pub fn can_decide(&self, peek: bool, upcard: Rank, first: Rank, second: Rank) -> bool {
+        let left = self.without(first, 1).and_then(|shoe| shoe.without(second, 1));
+        left.is_some_and(|left| left.can_show(upcard, peek))
     }
 
     /// The chance of this upcard and these two cards in either order, and the shoe less the two.

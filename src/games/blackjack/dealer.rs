@@ -2,23 +2,25 @@
 
 use std::sync::OnceLock;
 
+use super::cards::{ACE, HALF, Half, Hand, Rank, Shoe, TEN};
+use super::final_hands::{MOST_CARDS, final_hands, standing_hands};
 use super::kernel::{Batch, Kernel, LANES, Lanes};
-use super::program::{FinalHand, MOST_CARDS, Program, final_hands};
-use super::{ACE, HALF, Half, Hand, Rank, Shoe, Soft17, TEN};
+use super::program::Program;
+use super::rules::Soft17;
 
 /// The endings are the totals 17 to 21, then a blackjack, then a bust.
 pub const ENDINGS: usize = 7;
-/// The place of a blackjack among the endings.
+/// The index of a blackjack among the endings.
 pub const BLACKJACK: usize = 5;
-/// The place of a bust among the endings.
+/// The index of a bust among the endings.
 pub const BUST: usize = 6;
 
-/// A bust that is a smaller share than this is summed over its own hands. As what is left of the
+/// A chance that is a smaller share than this is summed over its own hands. As what is left of the
 /// other endings it would lose digits, and leave dust where the truth is 0.
-const LEAST_BUST_BY_SUBTRACTION: f64 = 0.01;
+pub(super) const LEAST_SHARE_BY_SUBTRACTION: f64 = 0.01;
 
-/// By ending, and by the upcard's place in its half.
-pub type HalfEndings = [[Lanes; HALF]; ENDINGS];
+/// By ending, and by the upcard's index in its half.
+pub(super) type HalfEndings = [[Lanes; HALF]; ENDINGS];
 
 /// The chance of each ending under each upcard, for up to eight shoes.
 #[derive(Clone, Default)]
@@ -55,7 +57,7 @@ impl Sums {
     fn slot(self, hand: &Hand) -> Option<usize> {
         let is_bust = hand.total() > 21;
         match self {
-            _ if (hand.size, hand.total()) == (2, 21) => None,
+            _ if hand.is_blackjack() => None,
             Self::Standing => (!is_bust).then(|| usize::from(hand.total() - 17)),
             Self::Busting => is_bust.then_some(0),
             Self::Sizes => Some(2 * usize::from(hand.size) + usize::from(is_bust)),
@@ -64,11 +66,11 @@ impl Sums {
 
     /// Each program is laid out on first use.
     fn program(self, soft_17: Soft17, half: Half) -> &'static Program {
-        static HANDS: [OnceLock<Vec<FinalHand>>; 2] = [const { OnceLock::new() }; _];
         static PROGRAMS: [[[OnceLock<Program>; 3]; 2]; 2] =
             [const { [const { [const { OnceLock::new() }; _] }; _] }; _];
         PROGRAMS[soft_17 as usize][half as usize][self as usize].get_or_init(|| {
-            Program::new(HANDS[soft_17 as usize].get_or_init(|| final_hands(soft_17)), half, |hand| self.slot(hand))
+            let hands = if matches!(self, Self::Standing) { standing_hands(soft_17) } else { final_hands(soft_17) };
+            Program::new(hands, half, |hand| self.slot(hand))
         })
     }
 }
@@ -88,36 +90,48 @@ impl Dealer {
         }
     }
 
+    /// Works out only the dealer's totals from `17 + lowest` to 21.
+    pub(super) fn high_totals(
+        &mut self,
+        soft_17: Soft17,
+        half: Half,
+        batch: &Batch,
+        lowest: usize,
+        sums: &mut HalfEndings,
+    ) {
+        self.kernel.run(Sums::Standing.program(soft_17, half), batch, lowest, &mut sums[..BLACKJACK]);
+    }
+
     pub(super) fn half_endings(&mut self, soft_17: Soft17, half: Half, batch: &Batch, sums: &mut HalfEndings) {
         let shoes = batch.shoes;
-        self.kernel.run(Sums::Standing.program(soft_17, half), batch, &mut sums[..BLACKJACK]);
+        self.high_totals(soft_17, half, batch, 0, sums);
 
         let mut no_blackjack = [Lanes([1.0; _]); HALF];
         sums[BLACKJACK] = [Lanes::default(); HALF];
         if half == Half::Strong {
             for (lane, shoe) in shoes.iter().enumerate() {
                 for upcard in [TEN, ACE] {
-                    let place = upcard % HALF;
-                    (sums[BLACKJACK][place].0[lane], no_blackjack[place].0[lane]) = shoe.blackjack_chances(upcard);
+                    let index = upcard % HALF;
+                    (sums[BLACKJACK][index].0[lane], no_blackjack[index].0[lane]) = shoe.blackjack_chances(upcard);
                 }
             }
         }
-        let is_small = |bust: f64, whole: f64| bust < LEAST_BUST_BY_SUBTRACTION * whole;
+        let is_small = |bust: f64, whole: f64| bust < LEAST_SHARE_BY_SUBTRACTION * whole;
         let mut any_small = false;
-        for (place, whole) in no_blackjack.iter().enumerate() {
+        for (index, whole) in no_blackjack.iter().enumerate() {
             for lane in 0..LANES {
-                let bust = whole.0[lane] - sums[..BLACKJACK].iter().map(|total| total[place].0[lane]).sum::<f64>();
-                sums[BUST][place].0[lane] = bust;
+                let bust = whole.0[lane] - sums[..BLACKJACK].iter().map(|total| total[index].0[lane]).sum::<f64>();
+                sums[BUST][index].0[lane] = bust;
                 any_small |= is_small(bust, whole.0[lane]);
             }
         }
         if any_small {
             let mut summed = [[Lanes::default(); HALF]];
-            self.kernel.run(Sums::Busting.program(soft_17, half), batch, &mut summed);
-            for (place, lane) in (0..HALF).flat_map(|place| (0..shoes.len()).map(move |lane| (place, lane))) {
-                let bust = &mut sums[BUST][place].0[lane];
-                if is_small(*bust, no_blackjack[place].0[lane]) {
-                    *bust = summed[0][place].0[lane];
+            self.kernel.run(Sums::Busting.program(soft_17, half), batch, 0, &mut summed);
+            for (index, lane) in (0..HALF).flat_map(|index| (0..shoes.len()).map(move |lane| (index, lane))) {
+                let bust = &mut sums[BUST][index].0[lane];
+                if is_small(*bust, no_blackjack[index].0[lane]) {
+                    *bust = summed[0][index].0[lane];
                 }
             }
         }
@@ -127,7 +141,7 @@ impl Dealer {
     pub fn sizes(&mut self, soft_17: Soft17, shoes: &[Shoe]) -> Sizes {
         let (batch, mut sizes) = (Batch::of(shoes), Sizes([[[Lanes::default(); HALF]; _]; _]));
         for (half, sums) in Half::BOTH.into_iter().zip(&mut sizes.0) {
-            self.kernel.run(Sums::Sizes.program(soft_17, half), &batch, sums);
+            self.kernel.run(Sums::Sizes.program(soft_17, half), &batch, 0, sums);
         }
         sizes
     }

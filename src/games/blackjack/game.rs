@@ -1,47 +1,14 @@
-//! Applies a table's rules to an [`Analysis`].
+//! All the deals of one game, and the figures over them.
 
-use super::cards::two_card_place;
-use super::fate::Fate;
-use super::split::{COUNTS, depth_for};
-use super::{ACE, Action, Analysis, Gains, Hand, RANKS, Rank, Rules, Surrender, two_card_hands};
-
-/// Expected amounts: the gain in first bets, and numbers of hands.
-#[derive(Clone, Copy, Debug, Default)]
-struct Tally {
-    gain: f64,
-    won: f64,
-    pushed: f64,
-    lost: f64,
-    bust: f64,
-}
-
-impl Tally {
-    #[inline]
-    fn add(&mut self, weight: f64, other: Self) {
-        self.gain += weight * other.gain;
-        self.won += weight * other.won;
-        self.pushed += weight * other.pushed;
-        self.lost += weight * other.lost;
-        self.bust += weight * other.bust;
-    }
-
-    fn hands(&self) -> f64 {
-        self.won + self.pushed + self.lost
-    }
-}
-
-/// An upcard and the player's two cards.
-#[derive(Clone, Copy, Debug)]
-pub struct Deal {
-    /// Of these three cards, before any peek.
-    pub chance: f64,
-    /// As the player sees them when deciding.
-    pub gains: Gains,
-    /// The action that the player takes.
-    pub best: Action,
-    /// The whole round under `best`, dealer blackjacks included.
-    round: Tally,
-}
+use super::analysis::{Rival, Valuer};
+use super::cards::{ACE, Hand, RANKS, Rank, TWO_CARD_HANDS, two_card_hands, two_card_index};
+use super::deal::{Deal, Expected};
+use super::drawing::Hits;
+use super::fate::Play;
+use super::hands::HANDS;
+use super::rules::Action;
+use super::setup::{Policy, Setup};
+use super::split::SplitPlan;
 
 /// A whole game, off the top of the shoe.
 #[derive(Clone, Copy, Debug)]
@@ -54,29 +21,43 @@ pub struct Summary {
     pub hands_per_round: f64,
 }
 
-/// One shoe under one set of rules.
-pub struct Game<'a> {
-    /// What it was made from.
-    pub analysis: &'a Analysis,
-    /// Its rules.
-    pub rules: Rules,
-    /// By upcard and two-card hand.
-    deals: Vec<[Option<Deal>; 55]>,
+/// Which splits need their gain. Valuing them is much of the work, and half are never played.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SplitGains {
+    IfPlayed,
+    All,
 }
 
-impl<'a> Game<'a> {
-    /// Needs an analysis that serves these rules.
-    pub fn new(analysis: &'a Analysis, rules: Rules) -> Self {
-        let mut game = Self { analysis, rules, deals: vec![[None; 55]; RANKS] };
-        for upcard in 0..RANKS {
-            for (place, (first, second)) in two_card_hands().enumerate() {
-                game.deals[upcard][place] = game.without_splitting(upcard, first, second);
+/// One shoe, played under one set of rules by one policy.
+pub struct Game {
+    /// What it was made from.
+    pub setup: Setup,
+    hits: Hits,
+    /// By [`deal_index`].
+    deals: Vec<Option<Deal>>,
+}
+
+#[inline]
+fn deal_index(upcard: Rank, first: Rank, second: Rank) -> usize {
+    upcard * TWO_CARD_HANDS + two_card_index(first, second)
+}
+
+impl Game {
+    pub(super) fn new(setup: &Setup, valuer: &mut Valuer, split_gains: SplitGains) -> Self {
+        let drawing = &valuer.analysis.drawing;
+        let hands: Vec<Hand> = two_card_hands().map(|(first, second)| Hand::of([first, second])).collect();
+        let mut deals = Vec::with_capacity(RANKS * TWO_CARD_HANDS);
+        for (upcard, openings) in drawing.openings.iter().enumerate() {
+            for (opening, hand) in openings.iter().zip(&hands) {
+                deals.push(opening.as_ref().map(|opening| Deal::without_splitting(setup, opening, hand, upcard)));
             }
-            // Split hands follow the choices just made.
-            for pair in (0..RANKS).filter(|_| rules.split_hands > 1) {
-                let place = two_card_place(pair, pair);
-                game.deals[upcard][place] =
-                    game.deals[upcard][place].map(|deal| game.with_splitting(deal, upcard, pair));
+        }
+
+        // Split hands follow the choices just made.
+        let mut game = Self { setup: setup.clone(), hits: drawing.hits.clone(), deals };
+        if setup.rules.split_hands > 1 {
+            for upcard in 0..RANKS {
+                (0..RANKS).for_each(|pair| game.consider_split(upcard, pair, valuer, split_gains));
             }
         }
         game
@@ -85,27 +66,34 @@ impl<'a> Game<'a> {
     /// `None` for a deal that cannot occur.
     #[inline]
     pub fn deal(&self, upcard: Rank, first: Rank, second: Rank) -> Option<&Deal> {
-        self.deals[upcard][two_card_place(first, second)].as_ref()
+        self.deals[deal_index(upcard, first, second)].as_ref()
     }
 
-    /// What a split hand does when it is not split again: the best for the same cards unsplit.
+    /// What a split hand does when it is not split again: as the same cards would unsplit, among
+    /// the actions still open to it.
     #[inline]
     pub fn split_action(&self, upcard: Rank, pair: Rank, second: Rank) -> Action {
-        let may_draw = pair != ACE || self.rules.hit_split_aces;
-        self.deal(upcard, pair, second).filter(|_| may_draw).map_or(Action::Stand, |deal| {
-            let gains = deal.gains.without(Action::Split).without(Action::Surrender);
-            if self.rules.double_after_split { gains } else { gains.without(Action::Double) }.best()
-        })
+        let may_draw = pair != ACE || self.setup.rules.hit_split_aces;
+        match self.deal(upcard, pair, second) {
+            Some(deal) if may_draw => deal.after_split,
+            _ => Action::Stand,
+        }
+    }
+
+    /// Whether a hand of three cards or more takes another, split or not.
+    #[inline]
+    pub fn hits(&self, hand: &Hand, upcard: Rank) -> bool {
+        HANDS.id(hand).is_some_and(|id| self.hits.takes_card(id, upcard))
     }
 
     /// The figures over all deals.
     pub fn summary(&self) -> Summary {
-        let (mut total, mut hands_per_round) = (Tally::default(), 1.0);
-        for deals in &self.deals {
-            let mut under_upcard = Tally::default();
+        let (mut total, mut hands_per_round) = (Expected::default(), 1.0);
+        for deals in self.deals.chunks(TWO_CARD_HANDS) {
+            let mut under_upcard = Expected::default();
             for deal in deals.iter().flatten() {
                 under_upcard.add(deal.chance, deal.round);
-                if deal.best == Action::Split {
+                if deal.played == Action::Split {
                     hands_per_round += deal.chance * (deal.round.hands() - 1.0);
                 }
             }
@@ -115,89 +103,47 @@ impl<'a> Game<'a> {
         Summary { house_edge: -total.gain, shares, hands_per_round }
     }
 
-    fn without_splitting(&self, upcard: Rank, first: Rank, second: Rank) -> Option<Deal> {
-        let (chance, left) = self.analysis.shoe.deal(upcard, first, second)?;
-        let chances @ (blackjack, clear) = left.blackjack_chances(upcard);
-        let (rules, hand) = (&self.rules, Hand::of([first, second]));
-        let mut gains = Gains::default();
-        if hand.total() == 21 {
-            let round = Tally { gain: rules.blackjack_pays * clear, won: clear, pushed: blackjack, ..Tally::default() };
-            gains.0[Action::Stand as usize] =
-                Some(if rules.decides_after_peek() { rules.blackjack_pays } else { round.gain });
-            return Some(Deal { chance, gains, best: Action::Stand, round });
+    /// Values a split if its gain is needed, and takes it if the policy says so.
+    fn consider_split(&mut self, upcard: Rank, pair: Rank, valuer: &mut Valuer, wanted: SplitGains) {
+        let Some(mut deal) = self.deal(upcard, pair, pair).copied() else { return };
+        let opening = valuer.analysis.drawing.openings[upcard][two_card_index(pair, pair)].expect("it can be dealt");
+        let (setup, hand) = (&self.setup, Hand::of([pair, pair]));
+        let mut plan =
+            SplitPlan { upcard, pair, most_hands: setup.rules.most_hands(pair), actions: [Action::Stand; _] };
+        for (second, action) in plan.actions.iter_mut().enumerate() {
+            *action = self.split_action(upcard, pair, second);
         }
 
-        let played = |action| self.played(self.analysis.unsplit(upcard, first, second, action), action, blackjack);
-        for action in [Action::Stand, Action::Hit, Action::Double] {
-            let allowed = action != Action::Double || rules.may_double(&hand);
-            gains.0[action as usize] = allowed.then(|| self.as_seen(played(action), chances));
-        }
-        let surrendered = if rules.surrender == Surrender::Early { -0.5 } else { -0.5 * clear - blackjack };
-        gains.0[Action::Surrender as usize] =
-            rules.may_surrender(upcard).then_some(if rules.peek { -0.5 } else { surrendered });
-        let best = gains.best();
-        let round = match best {
-            Action::Surrender => Tally { gain: surrendered, lost: 1.0, ..Tally::default() },
-            action => self.whole_round(played(action), blackjack),
-        };
-        Some(Deal { chance, gains, best, round })
-    }
-
-    fn with_splitting(&self, mut deal: Deal, upcard: Rank, pair: Rank) -> Deal {
-        let shoe = self.analysis.shoe.less(&Hand::of([pair, pair]));
-        let most_hands = self.rules.most_hands(pair);
-        let counts = &COUNTS[most_hands];
-        let actions: [Action; RANKS] = std::array::from_fn(|second| self.split_action(upcard, pair, second));
-
-        let (mut played, mut chance_of_further) = (Tally::default(), 1.0);
-        for further in 0..depth_for(most_hands) {
-            let Some(left) = shoe.without(pair, further as u16) else { break };
-            let Some(unseen) = left.without(upcard, 1) else { break };
-            for (second, &action) in actions.iter().enumerate() {
-                let Some(after) = left.without(second, 1) else { continue };
-                let hands = if second == pair { counts.paired[further] } else { counts.unpaired[further] };
-                let hand = self.played(
-                    self.analysis.split(upcard, pair, further, second, action),
-                    action,
-                    after.blackjack_chances(upcard).0,
-                );
-                played.add(hands * chance_of_further * unseen.chance(second), hand);
+        let split = match &setup.policy {
+            _ if wanted == SplitGains::All => Some(valuer.split(&plan)),
+            Policy::Card(_) => {
+                // A card asks only whether an action is allowed, so any gain will do here.
+                let action = setup.choose(&hand, upcard, &deal.gains.with(Action::Split, 0.0));
+                (action == Action::Split).then(|| valuer.split(&plan))
             }
-            chance_of_further *= unseen.chance(pair);
-        }
-
-        let chances = shoe.blackjack_chances(upcard);
-        deal.gains.0[Action::Split as usize] = Some(self.as_seen(played, chances));
-        if deal.gains.best() == Action::Split {
-            (deal.best, deal.round) = (Action::Split, self.whole_round(played, chances.0));
-        }
-        deal
-    }
-
-    /// One hand's play. Under a peek there is none when the dealer has a blackjack.
-    #[inline]
-    fn played(&self, fate: Fate<f64>, action: Action, blackjack: f64) -> Tally {
-        let bet = if action == Action::Double { 2.0 } else { 1.0 };
-        let (beaten, bust) = if self.rules.peek { (0.0, fate.bust) } else { (blackjack, fate.bust_anyway) };
-        Tally { gain: bet * (fate.gain() - beaten), won: fate.won, pushed: fate.pushed, lost: fate.lost + beaten, bust }
-    }
-
-    /// Adds the rounds that the peek ends, with one hand and one bet lost.
-    #[inline]
-    fn whole_round(&self, played: Tally, blackjack: f64) -> Tally {
-        if self.rules.peek {
-            Tally { gain: played.gain - blackjack, lost: played.lost + blackjack, ..played }
-        } else {
-            played
+            Policy::Perfect => {
+                let rival = Rival {
+                    gain: deal.gains.of(deal.played).expect("the action taken is allowed"),
+                    gain_of: |play: &Play| opening.gain(&setup.rules, play),
+                    guess: || self.rough_split_gain(&plan),
+                };
+                valuer.split_unless_beaten(&plan, rival)
+            }
+        };
+        if let Some(split) = split {
+            deal.offer_split(setup, &opening, &hand, upcard, &split);
+            self.deals[deal_index(upcard, pair, pair)] = Some(deal);
         }
     }
 
-    #[inline]
-    fn as_seen(&self, played: Tally, (blackjack, clear): (f64, f64)) -> f64 {
-        if self.rules.decides_after_peek() && clear > 0.0 {
-            played.gain / clear
-        } else {
-            self.whole_round(played, blackjack).gain
-        }
+    /// Twice the mean gain of the same hands unsplit, as if neither took cards from the other.
+    fn rough_split_gain(&self, plan: &SplitPlan) -> f64 {
+        let gain = |second: Rank| {
+            let gain = self.deal(plan.upcard, plan.pair, second)?.gains.of(plan.actions[second])?;
+            // Ace and ten after a split is no blackjack, and may be pushed.
+            let gain = if Hand::of([plan.pair, second]).is_blackjack() { 0.9 } else { gain };
+            Some(self.setup.shoe.chance(second) * gain)
+        };
+        2.0 * (0..RANKS).filter_map(gain).sum::<f64>()
     }
 }

@@ -1,42 +1,116 @@
-//! Every hand that a player can hold without busting, numbered so that drawing only counts up.
+//! Every hand that can be held without busting, numbered so that drawing a card only counts up.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use super::cards::{Hand, RANKS, Rank, points};
 
-use super::{Hand, RANKS, Rank};
+pub(super) static HANDS: LazyLock<Hands> = LazyLock::new(Hands::new);
 
-pub static HANDS: LazyLock<Hands> = LazyLock::new(Hands::new);
+/// A hand's index in [`Hands::all`].
+pub(super) type HandId = usize;
 
-pub struct Hands {
-    pub all: Vec<Hand>,
-    /// The hand after drawing each rank, or 0 for a bust: the empty hand follows no other.
+/// The hand of no cards.
+pub(super) const EMPTY_HAND: HandId = 0;
+
+/// How many bits each rank's count takes in [`packed_counts`]. A hand holds up to 21 aces.
+pub(super) const BITS_PER_RANK: usize = 5;
+
+/// A hand's counts in one word, the ace's highest.
+fn packed_counts(hand: &Hand) -> u64 {
+    hand.counts.iter().rev().fold(0, |packed, &count| packed << BITS_PER_RANK | u64::from(count))
+}
+
+pub(super) struct Hands {
+    /// By rising hard total, and then by rising `packed`.
+    pub(super) all: Vec<Hand>,
+    /// Each hand's counts in one word.
+    pub(super) packed: Vec<u64>,
+    /// The hand after drawing each rank. The empty hand follows no other, so it stands for a bust.
     next: Vec<[u16; RANKS]>,
+    /// For each hand but the empty one: the hand without one of its cards, and that card.
+    shorter: Vec<(u16, u8)>,
 }
 
 impl Hands {
     fn new() -> Self {
-        let (mut all, mut next) = (vec![Hand::default()], Vec::new());
-        let mut numbers = FxHashMap::default();
-        while let Some(&hand) = all.get(next.len()) {
-            next.push(std::array::from_fn(|rank| match hand.with(rank) {
-                longer if longer.hard > 21 => 0,
-                longer => *numbers.entry(longer).or_insert_with(|| {
-                    all.push(longer);
-                    all.len() as u16 - 1
-                }),
-            }));
+        let mut hands =
+            Self { all: vec![Hand::default()], packed: vec![0], next: Vec::new(), shorter: vec![Default::default()] };
+        let mut by_hard_total = Vec::from([Range { start: EMPTY_HAND, end: 1 }]);
+        for hard in 1..=21 {
+            let ranks = (0..RANKS).filter(|&rank| points(rank) <= hard);
+            let before_drawing = |rank| by_hard_total[usize::from(hard - points(rank))].clone();
+            let start = hands.all.len();
+            ranks.clone().for_each(|rank| hands.add_with_highest(rank, before_drawing(rank)));
+            hands.next.resize(hands.all.len(), [0; RANKS]);
+            ranks.for_each(|rank| hands.link(before_drawing(rank), rank, start));
+            by_hard_total.push(start..hands.all.len());
         }
-        Self { all, next }
+        hands
+    }
+
+    /// Adds a card to those hands in which it will be the highest, so that each hand is made once.
+    fn add_with_highest(&mut self, rank: Rank, shorter: Range<HandId>) {
+        for id in shorter {
+            if self.packed[id] >> (BITS_PER_RANK * (rank + 1)) == 0 {
+                let longer = self.all[id].with(rank);
+                self.all.push(longer);
+                self.packed.push(packed_counts(&longer));
+                self.shorter.push((id as u16, rank as u8));
+            }
+        }
+    }
+
+    /// Drawing the same card keeps hands in their order, so one pass from `longer` finds them all.
+    fn link(&mut self, shorter: Range<HandId>, rank: Rank, mut longer: HandId) {
+        for id in shorter {
+            let wanted = self.packed[id] + (1 << (BITS_PER_RANK * rank));
+            while self.packed[longer] != wanted {
+                longer += 1;
+            }
+            self.next[id][rank] = longer as u16;
+        }
     }
 
     /// The hand after a draw, unless it busts.
     #[inline(always)]
-    pub fn after(&self, hand: usize, rank: Rank) -> Option<usize> {
-        Some(usize::from(self.next[hand][rank])).filter(|&longer| longer != 0)
+    pub(super) fn after(&self, hand: HandId, rank: Rank) -> Option<HandId> {
+        Some(usize::from(self.next[hand][rank])).filter(|&longer| longer != EMPTY_HAND)
     }
 
-    pub fn of(&self, cards: impl IntoIterator<Item = Rank>) -> Option<usize> {
-        cards.into_iter().try_fold(0, |hand, rank| self.after(hand, rank))
+    /// The hands that one more card can make without a bust.
+    #[inline(always)]
+    pub(super) fn after_any(&self, hand: HandId) -> impl Iterator<Item = HandId> {
+        self.next[hand].iter().map(|&longer| usize::from(longer)).filter(|&longer| longer != EMPTY_HAND)
     }
+
+    /// A hand without one of its cards, and that card.
+    #[inline(always)]
+    pub(super) fn before(&self, hand: HandId) -> (HandId, Rank) {
+        let (shorter, rank) = self.shorter[hand];
+        (shorter.into(), rank.into())
+    }
+
+    /// The hand of two cards, which never bust.
+    #[inline]
+    pub(super) fn of_two(&self, first: Rank, second: Rank) -> HandId {
+        self.next[usize::from(self.next[EMPTY_HAND][first])][second].into()
+    }
+
+    /// A hand's number, unless it is bust.
+    #[inline]
+    pub(super) fn id(&self, hand: &Hand) -> Option<HandId> {
+        let mut id = EMPTY_HAND;
+        for (rank, count) in hand.counts.into_iter().enumerate() {
+            for _ in 0..count {
+                id = self.after(id, rank)?;
+            }
+        }
+        Some(id)
+    }
+}
+
+/// Every hand of up to 21 points, the empty one included.
+pub fn unbusted_hands() -> &'static [Hand] {
+    &HANDS.all
 }

@@ -4,9 +4,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8};
 
-use super::program::{Block, MOST_CARDS, Program};
+use super::cards::{HALF, RANKS, Shoe};
+use super::final_hands::MOST_CARDS;
+use super::program::{Block, Program};
 use super::vectors::LEVEL;
-use super::{HALF, RANKS, Shoe};
 
 /// How many shoes are worked on together.
 pub const LANES: usize = 8;
@@ -17,18 +18,18 @@ const MOST_ENTRIES: usize = 1024;
 /// One figure for each shoe.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Lanes(pub [f64; LANES]);
+pub(super) struct Lanes(pub(super) [f64; LANES]);
 
 /// Up to eight shoes, as the kernel reads them.
 #[derive(Default)]
-pub struct Batch<'a> {
-    pub shoes: &'a [Shoe],
+pub(super) struct Batch<'a> {
+    pub(super) shoes: &'a [Shoe],
     counts: [Lanes; RANKS],
     step: Lanes,
 }
 
 impl<'a> Batch<'a> {
-    pub fn of(shoes: &'a [Shoe]) -> Self {
+    pub(super) fn of(shoes: &'a [Shoe]) -> Self {
         assert!(shoes.len() <= LANES);
         let mut batch = Self { shoes, ..Self::default() };
         for (lane, shoe) in shoes.iter().enumerate() {
@@ -41,7 +42,7 @@ impl<'a> Batch<'a> {
 
 type Table = [Lanes; MOST_ENTRIES];
 
-pub struct Kernel {
+pub(super) struct Kernel {
     table: Box<Table>,
 }
 
@@ -53,17 +54,18 @@ impl Default for Kernel {
 
 impl Kernel {
     /// Sets each sum to its chance given the upcard, or to 0 where the shoe has no such card.
-    pub fn run(&mut self, program: &Program, batch: &Batch, sums: &mut [[Lanes; HALF]]) {
+    /// The sums of the slots below `first_slot` are not worked out, and are set to 0.
+    pub(super) fn run(&mut self, program: &Program, batch: &Batch, first_slot: usize, sums: &mut [[Lanes; HALF]]) {
         assert!(MOST_CARDS + program.left.len() + program.products.len() <= MOST_ENTRIES);
         dispatch!(*LEVEL, simd => {
             fill_table(simd, program, batch, &mut self.table);
-            add_blocks(simd, program, batch, &self.table, sums);
+            add_blocks(simd, program, batch, first_slot, &self.table, sums);
         });
     }
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, lanes: &Lanes) -> f64x8<S> {
+pub(super) fn load<S: Simd>(simd: S, lanes: &Lanes) -> f64x8<S> {
     f64x8::load_array_ref(simd, &lanes.0)
 }
 
@@ -88,16 +90,23 @@ fn fill_table<S: Simd>(simd: S, program: &Program, batch: &Batch, table: &mut Ta
     for (&(rank, drawn), entry) in program.left.iter().zip(&mut table[MOST_CARDS..]) {
         (load(simd, &batch.counts[rank]) - step * drawn).store_array(&mut entry.0);
     }
-    for (place, &factors) in (MOST_CARDS + program.left.len()..).zip(&program.products) {
-        product(simd, table, factors).store_array(&mut table[place % MOST_ENTRIES].0);
+    for (index, &factors) in (MOST_CARDS + program.left.len()..).zip(&program.products) {
+        product(simd, table, factors).store_array(&mut table[index % MOST_ENTRIES].0);
     }
 }
 
 #[inline(always)]
-fn add_blocks<S: Simd>(simd: S, program: &Program, batch: &Batch, table: &Table, sums: &mut [[Lanes; HALF]]) {
+fn add_blocks<S: Simd>(
+    simd: S,
+    program: &Program,
+    batch: &Batch,
+    first_slot: usize,
+    table: &Table,
+    sums: &mut [[Lanes; HALF]],
+) {
     let flat = sums.as_flattened_mut();
     flat.fill(Lanes::default());
-    for block in &program.blocks {
+    for block in program.blocks.iter().filter(|block| block.slot >= first_slot) {
         match block.sums.len() {
             1 => add_block::<S, 1>(simd, block, table, flat),
             2 => add_block::<S, 2>(simd, block, table, flat),
@@ -109,10 +118,10 @@ fn add_blocks<S: Simd>(simd: S, program: &Program, batch: &Batch, table: &Table,
 
     // The picks count the ways to draw the upcard too.
     let one = f64x8::splat(simd, 1.0);
-    for place in 0..HALF {
-        let scale = one / load(simd, &batch.counts[program.half.upcard(place)]).max(one);
+    for index in 0..HALF {
+        let scale = one / load(simd, &batch.counts[program.half.upcard(index)]).max(one);
         for slot in sums.iter_mut() {
-            (load(simd, &slot[place]) * scale).store_array(&mut slot[place].0);
+            (load(simd, &slot[index]) * scale).store_array(&mut slot[index].0);
         }
     }
 }

@@ -8,42 +8,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ACE, HALF, Half, Hand, RANKS, Rank, Soft17};
-
-/// The most cards that a dealer's hand can hold.
-pub const MOST_CARDS: usize = 13;
+use super::cards::{ACE, HALF, Half, Hand, RANKS, Rank};
+use super::final_hands::{FinalHand, MOST_CARDS};
 
 /// The first factor holds these ranks and the divisor, and the second the other ranks.
 const SMALL_RANKS: [Rank; 2] = [ACE, 0];
 
 /// Starting a block costs about as much as this many terms.
 const TERMS_FOR_A_BLOCK: usize = 16;
-
-/// A final hand, and for each upcard the number of orders that draw the rest.
-pub type FinalHand = (Hand, [u32; RANKS]);
-
-pub fn final_hands(soft_17: Soft17) -> Vec<FinalHand> {
-    let stops = |hand: &Hand| hand.total() > 17 || (hand.total() == 17 && !(hand.is_soft() && soft_17 == Soft17::Hit));
-    let mut drawing: Vec<FinalHand> = (0..RANKS)
-        .map(|upcard| (Hand::of([upcard]), std::array::from_fn(|other| u32::from(other == upcard))))
-        .collect();
-    let mut finished = Vec::new();
-    while !drawing.is_empty() {
-        let mut longer: FxHashMap<Hand, [u32; RANKS]> = FxHashMap::default();
-        for (hand, orders) in drawing.drain(..) {
-            for rank in 0..RANKS {
-                let totals = longer.entry(hand.with(rank)).or_default();
-                totals.iter_mut().zip(orders).for_each(|(total, more)| *total += more);
-            }
-        }
-        for entry in longer {
-            if stops(&entry.0) { finished.push(entry) } else { drawing.push(entry) }
-        }
-    }
-    // The order of a sum decides its last bits.
-    finished.sort_unstable();
-    finished
-}
 
 /// Some cards, four bits for each rank's count.
 type Cards = u64;
@@ -104,27 +76,28 @@ impl Entry {
 }
 
 /// Hands that feed the same sums, which stay in registers.
-pub struct Block {
-    pub sums: Vec<usize>,
-    /// The places of each hand's two factors.
-    pub factors: Vec<[u16; 2]>,
+pub(super) struct Block {
+    pub(super) slot: usize,
+    pub(super) sums: Vec<usize>,
+    /// The indices of each hand's two factors.
+    pub(super) factors: Vec<[u16; 2]>,
     /// Each hand's orders, one for each sum.
-    pub orders: Vec<f64>,
+    pub(super) orders: Vec<f64>,
 }
 
 /// The table starts with the divisors for 1 to [`MOST_CARDS`] cards. `left` and `products` follow.
-pub struct Program {
-    pub half: Half,
+pub(super) struct Program {
+    pub(super) half: Half,
     /// A rank, and how many of it have been drawn.
-    pub left: Vec<(Rank, f64)>,
-    /// The places of two earlier entries.
-    pub products: Vec<[u16; 2]>,
-    pub blocks: Vec<Block>,
+    pub(super) left: Vec<(Rank, f64)>,
+    /// The indices of two earlier entries.
+    pub(super) products: Vec<[u16; 2]>,
+    pub(super) blocks: Vec<Block>,
 }
 
 impl Program {
-    /// Sums each hand that `slot` accepts into sum number `slot × HALF + the upcard's place`.
-    pub fn new(hands: &[FinalHand], half: Half, slot: impl Fn(&Hand) -> Option<usize>) -> Self {
+    /// Sums each hand that `slot` accepts into sum number `slot × HALF + the upcard's index`.
+    pub(super) fn new(hands: &[FinalHand], half: Half, slot: impl Fn(&Hand) -> Option<usize>) -> Self {
         let groups = groups(hands, half, slot);
         let mut entries: FxHashSet<Entry> = (1..=MOST_CARDS as u8).map(Entry::Divisor).collect();
         groups
@@ -134,15 +107,16 @@ impl Program {
             .for_each(|entry| entry.add_to(&mut entries));
         let mut entries = Vec::from_iter(entries);
         entries.sort_unstable();
-        let places: FxHashMap<Entry, u16> = entries.iter().copied().zip(0..).collect();
-        let place = |entry: Entry| places[&entry];
+        let indices: FxHashMap<Entry, u16> = entries.iter().copied().zip(0..).collect();
+        let index = |entry: Entry| indices[&entry];
 
         let block = |((slot, fed), group): (Fed, Vec<&FinalHand>)| {
-            let fed: Vec<usize> = (0..HALF).filter(|place| fed >> place & 1 == 1).collect();
-            let orders = group.iter().flat_map(|(_, orders)| fed.iter().map(|&place| orders[half.upcard(place)]));
+            let fed: Vec<usize> = (0..HALF).filter(|index| fed >> index & 1 == 1).collect();
+            let orders = group.iter().flat_map(|(_, orders)| fed.iter().map(|&index| orders[half.upcard(index)]));
             Block {
-                sums: fed.iter().map(|place| slot * HALF + place).collect(),
-                factors: group.iter().map(|(hand, _)| Entry::of_hand(hand).map(place)).collect(),
+                slot,
+                sums: fed.iter().map(|index| slot * HALF + index).collect(),
+                factors: group.iter().map(|(hand, _)| Entry::of_hand(hand).map(index)).collect(),
                 orders: orders.map(f64::from).collect(),
             }
         };
@@ -154,7 +128,7 @@ impl Program {
         Self {
             half,
             left: entries.iter().filter_map(left).collect(),
-            products: entries.iter().filter_map(|entry| Some(entry.factors()?.map(place))).collect(),
+            products: entries.iter().filter_map(|entry| Some(entry.factors()?.map(index))).collect(),
             blocks,
         }
     }
@@ -167,7 +141,7 @@ type Fed = (usize, u8);
 fn groups(hands: &[FinalHand], half: Half, slot: impl Fn(&Hand) -> Option<usize>) -> BTreeMap<Fed, Vec<&FinalHand>> {
     let mut groups: BTreeMap<Fed, Vec<&FinalHand>> = BTreeMap::new();
     for entry @ (hand, orders) in hands {
-        let fed: u8 = (0..HALF).filter(|&place| orders[half.upcard(place)] > 0).map(|place| 1 << place).sum();
+        let fed: u8 = (0..HALF).filter(|&index| orders[half.upcard(index)] > 0).map(|index| 1 << index).sum();
         if let Some(slot) = slot(hand).filter(|_| fed != 0) {
             groups.entry((slot, fed)).or_default().push(entry);
         }

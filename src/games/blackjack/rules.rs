@@ -1,10 +1,12 @@
-use super::{ACE, Hand, Rank};
+//! A table's rules, and the actions that they allow.
+
+use super::cards::{ACE, Hand, Rank};
 
 /// Gains this close count as equal.
 pub const EQUAL_WITHIN: f64 = 1e-14;
 
 /// What the dealer does with a soft 17.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Soft17 {
     /// Stands.
     Stand,
@@ -12,8 +14,16 @@ pub enum Soft17 {
     Hit,
 }
 
+impl Soft17 {
+    /// Whether the dealer takes a card to this hand.
+    #[inline]
+    pub fn dealer_draws(self, hand: &Hand) -> bool {
+        hand.total() < 17 || (hand.total() == 17 && hand.is_soft() && self == Self::Hit)
+    }
+}
+
 /// Which two-card hands may be doubled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DoubleOn {
     /// All.
     Any,
@@ -26,7 +36,7 @@ pub enum DoubleOn {
 }
 
 /// When half the bet may be given up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Surrender {
     /// Never.
     None,
@@ -37,7 +47,7 @@ pub enum Surrender {
 }
 
 /// The rules of a table, other than its shoe and soft 17.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {
     /// Whether the dealer looks for a blackjack before the player acts.
     pub peek: bool,
@@ -57,6 +67,8 @@ pub struct Rules {
     pub surrender: Surrender,
     /// Whether it is offered against an ace.
     pub surrender_to_ace: bool,
+    /// An unbusted hand of so many cards, three or more, stands and wins unless the dealer has a blackjack.
+    pub charlie: Option<u8>,
 }
 
 impl Rules {
@@ -69,6 +81,12 @@ impl Rules {
             DoubleOn::TenToEleven => (10..=11).contains(&hand.total()),
             DoubleOn::None => false,
         }
+    }
+
+    /// Whether this hand has won by its number of cards.
+    #[inline]
+    pub fn is_charlie(&self, hand: &Hand) -> bool {
+        hand.hard <= 21 && self.charlie.is_some_and(|cards| hand.size >= cards)
     }
 
     /// Whether surrender is offered against this upcard.
@@ -88,7 +106,7 @@ impl Rules {
 }
 
 /// What a player can do. Of equally good actions, the earliest here is taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     /// Take no card.
     Stand,
@@ -107,23 +125,50 @@ impl Action {
     pub const ALL: [Self; 5] = [Self::Stand, Self::Hit, Self::Double, Self::Split, Self::Surrender];
 }
 
-/// The expected gain of each allowed [`Action`], per first bet.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Gains(pub [Option<f64>; 5]);
+/// The expected gain of each allowed [`Action`], per first bet. By default none is allowed.
+#[derive(Clone, Copy, Debug)]
+pub struct Gains([f64; Action::ALL.len()]);
+
+impl Default for Gains {
+    fn default() -> Self {
+        Self([Self::NOT_ALLOWED; _])
+    }
+}
 
 impl Gains {
+    /// Below every gain, so that choosing the best needs no test of what is allowed.
+    const NOT_ALLOWED: f64 = f64::NEG_INFINITY;
+
+    /// The gain of an action, if it is allowed.
+    #[inline]
+    pub fn of(&self, action: Action) -> Option<f64> {
+        Some(self.0[action as usize]).filter(|&gain| gain > Self::NOT_ALLOWED)
+    }
+
     /// The best of those allowed.
     #[inline]
     pub fn best(&self) -> Action {
-        let greatest = self.0.iter().flatten().fold(f64::MIN, |greatest, &gain| greatest.max(gain));
-        let is_best = |action: &Action| self.0[*action as usize].is_some_and(|gain| gain >= greatest - EQUAL_WITHIN);
-        Action::ALL.into_iter().find(is_best).unwrap_or(Action::Stand)
+        let greater = |greatest: f64, gain: f64| if gain > greatest { gain } else { greatest };
+        let good_enough = self.0.into_iter().fold(Self::NOT_ALLOWED, greater) - EQUAL_WITHIN;
+        let earlier_if_good = |later, action| if self.0[action as usize] >= good_enough { action } else { later };
+        Action::ALL.into_iter().rfold(Action::Stand, earlier_if_good)
+    }
+
+    /// These gains, with one more action allowed.
+    #[inline]
+    pub(super) fn with(mut self, action: Action, gain: f64) -> Self {
+        self.0[action as usize] = gain;
+        self
+    }
+
+    #[inline]
+    pub(super) fn divided_by(self, chance: f64) -> Self {
+        Self(self.0.map(|gain| gain / chance))
     }
 
     /// These gains, had `action` not been allowed.
     #[inline]
-    pub fn without(mut self, action: Action) -> Self {
-        self.0[action as usize] = None;
-        self
+    pub(super) fn without(self, action: Action) -> Self {
+        self.with(action, Self::NOT_ALLOWED)
     }
 }

@@ -139,6 +139,11 @@ impl StrategyCard {
         written.or_else(|| Some(if row.total()? < 17 { Code::Hit } else { Code::Stand }))
     }
 
+    /// Whether a total takes a card when it may only hit or stand.
+    pub(super) fn hits(&self, total: CardRow, upcard: Rank) -> bool {
+        self.code(total, upcard).is_some_and(|code| code.actions(false).contains(&Action::Hit))
+    }
+
     /// The first allowed action in the hand's own row, and then in its total's.
     pub fn action(
         &self,

@@ -7,6 +7,7 @@ use fearless_simd::Level;
 /// The environment variable that names a path, for tests and benchmarks.
 pub const VECTORS_VARIABLE: &str = "ODDSMITH_VECTORS";
 
+/// The path in use: the one that is named, or else the fastest.
 pub static LEVEL: LazyLock<Level> = LazyLock::new(|| {
     let named = std::env::var(VECTORS_VARIABLE).unwrap_or_default();
     let paths = paths();

@@ -2,7 +2,7 @@
 
 use crate::error::Fault;
 use crate::games::blackjack::{RANKS, Rank, Shoe, Soft17};
-use crate::models::shoe::{ShoeParameters, can_show, check_lasts, draws_under};
+use crate::models::shoe::{ShoeParameters, check_lasts, draws_under};
 use crate::play::Seed;
 use crate::play::cards::{Pack, card};
 use crate::play::dealer::Ends;
@@ -24,7 +24,7 @@ impl Deal {
 
     /// The upcards that have rows.
     pub(super) fn upcards(&self) -> impl Iterator<Item = Rank> {
-        (0..RANKS).filter(|&upcard| can_show(&self.shoe, upcard, self.peek))
+        (0..RANKS).filter(|&upcard| self.shoe.can_show(upcard, self.peek))
     }
 
     /// The draws of one trial under each of these upcards, which come in order and may repeat.

@@ -104,15 +104,15 @@ impl ParameterValue for Probability {
 }
 
 /// What a win pays for each unit bet. It may be typed as odds, and readers see it so.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Payout(pub(crate) f64);
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Payout(pub(crate) Number);
 
 impl ParameterValue for Payout {
     const DOMAIN: Domain = Domain::Payout { least: 1, most: 0 };
 
     #[inline]
     fn read(value: &Value, _: &FileContents) -> Self {
-        Self(value.as_number().expect(IN_DOMAIN).to_f64())
+        Self(value.as_number().expect(IN_DOMAIN).clone())
     }
 }
 

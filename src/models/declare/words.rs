@@ -39,7 +39,7 @@ macro_rules! words {
     };
     (impl $name:ty { $($variant:ident = $word:expr),+ $(,)? }) => {
         impl $crate::models::declare::Words for $name {
-            $crate::models::declare::words! { @lists $name, $($word),+ }
+            $crate::models::declare::words! { @lists $($word),+ }
 
             #[inline]
             fn index(self) -> usize {
@@ -59,7 +59,7 @@ macro_rules! words {
         $vis struct $name($vis $index);
 
         impl $crate::models::declare::Words for $name {
-            $crate::models::declare::words! { @lists $name, $($word),+ }
+            $crate::models::declare::words! { @lists $($word),+ }
 
             #[inline]
             fn index(self) -> usize {
@@ -72,10 +72,10 @@ macro_rules! words {
             }
         }
     };
-    (@lists $name:ty, $($word:expr),+) => {
+    (@lists $($word:expr),+) => {
         const WORDS: &'static [$crate::table::Word] = &[$($word),+];
         const CHOICES: &'static [$crate::table::Choice] =
-            &$crate::table::Word::choices::<{ <$name>::WORDS.len() }>(Self::WORDS);
+            &$crate::table::Word::choices::<{ [$($word),+].len() }>(&[$($word),+]);
     };
 }
 pub(crate) use words;

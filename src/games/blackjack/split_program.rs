@@ -1,0 +1,166 @@
+//! The dealer's draws under one upcard, laid out as a sum for the split kernel.
+//!
+//! Each draw is a term of three factors: the ways to pick its small cards, the ways to pick its
+//! other cards, and a factor for the pair cards, which depends on how many of them the draw holds
+//! and on its size. Many terms share each factor, so the factors are worked out first.
+
+use std::sync::OnceLock;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::cards::{ACE, Hand, RANKS, Rank, Shoe};
+use super::final_hands::{FinalHand, MOST_CARDS, final_hands, standing_hands};
+use super::rules::Soft17;
+
+/// The first factor picks these ranks, and the second the others.
+const SMALL_RANKS: [Rank; 2] = [ACE, 0];
+
+/// A draw holds fewer cards than this, so a rank and a count, or two counts, make one byte.
+pub(super) const COUNT_LIMIT: usize = MOST_CARDS;
+
+/// How many picks a program may have. With a power of two, a mask can stand in for a bounds check.
+pub(super) const MOST_PICKS: usize = 512;
+
+/// Up to this size, a shoe saves more by programs of its own than they cost.
+const MOST_CARDS_IN_A_SHORT_SHOE: u16 = 60;
+
+/// The index of the busts among [`SplitProgram::by_ending`]. The totals 17 to 21 come before it.
+pub(super) const BUSTS: usize = 5;
+
+/// Which of the dealer's endings a program sums.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ends {
+    /// 17 to 21. The wins are then what is left over.
+    Standing,
+    /// The busts too, which is slower.
+    All,
+}
+
+/// One set of cards that the dealer can draw after the upcard.
+pub(super) struct Term {
+    /// In how many orders the rules let it be drawn.
+    pub(super) orders: f64,
+    /// The indices of its two picks.
+    pub(super) picks: [u16; 2],
+    /// By the rank of the pair: `COUNT_LIMIT` × its cards of that rank + its size.
+    pub(super) pair_factors: [u8; RANKS],
+}
+
+/// The ways to pick some cards in one order: an earlier pick, times the cards left of one rank.
+#[derive(Clone, Copy)]
+pub(super) struct Pick {
+    pub(super) earlier: u16,
+    /// `COUNT_LIMIT` × the rank + how many of it the earlier pick holds.
+    pub(super) left: u8,
+}
+
+pub(super) struct SplitProgram {
+    pub(super) ends: Ends,
+    /// The picks from index 1 on. Index 0 is the pick of no cards.
+    pub(super) picks: Vec<Pick>,
+    pub(super) by_ending: [Vec<Term>; BUSTS + 1],
+    /// The most cards of each rank in a draw, and the most in all.
+    pub(super) most_of_rank: [usize; RANKS],
+    pub(super) most_cards: usize,
+    /// By the rank of the pair and a draw's count of it: one bit for each size that such a draw has.
+    pub(super) sizes: [[u16; COUNT_LIMIT]; RANKS],
+}
+
+impl Ends {
+    fn hands(self, soft_17: Soft17) -> &'static [FinalHand] {
+        if self == Self::All { final_hands(soft_17) } else { standing_hands(soft_17) }
+    }
+}
+
+/// The programs for the shoe in hand. Most of the dealer's draws are beyond a short shoe, so it is
+/// worth laying out programs of its own.
+#[derive(Default)]
+pub(super) struct SplitPrograms {
+    made_for: Option<(Shoe, Soft17)>,
+    /// By upcard and [`Ends`].
+    own: [[Option<SplitProgram>; 2]; RANKS],
+}
+
+impl SplitPrograms {
+    pub(super) fn get(&mut self, shoe: Shoe, soft_17: Soft17, upcard: Rank, ends: Ends) -> &SplitProgram {
+        if shoe.is_infinite() || shoe.size() > MOST_CARDS_IN_A_SHORT_SHOE {
+            return SplitProgram::for_any_shoe(soft_17, upcard, ends);
+        }
+        if self.made_for != Some((shoe, soft_17)) {
+            *self = Self { made_for: Some((shoe, soft_17)), ..Self::default() };
+        }
+        self.own[upcard][ends as usize]
+            .get_or_insert_with(|| SplitProgram::new(ends.hands(soft_17), upcard, ends, |hand| shoe.holds(hand)))
+    }
+}
+
+impl SplitProgram {
+    /// Each program is laid out on first use.
+    fn for_any_shoe(soft_17: Soft17, upcard: Rank, ends: Ends) -> &'static Self {
+        static PROGRAMS: [[[OnceLock<SplitProgram>; 2]; RANKS]; 2] =
+            [const { [const { [const { OnceLock::new() }; _] }; _] }; _];
+        PROGRAMS[soft_17 as usize][upcard][ends as usize]
+            .get_or_init(|| Self::new(ends.hands(soft_17), upcard, ends, |_| true))
+    }
+
+    fn new(hands: &[FinalHand], upcard: Rank, ends: Ends, can_be_dealt: impl Fn(&Hand) -> bool) -> Self {
+        let mut program = Self {
+            ends,
+            picks: Vec::new(),
+            by_ending: Default::default(),
+            most_of_rank: [0; RANKS],
+            // Even where the dealer has only blackjacks, the hole card is drawn.
+            most_cards: 1,
+            sizes: Default::default(),
+        };
+        let mut pick_indices = FxHashMap::with_capacity_and_hasher(MOST_PICKS / 2, FxBuildHasher);
+        for (hand, orders) in hands {
+            if orders[upcard] > 0 && !hand.is_blackjack() && can_be_dealt(hand) {
+                program.add_term(hand, upcard, orders[upcard], &mut pick_indices);
+            }
+        }
+        assert!(program.picks.len() < MOST_PICKS);
+        program
+    }
+
+    fn add_term(&mut self, hand: &Hand, upcard: Rank, orders: u32, pick_indices: &mut FxHashMap<Cards, u16>) {
+        let mut counts = hand.counts.map(usize::from);
+        counts[upcard] -= 1;
+        let size = usize::from(hand.size) - 1;
+        self.most_cards = self.most_cards.max(size);
+        for (rank, count) in counts.into_iter().enumerate() {
+            self.most_of_rank[rank] = self.most_of_rank[rank].max(count);
+            self.sizes[rank][count] |= 1 << size;
+        }
+
+        let cards_of = |rank: Rank| (counts[rank] as Cards) << (4 * rank);
+        let small: Cards = SMALL_RANKS.map(cards_of).iter().sum();
+        let others = (0..RANKS).map(cards_of).sum::<Cards>() - small;
+        let term = Term {
+            orders: orders.into(),
+            picks: [small, others].map(|cards| self.pick_index(cards, pick_indices)),
+            pair_factors: counts.map(|count| (COUNT_LIMIT * count + size) as u8),
+        };
+        self.by_ending[usize::from(hand.total() - 17).min(BUSTS)].push(term);
+    }
+
+    /// The index of a pick, which is added after those that it needs if it is new.
+    fn pick_index(&mut self, cards: Cards, indices: &mut FxHashMap<Cards, u16>) -> u16 {
+        if cards == 0 {
+            return 0;
+        }
+        if let Some(&index) = indices.get(&cards) {
+            return index;
+        }
+        let rank = cards.trailing_zeros() as Rank / 4;
+        let others = cards - (1 << (4 * rank));
+        let earlier = self.pick_index(others, indices);
+        let held = (others >> (4 * rank)) as usize % 16;
+        self.picks.push(Pick { earlier, left: (COUNT_LIMIT * rank + held) as u8 });
+        indices.insert(cards, self.picks.len() as u16);
+        self.picks.len() as u16
+    }
+}
+
+/// Some cards, four bits for each rank's count.
+type Cards = u64;

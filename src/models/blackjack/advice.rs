@@ -1,0 +1,185 @@
+//! The model `blackjack-strategy`: the best first action for each row of a strategy card.
+
+use super::actions::{gain_span, without_dust};
+use super::games::{Games, by_shoe};
+use super::hand_names::RowName;
+use super::parameters::PlayerParameters;
+use super::player::Player;
+use crate::error::Fault;
+use crate::games::blackjack::{Action, Advice, CardRow, Code, Game, Hand, RANKS, Rank, Shoe, hands_in_row};
+use crate::models::cache::Cache;
+use crate::models::declare::{keys, results, words};
+use crate::models::request::{Cost, Request, Trials};
+use crate::models::shoe::Card;
+use crate::models::typed::{JobOf, TypedModel};
+use crate::play::cards::Pack;
+use crate::play::{self, Seed, Tally};
+use crate::table::Word;
+
+words! {
+    /// The codes of a card that is made for one set of rules.
+    pub(crate) enum AdvisedCode {
+        Stand = Word::new("S"),
+        Hit = Word::new("H"),
+        Split = Word::new("P"),
+        DoubleOrStand = Word::new("Ds"),
+        DoubleOrHit = Word::new("Dh"),
+        DoubleOrSplit = Word::new("Dp"),
+        SurrenderOrStand = Word::new("Rs"),
+        SurrenderOrHit = Word::new("Rh"),
+        SurrenderOrSplit = Word::new("Rp"),
+    }
+}
+
+impl AdvisedCode {
+    fn of(advice: &Advice) -> Self {
+        match advice.code() {
+            Code::Stand => Self::Stand,
+            Code::Hit => Self::Hit,
+            Code::Split | Code::SplitOrStand | Code::SplitOrHit | Code::SplitOrDouble => Self::Split,
+            Code::DoubleOrStand => Self::DoubleOrStand,
+            Code::DoubleOrHit => Self::DoubleOrHit,
+            Code::DoubleOrSplit => Self::DoubleOrSplit,
+            Code::SurrenderOrStand => Self::SurrenderOrStand,
+            Code::SurrenderOrHit => Self::SurrenderOrHit,
+            Code::SurrenderOrSplit => Self::SurrenderOrSplit,
+        }
+    }
+}
+
+keys! {
+    pub(crate) struct CardCell {
+        /// The kind of hand. Pairs count only in their own rows.
+        hand: RowName = "Player's hand".phrased("{}"),
+        /// The dealer's face-up card.
+        upcard: Card = "Dealer's upcard".phrased("upcard {}"),
+    }
+}
+
+impl CardCell {
+    /// The two-card hands that come to this cell.
+    fn hands(self, player: &Player) -> impl Iterator<Item = (Rank, Rank)> + use<> {
+        hands_in_row(player.shoe, player.rules.peek, self.hand.row(), self.upcard.0)
+    }
+
+    fn advice(self, game: &Game) -> Advice {
+        Advice::of(game, self.hand.row(), self.upcard.0).expect("a cell that has a row has a hand")
+    }
+}
+
+results! {
+    pub(crate) struct CellFigures {
+        /// The action with the greatest mean gain.
+        best: Action = "Best action",
+        /// Where the best is to double or surrender, the best of stand, hit and split.
+        otherwise: Option<Action> = "Action otherwise",
+        /// S stand, H hit, P split, D double, R surrender; a small letter says what to do otherwise.
+        code: AdvisedCode = "Action",
+        /// The expected gain of the best action, per first bet.
+        gain: f64 as Gain = "Gain of the best action",
+    }
+}
+
+pub(crate) struct BestCard;
+
+impl TypedModel for BestCard {
+    const NAME: &'static str = "blackjack-strategy";
+    const ABOUT: &'static str =
+        "The strategy card: the best first action for each kind of hand, with gains averaged over its two-card hands.";
+    const SHARES_WORK: bool = true;
+
+    type Parameters = PlayerParameters;
+    type Game = Player;
+    type Keys = CardCell;
+    type Results = CellFigures;
+
+    fn most_rows(_: &PlayerParameters, _: &Request<CellFigures>) -> Result<u64, Fault> {
+        Ok((CardRow::COUNT * RANKS) as u64)
+    }
+
+    fn game(parameters: PlayerParameters) -> Result<Player, Fault> {
+        Player::new(&parameters)
+    }
+
+    fn list_rows(player: &Player, mut add: impl FnMut(CardCell)) {
+        for row in 0..CardRow::COUNT {
+            for upcard in 0..RANKS {
+                let cell = CardCell { hand: RowName(row), upcard: Card(upcard) };
+                if cell.hands(player).next().is_some() {
+                    add(cell);
+                }
+            }
+        }
+    }
+
+    fn cost(player: &Player, _: &Request<CellFigures>) -> Cost {
+        player.cost_of_every_gain()
+    }
+
+    fn draws_per_trial(player: &Player, cells: &[CardCell]) -> f64 {
+        let after_peek = player.rules.decides_after_peek();
+        let slowest_hand = |cell: &CardCell| {
+            let draws = |(first, second)| player.dealer_draws(cell.upcard.0, &Hand::of([first, second]), after_peek);
+            cell.hands(player).map(draws).fold(0.0, f64::max)
+        };
+        cells.iter().map(|cell| 2.0 + slowest_hand(cell)).sum()
+    }
+
+    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<CellFigures>, cache: &mut Cache) {
+        let games = Games::of(cache);
+        for job in by_shoe(jobs) {
+            let game = games.game_with_every_gain(&job.game);
+            for mut row in job.rows.each() {
+                let advice @ Advice { best, gain, otherwise } = row.keys.advice(&game);
+                row.set(CellFigures { best, otherwise, code: AdvisedCode::of(&advice), gain: without_dust(gain) });
+            }
+        }
+    }
+
+    fn simulate(job: &mut JobOf<Self>, trials: &Trials<CellFigures>, cache: &mut Cache) {
+        let player = &job.game;
+        let game = Games::of(cache).game_with_every_gain(player);
+        for mut row in job.rows.each() {
+            let CardCell { hand: RowName(card_row), upcard: Card(upcard) } = row.keys;
+            let action = row.keys.advice(&game).best;
+            let start = |(first, second)| Start::new(&player.shoe, [upcard, first, second], &trials.seed);
+            let mut starts: Vec<Start> = row.keys.hands(player).map(start).collect();
+            let all_ways = starts.iter().map(|start| start.ways).sum();
+
+            let (mut stream, mut gains) = (trials.seed.stream(&[card_row, upcard]), Tally::default());
+            for _ in 0..trials.count {
+                let start = Start::made_by(&mut starts, stream.below(all_ways));
+                gains.add(play::blackjack::round_from(&game, &mut start.pack, start.cards, action).gain);
+            }
+            row.set_played_mean(CellFigures::gain, gains.estimate(), gain_span(&player.rules, action));
+        }
+    }
+}
+
+/// One of a cell's two-card hands, ready to be played.
+struct Start {
+    /// The upcard, and then the hand.
+    cards: [Rank; 3],
+    /// In how many ways two real cards make the hand, once the upcard is out.
+    ways: u64,
+    pack: Pack,
+}
+
+impl Start {
+    fn new(shoe: &Shoe, cards @ [upcard, first, second]: [Rank; 3], seed: &Seed) -> Self {
+        let firsts = shoe.less(&Hand::of([upcard])).counts[first];
+        let seconds = shoe.less(&Hand::of([upcard, first])).counts[second];
+        Self { cards, ways: u64::from(firsts) * u64::from(seconds), pack: Pack::new(shoe, &cards, seed.stream(&cards)) }
+    }
+
+    /// The start that a way belongs to, where the ways of all are numbered in turn.
+    fn made_by(starts: &mut [Self], mut way: u64) -> &mut Self {
+        for start in starts {
+            if way < start.ways {
+                return start;
+            }
+            way -= start.ways;
+        }
+        unreachable!("the way is below the sum of them all")
+    }
+}

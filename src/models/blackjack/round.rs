@@ -1,0 +1,103 @@
+//! The model `blackjack`: a whole round's house edge, and how its hands end.
+
+use super::actions::without_dust;
+use super::games::{Games, by_shoe};
+use super::parameters::PlayerParameters;
+use super::player::Player;
+use crate::error::Fault;
+use crate::games::blackjack::Summary;
+use crate::models::cache::Cache;
+use crate::models::declare::results;
+use crate::models::request::{Cost, Request, Trials};
+use crate::models::typed::{JobOf, TypedModel};
+use crate::play::cards::Pack;
+use crate::play::{self, RatioTally, Tally};
+
+results! {
+    pub(crate) struct RoundFigures {
+        /// The player's mean loss per first bet.
+        house_edge: f64 as Gain = "House edge",
+        /// The share of hands won. Each split hand counts as one.
+        hands_won: f64 as Chance = "Hands won",
+        /// The share of hands that tie.
+        hands_pushed: f64 as Chance = "Hands pushed",
+        /// The share of hands lost, bust or surrendered.
+        hands_lost: f64 as Chance = "Hands lost",
+        /// The share of hands in which the player goes over 21.
+        hands_bust: f64 as Chance = "Hands bust",
+        /// The mean number of hands played in a round.
+        hands_per_round: f64 as Mean = "Hands per round",
+    }
+}
+
+pub(crate) struct WholeRound;
+
+impl TypedModel for WholeRound {
+    const NAME: &'static str = "blackjack";
+    const ABOUT: &'static str = "One round of blackjack off the top of the shoe, with no insurance.";
+    const SHARES_WORK: bool = true;
+
+    type Parameters = PlayerParameters;
+    type Game = Player;
+    type Keys = ();
+    type Results = RoundFigures;
+
+    fn game(parameters: PlayerParameters) -> Result<Player, Fault> {
+        Player::new(&parameters)
+    }
+
+    fn list_rows(_: &Player, mut add: impl FnMut(())) {
+        add(());
+    }
+
+    fn cost(player: &Player, _: &Request<RoundFigures>) -> Cost {
+        player.cost()
+    }
+
+    fn draws_per_trial(_: &Player, _: &[()]) -> f64 {
+        6.0
+    }
+
+    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<RoundFigures>, cache: &mut Cache) {
+        let games = Games::of(cache);
+        for job in by_shoe(jobs) {
+            let game = games.game(&job.game);
+            let Summary { house_edge, shares, hands_per_round } = game.summary();
+            let [hands_won, hands_pushed, hands_lost, hands_bust] = shares;
+            job.rows.only().set(RoundFigures {
+                house_edge: without_dust(house_edge),
+                hands_won,
+                hands_pushed,
+                hands_lost,
+                hands_bust,
+                hands_per_round,
+            });
+        }
+    }
+
+    fn simulate(job: &mut JobOf<Self>, trials: &Trials<RoundFigures>, cache: &mut Cache) {
+        let game = Games::of(cache).game(&job.game);
+        let mut pack = Pack::new(&job.game.shoe, &[], trials.seed.stream(&[]));
+        let (mut losses, mut hands, mut shares) = (Tally::default(), Tally::default(), [RatioTally::default(); 4]);
+        for _ in 0..trials.count {
+            let round = play::blackjack::round(&game, &mut pack);
+            losses.add(-round.gain);
+            hands.add(round.hands_played().into());
+            for (share, counted) in shares.iter_mut().zip(round.hands) {
+                share.add(counted, round.hands_played());
+            }
+        }
+
+        let most_hands = job.game.rules.split_hands as f64;
+        let most_lost = 2.0 * most_hands;
+        let most_won = job.game.rules.blackjack_pays.max(most_lost);
+        let mut row = job.rows.only();
+        row.set_played_mean(RoundFigures::house_edge, losses.estimate(), most_lost + most_won);
+        let share_columns =
+            [RoundFigures::hands_won, RoundFigures::hands_pushed, RoundFigures::hands_lost, RoundFigures::hands_bust];
+        for (column, share) in share_columns.into_iter().zip(&shares) {
+            row.set_played_mean(column, share.estimate(), most_hands);
+        }
+        row.set_played_mean(RoundFigures::hands_per_round, hands.estimate(), most_hands - 1.0);
+    }
+}
