@@ -126,7 +126,7 @@ impl Reader<'_> {
 
 /// Alice's chance in each case, a line each. Any bad case means no answers at all.
 pub fn judge(input: &[u8]) -> Result<Vec<u8>> {
-    let text = crate::scenario::text_of(input).doing("read standard input").map_err(Error::blaming_input)?;
+    let text = crate::sheet::text_of(input).doing("read standard input").map_err(Error::blaming_input)?;
     let text = if text.is_ascii() { text } else { text.replace(|c: char| c != '\n' && c.is_whitespace(), " ") };
     let mut reader = Reader { text: &text, word: 0..0, source: Default::default(), errors: Diagnostics::default() };
     let mut answers = Vec::new();

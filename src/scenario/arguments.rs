@@ -44,7 +44,7 @@ pub(crate) fn scenario_of_request(request: &TableRequest, limits: Limits) -> Res
         description: None,
         sheet_rows: 0,
         views,
-        inputs: context.cases_files,
+        inputs: context.inputs.digests().to_vec(),
         warnings: context.warnings,
     };
     Ok(Scenario { computations, outline })

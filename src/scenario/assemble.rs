@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::axis::{Axis, Entries};
-use super::cases::Cases;
+use super::cases::{self, GridParameter};
 use super::columns::{Columns, Origin, point_fields};
 use super::computation::{Baseline, Computation};
 use super::context::Context;
@@ -39,8 +39,9 @@ pub fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnostics) -
     defaults.resize(fields.len() + usize::from(draft.invalid != Invalid::Blank), Value::Empty);
     let mut axes: Vec<Axis> = Vec::new();
     match &draft.cases {
-        Some((cases, span)) => {
-            axes.extend(Cases::axis(&draft, (cases, span), &in_grid, defaults.len() - 1, context, errors))
+        Some((cases, _)) => {
+            let cases = cases::read(&draft, cases, &grid_parameters(&grid), context, errors);
+            axes.extend(cases.map(|cases| Axis::of_cases(cases, defaults.len() - 1)));
         }
         None if draft.incomplete => {}
         None => {
@@ -149,6 +150,11 @@ fn grid(draft: &Draft, limits: Limits, errors: &mut Diagnostics) -> Grid {
         named.push(name);
     }
     grid
+}
+
+fn grid_parameters(grid: &Grid) -> Vec<GridParameter> {
+    let parameter = |axis: &Axis| GridParameter { field: axis.fields[0], only: axis.constant(axis.fields[0]).cloned() };
+    grid.axes.iter().map(|(axis, _)| parameter(axis)).collect()
 }
 
 fn shoes_axis(draft: &ShoesDraft, fields: &[Field], grid: &Grid, cases: &[Axis]) -> Result<Axis, Diagnostic> {

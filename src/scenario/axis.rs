@@ -20,6 +20,11 @@ pub enum Entries {
 }
 
 impl Axis {
+    pub(super) fn of_cases(cases: Cases, problem_field: usize) -> Self {
+        let fields = cases.fields.iter().copied().chain([problem_field]).collect();
+        Self { fields, entries: Entries::Cases(Box::new(cases)) }
+    }
+
     /// How one of a table's axes runs through its points.
     pub fn nesting(axes: &[Self], place: usize) -> Nesting {
         let stride = axes[place + 1..].iter().fold(1_u64, |stride, faster| stride.saturating_mul(faster.len()));

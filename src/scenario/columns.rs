@@ -95,7 +95,7 @@ impl Columns {
             field.fixed.iter_mut().for_each(|fixed| fixed.is_default = false);
             field.is_mixed = match &axis.entries {
                 Entries::Values(values) => field.kind.is_numeric() && values.singles().any(is_no_number),
-                Entries::Cases(cases) => field.kind != Kind::Text && cases.irregular[own],
+                Entries::Cases(cases) => field.kind != Kind::Text && cases.has_text[own],
                 Entries::Shoes(_) => false,
             };
             self.usual.push(index);

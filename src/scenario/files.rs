@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::encoding;
 use crate::error::{Error, Fault, Result, quoted};
+use crate::sheet::text_of;
 
 const MOST_BYTES: u64 = 1 << 20;
 
@@ -98,5 +98,5 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
         let cause = format!("{} is over the limit of 1 MiB for a scenario file", path.display());
         return Err(Error::input(Fault::new(cause, "move long lists of cases into a CSV file, or split the scenario")));
     }
-    encoding::text_of(&bytes).map_err(|cause| unreadable(path, &cause))
+    text_of(&bytes).map_err(|cause| unreadable(path, &cause))
 }

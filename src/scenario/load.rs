@@ -44,7 +44,7 @@ pub(crate) fn load(path: &Path, limits: Limits, errors: &mut Diagnostics) -> Opt
         text: source.text.clone(),
         name,
         views,
-        inputs: context.cases_files,
+        inputs: context.inputs.digests().to_vec(),
         warnings: context.warnings,
     };
     Some(Scenario { computations, outline })

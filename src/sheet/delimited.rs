@@ -126,6 +126,7 @@ impl CellCutter {
                 let fault = Fault::new("this quote is never closed", "add the closing quote, or take this one out");
                 return Err(Error::input(fault.at(&row.span(row.len() - 1))));
             };
+            row.has_separator_in_padded_quote |= bytes.start > start && text[bytes.clone()].contains(&self.separator);
             let own = if is_quoted { self.unquote(&text[bytes]) } else { &text[bytes] };
             row.push(SheetCell::of_text(&String::from_utf8_lossy(own)), start..end);
             if text.get(end) != Some(&self.separator) {

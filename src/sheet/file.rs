@@ -117,6 +117,14 @@ impl SheetReader {
         }
     }
 
+    /// The separator of a reading of text.
+    pub(crate) fn separator(&self, reading: usize) -> Option<u8> {
+        match &self.format {
+            SheetFormat::Delimited(text) => Some(text.separators[reading]),
+            SheetFormat::Workbook(_) => None,
+        }
+    }
+
     /// The name of each reading's sheet, hidden ones too. Text has none.
     pub(crate) fn sheet_names(&self) -> Vec<&str> {
         match &self.format {

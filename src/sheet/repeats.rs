@@ -66,9 +66,18 @@ impl RowFaults {
         self.0.len() >= MOST_DIAGNOSTICS
     }
 
+    /// For faults whose lines only number the rows.
+    pub(crate) fn report_without_lines(self, errors: &mut Diagnostics) {
+        self.report_with(errors, |lines| format!("in {} cases", with_commas(lines.count)));
+    }
+
     pub(crate) fn report(self, errors: &mut Diagnostics) {
+        self.report_with(errors, |lines| format!("on {lines}"));
+    }
+
+    fn report_with(self, errors: &mut Diagnostics, places: fn(&Lines) -> String) {
         for (Fault { cause, fix }, span, lines) in self.0 {
-            let cause = if lines.count > 1 { format!("{cause} (on {lines})") } else { cause };
+            let cause = if lines.count > 1 { format!("{cause} ({})", places(&lines)) } else { cause };
             errors.push(Fault::new(cause, fix).at(&span));
         }
     }

@@ -79,6 +79,8 @@ pub(crate) struct SheetRow {
     pub(crate) line: usize,
     pub(crate) follows_empty_row: bool,
     pub(crate) is_hidden: bool,
+    /// As in `a, "b, c"`, which release 0.1.0 cut into three cells.
+    pub(crate) has_separator_in_padded_quote: bool,
     /// The row as a message quotes it.
     pub(super) quote: String,
     /// The cells' texts and labels, end to end.
@@ -104,6 +106,7 @@ impl SheetRow {
         self.line = line;
         self.follows_empty_row = false;
         self.is_hidden = false;
+        self.has_separator_in_padded_quote = false;
         self.quote.clear();
         self.texts.clear();
         self.cells.clear();

@@ -9,21 +9,12 @@ use crate::report::sink::{Presented, Sink};
 use crate::rows::{Batch, Column, Datum, NumberStyle};
 use crate::table::Cell;
 use crate::value::Value;
+use crate::value::spelling::would_run_as_formula;
 use crate::view::CsvStyle;
 
 /// Text as it is safe for a spreadsheet to open: one that it would run gets an apostrophe.
 pub(crate) fn defused(text: &str) -> Cow<'_, str> {
-    let is_digits = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit());
-    let is_number = |unsigned: &str| {
-        let unsigned = unsigned.strip_suffix('%').unwrap_or(unsigned);
-        let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-        let (digits, exponent) =
-            (mantissa.replacen(['.', ','], "", 1), exponent.strip_prefix(['+', '-']).unwrap_or(exponent));
-        [digits.as_str(), exponent].iter().all(|part| !part.is_empty() && is_digits(part))
-    };
-    let would_run =
-        text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !text.strip_prefix(['+', '-']).is_some_and(is_number);
-    if would_run { format!("'{text}").into() } else { text.into() }
+    if would_run_as_formula(text) { format!("'{text}").into() } else { text.into() }
 }
 
 /// A worker stops formatting a batch at about this size, so that long labels cannot fill the memory.

@@ -1,194 +1,108 @@
-//! Finds the header of a cases file, and what its columns stand for.
+//! What the columns of a cases file stand for.
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use super::sheet::{Sheet, SheetRow};
-use crate::error::{Diagnostics, Error, Fault, Result, Span, quoted};
-use crate::scenario::draft::{Draft, Typed};
-use crate::value::spelling::{plain_name, trimmed};
+use super::column::CaseColumn;
+use super::names::{Names, is_result};
+use crate::error::{Fault, Result, quoted};
+use crate::sheet::{SheetCell, SheetReader, SheetRow};
+use crate::value::spelling::trimmed;
 
-/// The header must be among this many filled rows at the top.
-const ROWS_SEARCHED: usize = 50;
-
-/// The names that a column of cases may have.
-pub struct Names<'a> {
-    draft: &'a Draft,
-    /// By plain name, after `rename`.
-    fields: HashMap<String, usize>,
-}
-
-impl<'a> Names<'a> {
-    pub fn new(draft: &'a Draft, errors: &mut Diagnostics) -> Self {
-        let mut names = Self { draft, fields: HashMap::new() };
-        names.fields = names.declared().enumerate().map(|(field, name)| (plain_name(name), field)).collect();
-        let renamed = draft.rename.iter().filter_map(|(header, name)| {
-            Some((plain_name(&header.text), errors.keep(name.read(|name| names.known(name)))?))
-        });
-        let renamed: Vec<_> = renamed.collect();
-        names.fields.extend(renamed);
-        names
-    }
-
-    fn declared(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let parameters = self.draft.model.declaration().parameters.iter().map(|parameter| parameter.name);
-        parameters.chain(self.draft.labels.iter().map(|label| label.text.as_str()))
-    }
-
-    pub fn field(&self, typed: &str) -> Option<usize> {
-        self.fields.get(&plain_name(typed)).copied()
-    }
-
-    fn known(&self, typed: &str) -> Result<usize, Fault> {
-        self.field(typed).ok_or_else(|| {
-            if self.draft.model.declaration().key(&plain_name(typed)).is_some() {
-                return Fault::new(
-                    format!("{} is a row key, which a case cannot set", quoted(typed)),
-                    "name it in the grid, to keep only some rows",
-                );
-            }
-            let fault = Fault::unknown("parameter or label", typed, self.declared());
-            Fault { fix: format!("{}; to pass it through as text, name it in `labels`", fault.fix), ..fault }
-        })
-    }
-
-    /// The fields of inline cases, in order of first appearance.
-    pub fn of_inline(&self, cases: &[(Span, Vec<(Typed, Typed)>)], errors: &mut Diagnostics) -> Vec<usize> {
-        let mut fields = Vec::new();
-        for (name, _) in cases.iter().flat_map(|(_, pairs)| pairs) {
-            if errors.is_full() {
-                break;
-            }
-            let field = errors.keep(name.read(|name| self.known(name)));
-            fields.extend(field.filter(|field| !fields.contains(field)));
-        }
-        fields
-    }
-
-    pub fn check_labels_are_among(&self, fields: &[usize], errors: &mut Diagnostics) {
-        for label in self
-            .draft
-            .labels
-            .iter()
-            .filter(|label| !self.field(&label.text).is_some_and(|field| fields.contains(&field)))
-        {
-            errors.push(
-                Fault::new(
-                    format!("`cases` has no column {}", quoted(&label.text)),
-                    "add the column, or take it out of `labels`",
-                )
-                .at(&label.span),
-            );
-        }
-    }
-}
-
-/// How much a row looks like the header. With no name known, the widest row is the best guess.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Score {
-    known: usize,
-    cells: usize,
-}
-
-pub struct Header {
+pub(super) struct CasesHeader<'a> {
     /// The separator or the sheet.
-    reading: usize,
-    line: usize,
-    pub span: Span,
-    /// The field of each cell that has a name.
-    pub fields: Vec<Option<usize>>,
-    /// Which cells those are.
-    pub positions: Vec<usize>,
+    pub(super) reading: usize,
+    pub(super) row: SheetRow,
+    pub(super) columns: Vec<CaseColumn<'a>>,
+    /// Where each of those stands in a row.
+    positions: Vec<usize>,
+    /// The positions of results and row keys, in a table that oddsmith wrote.
+    pub(super) results: Vec<usize>,
+    pub(super) row_keys: Vec<usize>,
+    /// The position of a column that may only count the rows.
+    pub(super) index: Option<usize>,
+    /// What is wrong with the cell at some position.
+    pub(super) faults: Vec<(Fault, usize)>,
     /// Its names have spaces around them, so the labels' spaces are padding too.
-    pub is_padded: bool,
+    is_padded: bool,
 }
 
-impl Header {
-    /// The header is the row that has the most known names, under the reading that gives the most.
-    pub fn find(
-        sheet: &mut Sheet,
-        names: &Names,
-        named_at: &Span,
-        warnings: &mut Vec<String>,
-        errors: &mut Diagnostics,
-    ) -> Option<Self> {
-        let mut candidates: Vec<(Score, usize, SheetRow)> = Vec::new();
-        let mut unreadable = None;
-        for reading in 0..sheet.readings() {
-            let (mut best, mut searched) = (None, 0);
-            let result = sheet.rows(reading, &mut |row| {
-                let known = row.filled().filter(|(_, text)| names.field(text).is_some()).count();
-                let score = Score { known, cells: if known > 0 { row.len() } else { row.filled().count() } };
-                if best
-                    .as_ref()
-                    .is_none_or(|(best, ..): &(Score, _, _)| known > best.known || (best.known == 0 && score > *best))
-                {
-                    best = Some((score, reading, row.clone()));
-                }
-                searched += 1;
-                if searched < ROWS_SEARCHED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
-            unreadable = unreadable.or(result.err());
-            candidates.extend(best);
-        }
-        if sheet.is_workbook() && candidates.iter().any(|(score, ..)| score.known > 0) {
-            candidates.retain(|(score, ..)| score.known > 0);
-            if candidates.len() > 1 {
-                warnings.push(format!(
-                    "several sheets hold cases; only the first is read: {}",
-                    sheet.name(candidates[0].1)
-                ));
-            }
-            candidates.truncate(1);
-        }
-        let Some((_, reading, row)) = candidates.into_iter().rev().max_by_key(|(score, ..)| *score) else {
-            let empty = Fault::new(
-                "the cases file is empty",
-                "give it a header row of parameter names, and a row for each case",
-            )
-            .at(named_at);
-            errors.absorb(unreadable.unwrap_or_else(|| Error::input(empty)));
-            return None;
-        };
-        Self::of_row(&row, reading, names, errors)
-    }
-
-    fn of_row(row: &SheetRow, reading: usize, names: &Names, errors: &mut Diagnostics) -> Option<Self> {
-        let before = errors.count();
+impl<'a> CasesHeader<'a> {
+    pub(super) fn new(row: SheetRow, reading: usize, names: &Names<'a>) -> Self {
         let mut header = Self {
             reading,
-            line: row.line,
-            span: row.whole_span(),
-            fields: vec![None; row.len()],
+            row: row.clone(),
+            columns: Vec::new(),
             positions: Vec::new(),
-            is_padded: false,
+            results: Vec::new(),
+            row_keys: Vec::new(),
+            index: row.filled().next().and_then(|(first, _)| first.checked_sub(1)),
+            faults: Vec::new(),
+            is_padded: row.filled().any(|(_, text)| text.starts_with(' ') || text.ends_with(' ')),
         };
+        // `H17,DAS` alone may be the first case of a file that has no header.
+        let has_known_name = row.filled().any(|(_, text)| names.column(text).is_some());
+        let has_results = row.filled().any(|(_, text)| names.column(text).is_none() && is_result(text));
         for (position, text) in row.filled() {
-            match names.known(text) {
-                _ if errors.is_full() => break,
-                Ok(field) if header.fields.contains(&Some(field)) => errors.push(
-                    Fault::new(format!("there are two columns for {}", quoted(trimmed(text))), "keep one of them")
-                        .at(&row.span(position)),
-                ),
-                Ok(field) => header.fields[position] = Some(field),
-                Err(fault) => errors.push(fault.at(&row.span(position))),
+            let by_other_name = || names.column_by_other_name(text).filter(|_| has_known_name);
+            match names.column(text).or_else(by_other_name) {
+                Some(column) => header.add(column, position),
+                None if has_results && has_known_name && names.is_row_key(text) => header.row_keys.push(position),
+                None if has_known_name && is_result(text) => header.results.push(position),
+                // pandas gives this name to an index that it has read back.
+                None if position == 0 && has_known_name && text == "Unnamed: 0" => header.index = Some(0),
+                None => header.faults.push((names.unknown(text), position)),
             }
-            header.positions.push(position);
-            header.is_padded |= text.starts_with(' ') || text.ends_with(' ');
         }
-        (errors.count() == before).then_some(header)
+        header
+    }
+
+    fn add(&mut self, column: CaseColumn<'a>, position: usize) {
+        if self.columns.iter().any(|earlier| earlier.field == column.field) {
+            let cause = format!("there are two columns for {}", quoted(column.name));
+            return self.faults.push((Fault::new(cause, "keep one of them"), position));
+        }
+        self.columns.push(column);
+        self.positions.push(position);
     }
 
     /// Visits the filled rows below the header.
-    pub fn rows(&self, sheet: &mut Sheet, mut visit: impl FnMut(&SheetRow) -> ControlFlow<()>) -> Result<()> {
-        sheet.rows(self.reading, &mut |row| if row.line > self.line { visit(row) } else { ControlFlow::Continue(()) })
+    pub(super) fn rows(
+        &self,
+        reader: &mut SheetReader,
+        mut visit: impl FnMut(&SheetRow) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let mut visit_below =
+            |row: &SheetRow| if row.line > self.row.line { visit(row) } else { ControlFlow::Continue(()) };
+        reader.rows(self.reading, &mut visit_below)
     }
 
-    /// A cell under no header, which would otherwise be dropped in silence.
-    pub fn stray_cell(&self, row: &SheetRow) -> Option<(Fault, Span)> {
-        let (position, text) =
-            row.filled().find(|(position, _)| self.fields.get(*position).is_none_or(Option::is_none))?;
-        let fix = "give the column a header, or clear the cell; a value that holds the separator, such as a decimal comma, needs quotes";
-        Some((Fault::new(format!("{} stands under no header", quoted(text)), fix), row.span(position)))
+    /// Where one of [`Self::columns`] stands in a row.
+    pub(super) fn position(&self, column: usize) -> usize {
+        self.positions[column]
+    }
+
+    pub(super) fn cell<'r>(&self, row: &'r SheetRow, column: usize) -> SheetCell<'r> {
+        let cell = row.cell(self.positions[column]);
+        if self.is_padded { SheetCell { label: cell.label.trim_matches(' '), ..cell } } else { cell }
+    }
+
+    pub(super) fn has_parameter(&self) -> bool {
+        self.columns.iter().any(|column| column.parameter().is_some())
+    }
+
+    /// The text of each cell that stands under a parameter and is not empty.
+    pub(super) fn parameter_cells<'r>(&self, row: &'r SheetRow) -> impl Iterator<Item = (CaseColumn<'a>, &'r str)> {
+        let columns = self.columns.iter().zip(&self.positions).filter(|(column, _)| column.parameter().is_some());
+        let cells = columns.map(|(column, &position)| (*column, trimmed(row.cell(position).text)));
+        cells.filter(|(_, text)| !text.is_empty())
+    }
+
+    /// The position of a cell under no header, which would otherwise be dropped in silence.
+    pub(super) fn stray_cell(&self, row: &SheetRow) -> Option<usize> {
+        let is_headed = |position: usize| {
+            self.index == Some(position)
+                || [&self.positions, &self.results, &self.row_keys].iter().any(|own| own.contains(&position))
+        };
+        row.filled().map(|(position, _)| position).find(|&position| !is_headed(position))
     }
 }

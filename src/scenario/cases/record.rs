@@ -16,7 +16,7 @@ const BIG: u8 = 5;
 const WEIGHTS: u8 = 6;
 const TEXT: u8 = 7;
 
-pub fn encode(value: &Value, out: &mut Vec<u8>) {
+pub(super) fn encode(value: &Value, out: &mut Vec<u8>) {
     let mut text = |tag: u8, text: &str| {
         out.push(tag);
         out.extend((text.len() as u64).to_le_bytes());
@@ -39,9 +39,18 @@ pub fn encode(value: &Value, out: &mut Vec<u8>) {
     }
 }
 
-pub fn decode(bytes: &[u8], parameters: &[Option<&Parameter>], out: &mut Vec<Value>) {
+/// Ends a record with the line that its case is written on.
+pub(super) fn end(line: usize, out: &mut Vec<u8>) {
+    out.extend((line as u64).to_le_bytes());
+}
+
+pub(super) fn line(record: &[u8]) -> usize {
+    record.last_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes) as usize)
+}
+
+pub(super) fn decode(bytes: &[u8], parameters: &[Option<&Parameter>], out: &mut Vec<Value>) {
     const OWN: &str = "the record is as it was written";
-    let mut reader = Reader(bytes);
+    let mut reader = Unread(bytes);
     let number = |text: &str| Number::from(text.parse::<BigRational>().expect(OWN));
     out.extend(parameters.iter().map(|parameter| match reader.take(1)[0] {
         EMPTY => Value::Empty,
@@ -58,9 +67,10 @@ pub fn decode(bytes: &[u8], parameters: &[Option<&Parameter>], out: &mut Vec<Val
     }));
 }
 
-struct Reader<'a>(&'a [u8]);
+/// The rest of a record.
+struct Unread<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> Unread<'a> {
     fn take(&mut self, count: usize) -> &'a [u8] {
         let taken;
         (taken, self.0) = self.0.split_at(count);

@@ -7,35 +7,33 @@ const WORDS: [&str; 11] =
     ["total", "totals", "grand total", "sum", "summe", "gesamt", "somme", "suma", "totale", "totaal", "razem"];
 
 #[derive(Default)]
-pub struct Totals {
-    /// Of each field, over the values seen.
+pub(super) struct Totals {
+    /// Of each column, over the cases seen.
     sums: Vec<f64>,
-    is_labelled: bool,
-    adds_up: bool,
+    cases: u64,
 }
 
 impl Totals {
-    pub fn see(&mut self, place: usize, value: &Value) {
-        self.sums.resize(self.sums.len().max(place + 1), 0.0);
-        match value {
-            Value::Text(text) => {
-                let text = spelling::trimmed(text).trim_end_matches(':');
-                self.is_labelled |= WORDS.iter().any(|word| word.eq_ignore_ascii_case(text));
+    /// A name alone is no proof, so a column must add up too.
+    pub(super) fn add_case(&mut self, values: &[Value]) -> Option<Fault> {
+        self.sums.resize(values.len(), 0.0);
+        let (mut is_labelled, mut adds_up) = (false, false);
+        for (value, sum) in values.iter().zip(&mut self.sums) {
+            match value {
+                Value::Text(text) => {
+                    let text = spelling::trimmed(text).trim_end_matches(':');
+                    is_labelled |= WORDS.iter().any(|word| word.eq_ignore_ascii_case(text));
+                }
+                Value::Number(number) => {
+                    let number = number.to_f64();
+                    adds_up |= (number - *sum).abs() < 1e-9 * number.abs();
+                    *sum += number;
+                }
+                _ => {}
             }
-            Value::Number(number) => {
-                let (number, sum) = (number.to_f64(), &mut self.sums[place]);
-                self.adds_up |= (number - *sum).abs() < 1e-9 * number.abs();
-                *sum += number;
-            }
-            _ => {}
         }
-    }
-
-    /// Call this after each case's values. A name alone is no proof, so a column must add up too.
-    pub fn end_case(&mut self, cases_before: u64) -> Option<Fault> {
-        let is_total = self.is_labelled && self.adds_up && cases_before >= 2;
-        (self.is_labelled, self.adds_up) = (false, false);
-        is_total.then(|| {
+        self.cases += 1;
+        (is_labelled && adds_up && self.cases > 2).then(|| {
             Fault::new("this row totals the rows above it", "delete it; if it is a case, give it another label")
         })
     }
