@@ -1,6 +1,6 @@
 //! Whole rounds of blackjack in the real order of play, with the exact model's decisions.
 
-use super::cards::{Card, Count, Pack, card, rank};
+use super::cards::{CardValue, Count, Pack, card, rank};
 use super::dealer;
 use crate::games::blackjack::{Action, Game, Hand, Rank, Surrender};
 
@@ -36,7 +36,7 @@ impl Round {
 
 /// A hand that takes no more cards.
 #[derive(Clone, Copy, Default)]
-struct Finished {
+struct FinishedHand {
     count: Count,
     bet: f64,
 }
@@ -46,21 +46,21 @@ pub fn round(game: &Game, pack: &mut Pack) -> Round {
     pack.gather();
     let (first, upcard, second, hole) = (pack.deal(), pack.deal(), pack.deal(), pack.deal());
     let deal = game.deal(rank(upcard), rank(first), rank(second)).expect("these cards were dealt");
-    Seat { game, pack, upcard: rank(upcard) }.play(Count::of(upcard, hole), [first, second], deal.played)
+    RoundInPlay { game, pack, upcard: rank(upcard) }.play(Count::of(upcard, hole), [first, second], deal.played)
 }
 
 /// Deals the hole card to an upcard and two cards that the pack lacks, and plays the round by the policy.
 pub fn round_of_deal(game: &Game, pack: &mut Pack, [upcard, first, second]: [Rank; 3]) -> Round {
     let dealer = dealer::deal(pack, Some(card(upcard)), false);
     let deal = game.deal(upcard, first, second).expect("the shoe holds these cards");
-    Seat { game, pack, upcard }.play(dealer, [card(first), card(second)], deal.played)
+    RoundInPlay { game, pack, upcard }.play(dealer, [card(first), card(second)], deal.played)
 }
 
 /// Plays on from an upcard and two cards that the pack lacks, starting with `action`. If the player
 /// decides after the peek, a dealer blackjack is dealt again.
 pub fn round_from(game: &Game, pack: &mut Pack, [upcard, first, second]: [Rank; 3], action: Action) -> Round {
     let dealer = dealer::deal(pack, Some(card(upcard)), game.setup.rules.decides_after_peek());
-    Seat { game, pack, upcard }.play(dealer, [card(first), card(second)], action)
+    RoundInPlay { game, pack, upcard }.play(dealer, [card(first), card(second)], action)
 }
 
 /// The gain of playing on from an upcard and a hand of three cards or more that the pack lacks,
@@ -68,20 +68,20 @@ pub fn round_from(game: &Game, pack: &mut Pack, [upcard, first, second]: [Rank; 
 pub fn gain_from_long_hand(game: &Game, pack: &mut Pack, upcard: Rank, hand: Hand, action: Action) -> f64 {
     let dealer = dealer::deal(pack, Some(card(upcard)), game.setup.rules.peek);
     let count = Count { total: hand.total(), high_aces: hand.is_soft().into(), cards: hand.size };
-    let mut seat = Seat { game, pack, upcard };
+    let mut seat = RoundInPlay { game, pack, upcard };
     let count = if action == Action::Hit { seat.hit(hand, count) } else { count };
-    seat.settle(dealer, &[Finished { count, bet: 1.0 }]).gain
+    seat.settle(dealer, &[FinishedHand { count, bet: 1.0 }]).gain
 }
 
 /// A player in the middle of a round.
-struct Seat<'a> {
+struct RoundInPlay<'a> {
     game: &'a Game,
     pack: &'a mut Pack,
     upcard: Rank,
 }
 
-impl Seat<'_> {
-    fn play(&mut self, dealer: Count, cards: [Card; 2], action: Action) -> Round {
+impl RoundInPlay<'_> {
+    fn play(&mut self, dealer: Count, cards: [CardValue; 2], action: Action) -> Round {
         let rules = &self.game.setup.rules;
         if Count::of(cards[0], cards[1]).is_blackjack() {
             return Round::of_one_hand(if dealer.is_blackjack() { 0.0 } else { rules.blackjack_pays });
@@ -100,9 +100,9 @@ impl Seat<'_> {
         self.settle(dealer, &[hand])
     }
 
-    fn split(&mut self, dealer: Count, pair: Card) -> Round {
+    fn split(&mut self, dealer: Count, pair: CardValue) -> Round {
         let most_hands = self.game.setup.rules.most_hands(rank(pair));
-        let mut finished = [Finished::default(); 4];
+        let mut finished = [FinishedHand::default(); 4];
         let (mut hands, mut played) = (2, 0);
         while played < hands {
             let second = self.pack.deal();
@@ -118,12 +118,12 @@ impl Seat<'_> {
     }
 
     #[inline]
-    fn play_hand(&mut self, [first, second]: [Card; 2], action: Action) -> Finished {
+    fn play_hand(&mut self, [first, second]: [CardValue; 2], action: Action) -> FinishedHand {
         let count = Count::of(first, second);
         match action {
-            Action::Double => Finished { count: count.with(self.pack.deal()), bet: 2.0 },
-            Action::Hit => Finished { count: self.hit(Hand::of([rank(first), rank(second)]), count), bet: 1.0 },
-            _ => Finished { count, bet: 1.0 },
+            Action::Double => FinishedHand { count: count.with(self.pack.deal()), bet: 2.0 },
+            Action::Hit => FinishedHand { count: self.hit(Hand::of([rank(first), rank(second)]), count), bet: 1.0 },
+            _ => FinishedHand { count, bet: 1.0 },
         }
     }
 
@@ -140,11 +140,11 @@ impl Seat<'_> {
 
     /// Plays the dealer's hand, and pays or takes each bet.
     #[inline]
-    fn settle(&mut self, dealer: Count, hands: &[Finished]) -> Round {
+    fn settle(&mut self, dealer: Count, hands: &[FinishedHand]) -> Round {
         let setup = &self.game.setup;
         let dealer = dealer::finish(self.pack, dealer, setup.soft_17);
         let mut round = Round::default();
-        for &Finished { count, bet } in hands {
+        for &FinishedHand { count, bet } in hands {
             let is_bust = count.total > 21;
             let is_charlie = setup.rules.charlie.is_some_and(|cards| count.cards >= cards);
             let gain = if is_bust || dealer.is_blackjack() {

@@ -4,21 +4,21 @@ use super::Stream;
 use crate::games::blackjack::{Rank, Shoe};
 
 /// A card's face value, with an ace as 11.
-pub type Card = u8;
+pub type CardValue = u8;
 
 /// The card of a rank.
-pub fn card(rank: Rank) -> Card {
-    rank as Card + 2
+pub fn card(rank: Rank) -> CardValue {
+    rank as CardValue + 2
 }
 
 /// The rank of a card.
-pub fn rank(card: Card) -> Rank {
+pub fn rank(card: CardValue) -> Rank {
     usize::from(card - 2)
 }
 
 /// A shoe that is shuffled only as far as it is dealt.
 pub struct Pack {
-    cards: Vec<Card>,
+    cards: Vec<CardValue>,
     dealt: usize,
     /// An infinite shoe: each card goes straight back.
     replaces: bool,
@@ -46,7 +46,7 @@ impl Pack {
 
     /// Deals any one of the cards left.
     #[inline]
-    pub fn deal(&mut self) -> Card {
+    pub fn deal(&mut self) -> CardValue {
         let place = self.dealt + self.stream.below((self.cards.len() - self.dealt) as u64) as usize;
         let card = self.cards[place];
         if !self.replaces {
@@ -71,13 +71,13 @@ pub struct Count {
 impl Count {
     /// The count of two cards.
     #[inline]
-    pub fn of(first: Card, second: Card) -> Self {
+    pub fn of(first: CardValue, second: CardValue) -> Self {
         Self::default().with(first).with(second)
     }
 
     /// The count after one more card.
     #[inline]
-    pub fn with(self, card: Card) -> Self {
+    pub fn with(self, card: CardValue) -> Self {
         let (total, high_aces) = (self.total + card, self.high_aces + u8::from(card == 11));
         // Nobody draws to 21, so one ace coming down is always enough.
         let lowered = u8::from(total > 21 && high_aces > 0);

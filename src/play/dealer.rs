@@ -1,12 +1,12 @@
 //! The dealer's hand, a card at a time.
 
-use super::cards::{Card, Count, Pack, rank};
+use super::cards::{CardValue, Count, Pack, rank};
 use crate::games::blackjack::{RANKS, Soft17};
 
 /// Deals the dealer's two cards from a gathered pack: any upcard, unless one is on the table.
 /// With `no_blackjack`, a blackjack is dealt again.
 #[inline]
-pub fn deal(pack: &mut Pack, upcard: Option<Card>, no_blackjack: bool) -> Count {
+pub fn deal(pack: &mut Pack, upcard: Option<CardValue>, no_blackjack: bool) -> Count {
     loop {
         pack.gather();
         let hand = Count::of(upcard.unwrap_or_else(|| pack.deal()), pack.deal());
@@ -44,7 +44,7 @@ pub struct Ends([[u64; 27]; 14]);
 
 impl Ends {
     /// Plays `trials` hands.
-    pub fn play(pack: &mut Pack, upcard: Option<Card>, soft_17: Soft17, peek: bool, trials: u64) -> Self {
+    pub fn play(pack: &mut Pack, upcard: Option<CardValue>, soft_17: Soft17, peek: bool, trials: u64) -> Self {
         let mut ends = [[0; 27]; 14];
         for _ in 0..trials {
             let dealt = deal(pack, upcard, peek);

@@ -1,10 +1,10 @@
 //! The values of the first actions in one shoe, shared by all the games that draw alike.
 
 use super::cards::RANKS;
-use super::drawing::{Drawing, DrawingRule};
+use super::drawing::{DrawingRule, UnsplitPlay};
 use super::fate::Play;
 use super::split::{SplitPlan, Splitter};
-use super::standing::Standing;
+use super::standing::StandingWeights;
 
 /// A split gains at most what it would if every hand of so many cards won outright, and that is far
 /// quicker to work out. Beside each size is roughly how much too high the ceiling comes out.
@@ -24,13 +24,13 @@ struct KnownSplit {
 /// One shoe under one [`DrawingRule`]. Splits are valued when they are first asked for.
 pub(super) struct Analysis {
     pub(super) rule: DrawingRule,
-    pub(super) drawing: Drawing,
+    pub(super) drawing: UnsplitPlay,
     /// By upcard and pair. Rules make only a few different plans of each.
     splits: Vec<[Vec<KnownSplit>; RANKS]>,
 }
 
 impl Analysis {
-    pub(super) fn new(rule: DrawingRule, drawing: Drawing) -> Self {
+    pub(super) fn new(rule: DrawingRule, drawing: UnsplitPlay) -> Self {
         Self { rule, drawing, splits: (0..RANKS).map(|_| Default::default()).collect() }
     }
 
@@ -45,7 +45,7 @@ impl Analysis {
 
 /// An analysis, with what it needs to value more splits.
 pub(super) struct Valuer<'a> {
-    pub(super) standing: &'a Standing,
+    pub(super) standing: &'a StandingWeights,
     pub(super) analysis: &'a mut Analysis,
     pub(super) splitter: &'a mut Splitter,
 }

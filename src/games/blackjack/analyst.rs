@@ -11,7 +11,7 @@ use super::long_hands::LongHands;
 use super::rules::{Rules, Soft17};
 use super::setup::{Policy, Setup};
 use super::split::Splitter;
-use super::standing::Standing;
+use super::standing::StandingWeights;
 use super::strategy_card::StrategyCard;
 
 /// How many drawing rules are kept for one shoe, at about 100 kB each.
@@ -23,7 +23,7 @@ const MOST_CARDS_KEPT: usize = 256;
 /// The working space for games. Games that follow each other in one shoe share most of their work.
 #[derive(Default)]
 pub struct Analyst {
-    standing: Option<Standing>,
+    standing: Option<StandingWeights>,
     analyses: Vec<Analysis>,
     drawing_space: DrawingSpace,
     splitter: Splitter,
@@ -62,8 +62,12 @@ impl Analyst {
     }
 
     /// Moves on to the setup's shoe, unless that is the one in hand.
-    fn stand<'a>(standing: &'a mut Option<Standing>, analyses: &mut Vec<Analysis>, setup: &Setup) -> &'a Standing {
-        let standing = standing.get_or_insert_with(|| Standing::new(setup.shoe, setup.soft_17));
+    fn stand<'a>(
+        standing: &'a mut Option<StandingWeights>,
+        analyses: &mut Vec<Analysis>,
+        setup: &Setup,
+    ) -> &'a StandingWeights {
+        let standing = standing.get_or_insert_with(|| StandingWeights::new(setup.shoe, setup.soft_17));
         if (standing.shoe, standing.soft_17) != (setup.shoe, setup.soft_17) {
             standing.work_out(setup.shoe, setup.soft_17);
             analyses.clear();

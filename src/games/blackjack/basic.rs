@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::cards::{Hand, Rank, Shoe, two_card_hands};
 use super::game::Game;
 use super::rules::{Action, Gains};
-use super::strategy_card::{CardRow, Code, StrategyCard};
+use super::strategy_card::{CardCode, CardRow, StrategyCard};
 
 /// A row's two-card hands that can come to a decision against this upcard, higher rank first.
 pub fn hands_in_row(shoe: Shoe, peek: bool, row: CardRow, upcard: Rank) -> impl Iterator<Item = (Rank, Rank)> {
@@ -51,17 +51,17 @@ impl Advice {
     }
 
     /// The advice as a card writes it.
-    pub fn code(&self) -> Code {
+    pub fn code(&self) -> CardCode {
         match (self.best, self.otherwise) {
-            (Action::Stand, _) => Code::Stand,
-            (Action::Hit, _) => Code::Hit,
-            (Action::Split, _) => Code::Split,
-            (Action::Double, Some(Action::Stand)) => Code::DoubleOrStand,
-            (Action::Double, Some(Action::Split)) => Code::DoubleOrSplit,
-            (Action::Double, _) => Code::DoubleOrHit,
-            (Action::Surrender, Some(Action::Stand)) => Code::SurrenderOrStand,
-            (Action::Surrender, Some(Action::Split)) => Code::SurrenderOrSplit,
-            (Action::Surrender, _) => Code::SurrenderOrHit,
+            (Action::Stand, _) => CardCode::Stand,
+            (Action::Hit, _) => CardCode::Hit,
+            (Action::Split, _) => CardCode::Split,
+            (Action::Double, Some(Action::Stand)) => CardCode::DoubleOrStand,
+            (Action::Double, Some(Action::Split)) => CardCode::DoubleOrSplit,
+            (Action::Double, _) => CardCode::DoubleOrHit,
+            (Action::Surrender, Some(Action::Stand)) => CardCode::SurrenderOrStand,
+            (Action::Surrender, Some(Action::Split)) => CardCode::SurrenderOrSplit,
+            (Action::Surrender, _) => CardCode::SurrenderOrHit,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::setup::Setup;
 
 /// Expected amounts: the gain in first bets, and numbers of hands.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Expected {
+pub(super) struct RoundMeans {
     pub(super) gain: f64,
     pub(super) won: f64,
     pub(super) pushed: f64,
@@ -17,7 +17,7 @@ pub(super) struct Expected {
     pub(super) bust: f64,
 }
 
-impl Expected {
+impl RoundMeans {
     /// A whole round, where a dealer blackjack has the chance `blackjack`. Under a peek it ends the
     /// round at once, with one hand and one bet lost.
     #[inline]
@@ -63,7 +63,7 @@ pub struct Deal {
     /// What the same cards do as a split hand, where that may draw and is not split again.
     pub(super) after_split: Action,
     /// The whole round under `played`, dealer blackjacks included.
-    pub(super) round: Expected,
+    pub(super) round: RoundMeans,
 }
 
 impl Deal {
@@ -81,7 +81,7 @@ impl Deal {
             let gain = rules.blackjack_pays * no_blackjack;
             let gain_as_seen = if rules.decides_after_peek() { rules.blackjack_pays } else { gain };
             let gains = Gains::default().with(Action::Stand, gain_as_seen);
-            let round = Expected { gain, won: no_blackjack, pushed: blackjack, ..Expected::default() };
+            let round = RoundMeans { gain, won: no_blackjack, pushed: blackjack, ..RoundMeans::default() };
             return Self { chance, gains, played: Action::Stand, after_split: Action::Stand, round };
         }
 
@@ -98,8 +98,8 @@ impl Deal {
         }
         let played = setup.choose(hand, upcard, &gains);
         let round = match played {
-            Action::Surrender => Expected { gain: surrendered, lost: 1.0, ..Expected::default() },
-            action => Expected::of(&opening.play(action), rules.peek, blackjack),
+            Action::Surrender => RoundMeans { gain: surrendered, lost: 1.0, ..RoundMeans::default() },
+            action => RoundMeans::of(&opening.play(action), rules.peek, blackjack),
         };
         Self { chance, gains, played, after_split, round }
     }
@@ -110,7 +110,7 @@ impl Deal {
         self.gains = self.gains.with(Action::Split, opening.gain(&setup.rules, split));
         if setup.choose(pair, upcard, &self.gains) == Action::Split {
             self.played = Action::Split;
-            self.round = Expected::of(split, setup.rules.peek, opening.blackjack);
+            self.round = RoundMeans::of(split, setup.rules.peek, opening.blackjack);
         }
     }
 }

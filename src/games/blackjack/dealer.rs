@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::cards::{ACE, HALF, Half, Hand, Rank, Shoe, TEN};
 use super::final_hands::{MOST_CARDS, final_hands, standing_hands};
-use super::kernel::{Batch, Kernel, LANES, Lanes};
+use super::kernel::{Kernel, LANES, Lanes, ShoeLanes};
 use super::program::Program;
 use super::rules::Soft17;
 
@@ -47,13 +47,13 @@ impl Sizes {
 
 /// What a program adds up.
 #[derive(Clone, Copy)]
-enum Sums {
+enum DealerSums {
     Standing,
     Busting,
     Sizes,
 }
 
-impl Sums {
+impl DealerSums {
     fn slot(self, hand: &Hand) -> Option<usize> {
         let is_bust = hand.total() > 21;
         match self {
@@ -84,7 +84,7 @@ pub struct Dealer {
 impl Dealer {
     /// Works out the endings of up to eight shoes.
     pub fn endings(&mut self, soft_17: Soft17, shoes: &[Shoe], Endings(halves): &mut Endings) {
-        let batch = Batch::of(shoes);
+        let batch = ShoeLanes::of(shoes);
         for (half, endings) in Half::BOTH.into_iter().zip(halves) {
             self.half_endings(soft_17, half, &batch, endings);
         }
@@ -95,14 +95,14 @@ impl Dealer {
         &mut self,
         soft_17: Soft17,
         half: Half,
-        batch: &Batch,
+        batch: &ShoeLanes,
         lowest: usize,
         sums: &mut HalfEndings,
     ) {
-        self.kernel.run(Sums::Standing.program(soft_17, half), batch, lowest, &mut sums[..BLACKJACK]);
+        self.kernel.run(DealerSums::Standing.program(soft_17, half), batch, lowest, &mut sums[..BLACKJACK]);
     }
 
-    pub(super) fn half_endings(&mut self, soft_17: Soft17, half: Half, batch: &Batch, sums: &mut HalfEndings) {
+    pub(super) fn half_endings(&mut self, soft_17: Soft17, half: Half, batch: &ShoeLanes, sums: &mut HalfEndings) {
         let shoes = batch.shoes;
         self.high_totals(soft_17, half, batch, 0, sums);
 
@@ -127,7 +127,7 @@ impl Dealer {
         }
         if any_small {
             let mut summed = [[Lanes::default(); HALF]];
-            self.kernel.run(Sums::Busting.program(soft_17, half), batch, 0, &mut summed);
+            self.kernel.run(DealerSums::Busting.program(soft_17, half), batch, 0, &mut summed);
             for (index, lane) in (0..HALF).flat_map(|index| (0..shoes.len()).map(move |lane| (index, lane))) {
                 let bust = &mut sums[BUST][index].0[lane];
                 if is_small(*bust, no_blackjack[index].0[lane]) {
@@ -139,9 +139,9 @@ impl Dealer {
 
     /// Works out the sizes of the final hand for up to eight shoes.
     pub fn sizes(&mut self, soft_17: Soft17, shoes: &[Shoe]) -> Sizes {
-        let (batch, mut sizes) = (Batch::of(shoes), Sizes([[[Lanes::default(); HALF]; _]; _]));
+        let (batch, mut sizes) = (ShoeLanes::of(shoes), Sizes([[[Lanes::default(); HALF]; _]; _]));
         for (half, sums) in Half::BOTH.into_iter().zip(&mut sizes.0) {
-            self.kernel.run(Sums::Sizes.program(soft_17, half), &batch, 0, sums);
+            self.kernel.run(DealerSums::Sizes.program(soft_17, half), &batch, 0, sums);
         }
         sizes
     }

@@ -1,22 +1,22 @@
 //! When each hand takes a card, and what comes of that. It works in the joint weights of
-//! [`Standing`], from the longest hands back to the shortest.
+//! [`StandingWeights`], from the longest hands back to the shortest.
 
 use std::sync::Arc;
 
 use super::cards::{Hand, RANKS, Rank, TWO_CARD_HANDS, two_card_hands};
-use super::fate::{ByUpcard, Fate, add_each};
+use super::fate::{Fate, PerUpcard, add_each};
 use super::hands::{HANDS, HandId};
 use super::opening::Opening;
 use super::rules::{Action, EQUAL_WITHIN};
 use super::setup::{Policy, Setup};
-use super::standing::{Standing, Stood};
+use super::standing::{StandingWeights, Stood};
 use super::strategy_card::CardRow;
 
 /// One bit for each upcard.
 pub(super) type Upcards = u16;
 
 /// All that a policy and the rules say of a hand that may only hit or stand. Games that agree on
-/// it share one [`Drawing`].
+/// it share one [`UnsplitPlay`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct DrawingRule {
     /// For hard and then soft hands, by total: the upcards against which a card hits. `None` for
@@ -55,7 +55,7 @@ fn upcards_where(holds: impl Fn(Rank) -> bool) -> Upcards {
 
 /// Takes `other`'s figure for each upcard that is not among `upcards`.
 #[inline(always)]
-fn keep_under(upcards: Upcards, own: &mut ByUpcard, other: &ByUpcard) {
+fn keep_under(upcards: Upcards, own: &mut PerUpcard, other: &PerUpcard) {
     for upcard in 0..RANKS {
         own[upcard] = if upcards >> upcard & 1 == 1 { own[upcard] } else { other[upcard] };
     }
@@ -73,31 +73,31 @@ impl Hits {
 }
 
 /// The unsplit hands of one shoe, played out by one rule.
-pub(super) struct Drawing {
+pub(super) struct UnsplitPlay {
     pub(super) hits: Hits,
     /// By upcard and two-card hand. `None` for a deal that cannot occur.
     pub(super) openings: Vec<[Option<Opening>; TWO_CARD_HANDS]>,
 }
 
-/// The memory for working out a [`Drawing`], worth keeping from one shoe to the next.
+/// The memory for working out a [`UnsplitPlay`], worth keeping from one shoe to the next.
 #[derive(Default)]
 pub(super) struct DrawingSpace {
     /// By hand, the joint gain of playing it out.
-    gains: Vec<ByUpcard>,
+    gains: Vec<PerUpcard>,
     /// The fates of the hands that draw against some upcard, and each such hand's index among them.
-    fates: Vec<Fate<ByUpcard>>,
+    fates: Vec<Fate<PerUpcard>>,
     fate_indices: Vec<Option<u16>>,
 }
 
 /// A pass over the hands of one shoe under one rule.
 pub(super) struct DrawingPass<'a> {
-    pub(super) standing: &'a Standing,
+    pub(super) standing: &'a StandingWeights,
     pub(super) rule: DrawingRule,
     pub(super) space: &'a mut DrawingSpace,
 }
 
 impl DrawingPass<'_> {
-    pub(super) fn drawing(mut self) -> Drawing {
+    pub(super) fn drawing(mut self) -> UnsplitPlay {
         let hits = self.decide();
         self.follow(&hits);
         let mut openings = vec![[None; TWO_CARD_HANDS]; RANKS];
@@ -118,7 +118,7 @@ impl DrawingPass<'_> {
                 openings[index] = Some(Opening::new(chance, left.blackjack_chances(upcard), given_deal));
             }
         }
-        Drawing { hits, openings }
+        UnsplitPlay { hits, openings }
     }
 
     /// Finds when each hand hits, and leaves each hand's gain for [`Self::gain_by_hitting`].
@@ -157,7 +157,7 @@ impl DrawingPass<'_> {
     /// The joint gain of taking a card and then playing on, if the hand may draw. The longer hands
     /// must have been decided.
     #[inline(always)]
-    pub(super) fn gain_by_hitting(&self, hand: HandId) -> Option<ByUpcard> {
+    pub(super) fn gain_by_hitting(&self, hand: HandId) -> Option<PerUpcard> {
         if !self.rule.may_draw(&HANDS.all[hand]) {
             return None;
         }
@@ -181,14 +181,14 @@ impl DrawingPass<'_> {
     }
 
     #[inline(always)]
-    fn standing_fate(&self, hand: HandId) -> Fate<ByUpcard> {
+    fn standing_fate(&self, hand: HandId) -> Fate<PerUpcard> {
         let Stood { won, pushed, beaten } = self.stood(hand);
         Fate { won, pushed, beaten, ..Fate::default() }
     }
 
     /// The fate of taking one card, and then playing on or standing.
     #[inline(always)]
-    fn drawing_fate(&self, hand: HandId, plays_on: bool) -> Fate<ByUpcard> {
+    fn drawing_fate(&self, hand: HandId, plays_on: bool) -> Fate<PerUpcard> {
         let busting = self.standing.busting(hand);
         let mut fate =
             Fate { bust: busting.no_blackjack, bust_under_blackjack: busting.under_blackjack, ..Fate::default() };

@@ -6,11 +6,11 @@
 use super::cards::RANKS;
 
 /// One figure for each upcard.
-pub(super) type ByUpcard = [f64; RANKS];
+pub(super) type PerUpcard = [f64; RANKS];
 
 /// Adds `more` to `totals`, upcard by upcard.
 #[inline(always)]
-pub(super) fn add_each(totals: &mut ByUpcard, more: &ByUpcard) {
+pub(super) fn add_each(totals: &mut PerUpcard, more: &PerUpcard) {
     for upcard in 0..RANKS {
         totals[upcard] += more[upcard];
     }

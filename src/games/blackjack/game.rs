@@ -2,7 +2,7 @@
 
 use super::analysis::{Rival, Valuer};
 use super::cards::{ACE, Hand, RANKS, Rank, TWO_CARD_HANDS, two_card_hands, two_card_index};
-use super::deal::{Deal, Expected};
+use super::deal::{Deal, RoundMeans};
 use super::drawing::Hits;
 use super::fate::Play;
 use super::hands::HANDS;
@@ -12,7 +12,7 @@ use super::split::SplitPlan;
 
 /// A whole game, off the top of the shoe.
 #[derive(Clone, Copy, Debug)]
-pub struct Summary {
+pub struct GameSummary {
     /// Per first bet.
     pub house_edge: f64,
     /// The shares of the hands played that are won, pushed, lost and bust. Busts are lost too.
@@ -87,10 +87,10 @@ impl Game {
     }
 
     /// The figures over all deals.
-    pub fn summary(&self) -> Summary {
-        let (mut total, mut hands_per_round) = (Expected::default(), 1.0);
+    pub fn summary(&self) -> GameSummary {
+        let (mut total, mut hands_per_round) = (RoundMeans::default(), 1.0);
         for deals in self.deals.chunks(TWO_CARD_HANDS) {
-            let mut under_upcard = Expected::default();
+            let mut under_upcard = RoundMeans::default();
             for deal in deals.iter().flatten() {
                 under_upcard.add(deal.chance, deal.round);
                 if deal.played == Action::Split {
@@ -100,7 +100,7 @@ impl Game {
             total.add(1.0, under_upcard);
         }
         let shares = [total.won, total.pushed, total.lost, total.bust].map(|hands| hands / total.hands());
-        Summary { house_edge: -total.gain, shares, hands_per_round }
+        GameSummary { house_edge: -total.gain, shares, hands_per_round }
     }
 
     /// Values a split if its gain is needed, and takes it if the policy says so.

@@ -6,7 +6,7 @@ use fearless_simd::{dispatch, f64x8};
 
 use super::cards::{HALF, RANKS, Shoe};
 use super::final_hands::MOST_CARDS;
-use super::program::{Block, Program};
+use super::program::{Program, TermBlock};
 use super::vectors::LEVEL;
 
 /// How many shoes are worked on together.
@@ -22,13 +22,13 @@ pub(super) struct Lanes(pub(super) [f64; LANES]);
 
 /// Up to eight shoes, as the kernel reads them.
 #[derive(Default)]
-pub(super) struct Batch<'a> {
+pub(super) struct ShoeLanes<'a> {
     pub(super) shoes: &'a [Shoe],
     counts: [Lanes; RANKS],
     step: Lanes,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> ShoeLanes<'a> {
     pub(super) fn of(shoes: &'a [Shoe]) -> Self {
         assert!(shoes.len() <= LANES);
         let mut batch = Self { shoes, ..Self::default() };
@@ -55,7 +55,7 @@ impl Default for Kernel {
 impl Kernel {
     /// Sets each sum to its chance given the upcard, or to 0 where the shoe has no such card.
     /// The sums of the slots below `first_slot` are not worked out, and are set to 0.
-    pub(super) fn run(&mut self, program: &Program, batch: &Batch, first_slot: usize, sums: &mut [[Lanes; HALF]]) {
+    pub(super) fn run(&mut self, program: &Program, batch: &ShoeLanes, first_slot: usize, sums: &mut [[Lanes; HALF]]) {
         assert!(MOST_CARDS + program.left.len() + program.products.len() <= MOST_ENTRIES);
         dispatch!(*LEVEL, simd => {
             fill_table(simd, program, batch, &mut self.table);
@@ -75,7 +75,7 @@ fn product<S: Simd>(simd: S, table: &Table, [first, second]: [u16; 2]) -> f64x8<
 }
 
 #[inline(always)]
-fn fill_table<S: Simd>(simd: S, program: &Program, batch: &Batch, table: &mut Table) {
+fn fill_table<S: Simd>(simd: S, program: &Program, batch: &ShoeLanes, table: &mut Table) {
     let (step, one) = (load(simd, &batch.step), f64x8::splat(simd, 1.0));
     let (mut left, mut ways) = (f64x8::splat(simd, 0.0), one);
     for count in &batch.counts {
@@ -99,7 +99,7 @@ fn fill_table<S: Simd>(simd: S, program: &Program, batch: &Batch, table: &mut Ta
 fn add_blocks<S: Simd>(
     simd: S,
     program: &Program,
-    batch: &Batch,
+    batch: &ShoeLanes,
     first_slot: usize,
     table: &Table,
     sums: &mut [[Lanes; HALF]],
@@ -127,7 +127,7 @@ fn add_blocks<S: Simd>(
 }
 
 #[inline(always)]
-fn add_block<S: Simd, const SUMS: usize>(simd: S, block: &Block, table: &Table, sums: &mut [Lanes]) {
+fn add_block<S: Simd, const SUMS: usize>(simd: S, block: &TermBlock, table: &Table, sums: &mut [Lanes]) {
     let mut totals = [f64x8::splat(simd, 0.0); SUMS];
     for (&factors, orders) in block.factors.iter().zip(block.orders.as_chunks::<SUMS>().0) {
         let weight = product(simd, table, factors);

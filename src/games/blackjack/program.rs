@@ -8,63 +8,55 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cards::{ACE, HALF, Half, Hand, RANKS, Rank};
+use super::cards::{HALF, Half, Hand, Rank};
 use super::final_hands::{FinalHand, MOST_CARDS};
-
-/// The first factor holds these ranks and the divisor, and the second the other ranks.
-const SMALL_RANKS: [Rank; 2] = [ACE, 0];
+use super::packed::PackedCards;
 
 /// Starting a block costs about as much as this many terms.
 const TERMS_FOR_A_BLOCK: usize = 16;
 
-/// Some cards, four bits for each rank's count.
-type Cards = u64;
-
 /// An entry of the kernel's table. The order of the kinds puts each after those that it needs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-enum Entry {
+enum Factor {
     /// One over the ways to pick the cards after the upcard, for a hand of this size.
     Divisor(u8),
     /// The cards of a rank that are left when so many have been drawn.
     Left(Rank, u8),
-    /// The ways to pick so many cards, two or more, in one order.
-    Pick(u8, Cards),
+    /// The ways to pick two cards or more in one order. Sorting by their number, which comes first,
+    /// keeps a product well after those that it has to wait for.
+    Pick(u8, PackedCards),
     /// A pick times a divisor.
-    Quotient(u8, Cards, u8),
+    Quotient(PackedCards, u8),
 }
 
-impl Entry {
+impl Factor {
     /// A hand of one card has no cards after the upcard, so its divisor is 1.
     const ONE: Self = Self::Divisor(1);
 
-    fn pick(size: u8, cards: Cards) -> Self {
-        match size {
-            0 => Self::ONE,
-            1 => Self::Left(cards.trailing_zeros() as Rank / 4, 0),
-            _ => Self::Pick(size, cards),
+    fn pick(cards: PackedCards) -> Self {
+        match cards.take_lowest() {
+            None => Self::ONE,
+            Some((rank, rest)) if rest.is_empty() => Self::Left(rank, 0),
+            Some(_) => Self::Pick(cards.size(), cards),
         }
     }
 
+    /// The two factors whose product is the chance of one order of a hand.
     fn of_hand(hand: &Hand) -> [Self; 2] {
-        let cards = |rank: Rank| Cards::from(hand.counts[rank]) << (4 * rank);
-        let (small_size, small) =
-            (SMALL_RANKS.map(|rank| hand.counts[rank]).iter().sum(), SMALL_RANKS.map(cards).iter().sum());
-        [
-            if small == 0 { Self::Divisor(hand.size) } else { Self::Quotient(small_size, small, hand.size) },
-            Self::pick(hand.size - small_size, (0..RANKS).map(cards).sum::<Cards>() - small),
-        ]
+        let [small, others] = PackedCards::small_and_others(hand.counts);
+        let first = if small.is_empty() { Self::Divisor(hand.size) } else { Self::Quotient(small, hand.size) };
+        [first, Self::pick(others)]
     }
 
     /// The two entries whose product this is.
     fn factors(self) -> Option<[Self; 2]> {
         match self {
             Self::Divisor(_) | Self::Left(..) => None,
-            Self::Pick(size, cards) => {
-                let lowest = cards.trailing_zeros() as Rank / 4;
-                let others = cards - (1 << (4 * lowest));
-                Some([Self::pick(size - 1, others), Self::Left(lowest, (others >> (4 * lowest)) as u8 % 16)])
+            Self::Pick(_, cards) => {
+                let (lowest, rest) = cards.take_lowest()?;
+                Some([Self::pick(rest), Self::Left(lowest, rest.count(lowest))])
             }
-            Self::Quotient(size, cards, hand_size) => Some([Self::pick(size, cards), Self::Divisor(hand_size)]),
+            Self::Quotient(cards, hand_size) => Some([Self::pick(cards), Self::Divisor(hand_size)]),
         }
     }
 
@@ -76,7 +68,7 @@ impl Entry {
 }
 
 /// Hands that feed the same sums, which stay in registers.
-pub(super) struct Block {
+pub(super) struct TermBlock {
     pub(super) slot: usize,
     pub(super) sums: Vec<usize>,
     /// The indices of each hand's two factors.
@@ -92,39 +84,39 @@ pub(super) struct Program {
     pub(super) left: Vec<(Rank, f64)>,
     /// The indices of two earlier entries.
     pub(super) products: Vec<[u16; 2]>,
-    pub(super) blocks: Vec<Block>,
+    pub(super) blocks: Vec<TermBlock>,
 }
 
 impl Program {
     /// Sums each hand that `slot` accepts into sum number `slot × HALF + the upcard's index`.
     pub(super) fn new(hands: &[FinalHand], half: Half, slot: impl Fn(&Hand) -> Option<usize>) -> Self {
         let groups = groups(hands, half, slot);
-        let mut entries: FxHashSet<Entry> = (1..=MOST_CARDS as u8).map(Entry::Divisor).collect();
+        let mut entries: FxHashSet<Factor> = (1..=MOST_CARDS as u8).map(Factor::Divisor).collect();
         groups
             .values()
             .flatten()
-            .flat_map(|(hand, _)| Entry::of_hand(hand))
+            .flat_map(|(hand, _)| Factor::of_hand(hand))
             .for_each(|entry| entry.add_to(&mut entries));
         let mut entries = Vec::from_iter(entries);
         entries.sort_unstable();
-        let indices: FxHashMap<Entry, u16> = entries.iter().copied().zip(0..).collect();
-        let index = |entry: Entry| indices[&entry];
+        let indices: FxHashMap<Factor, u16> = entries.iter().copied().zip(0..).collect();
+        let index = |entry: Factor| indices[&entry];
 
         let block = |((slot, fed), group): (Fed, Vec<&FinalHand>)| {
             let fed: Vec<usize> = (0..HALF).filter(|index| fed >> index & 1 == 1).collect();
             let orders = group.iter().flat_map(|(_, orders)| fed.iter().map(|&index| orders[half.upcard(index)]));
-            Block {
+            TermBlock {
                 slot,
                 sums: fed.iter().map(|index| slot * HALF + index).collect(),
-                factors: group.iter().map(|(hand, _)| Entry::of_hand(hand).map(index)).collect(),
+                factors: group.iter().map(|(hand, _)| Factor::of_hand(hand).map(index)).collect(),
                 orders: orders.map(f64::from).collect(),
             }
         };
-        let mut blocks: Vec<Block> = groups.into_iter().map(block).collect();
+        let mut blocks: Vec<TermBlock> = groups.into_iter().map(block).collect();
         // Like blocks together make the kernel's branches easy to predict.
         blocks.sort_by_key(|block| (block.sums.len(), block.factors.len()));
         let left =
-            |entry: &Entry| if let Entry::Left(rank, drawn) = *entry { Some((rank, drawn.into())) } else { None };
+            |entry: &Factor| if let Factor::Left(rank, drawn) = *entry { Some((rank, drawn.into())) } else { None };
         Self {
             half,
             left: entries.iter().filter_map(left).collect(),

@@ -16,16 +16,16 @@ pub(super) fn depth_for(split_hands: usize) -> usize {
 
 /// How often a hand counts when `k` further pair cards have been drawn, by `k`.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Counts {
+pub(super) struct TimesCounted {
     /// A hand whose second card is a pair card that it cannot split.
     pub(super) paired: [f64; MOST_DEPTH],
     pub(super) unpaired: [f64; MOST_DEPTH],
 }
 
 /// By the most hands allowed, from 2 to 4.
-pub(super) static COUNTS: LazyLock<[Counts; 5]> = LazyLock::new(|| {
+pub(super) static COUNTS: LazyLock<[TimesCounted; 5]> = LazyLock::new(|| {
     std::array::from_fn(|most_hands| {
-        let mut counts = Counts::default();
+        let mut counts = TimesCounted::default();
         if most_hands >= 2 {
             deal_second_cards(most_hands, 0, 0, &mut counts);
         }
@@ -33,7 +33,7 @@ pub(super) static COUNTS: LazyLock<[Counts; 5]> = LazyLock::new(|| {
     })
 });
 
-fn deal_second_cards(most_hands: usize, pair_cards: usize, other_cards: usize, counts: &mut Counts) {
+fn deal_second_cards(most_hands: usize, pair_cards: usize, other_cards: usize, counts: &mut TimesCounted) {
     let hands = 2 + pair_cards;
     let waiting = hands - other_cards;
     if hands < most_hands && waiting > 0 {

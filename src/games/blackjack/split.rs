@@ -11,8 +11,8 @@ use super::hands::{HANDS, HandId};
 use super::rules::Action;
 use super::split_group::{Reached, SplitShoe};
 use super::split_kernel::{ReachedHands, SplitKernel};
-use super::split_program::{Ends, SplitPrograms};
-use super::standing::{Standing, totals_beaten};
+use super::split_program::{EndingsSummed, SplitPrograms};
+use super::standing::{StandingWeights, totals_beaten};
 
 /// All that the rules and the first decisions say of one split.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,13 +42,13 @@ pub(super) struct Splitter {
 
 /// What stays the same through one walk.
 #[derive(Clone, Copy)]
-struct Walk<'a> {
-    standing: &'a Standing,
+struct SplitWalk<'a> {
+    standing: &'a StandingWeights,
     upcard: Rank,
     charlie: Option<u8>,
 }
 
-impl Walk<'_> {
+impl SplitWalk<'_> {
     /// Whether the shoe holds both this hand and the upcard.
     #[inline(always)]
     fn can_deal(&self, hand: HandId) -> bool {
@@ -89,23 +89,29 @@ impl Walk<'_> {
 
 impl Splitter {
     /// What comes of splitting, given the pair and the upcard. A hand of `charlie` cards wins.
-    pub(super) fn play(&mut self, standing: &Standing, hits: &Hits, plan: &SplitPlan, charlie: Option<u8>) -> Play {
+    pub(super) fn play(
+        &mut self,
+        standing: &StandingWeights,
+        hits: &Hits,
+        plan: &SplitPlan,
+        charlie: Option<u8>,
+    ) -> Play {
         let SplitPlan { upcard, pair, most_hands, .. } = *plan;
-        self.walk(Walk { standing, upcard, charlie }, hits, plan);
+        self.walk(SplitWalk { standing, upcard, charlie }, hits, plan);
 
         let shoe = SplitShoe { shoe: standing.shoe, upcard, pair, most_hands };
         let mut weigh = |ends| {
             let program = self.programs.get(standing.shoe, standing.soft_17, upcard, ends);
             self.kernel.run(program, &shoe, &self.reached)
         };
-        let mut play = weigh(Ends::Standing);
+        let mut play = weigh(EndingsSummed::Standing);
         if play.hands.won < LEAST_SHARE_BY_SUBTRACTION * (play.hands.pushed + play.hands.beaten) {
-            play = weigh(Ends::All);
+            play = weigh(EndingsSummed::All);
         }
         play.given(standing.weight(HANDS.of_two(pair, pair), upcard))
     }
 
-    fn walk(&mut self, walk: Walk, hits: &Hits, plan: &SplitPlan) {
+    fn walk(&mut self, walk: SplitWalk, hits: &Hits, plan: &SplitPlan) {
         self.reached.clear();
         self.queue.clear();
         self.orders.resize(HANDS.all.len(), [0.0; 2]);
@@ -136,7 +142,7 @@ impl Splitter {
     }
 
     #[inline(always)]
-    fn hit(&mut self, walk: Walk, hand: HandId, orders: Orders) {
+    fn hit(&mut self, walk: SplitWalk, hand: HandId, orders: Orders) {
         self.note_risk_of_bust(walk, hand, orders, 1);
         for longer in HANDS.after_any(hand) {
             let so_far = &mut self.orders[longer];
@@ -147,7 +153,7 @@ impl Splitter {
         }
     }
 
-    fn double(&mut self, walk: Walk, hand: HandId, orders: Orders) {
+    fn double(&mut self, walk: SplitWalk, hand: HandId, orders: Orders) {
         self.note_risk_of_bust(walk, hand, orders, 2);
         for longer in HANDS.after_any(hand).filter(|&longer| walk.can_deal(longer)) {
             walk.stop(longer, orders, 2, &mut self.reached);
@@ -155,7 +161,7 @@ impl Splitter {
     }
 
     #[inline(always)]
-    fn note_risk_of_bust(&mut self, walk: Walk, hand: HandId, orders: Orders, bet: u8) {
+    fn note_risk_of_bust(&mut self, walk: SplitWalk, hand: HandId, orders: Orders, bet: u8) {
         if HANDS.all[hand].hard > 11 {
             self.reached.risking_bust.push(walk.reached(hand, orders, bet));
         }

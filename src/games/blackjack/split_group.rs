@@ -11,7 +11,7 @@ use super::cards::{RANKS, Rank, Shoe, completing_card, points};
 use super::hands::BITS_PER_RANK;
 use super::kernel::{LANES, Lanes, load};
 use super::resplits::{COUNTS, MOST_DEPTH, depth_for};
-use super::split_program::{COUNT_LIMIT, MOST_PICKS, SplitProgram, Term};
+use super::split_program::{COUNT_LIMIT, DrawTerm, MOST_PICKS, SplitProgram};
 
 /// A hand that a split can reach.
 #[derive(Clone, Copy, Default)]
@@ -53,7 +53,7 @@ impl Default for Factors {
 const DRAWS_LIMIT: usize = MOST_DEPTH + COUNT_LIMIT;
 
 /// Up to eight hands, one in each lane. A lane with no hand has no weight.
-pub(super) struct Group<'a, S: Simd> {
+pub(super) struct HandGroup<'a, S: Simd> {
     pub(super) simd: S,
     split: &'a SplitShoe,
     pub(super) hands: [Reached; LANES],
@@ -70,7 +70,7 @@ pub(super) struct Group<'a, S: Simd> {
     weights: [f64x8<S>; MOST_DEPTH],
 }
 
-impl<'a, S: Simd> Group<'a, S> {
+impl<'a, S: Simd> HandGroup<'a, S> {
     /// `draws` is the most cards that will be drawn after the pair cards.
     #[inline(always)]
     pub(super) fn new(simd: S, split: &'a SplitShoe, some_hands: &[Reached], draws: usize) -> Self {
@@ -203,7 +203,7 @@ impl<'a, S: Simd> Group<'a, S> {
 
     /// Each hand's weight jointly with any of these draws.
     #[inline(always)]
-    pub(super) fn sum(&self, terms: &[Term], factors: &Factors) -> f64x8<S> {
+    pub(super) fn sum(&self, terms: &[DrawTerm], factors: &Factors) -> f64x8<S> {
         // Two sums let one addition start before the last has ended.
         let (mut even, mut odd) = (self.zero(), self.zero());
         let (couples, last) = terms.as_chunks();
@@ -218,7 +218,7 @@ impl<'a, S: Simd> Group<'a, S> {
     }
 
     #[inline(always)]
-    fn term(&self, term: &Term, factors: &Factors) -> f64x8<S> {
+    fn term(&self, term: &DrawTerm, factors: &Factors) -> f64x8<S> {
         let small = load(self.simd, &factors.picks[usize::from(term.picks[0]) % MOST_PICKS]);
         let others = load(self.simd, &factors.picks[usize::from(term.picks[1]) % MOST_PICKS]);
         let pair = load(self.simd, &factors.pair[usize::from(term.pair_factors[self.split.pair])]);

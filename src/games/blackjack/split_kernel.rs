@@ -5,8 +5,8 @@ use fearless_simd::{dispatch, f64x8};
 
 use super::fate::{Fate, Play};
 use super::kernel::{LANES, Lanes, load};
-use super::split_group::{Factors, Group, Reached, SplitShoe};
-use super::split_program::{BUSTS, Ends, SplitProgram};
+use super::split_group::{Factors, HandGroup, Reached, SplitShoe};
+use super::split_program::{BUSTS, EndingsSummed, SplitProgram};
 use super::standing::totals_beaten;
 use super::vectors::LEVEL;
 
@@ -39,15 +39,15 @@ impl SplitKernel {
         self.standing.clear();
         hands.standing.iter().for_each(|alike| self.standing.extend(alike));
         dispatch!(*LEVEL, simd => {
-            let mut sums = Sums::new(simd);
+            let mut sums = PlaySums::new(simd);
             for hands in hands.risking_bust.chunks(LANES) {
-                sums.add_busts(&Group::new(simd, shoe, hands, 2));
+                sums.add_busts(&HandGroup::new(simd, shoe, hands, 2));
             }
             for hands in hands.charlies.chunks(LANES) {
-                sums.add_charlies(&Group::new(simd, shoe, hands, 1));
+                sums.add_charlies(&HandGroup::new(simd, shoe, hands, 1));
             }
             for hands in self.standing.chunks(LANES) {
-                let group = Group::new(simd, shoe, hands, program.most_cards);
+                let group = HandGroup::new(simd, shoe, hands, program.most_cards);
                 group.fill(program, &mut self.factors);
                 sums.add_standing(&group, program, &self.factors);
             }
@@ -57,14 +57,14 @@ impl SplitKernel {
 }
 
 /// A [`Play`] in the making, with a part in each lane.
-struct Sums<S: Simd> {
+struct PlaySums<S: Simd> {
     hands: Fate<f64x8<S>>,
     gain: f64x8<S>,
     hands_under_blackjack: f64x8<S>,
     bets_under_blackjack: f64x8<S>,
 }
 
-impl<S: Simd> Sums<S> {
+impl<S: Simd> PlaySums<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
         let zero = f64x8::splat(simd, 0.0);
@@ -73,13 +73,13 @@ impl<S: Simd> Sums<S> {
     }
 
     #[inline(always)]
-    fn add_blackjacks(&mut self, group: &Group<S>, weights: f64x8<S>) {
+    fn add_blackjacks(&mut self, group: &HandGroup<S>, weights: f64x8<S>) {
         self.hands_under_blackjack += weights;
         self.bets_under_blackjack += group.bets * weights;
     }
 
     #[inline(always)]
-    fn add_busts(&mut self, group: &Group<S>) {
+    fn add_busts(&mut self, group: &HandGroup<S>) {
         let (blackjack, no_blackjack) = group.bust_weights();
         self.add_blackjacks(group, blackjack);
         self.hands.bust_under_blackjack += blackjack;
@@ -88,7 +88,7 @@ impl<S: Simd> Sums<S> {
     }
 
     #[inline(always)]
-    fn add_charlies(&mut self, group: &Group<S>) {
+    fn add_charlies(&mut self, group: &HandGroup<S>) {
         let (blackjack, no_blackjack) = group.blackjack_weights();
         self.add_blackjacks(group, blackjack);
         self.hands.won += no_blackjack;
@@ -97,13 +97,13 @@ impl<S: Simd> Sums<S> {
 
     /// The group's first hand has its lowest total.
     #[inline(always)]
-    fn add_standing(&mut self, group: &Group<S>, program: &SplitProgram, factors: &Factors) {
+    fn add_standing(&mut self, group: &HandGroup<S>, program: &SplitProgram, factors: &Factors) {
         let (blackjack, no_blackjack) = group.blackjack_weights();
         self.add_blackjacks(group, blackjack);
 
         let zero = group.zero();
         let totals = load(group.simd, &Lanes(group.hands.map(|hand| hand.total.into())));
-        let lowest_needed = if program.ends == Ends::All { 0 } else { totals_beaten(group.hands[0].total) };
+        let lowest_needed = if program.ends == EndingsSummed::All { 0 } else { totals_beaten(group.hands[0].total) };
         let (mut won, mut pushed, mut beaten) = (zero, zero, zero);
         for ending in lowest_needed..BUSTS {
             let (weights, dealer_total) = (group.sum(&program.by_ending[ending], factors), (17 + ending) as f64);
@@ -112,8 +112,8 @@ impl<S: Simd> Sums<S> {
             beaten += totals.simd_lt(dealer_total).select(weights, zero);
         }
         won = match program.ends {
-            Ends::Standing => no_blackjack - pushed - beaten,
-            Ends::All => won + group.sum(&program.by_ending[BUSTS], factors),
+            EndingsSummed::Standing => no_blackjack - pushed - beaten,
+            EndingsSummed::All => won + group.sum(&program.by_ending[BUSTS], factors),
         };
         self.hands.won += won;
         self.hands.pushed += pushed;

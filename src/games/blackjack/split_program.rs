@@ -8,12 +8,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::cards::{ACE, Hand, RANKS, Rank, Shoe};
+use super::cards::{Hand, RANKS, Rank, Shoe};
 use super::final_hands::{FinalHand, MOST_CARDS, final_hands, standing_hands};
+use super::packed::PackedCards;
 use super::rules::Soft17;
-
-/// The first factor picks these ranks, and the second the others.
-const SMALL_RANKS: [Rank; 2] = [ACE, 0];
 
 /// A draw holds fewer cards than this, so a rank and a count, or two counts, make one byte.
 pub(super) const COUNT_LIMIT: usize = MOST_CARDS;
@@ -29,7 +27,7 @@ pub(super) const BUSTS: usize = 5;
 
 /// Which of the dealer's endings a program sums.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ends {
+pub(super) enum EndingsSummed {
     /// 17 to 21. The wins are then what is left over.
     Standing,
     /// The busts too, which is slower.
@@ -37,7 +35,7 @@ pub(super) enum Ends {
 }
 
 /// One set of cards that the dealer can draw after the upcard.
-pub(super) struct Term {
+pub(super) struct DrawTerm {
     /// In how many orders the rules let it be drawn.
     pub(super) orders: f64,
     /// The indices of its two picks.
@@ -55,10 +53,10 @@ pub(super) struct Pick {
 }
 
 pub(super) struct SplitProgram {
-    pub(super) ends: Ends,
+    pub(super) ends: EndingsSummed,
     /// The picks from index 1 on. Index 0 is the pick of no cards.
     pub(super) picks: Vec<Pick>,
-    pub(super) by_ending: [Vec<Term>; BUSTS + 1],
+    pub(super) by_ending: [Vec<DrawTerm>; BUSTS + 1],
     /// The most cards of each rank in a draw, and the most in all.
     pub(super) most_of_rank: [usize; RANKS],
     pub(super) most_cards: usize,
@@ -66,7 +64,7 @@ pub(super) struct SplitProgram {
     pub(super) sizes: [[u16; COUNT_LIMIT]; RANKS],
 }
 
-impl Ends {
+impl EndingsSummed {
     fn hands(self, soft_17: Soft17) -> &'static [FinalHand] {
         if self == Self::All { final_hands(soft_17) } else { standing_hands(soft_17) }
     }
@@ -77,12 +75,12 @@ impl Ends {
 #[derive(Default)]
 pub(super) struct SplitPrograms {
     made_for: Option<(Shoe, Soft17)>,
-    /// By upcard and [`Ends`].
+    /// By upcard and [`EndingsSummed`].
     own: [[Option<SplitProgram>; 2]; RANKS],
 }
 
 impl SplitPrograms {
-    pub(super) fn get(&mut self, shoe: Shoe, soft_17: Soft17, upcard: Rank, ends: Ends) -> &SplitProgram {
+    pub(super) fn get(&mut self, shoe: Shoe, soft_17: Soft17, upcard: Rank, ends: EndingsSummed) -> &SplitProgram {
         if shoe.is_infinite() || shoe.size() > MOST_CARDS_IN_A_SHORT_SHOE {
             return SplitProgram::for_any_shoe(soft_17, upcard, ends);
         }
@@ -96,14 +94,14 @@ impl SplitPrograms {
 
 impl SplitProgram {
     /// Each program is laid out on first use.
-    fn for_any_shoe(soft_17: Soft17, upcard: Rank, ends: Ends) -> &'static Self {
+    fn for_any_shoe(soft_17: Soft17, upcard: Rank, ends: EndingsSummed) -> &'static Self {
         static PROGRAMS: [[[OnceLock<SplitProgram>; 2]; RANKS]; 2] =
             [const { [const { [const { OnceLock::new() }; _] }; _] }; _];
         PROGRAMS[soft_17 as usize][upcard][ends as usize]
             .get_or_init(|| Self::new(ends.hands(soft_17), upcard, ends, |_| true))
     }
 
-    fn new(hands: &[FinalHand], upcard: Rank, ends: Ends, can_be_dealt: impl Fn(&Hand) -> bool) -> Self {
+    fn new(hands: &[FinalHand], upcard: Rank, ends: EndingsSummed, can_be_dealt: impl Fn(&Hand) -> bool) -> Self {
         let mut program = Self {
             ends,
             picks: Vec::new(),
@@ -123,44 +121,33 @@ impl SplitProgram {
         program
     }
 
-    fn add_term(&mut self, hand: &Hand, upcard: Rank, orders: u32, pick_indices: &mut FxHashMap<Cards, u16>) {
-        let mut counts = hand.counts.map(usize::from);
-        counts[upcard] -= 1;
-        let size = usize::from(hand.size) - 1;
+    fn add_term(&mut self, hand: &Hand, upcard: Rank, orders: u32, pick_indices: &mut FxHashMap<PackedCards, u16>) {
+        let mut drawn = hand.counts;
+        drawn[upcard] -= 1;
+        let (counts, size) = (drawn.map(usize::from), usize::from(hand.size) - 1);
         self.most_cards = self.most_cards.max(size);
         for (rank, count) in counts.into_iter().enumerate() {
             self.most_of_rank[rank] = self.most_of_rank[rank].max(count);
             self.sizes[rank][count] |= 1 << size;
         }
 
-        let cards_of = |rank: Rank| (counts[rank] as Cards) << (4 * rank);
-        let small: Cards = SMALL_RANKS.map(cards_of).iter().sum();
-        let others = (0..RANKS).map(cards_of).sum::<Cards>() - small;
-        let term = Term {
+        let term = DrawTerm {
             orders: orders.into(),
-            picks: [small, others].map(|cards| self.pick_index(cards, pick_indices)),
+            picks: PackedCards::small_and_others(drawn).map(|cards| self.pick_index(cards, pick_indices)),
             pair_factors: counts.map(|count| (COUNT_LIMIT * count + size) as u8),
         };
         self.by_ending[usize::from(hand.total() - 17).min(BUSTS)].push(term);
     }
 
     /// The index of a pick, which is added after those that it needs if it is new.
-    fn pick_index(&mut self, cards: Cards, indices: &mut FxHashMap<Cards, u16>) -> u16 {
-        if cards == 0 {
-            return 0;
-        }
+    fn pick_index(&mut self, cards: PackedCards, indices: &mut FxHashMap<PackedCards, u16>) -> u16 {
+        let Some((lowest, rest)) = cards.take_lowest() else { return 0 };
         if let Some(&index) = indices.get(&cards) {
             return index;
         }
-        let rank = cards.trailing_zeros() as Rank / 4;
-        let others = cards - (1 << (4 * rank));
-        let earlier = self.pick_index(others, indices);
-        let held = (others >> (4 * rank)) as usize % 16;
-        self.picks.push(Pick { earlier, left: (COUNT_LIMIT * rank + held) as u8 });
+        let earlier = self.pick_index(rest, indices);
+        self.picks.push(Pick { earlier, left: (COUNT_LIMIT * lowest) as u8 + rest.count(lowest) });
         indices.insert(cards, self.picks.len() as u16);
         self.picks.len() as u16
     }
 }
-
-/// Some cards, four bits for each rank's count.
-type Cards = u64;

@@ -6,28 +6,28 @@
 
 use super::cards::{HALF, Half, Hand, RANKS, Rank, Shoe, completing_card, points};
 use super::dealer::{BLACKJACK, BUST, Dealer, HalfEndings, LEAST_SHARE_BY_SUBTRACTION};
-use super::fate::ByUpcard;
+use super::fate::PerUpcard;
 use super::hands::{EMPTY_HAND, HANDS, HandId};
-use super::kernel::{Batch, LANES};
+use super::kernel::{LANES, ShoeLanes};
 use super::rules::Soft17;
 
 /// The joint weights of a hand that stands, where the dealer has no blackjack.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Stood {
-    pub(super) won: ByUpcard,
-    pub(super) pushed: ByUpcard,
-    pub(super) beaten: ByUpcard,
+    pub(super) won: PerUpcard,
+    pub(super) pushed: PerUpcard,
+    pub(super) beaten: PerUpcard,
 }
 
 impl Stood {
     /// The weight of the hand and no dealer blackjack, however it ends.
     #[inline(always)]
-    pub(super) fn whole(&self) -> ByUpcard {
+    pub(super) fn whole(&self) -> PerUpcard {
         std::array::from_fn(|upcard| self.won[upcard] + self.pushed[upcard] + self.beaten[upcard])
     }
 
     #[inline(always)]
-    pub(super) fn gain(&self) -> ByUpcard {
+    pub(super) fn gain(&self) -> PerUpcard {
         std::array::from_fn(|upcard| self.won[upcard] - self.beaten[upcard])
     }
 
@@ -40,8 +40,8 @@ impl Stood {
 
 /// The joint weights of a hand taking a card that busts it.
 pub(super) struct Busting {
-    pub(super) no_blackjack: ByUpcard,
-    pub(super) under_blackjack: ByUpcard,
+    pub(super) no_blackjack: PerUpcard,
+    pub(super) under_blackjack: PerUpcard,
 }
 
 /// How many of the dealer's totals, from 17 up, a player's total beats.
@@ -50,7 +50,7 @@ pub(super) fn totals_beaten(total: u8) -> usize {
     total.saturating_sub(17).into()
 }
 
-pub(super) struct Standing {
+pub(super) struct StandingWeights {
     pub(super) shoe: Shoe,
     pub(super) soft_17: Soft17,
     /// The hands of two cards or more that the shoe can deal, in rising order.
@@ -62,7 +62,7 @@ pub(super) struct Standing {
     dealer: Dealer,
 }
 
-impl Standing {
+impl StandingWeights {
     pub(super) fn new(shoe: Shoe, soft_17: Soft17) -> Self {
         let mut standing = Self {
             shoe,
@@ -90,7 +90,7 @@ impl Standing {
                 for (left, &hand) in shoes.iter_mut().zip(hands) {
                     *left = shoe.less(&HANDS.all[hand]);
                 }
-                self.stand_on(hands, half, &Batch::of(&shoes[..hands.len()]), &mut endings);
+                self.stand_on(hands, half, &ShoeLanes::of(&shoes[..hands.len()]), &mut endings);
             }
         }
     }
@@ -113,7 +113,7 @@ impl Standing {
     }
 
     /// Works out up to eight hands, the first of which has the lowest total.
-    fn stand_on(&mut self, hands: &[HandId], half: Half, batch: &Batch, endings: &mut HalfEndings) {
+    fn stand_on(&mut self, hands: &[HandId], half: Half, batch: &ShoeLanes, endings: &mut HalfEndings) {
         let lowest_needed = totals_beaten(HANDS.all[hands[0]].total());
         self.dealer.high_totals(self.soft_17, half, batch, lowest_needed, endings);
         let mut seldom_wins = false;
@@ -142,7 +142,7 @@ impl Standing {
     }
 
     /// Replaces the wins that were got by subtraction with the sum of the endings that give them.
-    fn sum_wins(&mut self, hands: &[HandId], half: Half, batch: &Batch, endings: &HalfEndings) {
+    fn sum_wins(&mut self, hands: &[HandId], half: Half, batch: &ShoeLanes, endings: &HalfEndings) {
         for (lane, (&hand, left)) in hands.iter().zip(batch.shoes).enumerate() {
             for index in 0..HALF {
                 let upcard = half.upcard(index);
@@ -177,7 +177,7 @@ impl Standing {
         let cards: &Hand = &HANDS.all[hand];
         let left = self.shoe.less(cards);
         let (step, size) = (f64::from(left.step), f64::from(left.size()));
-        let counts: ByUpcard = left.counts.map(f64::from);
+        let counts: PerUpcard = left.counts.map(f64::from);
         let busts = |rank: Rank| cards.hard + points(rank) > 21;
         let taken = |rank: Rank| if busts(rank) { step } else { 0.0 };
         let busting_cards: u16 = (0..RANKS).map(|rank| if busts(rank) { left.counts[rank] } else { 0 }).sum();

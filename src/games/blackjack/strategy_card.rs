@@ -54,7 +54,7 @@ impl CardRow {
 
 /// One cell of a card: an action, and what to do where the rules do not allow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Code {
+pub enum CardCode {
     /// `S`.
     Stand,
     /// `H`.
@@ -81,7 +81,7 @@ pub enum Code {
     SplitOrDouble,
 }
 
-impl Code {
+impl CardCode {
     /// The actions to try, in order.
     pub fn actions(self, double_after_split: bool) -> &'static [Action] {
         use Action::{Double, Hit, Split, Stand, Surrender};
@@ -111,7 +111,7 @@ impl Code {
 /// A code for each row and upcard. Every total has one; a pair without one plays as its total.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct StrategyCard {
-    codes: [[Option<Code>; RANKS]; CardRow::COUNT],
+    codes: [[Option<CardCode>; RANKS]; CardRow::COUNT],
 }
 
 impl StrategyCard {
@@ -119,13 +119,13 @@ impl StrategyCard {
     pub fn mimic_dealer(soft_17: Soft17) -> Self {
         Self::from_fn(|row, _| {
             let hits = row.total()? < 17 || (row == CardRow::Soft(17) && soft_17 == Soft17::Hit);
-            Some(if hits { Code::Hit } else { Code::Stand })
+            Some(if hits { CardCode::Hit } else { CardCode::Stand })
         })
     }
 
     /// The card with this code for each of [`CardRow::all`] and each upcard. A pair that is given
     /// none plays as its total, and a total that is given none hits below 17.
-    pub fn from_fn(mut code: impl FnMut(CardRow, Rank) -> Option<Code>) -> Self {
+    pub fn from_fn(mut code: impl FnMut(CardRow, Rank) -> Option<CardCode>) -> Self {
         let mut codes = [[None; RANKS]; CardRow::COUNT];
         for (row, by_upcard) in CardRow::all().zip(&mut codes) {
             *by_upcard = std::array::from_fn(|upcard| code(row, upcard));
@@ -134,9 +134,9 @@ impl StrategyCard {
     }
 
     /// The code in a cell. `None` only for a pair that plays as its total.
-    pub fn code(&self, row: CardRow, upcard: Rank) -> Option<Code> {
+    pub fn code(&self, row: CardRow, upcard: Rank) -> Option<CardCode> {
         let written = row.index().and_then(|index| self.codes[index][upcard]);
-        written.or_else(|| Some(if row.total()? < 17 { Code::Hit } else { Code::Stand }))
+        written.or_else(|| Some(if row.total()? < 17 { CardCode::Hit } else { CardCode::Stand }))
     }
 
     /// Whether a total takes a card when it may only hit or stand.

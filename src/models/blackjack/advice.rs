@@ -6,7 +6,7 @@ use super::hand_names::RowName;
 use super::parameters::PlayerParameters;
 use super::player::Player;
 use crate::error::Fault;
-use crate::games::blackjack::{Action, Advice, CardRow, Code, Game, Hand, RANKS, Rank, Shoe, hands_in_row};
+use crate::games::blackjack::{Action, Advice, CardCode, CardRow, Game, Hand, RANKS, Rank, Shoe, hands_in_row};
 use crate::models::cache::Cache;
 use crate::models::declare::{keys, results, words};
 use crate::models::request::{Cost, Request, Trials};
@@ -19,30 +19,30 @@ use crate::table::Word;
 words! {
     /// The codes of a card that is made for one set of rules.
     pub(crate) enum AdvisedCode {
-        Stand = Word::new("S"),
-        Hit = Word::new("H"),
-        Split = Word::new("P"),
-        DoubleOrStand = Word::new("Ds"),
-        DoubleOrHit = Word::new("Dh"),
-        DoubleOrSplit = Word::new("Dp"),
-        SurrenderOrStand = Word::new("Rs"),
-        SurrenderOrHit = Word::new("Rh"),
-        SurrenderOrSplit = Word::new("Rp"),
+        Stand = Word::new("S").phrased("stand"),
+        Hit = Word::new("H").phrased("hit"),
+        Split = Word::new("P").phrased("split"),
+        DoubleOrStand = Word::new("Ds").phrased("double, or else stand"),
+        DoubleOrHit = Word::new("Dh").phrased("double, or else hit"),
+        DoubleOrSplit = Word::new("Dp").phrased("double, or else split"),
+        SurrenderOrStand = Word::new("Rs").phrased("surrender, or else stand"),
+        SurrenderOrHit = Word::new("Rh").phrased("surrender, or else hit"),
+        SurrenderOrSplit = Word::new("Rp").phrased("surrender, or else split"),
     }
 }
 
 impl AdvisedCode {
     fn of(advice: &Advice) -> Self {
         match advice.code() {
-            Code::Stand => Self::Stand,
-            Code::Hit => Self::Hit,
-            Code::Split | Code::SplitOrStand | Code::SplitOrHit | Code::SplitOrDouble => Self::Split,
-            Code::DoubleOrStand => Self::DoubleOrStand,
-            Code::DoubleOrHit => Self::DoubleOrHit,
-            Code::DoubleOrSplit => Self::DoubleOrSplit,
-            Code::SurrenderOrStand => Self::SurrenderOrStand,
-            Code::SurrenderOrHit => Self::SurrenderOrHit,
-            Code::SurrenderOrSplit => Self::SurrenderOrSplit,
+            CardCode::Stand => Self::Stand,
+            CardCode::Hit => Self::Hit,
+            CardCode::Split | CardCode::SplitOrStand | CardCode::SplitOrHit | CardCode::SplitOrDouble => Self::Split,
+            CardCode::DoubleOrStand => Self::DoubleOrStand,
+            CardCode::DoubleOrHit => Self::DoubleOrHit,
+            CardCode::DoubleOrSplit => Self::DoubleOrSplit,
+            CardCode::SurrenderOrStand => Self::SurrenderOrStand,
+            CardCode::SurrenderOrHit => Self::SurrenderOrHit,
+            CardCode::SurrenderOrSplit => Self::SurrenderOrSplit,
         }
     }
 }
@@ -142,13 +142,13 @@ impl TypedModel for BestCard {
         for mut row in job.rows.each() {
             let CardCell { hand: RowName(card_row), upcard: Card(upcard) } = row.keys;
             let action = row.keys.advice(&game).best;
-            let start = |(first, second)| Start::new(&player.shoe, [upcard, first, second], &trials.seed);
-            let mut starts: Vec<Start> = row.keys.hands(player).map(start).collect();
+            let start = |(first, second)| StartingHand::new(&player.shoe, [upcard, first, second], &trials.seed);
+            let mut starts: Vec<StartingHand> = row.keys.hands(player).map(start).collect();
             let all_ways = starts.iter().map(|start| start.ways).sum();
 
             let (mut stream, mut gains) = (trials.seed.stream(&[card_row, upcard]), Tally::default());
             for _ in 0..trials.count {
-                let start = Start::made_by(&mut starts, stream.below(all_ways));
+                let start = StartingHand::made_by(&mut starts, stream.below(all_ways));
                 gains.add(play::blackjack::round_from(&game, &mut start.pack, start.cards, action).gain);
             }
             row.set_played_mean(CellFigures::gain, gains.estimate(), gain_span(&player.rules, action));
@@ -157,7 +157,7 @@ impl TypedModel for BestCard {
 }
 
 /// One of a cell's two-card hands, ready to be played.
-struct Start {
+struct StartingHand {
     /// The upcard, and then the hand.
     cards: [Rank; 3],
     /// In how many ways two real cards make the hand, once the upcard is out.
@@ -165,7 +165,7 @@ struct Start {
     pack: Pack,
 }
 
-impl Start {
+impl StartingHand {
     fn new(shoe: &Shoe, cards @ [upcard, first, second]: [Rank; 3], seed: &Seed) -> Self {
         let firsts = shoe.less(&Hand::of([upcard])).counts[first];
         let seconds = shoe.less(&Hand::of([upcard, first])).counts[second];

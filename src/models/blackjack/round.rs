@@ -5,7 +5,7 @@ use super::games::{Games, by_shoe};
 use super::parameters::PlayerParameters;
 use super::player::Player;
 use crate::error::Fault;
-use crate::games::blackjack::Summary;
+use crate::games::blackjack::GameSummary;
 use crate::models::cache::Cache;
 use crate::models::declare::results;
 use crate::models::request::{Cost, Request, Trials};
@@ -62,7 +62,7 @@ impl TypedModel for WholeRound {
         let games = Games::of(cache);
         for job in by_shoe(jobs) {
             let game = games.game(&job.game);
-            let Summary { house_edge, shares, hands_per_round } = game.summary();
+            let GameSummary { house_edge, shares, hands_per_round } = game.summary();
             let [hands_won, hands_pushed, hands_lost, hands_bust] = shares;
             job.rows.only().set(RoundFigures {
                 house_edge: without_dust(house_edge),

@@ -1,32 +1,32 @@
 //! The codes in a card's cells.
 
 use crate::error::{Fault, quoted};
-use crate::games::blackjack::{ACE, CardRow, Code};
+use crate::games::blackjack::{ACE, CardCode, CardRow};
 
 /// A code as it is written. A bare `D` or `R` does not say what to do otherwise: that depends on the hand.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum WrittenCode {
-    Full(Code),
+    Full(CardCode),
     Double,
     Surrender,
 }
 
 /// Each code's spellings, and its meaning in words.
 pub(crate) const CODES: &[(WrittenCode, &[&str], &str)] = &[
-    (WrittenCode::Full(Code::Stand), &["S", "stand"], "stand"),
-    (WrittenCode::Full(Code::Hit), &["H", "hit"], "hit"),
-    (WrittenCode::Full(Code::Split), &["P", "SP", "split"], "split"),
+    (WrittenCode::Full(CardCode::Stand), &["S", "stand"], "stand"),
+    (WrittenCode::Full(CardCode::Hit), &["H", "hit"], "hit"),
+    (WrittenCode::Full(CardCode::Split), &["P", "SP", "split"], "split"),
     (WrittenCode::Double, &["D", "double", "double down"], "double"),
-    (WrittenCode::Full(Code::DoubleOrStand), &["Ds"], "double, or else stand"),
-    (WrittenCode::Full(Code::DoubleOrHit), &["Dh"], "double, or else hit"),
-    (WrittenCode::Full(Code::DoubleOrSplit), &["Dp"], "double, or else split"),
+    (WrittenCode::Full(CardCode::DoubleOrStand), &["Ds"], "double, or else stand"),
+    (WrittenCode::Full(CardCode::DoubleOrHit), &["Dh"], "double, or else hit"),
+    (WrittenCode::Full(CardCode::DoubleOrSplit), &["Dp"], "double, or else split"),
     (WrittenCode::Surrender, &["R", "SU", "Sr", "Sur", "U", "surrender"], "surrender"),
-    (WrittenCode::Full(Code::SurrenderOrStand), &["Rs", "Us"], "surrender, or else stand"),
-    (WrittenCode::Full(Code::SurrenderOrHit), &["Rh", "Uh"], "surrender, or else hit"),
-    (WrittenCode::Full(Code::SurrenderOrSplit), &["Rp", "Up"], "surrender, or else split"),
-    (WrittenCode::Full(Code::SplitOrStand), &["Ps"], "split if a split hand may be doubled, or else stand"),
-    (WrittenCode::Full(Code::SplitOrHit), &["Ph"], "split if a split hand may be doubled, or else hit"),
-    (WrittenCode::Full(Code::SplitOrDouble), &["Pd"], "split if a split hand may be doubled, or else double"),
+    (WrittenCode::Full(CardCode::SurrenderOrStand), &["Rs", "Us"], "surrender, or else stand"),
+    (WrittenCode::Full(CardCode::SurrenderOrHit), &["Rh", "Uh"], "surrender, or else hit"),
+    (WrittenCode::Full(CardCode::SurrenderOrSplit), &["Rp", "Up"], "surrender, or else split"),
+    (WrittenCode::Full(CardCode::SplitOrStand), &["Ps"], "split if a split hand may be doubled, or else stand"),
+    (WrittenCode::Full(CardCode::SplitOrHit), &["Ph"], "split if a split hand may be doubled, or else hit"),
+    (WrittenCode::Full(CardCode::SplitOrDouble), &["Pd"], "split if a split hand may be doubled, or else double"),
 ];
 
 /// The rank of an eight.
@@ -51,17 +51,17 @@ impl WrittenCode {
     /// This code, with another cell saying what to do where it is not allowed.
     pub(super) fn or_else(self, otherwise: Self) -> Self {
         Self::Full(match (self, otherwise) {
-            (Self::Double, Self::Full(Code::Stand)) => Code::DoubleOrStand,
-            (Self::Double, Self::Full(Code::Hit)) => Code::DoubleOrHit,
-            (Self::Double, Self::Full(Code::Split)) => Code::DoubleOrSplit,
-            (Self::Surrender, Self::Full(Code::Stand)) => Code::SurrenderOrStand,
-            (Self::Surrender, Self::Full(Code::Hit)) => Code::SurrenderOrHit,
-            (Self::Surrender, Self::Full(Code::Split)) => Code::SurrenderOrSplit,
+            (Self::Double, Self::Full(CardCode::Stand)) => CardCode::DoubleOrStand,
+            (Self::Double, Self::Full(CardCode::Hit)) => CardCode::DoubleOrHit,
+            (Self::Double, Self::Full(CardCode::Split)) => CardCode::DoubleOrSplit,
+            (Self::Surrender, Self::Full(CardCode::Stand)) => CardCode::SurrenderOrStand,
+            (Self::Surrender, Self::Full(CardCode::Hit)) => CardCode::SurrenderOrHit,
+            (Self::Surrender, Self::Full(CardCode::Split)) => CardCode::SurrenderOrSplit,
             _ => return self,
         })
     }
 
-    pub(super) fn in_row(self, row: CardRow) -> Code {
+    pub(super) fn in_row(self, row: CardRow) -> CardCode {
         let stands = match row {
             CardRow::Hard(total) => total >= 17,
             CardRow::Soft(total) => total >= 18,
@@ -69,11 +69,11 @@ impl WrittenCode {
         };
         match self {
             Self::Full(code) => code,
-            Self::Double if stands => Code::DoubleOrStand,
-            Self::Double => Code::DoubleOrHit,
-            Self::Surrender if row == CardRow::Pair(EIGHT) => Code::SurrenderOrSplit,
-            Self::Surrender if stands => Code::SurrenderOrStand,
-            Self::Surrender => Code::SurrenderOrHit,
+            Self::Double if stands => CardCode::DoubleOrStand,
+            Self::Double => CardCode::DoubleOrHit,
+            Self::Surrender if row == CardRow::Pair(EIGHT) => CardCode::SurrenderOrSplit,
+            Self::Surrender if stands => CardCode::SurrenderOrStand,
+            Self::Surrender => CardCode::SurrenderOrHit,
         }
     }
 }

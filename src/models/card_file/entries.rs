@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::codes::WrittenCode;
 use super::hands::{rank_name, row_name};
 use crate::error::{Diagnostics, Fault, Result, Span};
-use crate::games::blackjack::{CardRow, Code, RANKS, Rank, StrategyCard};
+use crate::games::blackjack::{CardCode, CardRow, RANKS, Rank, StrategyCard};
 use crate::sheet::{RowFaults, SheetCell, SheetRow};
 use crate::value::spelling::trimmed;
 
@@ -41,7 +41,7 @@ impl<'a> Spot<'a> {
 struct HandRow<'a> {
     /// Where the hand is first named.
     named_at: Spot<'a>,
-    codes: [Option<(Code, Spot<'a>)>; RANKS],
+    codes: [Option<(CardCode, Spot<'a>)>; RANKS],
 }
 
 #[derive(Default)]
@@ -130,7 +130,7 @@ impl<'a> CardCells<'a> {
     }
 
     /// Totals under the lowest row hit, those over the highest stand, and a missing pair plays as its total.
-    fn code(&self, row: CardRow, upcard: Rank) -> Option<Code> {
+    fn code(&self, row: CardRow, upcard: Rank) -> Option<CardCode> {
         if let Some(own) = self.rows.get(&row) {
             return own.codes[upcard].map(|(code, _)| code);
         }
@@ -139,6 +139,6 @@ impl<'a> CardCells<'a> {
             CardRow::Soft(_) => CardRow::Soft(0)..row,
             CardRow::Pair(_) => return None,
         };
-        Some(if self.rows.range(lower).next().is_some() { Code::Stand } else { Code::Hit })
+        Some(if self.rows.range(lower).next().is_some() { CardCode::Stand } else { CardCode::Hit })
     }
 }
