@@ -14,7 +14,7 @@ use crate::publish::{self, Manifest, Output};
 use crate::report::formats::Format;
 use crate::report::{self, Listed};
 use crate::run::Parts;
-use crate::scenario::{Limits, Scenario, TableRequest, scenario_of_request};
+use crate::scenario::{Limits, Scenario, TableRequest, read_index, scenario_of_request};
 use crate::workers::Workers;
 
 /// The threads, the limits and the listener of one command.
@@ -33,6 +33,7 @@ pub(crate) enum Results<'a> {
 
 impl Builder<'_> {
     pub(crate) fn build(&self, paths: &[PathBuf], out: &Path, results: Results, force: bool) -> Result<()> {
+        let introduction = read_index(paths)?;
         let output = Output::open(out)?;
         self.each(paths, "built", |scenario, errors| {
             let outline = &scenario.outline;
@@ -56,7 +57,11 @@ impl Builder<'_> {
             outcome.and_then(|outcome| cleared.map(|()| outcome))
         });
         let reports = publish::reports(out);
-        let listed = if reports.is_empty() { Ok(true) } else { output.write_listing(&listing(&reports)) };
+        let listed = if reports.is_empty() {
+            Ok(true)
+        } else {
+            output.write_listing(&listing(introduction.as_deref(), &reports))
+        };
         let cleared = output.clear_up();
         if !listed? {
             self.listener.warn(&format!(
@@ -69,6 +74,7 @@ impl Builder<'_> {
 
     /// Builds each report in a temporary folder, and compares it with the published one.
     pub(crate) fn verify(&self, paths: &[PathBuf], out: &Path) -> Result<()> {
+        let introduction = read_index(paths)?;
         let mut reports = publish::reports(out);
         self.each(paths, "verified", |scenario, errors| {
             let (outline, plans) = (&scenario.outline, self.plans(scenario, Purpose::Report, errors)?);
@@ -80,7 +86,11 @@ impl Builder<'_> {
             reports.insert(outline.name.clone(), manifest);
             drift.map(|()| Outcome::Done(summary))
         });
-        if reports.is_empty() { Ok(()) } else { publish::listing_drift(out, &listing(&reports)) }
+        if reports.is_empty() {
+            Ok(())
+        } else {
+            publish::listing_drift(out, &listing(introduction.as_deref(), &reports))
+        }
     }
 
     pub(crate) fn build_shard(&self, paths: &[PathBuf], out: &Path, shard: Shard, force: bool) {
@@ -126,11 +136,12 @@ impl Builder<'_> {
     }
 }
 
-fn listing(reports: &BTreeMap<String, Manifest>) -> String {
+fn listing(introduction: Option<&str>, reports: &BTreeMap<String, Manifest>) -> String {
     let listed = reports.iter().map(|(name, manifest)| Listed {
         name,
         title: &manifest.title,
         description: manifest.description.as_deref(),
+        picture: manifest.picture.as_deref(),
     });
-    report::listing(&listed.collect::<Vec<_>>())
+    report::front_page(introduction, &listed.collect::<Vec<_>>())
 }

@@ -101,6 +101,8 @@ impl<'a> Flow<'a> {
         let simulation = plan.computation.simulation.filter(|_| verdict.figures > 0);
         Ok(Provenance {
             skipped_points: points_if(Invalid::Skip),
+            skipped: Vec::new(),
+            has_sampled_shoes: plan.computation.has_sampled_shoes(),
             blank_points: points_if(Invalid::Blank),
             played: simulation.map(|play| Played { figures: verdict.figures, trials: play.trials, seed: play.seed }),
         })

@@ -58,6 +58,7 @@ impl Planned<'_> {
             fingerprint: fingerprint(outline),
             title: outline.title.clone(),
             description: outline.description.clone(),
+            picture: report.tables.iter().flat_map(|table| &table.charts).next().map(|chart| chart.wide.file.clone()),
             files: report.files,
         };
         Ok((manifest, summary(&report.tables)))
@@ -72,15 +73,15 @@ impl Planned<'_> {
         let mut flow = Flow::new(views, self.plans, self.workers, &scratch, &advance);
         if let Some(format) = format {
             let mut sink = (format.open)(&table, &scratch)?;
-            flow.run(0, None, &mut |batch, _| sink.add(batch, out))?;
-            sink.finish(out)?;
+            let provenance = flow.run(0, None, &mut |batch, _| sink.add(batch, out))?;
+            sink.finish(&provenance, out)?;
         } else {
             let mut sink = CsvSink::new(&table);
             let formatter = sink.formatter();
-            flow.run(0, Some(&formatter), &mut |batch, text| {
+            let provenance = flow.run(0, Some(&formatter), &mut |batch, text| {
                 sink.add_formatted(batch, text, out).doing("write the table")
             })?;
-            sink.finish(out)?;
+            sink.finish(&provenance, out)?;
         }
         out.flush().doing("write the table")
     }

@@ -19,6 +19,9 @@ pub struct Manifest {
     pub fingerprint: String,
     pub title: String,
     pub description: Option<String>,
+    /// The file that stands for the report on the front page.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) picture: Option<String>,
     pub files: BTreeMap<String, Digest>,
 }
 

@@ -1,5 +1,6 @@
 use std::io::Write;
 
+use super::provenance::Provenance;
 use crate::error::Result;
 use crate::rows::{Batch, Field, Schema};
 use crate::view::View;
@@ -37,5 +38,5 @@ pub(crate) trait Sink {
     fn add(&mut self, batch: &Batch, out: &mut dyn Write) -> Result<()>;
 
     /// Called once, after the last batch.
-    fn finish(&mut self, out: &mut dyn Write) -> Result<()>;
+    fn finish(&mut self, provenance: &Provenance, out: &mut dyn Write) -> Result<()>;
 }

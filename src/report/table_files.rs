@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::folder::{Folder, OpenFile};
 use super::formats::csv::{CsvRows, CsvSink, Formatted};
 use super::formats::{EXTRA, Format};
+use super::provenance::Provenance;
 use super::sink::{Presented, Sink};
 use crate::error::{IoContext, Result};
 use crate::rows::Batch;
@@ -29,8 +30,8 @@ impl CsvFile {
         written.on("write", Path::new(&self.file.name))
     }
 
-    pub(super) fn close(mut self, folder: &mut Folder) -> Result<()> {
-        self.sink.finish(&mut self.file)?;
+    pub(super) fn close(mut self, provenance: &Provenance, folder: &mut Folder) -> Result<()> {
+        self.sink.finish(provenance, &mut self.file)?;
         folder.close(self.file)
     }
 }
@@ -57,9 +58,9 @@ impl<'a> ExtraFiles<'a> {
         self.0.iter_mut().try_for_each(|(sink, file)| sink.add(batch, file))
     }
 
-    pub(super) fn close(self, folder: &mut Folder) -> Result<()> {
+    pub(super) fn close(self, provenance: &Provenance, folder: &mut Folder) -> Result<()> {
         self.0.into_iter().try_for_each(|(mut sink, mut file)| {
-            sink.finish(&mut file)?;
+            sink.finish(provenance, &mut file)?;
             folder.close(file)
         })
     }

@@ -7,11 +7,13 @@ use super::chart::Collector;
 use super::expect::Checks;
 use super::folder::Folder;
 use super::formats::csv::{CsvRows, Formatted};
-use super::page;
+use super::page::rows_for_page;
+use super::provenance::Provenance;
+use super::reader::ReaderTable;
 use super::sink::Presented;
 use super::table_files::{CsvFile, ExtraFiles};
 use super::workbook::{SheetRows, Workbook};
-use super::written::{Provenance, Written};
+use super::written::Written;
 use crate::error::{Diagnostics, Result};
 use crate::rows::Batch;
 use crate::shape::Pivoting;
@@ -36,7 +38,7 @@ struct Presenting<'a> {
     csv: CsvFile,
     extra: ExtraFiles<'a>,
     sheet: SheetRows,
-    text: Option<Vec<Vec<String>>>,
+    for_page: ReaderTable,
 }
 
 impl<'a> Presenting<'a> {
@@ -45,7 +47,7 @@ impl<'a> Presenting<'a> {
             csv: CsvFile::create(&table, &report.folder)?,
             extra: ExtraFiles::create(&table, |format| !format.is_always_long, &report.folder, report.scratch)?,
             sheet: report.workbook.sheet_rows(report.scratch),
-            text: Some(Vec::new()),
+            for_page: rows_for_page(&table, report.scratch),
             rows: 0,
             table,
         })
@@ -53,36 +55,25 @@ impl<'a> Presenting<'a> {
 
     fn add(&mut self, batch: &Batch, csv: &Formatted) -> Result<()> {
         self.rows += batch.len as u64;
-        self.text.take_if(|_| self.rows > page::MOST_ROWS);
-        if let Some(text) = &mut self.text {
-            let Presented { schema, fields, .. } = &self.table;
-            for row in batch.rows() {
-                text.push(fields.iter().map(|&field| row.get(field).text(schema[field].style)).collect());
-            }
-        }
+        self.for_page.add(batch)?;
         self.csv.add(batch, csv)?;
         self.extra.add(batch)?;
         self.sheet.add(batch)
     }
 
-    fn finish(self, report: &mut Gathered) -> Result<Written<'a>> {
-        let Self { table, rows, csv, extra, sheet, text } = self;
-        csv.close(&mut report.folder)?;
-        extra.close(&mut report.folder)?;
+    fn finish(self, provenance: Provenance, report: &mut Gathered) -> Result<Written<'a>> {
+        let Self { table, rows, csv, extra, sheet, for_page } = self;
+        csv.close(&provenance, &mut report.folder)?;
+        extra.close(&provenance, &mut report.folder)?;
         report.workbook.add(&table, sheet)?;
-        Ok(Written { rows, text, ..unwritten(table) })
+        Ok(Written { table, rows, provenance, for_page, charts: Vec::new(), rows_checked: Vec::new() })
     }
 }
 
-fn unwritten(table: Presented) -> Written {
-    Written {
-        table,
-        rows: 0,
-        provenance: Provenance::default(),
-        text: None,
-        charts: Vec::new(),
-        rows_checked: Vec::new(),
-    }
+fn unwritten<'a>(view: &'a View, provenance: Provenance, scratch: &Path) -> Written<'a> {
+    let table = Presented::long(view);
+    let for_page = rows_for_page(&table, scratch);
+    Written { table, rows: 0, provenance, for_page, charts: Vec::new(), rows_checked: Vec::new() }
 }
 
 /// What becomes of the long rows.
@@ -136,19 +127,18 @@ impl<'r, 'a> TableWriter<'r, 'a> {
 
     pub(crate) fn finish(self, provenance: Provenance) -> Result<()> {
         let Self { report, view, destination, always_long, charts, checks } = self;
-        always_long.close(&mut report.folder)?;
+        always_long.close(&provenance, &mut report.folder)?;
         let mut written = match destination {
-            Destination::Unpublished => unwritten(Presented::long(view)),
-            Destination::Long(presenting) => presenting.finish(report)?,
+            Destination::Unpublished => unwritten(view, provenance, report.scratch),
+            Destination::Long(presenting) => presenting.finish(provenance, report)?,
             Destination::Pivot(pivoting) => {
                 let mut wide = pivoting.finish(view.csv.decimal)?;
                 let table = Presented { view, schema: wide.schema.clone(), fields: wide.fields.clone() };
                 let mut presenting = Presenting::new(table, report)?;
                 wide.emit_rows(&mut |batch| presenting.add(batch, &Formatted::default()))?;
-                presenting.finish(report)?
+                presenting.finish(provenance, report)?
             }
         };
-        written.provenance = provenance;
         written.rows_checked = checks.finish(&mut report.failures);
         for collector in charts {
             let (chart, files) = collector.draw(&mut report.warnings)?;

@@ -9,8 +9,10 @@ use super::workbook::Workbook;
 use super::written::Written;
 use super::{datapackage, page};
 use crate::digest::Digest;
-use crate::error::{Diagnostics, Result};
+use crate::error::{Diagnostics, IoContext, Result};
 use crate::view::{Outline, View};
+
+const PAGE: &str = "index.html";
 
 pub(crate) struct Report<'a> {
     outline: &'a Outline,
@@ -55,7 +57,10 @@ impl<'a> Report<'a> {
         let mut file = folder.create(&workbook_file)?;
         workbook.finish(outline, &published, &mut file)?;
         folder.close(file)?;
-        folder.write("index.html", page::report(outline, &published, &workbook_file).as_bytes())?;
+        let mut file = folder.create(PAGE)?;
+        let all_warnings = [outline.warnings.as_slice(), &warnings].concat();
+        page::write_report(outline, &published, &all_warnings, &mut file).on("write", Path::new(PAGE))?;
+        folder.close(file)?;
         let package = datapackage::describe(outline, &published, &folder.files);
         folder.write("datapackage.json", package.as_bytes())?;
         Ok(Finished { files: folder.files, tables, warnings })

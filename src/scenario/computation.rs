@@ -1,6 +1,6 @@
 //! A model and its points. Only this part of a table is planned, computed and sharded.
 
-use super::axis::Axis;
+use super::axis::{Axis, Entries};
 use super::columns::{Columns, Origin};
 use super::draft::{Invalid, Simulation};
 use crate::error::Span;
@@ -38,6 +38,10 @@ pub(crate) struct Computation {
 impl Computation {
     pub(crate) fn problem_field(&self) -> usize {
         self.defaults.len() - 1
+    }
+
+    pub(crate) fn has_sampled_shoes(&self) -> bool {
+        self.axes.iter().any(|axis| matches!(&axis.entries, Entries::Shoes(shoes) if shoes.is_sample()))
     }
 
     pub(super) fn has_distinct_points(&self) -> bool {

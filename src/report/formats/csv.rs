@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
 
 use crate::error::{IoContext, Result};
+use crate::report::provenance::Provenance;
 use crate::report::sink::{Presented, Sink};
 use crate::rows::{Batch, Column, Datum, NumberStyle};
 use crate::table::Cell;
@@ -210,7 +211,7 @@ impl Sink for CsvSink {
         self.add_formatted(batch, &Formatted::default(), out).doing("write the table")
     }
 
-    fn finish(&mut self, out: &mut dyn Write) -> Result<()> {
+    fn finish(&mut self, _: &Provenance, out: &mut dyn Write) -> Result<()> {
         out.write_all(&std::mem::take(&mut self.header)).doing("write the table")
     }
 }

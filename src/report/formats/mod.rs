@@ -1,9 +1,13 @@
 //! The formats that a table can be written in, one file each.
 
 pub(crate) mod csv;
+mod latex;
+mod markdown;
+mod parquet;
 
 use std::path::Path;
 
+use super::reader::MarkupSink;
 use super::sink::{Presented, Sink};
 use crate::error::{Fault, Result};
 use crate::value::spelling;
@@ -14,6 +18,8 @@ type Open = for<'a> fn(&Presented<'a>, &Path) -> Result<Box<dyn Sink + 'a>>;
 pub(crate) struct Format {
     /// What `formats` and `--format` call it.
     pub(crate) name: &'static str,
+    /// What readers call it.
+    pub(crate) title: &'static str,
     pub(crate) extension: &'static str,
     /// Whether it stays long under a pivot.
     pub(crate) is_always_long: bool,
@@ -21,7 +27,29 @@ pub(crate) struct Format {
 }
 
 /// Those that a table gets on request, beside its CSV.
-pub(crate) static EXTRA: &[Format] = &[];
+pub(crate) static EXTRA: &[Format] = &[
+    Format {
+        name: "markdown",
+        title: "Markdown",
+        extension: "md",
+        is_always_long: false,
+        open: |table, scratch| Ok(MarkupSink::boxed(&markdown::Markdown, table, scratch)),
+    },
+    Format {
+        name: "latex",
+        title: "LaTeX",
+        extension: "tex",
+        is_always_long: false,
+        open: |table, scratch| Ok(MarkupSink::boxed(&latex::Latex, table, scratch)),
+    },
+    Format {
+        name: "parquet",
+        title: "Parquet",
+        extension: "parquet",
+        is_always_long: true,
+        open: |table, _| Ok(Box::new(parquet::ParquetSink::new(table)?)),
+    },
+];
 
 /// In `formats`, this asks for charts as SVG too.
 pub(crate) const SVG: &str = "svg";

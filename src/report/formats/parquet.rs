@@ -1,0 +1,175 @@
+//! A table as Parquet: typed, unrounded, and long even under a pivot.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use parquet::basic::{Compression, LogicalType, Repetition, Type as PhysicalType};
+use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DataType, DoubleType, Int64Type};
+use parquet::errors::ParquetError;
+use parquet::file::properties::WriterProperties;
+use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
+use parquet::schema::types::{ColumnPath, Type};
+
+use crate::error::{Error, Fault, IoContext, Result, quoted};
+use crate::report::provenance::Provenance;
+use crate::report::sink::{Presented, Sink};
+use crate::rows::{Batch, Datum, Field, Kind};
+use crate::value::Value;
+
+/// A row group is written once its values take this many bytes. Nothing else is held.
+const GROUP_BYTES: usize = 16 << 20;
+
+/// One column's values in the row group that is being filled.
+enum Values {
+    Wholes(Vec<i64>),
+    Reals(Vec<f64>),
+    Flags(Vec<bool>),
+    Texts(Vec<ByteArray>),
+}
+
+struct ParquetColumn {
+    field: usize,
+    name: String,
+    values: Values,
+    /// For each row, 1 if it has a value and 0 if it is empty.
+    is_set: Vec<i16>,
+}
+
+impl ParquetColumn {
+    fn new(place: usize, field: &Field) -> Self {
+        let values = match field.kind {
+            // A column has one type, so beside `infinite` the numbers are text too.
+            _ if field.is_mixed => Values::Texts(Vec::new()),
+            Kind::Whole => Values::Wholes(Vec::new()),
+            Kind::Number => Values::Reals(Vec::new()),
+            Kind::Flag => Values::Flags(Vec::new()),
+            Kind::Word | Kind::Text => Values::Texts(Vec::new()),
+        };
+        Self { field: place, name: field.header().to_owned(), values, is_set: Vec::new() }
+    }
+
+    fn declaration(&self) -> Result<Arc<Type>, ParquetError> {
+        let (physical, logical) = match self.values {
+            Values::Wholes(_) => (PhysicalType::INT64, None),
+            Values::Reals(_) => (PhysicalType::DOUBLE, None),
+            Values::Flags(_) => (PhysicalType::BOOLEAN, None),
+            Values::Texts(_) => (PhysicalType::BYTE_ARRAY, Some(LogicalType::String)),
+        };
+        let builder = Type::primitive_type_builder(&self.name, physical);
+        builder.with_logical_type(logical).with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
+    }
+
+    /// Gives the bytes that the value takes, or `None` if the column's type cannot hold it.
+    fn push(&mut self, datum: Datum) -> Option<usize> {
+        self.is_set.push(i16::from(datum != Datum::Empty));
+        match (&mut self.values, datum) {
+            (_, Datum::Empty) => {}
+            (Values::Wholes(wholes), Datum::Whole(whole)) => wholes.push(whole),
+            (Values::Wholes(wholes), Datum::Given(value)) => wholes.push(value.as_whole()?),
+            (Values::Reals(reals), _) => reals.push(datum.to_f64()?),
+            (Values::Flags(flags), Datum::Given(Value::Flag(flag))) => flags.push(*flag),
+            (Values::Texts(texts), _) => {
+                let text = datum.to_string();
+                let bytes = size_of::<ByteArray>() + text.len();
+                texts.push(text.into_bytes().into());
+                return Some(bytes);
+            }
+            (Values::Wholes(_) | Values::Flags(_), _) => return None,
+        }
+        Some(size_of::<f64>() + size_of::<i16>())
+    }
+
+    fn drain_into(&mut self, writer: &mut SerializedColumnWriter) -> Result<(), ParquetError> {
+        fn drain<T: DataType>(
+            values: &mut Vec<T::T>,
+            is_set: &[i16],
+            writer: &mut SerializedColumnWriter,
+        ) -> Result<(), ParquetError> {
+            writer.typed::<T>().write_batch(values, Some(is_set), None).map(|_| values.clear())
+        }
+        match &mut self.values {
+            Values::Wholes(values) => drain::<Int64Type>(values, &self.is_set, writer),
+            Values::Reals(values) => drain::<DoubleType>(values, &self.is_set, writer),
+            Values::Flags(values) => drain::<BoolType>(values, &self.is_set, writer),
+            Values::Texts(values) => drain::<ByteArrayType>(values, &self.is_set, writer),
+        }?;
+        self.is_set.clear();
+        Ok(())
+    }
+}
+
+pub(super) struct ParquetSink {
+    columns: Vec<ParquetColumn>,
+    /// It writes into memory, from where each row group is passed on.
+    writer: SerializedFileWriter<Vec<u8>>,
+    bytes_held: usize,
+}
+
+fn failed(cause: ParquetError) -> Error {
+    Error::io("write the table as Parquet", &io::Error::other(cause))
+}
+
+impl ParquetSink {
+    pub(super) fn new(table: &Presented) -> Result<Self> {
+        let columns: Vec<_> =
+            table.fields.iter().map(|&field| ParquetColumn::new(field, &table.schema[field])).collect();
+        let mut properties = WriterProperties::builder()
+            .set_compression(Compression::SNAPPY)
+            .set_created_by(format!("oddsmith version {}", crate::VERSION));
+        // Results hardly ever repeat, so a dictionary of them would only cost time.
+        for column in columns.iter().filter(|column| table.schema[column.field].is_worked_out()) {
+            let path = ColumnPath::new(vec![column.name.clone()]);
+            properties = properties.set_column_dictionary_enabled(path, !matches!(column.values, Values::Reals(_)));
+        }
+        let fields = columns.iter().map(ParquetColumn::declaration).collect::<Result<_, _>>().map_err(failed)?;
+        let schema = Type::group_type_builder("schema").with_fields(fields).build().map_err(failed)?;
+        let writer = SerializedFileWriter::new(Vec::new(), schema.into(), properties.build().into()).map_err(failed)?;
+        Ok(Self { columns, writer, bytes_held: 0 })
+    }
+
+    fn write_group(&mut self) -> Result<(), ParquetError> {
+        let mut group = self.writer.next_row_group()?;
+        for column in &mut self.columns {
+            let mut writer = group.next_column()?.expect("the schema has each column");
+            column.drain_into(&mut writer)?;
+            writer.close()?;
+        }
+        self.bytes_held = 0;
+        group.close().map(drop)
+    }
+
+    fn pass_on(&mut self, out: &mut dyn Write) -> Result<()> {
+        out.write_all(&std::mem::take(self.writer.inner_mut())).doing("write the table")
+    }
+}
+
+impl Sink for ParquetSink {
+    fn add(&mut self, batch: &Batch, out: &mut dyn Write) -> Result<()> {
+        // Row by row, so that where a group ends does not depend on how the rows were cut into batches.
+        for row in batch.rows() {
+            for column in &mut self.columns {
+                let datum = row.get(column.field);
+                self.bytes_held += column.push(datum).ok_or_else(|| {
+                    let cause = format!("Parquet's column {} cannot hold {datum}", quoted(&column.name));
+                    Error::input(Fault::new(
+                        cause,
+                        "multiply its formula by 1.0, so that it is no column of whole numbers",
+                    ))
+                })?;
+            }
+            if self.bytes_held >= GROUP_BYTES {
+                self.write_group().map_err(failed)?;
+                self.pass_on(out)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, _: &Provenance, out: &mut dyn Write) -> Result<()> {
+        if self.columns.iter().any(|column| !column.is_set.is_empty()) {
+            self.write_group().map_err(failed)?;
+        }
+        self.writer.finish().map_err(failed)?;
+        self.pass_on(out)
+    }
+}

@@ -1,0 +1,55 @@
+//! Tables for articles and for data frames.
+
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::record::Field;
+
+use crate::support::{Project, number, table, unrounded};
+
+#[test]
+fn the_table_command_writes_markdown_and_latex_with_every_row() {
+    let markdown = table("coin p=0.5 q=0.5 stones=1..1200 --format markdown");
+    assert_eq!(markdown.lines().filter(|line| line.starts_with('|')).count(), 1202);
+    let latex = table("coin p=0.5 q=0.5 stones=1..1200 --format latex");
+    assert_eq!(latex.lines().filter(|line| line.starts_with(|first: char| first.is_ascii_digit())).count(), 1200);
+}
+
+fn parquet_rows(project: &Project) -> Vec<Vec<(String, Field)>> {
+    project.run("build").exits(0);
+    let file = SerializedFileReader::new(std::fs::File::open(project.path("output/r/t.parquet")).unwrap()).unwrap();
+    file.get_row_iter(None).unwrap().map(|row| row.unwrap().into_columns()).collect()
+}
+
+#[test]
+fn parquet_is_typed_unrounded_and_long_under_a_pivot() {
+    let rows = parquet_rows(&Project::table(
+        "dealer",
+        "formats = ['parquet']\npercent = true\ndecimals = 1\ncolumns = ['bust']\npivot = { across = 'upcard', value = 'bust' }\n\
+         grid = { decks = [1, 'infinite'], peek = true, removed_5 = 0 }",
+    ));
+    let exact = unrounded("dealer", "decks=1,infinite");
+    assert_eq!(rows.len(), 20);
+    for (row, exact) in rows.into_iter().zip(&exact) {
+        let expected = [
+            ("decks", Field::Str(exact["decks"].clone())),
+            ("peek", Field::Bool(true)),
+            ("removed_5", Field::Long(0)),
+            ("upcard", Field::Str(exact["upcard"].clone())),
+            ("bust", Field::Double(number(exact, "bust"))),
+        ];
+        assert_eq!(row, expected.map(|(name, field)| (name.to_owned(), field)));
+    }
+}
+
+#[test]
+fn parquet_of_several_row_groups_is_whole_and_the_same_on_any_number_of_threads() {
+    let label = "x".repeat(20_000);
+    let project = Project::new(&format!(
+        "sheet_rows = 1\n[[table]]\nname = 't'\nmodel = 'coin'\nformats = ['parquet']\nlabels = ['l']\ncases = [{{ l = '{label}' }}]\n\
+         show = ['stones', 'l']\ngrid = {{ p = 0.5, q = 0.5, stones = {{ from = 1, to = 900 }} }}"
+    ));
+    let stones: Vec<Field> = parquet_rows(&project).into_iter().map(|mut row| row.remove(0).1).collect();
+    assert_eq!(stones, (1..=900).map(Field::Long).collect::<Vec<_>>());
+    let file = std::fs::File::open(project.path("output/r/t.parquet")).unwrap();
+    assert_eq!(SerializedFileReader::new(file).unwrap().num_row_groups(), 2);
+    project.run("build --verify --jobs 1").exits(0);
+}

@@ -1,0 +1,95 @@
+//! What the pages say.
+
+use crate::support::{Project, rows};
+
+fn page_of(project: &Project) -> String {
+    project.run("build").exits(0);
+    let page = project.read("output/r/index.html");
+    between(&page, "<body>", "<script>")[0].to_owned()
+}
+
+/// Each stretch of text from an `open` to the next `close`.
+fn between<'a>(text: &'a str, open: &str, close: &str) -> Vec<&'a str> {
+    text.split(open).skip(1).map(|rest| rest.split_once(close).unwrap().0).collect()
+}
+
+/// The words of some HTML, with a bar after each cell.
+fn words(html: &str) -> String {
+    let html = html.replace("</td>", "|").replace("</th>", "|");
+    html.split('<').map(|piece| piece.rsplit('>').next().unwrap()).collect()
+}
+
+fn table_rows(page: &str) -> Vec<String> {
+    between(page, "<tr", "</tr>").into_iter().map(words).collect()
+}
+
+fn rules(page: &str) -> Vec<&str> {
+    between(page, "<p class=\"rules\">Rules: ", "</p>")
+}
+
+#[test]
+fn a_table_speaks_in_words_and_states_its_fixed_rules_once() {
+    let project = Project::table(
+        "dealer",
+        "columns = ['bust']\ndecimals = 3\ngrid = { decks = 6, soft_17 = ['S17', 'H17'], removed_5 = 2, upcard = 6 }",
+    );
+    let page = page_of(&project);
+    let csv = rows(&project.read("output/r/t.csv"));
+    assert_eq!(rules(&page), ["upcard 6, 6 decks, dealer peeks (US), 2 fives removed."]);
+    let [stands, hits] = [("stands", 0), ("hits", 1)].map(|(word, row)| format!("{word}|{}|", csv[row]["bust"]));
+    assert_eq!(table_rows(&page), ["Dealer on soft 17|Dealer busts|", &stands, &hits]);
+}
+
+#[test]
+fn a_card_does_not_hide_the_other_figures_of_its_table() {
+    let table = "columns = ['code', 'gain']\ndecimals = 4\ngrid = { decks = 'infinite' }";
+    let rows = table_rows(&page_of(&Project::table("blackjack-strategy", table)));
+    assert!(rows.contains(&"hard 16|S|S|S|S|S|H|H|H|H|H|".to_owned()));
+    assert!(rows.contains(&"hard 16|10|H|-0.5398|".to_owned()));
+}
+
+#[test]
+fn a_pivot_is_shaded_from_its_least_value_to_its_greatest() {
+    let table = "decimals = 1\ngrid = { stones = 1000, q = 0.5, p = [0.5, 0.7, 0.9] }\npivot = { across = 'p', value = 'alice_wins' }";
+    let page = page_of(&Project::table("coin", table));
+    assert_eq!(between(&page, "<td class=\"plus ", "</td>"), ["s0\">0.5", "s4\">0.7", "s8\">0.9"]);
+}
+
+#[test]
+fn a_long_table_shows_its_first_rows_and_draws_no_rule_from_them() {
+    let table = "columns = ['alice_wins']\ngrid = { p = [0.5, 0.6], q = 0.5, stones = { from = 1, to = 1000 } }";
+    let page = page_of(&Project::table("coin", table));
+    assert!(words(&page).contains("shows the first 1,000 of its 2,000 rows"));
+    let rows = table_rows(&page);
+    assert_eq!((rows.len(), rows[1000].as_str()), (1001, "0.5|1000|0.5|"));
+}
+
+#[test]
+fn every_table_and_chart_has_a_link_a_line_to_cite_and_its_sources() {
+    let page = page_of(&Project::table(
+        "dealer",
+        "grid = { peek = false }\n[[table.chart]]\nname = 't'\nkind = 'bar'\nx = 'upcard'\ny = 'bust'\n\
+         [[table.expect]]\nwhere = { upcard = 'A' }\nvalues = { blackjack = 0.308434 }\nsource = 'example.org/book'",
+    ));
+    assert_eq!(between(&page, " id=\"", "\""), ["t", "chart-t"]);
+    assert_eq!(between(&page, "class=\"address\" href=\"#", "\""), ["chart-t", "t"]);
+    let alt = between(&page, " alt=\"", "\"")[0];
+    assert!(alt.starts_with("Bar chart") && alt.ends_with("t.csv."), "{alt}");
+    for part in ["<a href=\"https://example.org/book\">", "blackjack = 0.308434", "goes over 21", "href=\"r.xlsx\""] {
+        assert!(page.contains(part), "{part}");
+    }
+}
+
+#[test]
+fn index_md_is_an_input_of_the_front_page() {
+    let project = Project::table("dealer", "[[table.chart]]\nname = 'busts'\nkind = 'bar'\nx = 'upcard'\ny = 'bust'");
+    project.write("scenarios/index.md", "\u{feff}# Our odds\r\n\r\nAll *exact*. <b>\r\n").run("build").exits(0);
+    let front = project.read("output/index.html");
+    for part in ["<title>Our odds</title>", "<p>All <em>exact</em>. &lt;b&gt;</p>", "src=\"r/busts.png\""] {
+        assert!(front.contains(part), "{part}");
+    }
+    project.run("build scenarios/r.toml --verify").exits(0);
+    project.write("scenarios/index.md", "# Other odds").run("build --verify").exits(1).says(&["index.html"]);
+    project.run("build").exits(0).says(&["unchanged"]);
+    assert!(project.read("output/index.html").contains("<h1>Other odds</h1>"));
+}
