@@ -9,13 +9,14 @@ use crate::scenario::{Limits, TableRequest, scenario_of_request};
 use crate::workers::Workers;
 
 /// A table's rows by column name, with every bit of each result, for comparing with oracles.
-/// A setting `--columns=A,B` chooses the results.
+/// Beside `NAME=VALUES`, a setting may be `--columns=A,B` or `--compute=NAME=FORMULA`.
 pub fn unrounded(model: &str, settings: &[String]) -> Result<Vec<BTreeMap<String, String>>, Error> {
     let mut request = TableRequest { model: model.to_owned(), ..TableRequest::default() };
     for setting in settings {
-        match setting.strip_prefix("--columns=") {
-            Some(names) => request.columns.extend(names.split(',').map(str::to_owned)),
-            None => request.settings.push(setting.clone()),
+        match setting.split_once('=') {
+            Some(("--columns", names)) => request.columns.extend(names.split(',').map(str::to_owned)),
+            Some(("--compute", column)) => request.compute.push(column.to_owned()),
+            _ => request.settings.push(setting.clone()),
         }
     }
     let scenario = scenario_of_request(&request, Limits::default())?;

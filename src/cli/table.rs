@@ -23,6 +23,12 @@ pub(super) struct TableArguments {
     /// Print exact fractions, for the coin, dice and dealer models
     #[arg(long)]
     fractions: bool,
+    /// Add a column from a formula; may be given again
+    #[arg(long, value_name = "NAME=FORMULA")]
+    compute: Vec<String>,
+    /// Keep the rows where a formula is true
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    filter: Option<String>,
     /// The columns to sort by; a - before a name reverses it
     #[arg(long, value_name = "A,-B", value_delimiter = ',', allow_hyphen_values = true)]
     sort: Vec<String>,
@@ -56,7 +62,9 @@ fn row_count(text: &str) -> Result<u64, String> {
 
 impl TableArguments {
     pub(super) fn into_request(self) -> TableRequest {
-        let Self { model, settings, columns, decimals, fractions, sort, limit, show, format: _ } = self;
-        TableRequest { model, settings, columns, decimals: decimals.map(usize::from), fractions, sort, limit, show }
+        let Self { model, settings, columns, decimals, fractions, compute, filter, sort, limit, show, format: _ } =
+            self;
+        let decimals = decimals.map(usize::from);
+        TableRequest { model, settings, columns, decimals, fractions, compute, filter, sort, limit, show }
     }
 }

@@ -43,6 +43,13 @@ impl Span {
         self.bytes.start
     }
 
+    /// Some bytes of a text that this span gives. It stays whole if escapes make the two differ.
+    pub(crate) fn part_of(&self, text: &str, bytes: Range<usize>) -> Self {
+        let written = self.source.text.get(self.bytes.clone()).unwrap_or_default();
+        let start = written.find(text).filter(|_| !text.is_empty()).map(|offset| self.bytes.start + offset);
+        start.map_or_else(|| self.clone(), |start| self.source.span(start + bytes.start..start + bytes.end))
+    }
+
     pub(super) fn holds(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.source, &other.source) && (self.bytes.start..=self.bytes.end).contains(&other.bytes.start)
     }

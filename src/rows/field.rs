@@ -202,6 +202,12 @@ impl Field {
         }
     }
 
+    /// The number that each of its words stands for, if every one can be spelt as a number. An ace is 11.
+    pub(crate) fn numbers_of_words(&self) -> Option<Vec<f64>> {
+        let as_number = |spelling: &&str| spelling.parse::<i32>().ok().map(f64::from);
+        self.words()?.iter().map(|(word, others)| [word].into_iter().chain(*others).find_map(as_number)).collect()
+    }
+
     /// Reads a value that this column is to be compared with.
     pub(crate) fn read(&self, text: &str) -> Result<Value, Fault> {
         if let Some(parameter) = self.parameter() {

@@ -8,7 +8,7 @@ use super::context::Context;
 use super::given::{Given, RangeSection};
 use super::limits::Limits;
 use super::load::Scenario;
-use super::sections::TableSection;
+use super::sections::{PlacedTable, TableSection};
 use super::tables::{Defaults, Tables};
 use super::typed::{Entries, Filled, Placed, TextOr, Typed, Whole};
 use crate::error::{Diagnostic, Diagnostics, Fault, Result, Source, Span, quoted};
@@ -25,6 +25,9 @@ pub(crate) struct TableRequest {
     pub(crate) columns: Vec<String>,
     pub(crate) decimals: Option<usize>,
     pub(crate) fractions: bool,
+    /// Each is `NAME=FORMULA`.
+    pub(crate) compute: Vec<String>,
+    pub(crate) filter: Option<String>,
     pub(crate) sort: Vec<String>,
     pub(crate) limit: Option<u64>,
     pub(crate) show: Vec<String>,
@@ -50,13 +53,15 @@ pub(crate) fn scenario_of_request(request: &TableRequest, limits: Limits) -> Res
     Ok(Scenario { computations, outline })
 }
 
-fn table_section(request: &TableRequest, errors: &mut Diagnostics) -> Placed<TableSection> {
+fn table_section(request: &TableRequest, errors: &mut Diagnostics) -> PlacedTable {
     let mut line = Line::default();
     let model = line.add("", std::slice::from_ref(&request.model), " ");
     let settings = line.add("", &request.settings, " ");
     let [columns, sort, show] =
         [("--columns ", &request.columns), ("--sort ", &request.sort), ("--show ", &request.show)]
             .map(|(flag, names)| line.add(flag, names, ","));
+    let compute = line.add("--compute ", &request.compute, " --compute ");
+    let filter = line.add("--filter ", request.filter.as_slice(), "");
     let fractions = line.add("", request.fractions.then(|| "--fractions".to_owned()).as_slice(), "");
 
     let source = Source::new("command line", line.0, 1);
@@ -68,6 +73,7 @@ fn table_section(request: &TableRequest, errors: &mut Diagnostics) -> Placed<Tab
 
     let model = words(model).next().expect("the model is the first word").typed();
     let grid = Entries(words(settings).filter_map(|word| errors.keep(setting(&word))).collect());
+    let compute = Entries(words(compute).filter_map(|word| errors.keep(computed_column(&word))).collect());
     let name = models::find(&model.text).map_or("table", |model| model.declaration().name);
     let section = TableSection {
         name: Some(Typed { text: name.to_owned(), span: model.span.clone() }),
@@ -75,13 +81,15 @@ fn table_section(request: &TableRequest, errors: &mut Diagnostics) -> Placed<Tab
         columns: names(columns),
         decimals: request.decimals.map(|decimals| Whole(decimals as u64)),
         fractions: words(fractions).next().map(|word| Placed::new(true, word.span())),
+        compute: Some(Placed::new(compute, model.span.clone())),
+        filter: words(filter).next().map(|word| word.typed()),
         sort: names(sort),
         limit: request.limit.map(Whole),
         show: names(show).map(|names| Filled(names.0.into_iter().map(shown).collect())),
         model: Some(model.clone()),
         ..TableSection::default()
     };
-    Placed { value: section, span: model.span, is_whole: errors.count() == 0 }
+    Placed { value: Box::new(section), span: model.span, is_whole: errors.count() == 0 }
 }
 
 /// The command line as messages show it.
@@ -135,6 +143,15 @@ impl Word<'_> {
     fn refuse(&self, cause: &str, fix: &str) -> Diagnostic {
         Fault::new(format!("{} {cause}", quoted(self.text())), fix).at(&self.span())
     }
+}
+
+/// Reads `NAME=FORMULA`.
+fn computed_column(word: &Word) -> Result<(Typed, Typed), Diagnostic> {
+    // In `p>=0.5` the sign belongs to a formula that has no name.
+    let is_name = |name: &Word| !name.text().ends_with(['<', '>', '!']);
+    let parts = word.split_once("=").filter(|(name, _)| is_name(name));
+    let (name, formula) = parts.ok_or_else(|| word.refuse("is not NAME=FORMULA", "write, say, \"bob=1 - alice\""))?;
+    Ok((Typed { text: name.text().trim().to_owned(), span: name.span() }, formula.typed()))
 }
 
 /// Reads `NAME=VALUES`.

@@ -6,9 +6,8 @@ use super::computation::Computation;
 use super::context::Context;
 use super::files::{read_text, report_name};
 use super::limits::Limits;
-use super::sections::{FileSection, TableSection};
+use super::sections::{FileSection, PlacedTable};
 use super::tables::{Defaults, Tables, csv_style, format_names};
-use super::typed::Placed;
 use super::{document, syntax};
 use crate::error::{Diagnostics, Source};
 use crate::view::{CsvStyle, Outline};
@@ -51,7 +50,7 @@ pub(crate) fn load(path: &Path, limits: Limits, errors: &mut Diagnostics) -> Opt
 }
 
 /// A table with a syntax error in it may lack anything, so it must never reach a model.
-fn mark_half_read(tables: &mut [Placed<TableSection>], broken_lines: &[usize]) {
+fn mark_half_read(tables: &mut [PlacedTable], broken_lines: &[usize]) {
     for &line in broken_lines {
         if let Some(table) = tables.iter_mut().rfind(|table| table.span.start() <= line) {
             table.is_whole = false;

@@ -13,6 +13,7 @@ mod document;
 mod draft;
 mod expectation;
 mod files;
+mod formulas;
 mod given;
 mod grid;
 mod index;

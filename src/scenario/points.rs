@@ -2,7 +2,7 @@
 
 use super::draft::{CasesDraft, Draft, Entry, Invalid, Item, ShoesDraft, Simulation};
 use super::given::Settings;
-use super::sections::{ShoesSection, TableSection};
+use super::sections::{PlacedTable, ShoesSection, TableSection};
 use super::typed::{Filled, Placed, TextOr, Typed};
 use crate::error::{Diagnostics, Fault, Span};
 use crate::models::Model;
@@ -36,7 +36,7 @@ pub(super) fn keys_given(section: &TableSection) -> impl Iterator<Item = (&'stat
 pub(super) fn draft(
     name: &Typed,
     section: &TableSection,
-    later: &[Placed<TableSection>],
+    later: &[PlacedTable],
     model: &'static dyn Model,
     errors: &mut Diagnostics,
 ) -> Draft {
@@ -97,9 +97,9 @@ fn baseline_pairs(baseline: &Placed<Settings>, errors: &mut Diagnostics) -> Vec<
 }
 
 /// Each column and value that a `baseline` or a `where` names, here or in a table made from this one.
-fn named_values(name: &Typed, section: &TableSection, later: &[Placed<TableSection>]) -> Vec<(String, String)> {
+fn named_values(name: &Typed, section: &TableSection, later: &[PlacedTable]) -> Vec<(String, String)> {
     let (mut names, mut family) = (vec![spelling::plain_name(&name.text)], vec![section]);
-    for table in later.iter().map(|table| &table.value) {
+    for table in later.iter().map(|table| &*table.value) {
         if table.from.as_ref().is_some_and(|from| names.contains(&spelling::plain_name(&from.text))) {
             names.extend(table.name.iter().map(|name| spelling::plain_name(&name.text)));
             family.push(table);

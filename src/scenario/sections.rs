@@ -6,12 +6,16 @@ use serde::Deserialize;
 use super::chart::ChartSection;
 use super::draft::Invalid;
 use super::expectation::ExpectSection;
+use super::formulas::SummarySection;
 use super::given::Settings;
 use super::typed::{Entries, Filled, Placed, TextOr, Typed, Whole};
 use crate::rows::{NumberFormat, NumberStyle};
 
 pub(crate) type Decimals = Whole<0, { NumberStyle::MOST_DECIMALS as u64 }>;
 type Seed = Whole<0, { u64::MAX }>;
+
+/// Boxed, since a section is large and a file may have very many.
+pub(super) type PlacedTable = Placed<Box<TableSection>>;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a scenario")]
@@ -27,7 +31,7 @@ pub(crate) struct FileSection {
     /// More formats for every table: markdown, latex, parquet, svg.
     pub(super) formats: Option<Vec<Typed>>,
     /// The report's tables.
-    pub(super) table: Filled<Placed<TableSection>>,
+    pub(super) table: Filled<PlacedTable>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -67,6 +71,12 @@ pub(crate) struct TableSection {
     /// Also plays the game, and checks that play and theory agree.
     pub(super) simulate: Option<Placed<SimulateSection>>,
 
+    /// New columns, each from a formula. A later one may use an earlier one.
+    pub(super) compute: Option<Placed<Entries<Typed>>>,
+    /// A formula. The rows where it is true are kept.
+    pub(super) filter: Option<Typed>,
+    /// Sums up the rows, in all or in groups.
+    pub(super) summary: Option<Placed<SummarySection>>,
     /// The columns to sort by. A - before a name reverses it.
     pub(super) sort: Option<Filled<Typed>>,
     /// Keeps the first so many rows.

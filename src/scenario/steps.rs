@@ -1,6 +1,7 @@
 //! Reads the keys that shape a table's rows. Each step maps the schema as it will map the rows.
 
 use super::conditions::distinct_fields;
+use super::formulas;
 use super::sections::TableSection;
 use super::typed::Typed;
 use crate::error::Diagnostics;
@@ -8,12 +9,28 @@ use crate::rows::Schema;
 use crate::shape::SortKey;
 use crate::view::View;
 
-pub(super) fn add(section: &TableSection, view: &mut View, errors: &mut Diagnostics) {
+/// `None` if an error leaves it unknown which columns the table has.
+pub(super) fn add(section: &TableSection, view: &mut View, errors: &mut Diagnostics) -> Option<()> {
+    if let Some(compute) = &section.compute {
+        (formulas::add_computed(&compute.value, view, errors) && compute.is_whole).then_some(())?;
+    }
+    view.steps.rows = view.schema.clone();
+    view.steps.filter = section.filter.as_ref().and_then(|filter| formulas::filter(filter, &view.schema, errors));
+    if let Some(summary) = &section.summary {
+        let summary = formulas::summary(summary, &view.schema, errors)?;
+        view.schema = summary.schema.clone();
+        view.written = view.schema.those(|field| !field.is_hidden).collect();
+        view.steps.summary = Some(summary);
+        // The groups are new rows, which owe nothing to the order or the columns of the old ones.
+        (view.is_in_grid_order, view.is_sorted, view.has_show) = (false, false, false);
+        view.rows_are_distinct = true;
+    }
     if let Some(names) = &section.sort {
         view.steps.sort = sort_keys(&names.0, &view.schema, errors);
         (view.is_in_grid_order, view.is_sorted) = (false, true);
     }
     view.steps.limit = section.limit.map(|limit| limit.0);
+    Some(())
 }
 
 fn sort_keys(names: &[Typed], schema: &Schema, errors: &mut Diagnostics) -> Vec<SortKey> {

@@ -5,7 +5,7 @@ use super::computation::Computation;
 use super::conditions::distinct_fields;
 use super::context::Context;
 use super::names::FileNames;
-use super::sections::{CsvSection, TableSection};
+use super::sections::{CsvSection, PlacedTable, TableSection};
 use super::typed::{Placed, Typed};
 use super::{chart, expectation, pivot, points, show, steps};
 use crate::error::{Diagnostics, Fault, quoted};
@@ -48,7 +48,7 @@ pub(super) struct Tables {
 impl Tables {
     /// Reads the tables in order. Those with errors are left out, so that the others can be checked further.
     pub(super) fn read(
-        sections: &[Placed<TableSection>],
+        sections: &[PlacedTable],
         defaults: &Defaults,
         context: &mut Context,
         errors: &mut Diagnostics,
@@ -74,8 +74,8 @@ impl Tables {
 
     fn view(
         &mut self,
-        table: &Placed<TableSection>,
-        later: &[Placed<TableSection>],
+        table: &PlacedTable,
+        later: &[PlacedTable],
         defaults: &Defaults,
         context: &mut Context,
         errors: &mut Diagnostics,
@@ -122,7 +122,7 @@ impl Tables {
         if let Some(names) = &section.columns {
             show::choose_results(&names.0, &view.schema, &mut view.written, errors);
         }
-        steps::add(section, &mut view, errors);
+        steps::add(section, &mut view, errors)?;
         self.add_what_is_written(section, &mut view, errors);
         Some(view)
     }
@@ -130,8 +130,8 @@ impl Tables {
     fn start_from_model(
         &mut self,
         name: &Typed,
-        table: &Placed<TableSection>,
-        later: &[Placed<TableSection>],
+        table: &PlacedTable,
+        later: &[PlacedTable],
         context: &mut Context,
         errors: &mut Diagnostics,
     ) -> Option<Start> {
@@ -221,7 +221,7 @@ impl Tables {
                 }
                 Source::Computation(source) => {
                     // Such a table may use a result without writing its simulated figures.
-                    let plays_all = view.has_show || !view.is_published;
+                    let plays_all = view.has_show || !view.is_published || view.steps.summary.is_some();
                     self.computations[source].work_out(&of_source, plays_all);
                 }
             }

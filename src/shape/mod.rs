@@ -2,18 +2,25 @@
 //!
 //! | step | holds at most |
 //! |---|---|
-//! | formula, filter, limit | one batch |
+//! | compute, filter, limit | one batch |
 //! | summary | 1,000,000 groups |
 //! | sort, pivot | 16 MB of rows; the rest wait in a temporary file |
 
+mod accumulator;
 mod codec;
+mod compute;
+mod formula;
 mod pivot;
 mod sort;
 mod sorter;
 mod spool;
 mod steps;
+mod summary;
 
+pub(crate) use compute::Computed;
+pub(crate) use formula::{Formula, Groups, read_formula};
 pub(crate) use pivot::{MOST_COLUMNS, Pivot, Pivoting, check_size};
 pub(crate) use sort::SortKey;
 pub(crate) use spool::Spool;
 pub(crate) use steps::{Shaping, Steps};
+pub(crate) use summary::Summary;

@@ -2,12 +2,20 @@
 
 use std::path::Path;
 
+use super::compute::{Computed, add_computed};
+use super::formula::Formula;
 use super::sort::{SortKey, Sorting};
+use super::summary::{Summarising, Summary};
 use crate::error::Result;
-use crate::rows::{Batch, Emit, Needs};
+use crate::rows::{Batch, Emit, Needs, Schema};
 
 #[derive(Default)]
 pub(crate) struct Steps {
+    pub(crate) compute: Vec<Computed>,
+    /// The rows with their computed columns, before any summary.
+    pub(crate) rows: Schema,
+    pub(crate) filter: Option<Formula>,
+    pub(crate) summary: Option<Summary>,
     pub(crate) sort: Vec<SortKey>,
     pub(crate) limit: Option<u64>,
 }
@@ -15,50 +23,85 @@ pub(crate) struct Steps {
 impl Steps {
     /// Whether every row that comes in also comes out.
     pub(crate) fn keeps_all_rows(&self) -> bool {
-        self.limit.is_none()
+        self.filter.is_none() && self.summary.is_none() && self.limit.is_none()
     }
 
     /// Whether each batch comes out just as [`Self::row_by_row`] leaves it.
     pub(crate) fn is_row_by_row(&self) -> bool {
-        self.sort.is_empty() && self.limit.is_none()
+        self.summary.is_none() && self.sort.is_empty() && self.limit.is_none()
     }
 
     /// What the steps need of their source, given what is needed of the rows that come out.
     pub(crate) fn needs_of_source(&self, mut needs: Needs) -> Needs {
         needs.add_values(self.sort.iter().map(|key| key.field));
+        if let Some(summary) = &self.summary {
+            needs = summary.needs_of_rows(&needs);
+        }
+        let formulas = self.compute.iter().map(|computed| &computed.formula).chain(&self.filter);
+        needs.add_values(formulas.flat_map(|formula| formula.fields.iter().copied()));
         needs
     }
 
     /// The steps that look at one row at a time. Any thread may run them, on any batch.
-    pub(crate) fn row_by_row(&self, batch: Batch) -> Result<Batch> {
+    pub(crate) fn row_by_row(&self, mut batch: Batch) -> Result<Batch> {
+        add_computed(&self.compute, &mut batch, &self.rows)?;
+        if let Some(filter) = &self.filter {
+            let kept = filter.rows_where_true(&batch, &self.rows)?;
+            if kept.len() < batch.len {
+                batch = batch.take(&kept);
+            }
+        }
+        if let Some(summary) = &self.summary {
+            summary.add_arguments(&mut batch, &self.rows)?;
+        }
         Ok(batch)
     }
 }
 
 /// Runs the steps that need the rows in order.
 pub(crate) struct Shaping<'a> {
-    sorting: Option<Sorting<'a>>,
-    /// How many more rows the limit lets through.
-    room: u64,
+    summarising: Option<Summarising<'a>>,
+    ending: Ending<'a>,
 }
 
 impl<'a> Shaping<'a> {
     pub(crate) fn new(steps: &'a Steps, scratch: &Path) -> Self {
         let sorting = (!steps.sort.is_empty()).then(|| Sorting::new(&steps.sort, scratch));
-        Self { sorting, room: steps.limit.unwrap_or(u64::MAX) }
+        let ending = Ending { sorting, room: steps.limit.unwrap_or(u64::MAX) };
+        Self { summarising: steps.summary.as_ref().map(Summarising::new), ending }
     }
 
     /// Takes the next batch, after [`Steps::row_by_row`].
     pub(crate) fn add(&mut self, batch: &Batch, emit: Emit) -> Result<()> {
+        match &mut self.summarising {
+            Some(summarising) => summarising.add(batch),
+            None => self.ending.add(batch, emit),
+        }
+    }
+
+    pub(crate) fn finish(self, emit: Emit) -> Result<()> {
+        let Self { summarising, mut ending } = self;
+        if let Some(summarising) = summarising {
+            summarising.finish(&mut |groups| ending.add(groups, emit))?;
+        }
+        ending.sorting.map_or(Ok(()), |sorting| sorting.finish(ending.room, emit))
+    }
+}
+
+/// The last two steps: `sort` and `limit`.
+struct Ending<'a> {
+    sorting: Option<Sorting<'a>>,
+    /// How many more rows the limit lets through.
+    room: u64,
+}
+
+impl Ending<'_> {
+    fn add(&mut self, batch: &Batch, emit: Emit) -> Result<()> {
         if let Some(sorting) = &mut self.sorting {
             return sorting.add(batch);
         }
         let kept = self.room.min(batch.len as u64);
         self.room -= kept;
         if kept == batch.len as u64 { emit(batch) } else { emit(&batch.take(&(0..kept as u32).collect::<Vec<_>>())) }
-    }
-
-    pub(crate) fn finish(self, emit: Emit) -> Result<()> {
-        self.sorting.map_or(Ok(()), |sorting| sorting.finish(self.room, emit))
     }
 }

@@ -22,6 +22,7 @@ mod outcomes;
 mod publishing;
 mod readers;
 mod released;
+mod shaping;
 mod shards;
 mod simulation;
 mod spreadsheets;

@@ -1,0 +1,123 @@
+//! Reads the keys that hold formulas: `compute`, `filter` and `summary`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::conditions::distinct_fields;
+use super::typed::{Entries, Placed, Typed};
+use crate::error::{Diagnostics, Fault, quoted};
+use crate::rows::{Field, Role, Schema};
+use crate::shape::{Computed, Formula, Groups, Summary, read_formula};
+use crate::value::spelling;
+use crate::view::View;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "`summary`")]
+pub(crate) struct SummarySection {
+    /// There is one row for each value of these columns. Default one row in all.
+    #[serde(default)]
+    by: Vec<Typed>,
+    /// Each new column, and its formula over aggregates such as mean(x).
+    #[serde(default)]
+    values: Entries<Typed>,
+}
+
+/// Adds the computed columns. False if one has an error, since what names it could only fail too.
+pub(super) fn add_computed(entries: &Entries<Typed>, view: &mut View, errors: &mut Diagnostics) -> bool {
+    let mut unread = Unread::default();
+    for (name, typed) in &entries.0 {
+        let Some(formula) = unread.read(name, typed, &view.schema, None, errors) else { continue };
+        // What a model gains later must not take its name from a stored scenario's column.
+        let plain_name = spelling::plain_name(&name.text);
+        if view.written.iter().all(|&field| view.schema[field].name != plain_name) {
+            view.schema.hide_later_additions(&plain_name);
+        }
+        let computed = add_field(name, formula, &mut view.schema, errors);
+        view.written.push(computed.field);
+        view.steps.compute.push(computed);
+    }
+    unread.names.is_empty()
+}
+
+pub(super) fn filter(typed: &Typed, schema: &Schema, errors: &mut Diagnostics) -> Option<Formula> {
+    let formula = errors.keep(read_formula(&typed.text, &typed.span, schema, None))?;
+    errors.keep(typed.read(|_| formula.check_is_condition())).map(|()| formula)
+}
+
+/// The summary of some rows, unless it has errors.
+pub(super) fn summary(section: &Placed<SummarySection>, rows: &Schema, errors: &mut Diagnostics) -> Option<Summary> {
+    let (SummarySection { by, values }, errors_before) = (&section.value, errors.count());
+    if by.is_empty() && values.0.is_empty() && section.is_whole {
+        let fix = "write, say, summary = { by = \"decks\", values = { edge = \"mean(house_edge)\" } }";
+        errors.push(Fault::new("the summary has no columns", fix).at(&section.span));
+    }
+    let by = distinct_fields("by", by, |name| rows.find(name), errors);
+    let fields = by.iter().map(|&field| Field { identifies: true, position: None, ..rows[field].clone() }).collect();
+    let mut summary = Summary {
+        by,
+        aggregates: Vec::new(),
+        values: Vec::new(),
+        schema: Schema { fields },
+        span: section.span.clone(),
+    };
+
+    let mut unread = Unread::default();
+    for (name, typed) in &values.0 {
+        let groups = Groups { schema: &mut summary.schema, aggregates: &mut summary.aggregates };
+        if let Some(formula) = unread.read(name, typed, rows, Some(groups), errors) {
+            summary.values.push(add_field(name, formula, &mut summary.schema, errors));
+        }
+    }
+    // The rules that hold in every row still hold, and pages and charts state them.
+    for fixed in rows.those(|field| field.fixed.is_some()).filter(|field| !summary.by.contains(field)) {
+        summary.schema.push(Field { identifies: false, position: None, is_hidden: true, ..rows[fixed].clone() });
+    }
+    (errors.count() == errors_before && section.is_whole).then_some(summary)
+}
+
+/// The columns whose formulas have errors.
+#[derive(Default)]
+struct Unread {
+    names: Vec<String>,
+}
+
+impl Unread {
+    /// Reads a column's formula. One that may name an unread column gets no error of its own.
+    fn read(
+        &mut self,
+        name: &Typed,
+        typed: &Typed,
+        rows: &Schema,
+        groups: Option<Groups>,
+        errors: &mut Diagnostics,
+    ) -> Option<Formula> {
+        let fault = match read_formula(&typed.text, &typed.span, rows, groups) {
+            Ok(formula) => return Some(formula),
+            Err(fault) => fault,
+        };
+        let words: Vec<&str> = typed.text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        if !self.names.iter().any(|unread| words.contains(&unread.as_str())) {
+            errors.push(fault);
+        }
+        self.names.push(name.text.clone());
+        None
+    }
+}
+
+fn add_field(name: &Typed, formula: Formula, schema: &mut Schema, errors: &mut Diagnostics) -> Computed {
+    if spelling::trimmed(&name.text).is_empty() || schema.find(&name.text).is_ok() {
+        let cause = format!("the name {} is empty, or is that of another column", quoted(&name.text));
+        let fix = "give the new column a name of its own; `show` can give it any heading";
+        errors.push(Fault::new(cause, fix).at(&name.span));
+    }
+    let about = format!("Computed as {}.", formula.text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let field =
+        Field::new(&name.text, &in_words(&name.text), &about, Role::Formula(formula.text.clone()), formula.kind);
+    Computed { field: schema.push(Field { measure: formula.measure, ..field }), formula }
+}
+
+/// "True count" for `true_count`.
+fn in_words(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -1,0 +1,193 @@
+//! Works out an expression for one row.
+//!
+//! Each type has a function of its own, so that numbers pass as plain doubles. There NaN stands for
+//! empty. An operation that makes a NaN out of real numbers stops the work, so the two never mix.
+
+use std::cmp::Ordering;
+
+use super::expression::{Expression, Switch};
+use super::rounding;
+use super::syntax::{Connective, Mistake, Operator, Stretch};
+use crate::error::quoted;
+use crate::rows::{Datum, Row};
+use crate::value::Value;
+
+/// The mistake is boxed to keep the usual result small.
+pub(super) type Evaluated<T> = Result<T, Box<Mistake>>;
+
+const EMPTY: f64 = f64::NAN;
+
+/// More decimals than this, either way, change no double.
+const MOST_DECIMALS: f64 = 400.0;
+
+static FLAGS: [Value; 2] = [Value::Flag(false), Value::Flag(true)];
+
+impl Expression {
+    /// The value of an expression of any type.
+    pub(super) fn datum<'a>(&'a self, row: Row<'a>) -> Evaluated<Datum<'a>> {
+        Ok(match self {
+            Self::Constant(value) => Datum::of(value),
+            Self::Column(field) => row.get(*field),
+            Self::If(parts) => {
+                let [condition, if_true, otherwise] = &**parts;
+                if condition.flag(row)? == Some(true) { if_true } else { otherwise }.datum(row)?
+            }
+            Self::Switch(switch) => switch.datum(row)?,
+            Self::Comparison(..) | Self::Not(_) | Self::Logic(..) | Self::IsEmpty(_) => {
+                self.flag(row)?.map_or(Datum::Empty, |flag| Datum::Given(&FLAGS[usize::from(flag)]))
+            }
+            _ => Some(self.number(row)?).filter(|number| !number.is_nan()).map_or(Datum::Empty, Datum::Real),
+        })
+    }
+
+    /// The value of a number, or NaN if it is empty.
+    #[inline]
+    pub(super) fn number(&self, row: Row) -> Evaluated<f64> {
+        match self {
+            Self::Number(number) => Ok(*number),
+            Self::Column(field) => Ok(as_number(row.get(*field))),
+            _ => self.worked_out_number(row),
+        }
+    }
+
+    fn worked_out_number(&self, row: Row) -> Evaluated<f64> {
+        match self {
+            Self::NumberedWords(field, numbers) => Ok(match row.get(*field) {
+                Datum::Given(Value::Word(index, _)) => numbers[usize::from(*index)],
+                _ => EMPTY,
+            }),
+            Self::Arithmetic(first, rest, at) => rest.iter().try_fold(first.number(row)?, |left, (operator, right)| {
+                let right = right.number(row)?;
+                if left.is_nan() || right.is_nan() { Ok(EMPTY) } else { finite(apply(*operator, left, right), at) }
+            }),
+            Self::Function(function, argument, at) => {
+                let argument = argument.number(row)?;
+                if argument.is_nan() { Ok(EMPTY) } else { finite(function(argument), at) }
+            }
+            Self::Round(parts, at) => round(parts[0].number(row)?, parts[1].number(row)?, at),
+            Self::Extreme(pick, numbers) => numbers[1..].iter().try_fold(numbers[0].number(row)?, |best, next| {
+                let next = next.number(row)?;
+                Ok(if best.is_nan() || next.is_nan() { EMPTY } else { pick(best, next) })
+            }),
+            _ => self.datum(row).map(as_number),
+        }
+    }
+
+    /// The value of a condition, or `None` if it is empty.
+    pub(super) fn flag(&self, row: Row) -> Evaluated<Option<bool>> {
+        Ok(match self {
+            Self::Comparison(relation, sides) => match (sides[0].datum(row)?, sides[1].datum(row)?) {
+                (Datum::Empty, _) | (_, Datum::Empty) => None,
+                (left, right) => match order(left, right) {
+                    Some(order) => Some(relation.holds(order)),
+                    // A word such as `none` is no number, so it is neither above nor below one.
+                    None => (!relation.is_ordering()).then(|| relation.holds(Ordering::Less)),
+                },
+            },
+            Self::Not(denied) => denied.flag(row)?.map(|flag| !flag),
+            Self::Logic(connective, operands) => {
+                let undecided = Some(*connective == Connective::And);
+                for operand in operands {
+                    let flag = operand.flag(row)?;
+                    if flag != undecided {
+                        return Ok(flag);
+                    }
+                }
+                undecided
+            }
+            Self::IsEmpty(tested) => Some(tested.datum(row)? == Datum::Empty),
+            _ => match self.datum(row)? {
+                Datum::Given(Value::Flag(flag)) => Some(*flag),
+                _ => None,
+            },
+        })
+    }
+}
+
+impl Switch {
+    fn datum<'a>(&'a self, row: Row<'a>) -> Evaluated<Datum<'a>> {
+        let subject = self.subject.datum(row)?;
+        if subject == Datum::Empty {
+            return Ok(Datum::Empty);
+        }
+        for [key, value] in &self.arms {
+            if order(subject, key.datum(row)?) == Some(Ordering::Equal) {
+                return value.datum(row);
+            }
+        }
+        let Some(default) = &self.default else {
+            let cause = format!("`switch` has no key for {}", quoted(&subject.to_string()));
+            return Err(Box::new(Mistake::new(cause, "add that key and its value, or a default at the end", &self.at)));
+        };
+        default.datum(row)
+    }
+}
+
+#[inline]
+fn as_number(datum: Datum) -> f64 {
+    match datum {
+        Datum::Given(Value::Infinite) => f64::INFINITY,
+        other => other.to_f64().unwrap_or(EMPTY),
+    }
+}
+
+#[inline]
+fn apply(operator: Operator, left: f64, right: f64) -> f64 {
+    match operator {
+        Operator::Add => left + right,
+        Operator::Subtract => left - right,
+        Operator::Multiply => left * right,
+        Operator::Divide => left / right,
+        Operator::Power => libm::pow(left, right),
+    }
+}
+
+/// Lets a finite number through, and turns −0 into 0.
+#[inline]
+pub(super) fn finite(number: f64, at: &Stretch) -> Evaluated<f64> {
+    if number.is_finite() { Ok(number + 0.0) } else { Err(not_finite(at)) }
+}
+
+#[cold]
+fn not_finite(at: &Stretch) -> Box<Mistake> {
+    let fix = "look for a division by 0, a root or a logarithm of too small a number, or `infinite`, \
+               and pass over that row, as in if(x = 0, empty, 1 / x)";
+    Box::new(Mistake::new("this is not a finite number", fix, at))
+}
+
+fn round(number: f64, decimals: f64, at: &Stretch) -> Evaluated<f64> {
+    if number.is_nan() || decimals.is_nan() {
+        return Ok(EMPTY);
+    }
+    let whole = rounding::round(decimals);
+    if rounding::compare(whole, decimals) != Some(Ordering::Equal) {
+        let cause = format!("`round` cannot keep {} digits", Datum::Real(decimals));
+        return Err(Box::new(Mistake::new(cause, "give it a whole number of digits", at)));
+    }
+    finite(rounding::round_to(number, whole.clamp(-MOST_DECIMALS, MOST_DECIMALS) as i32), at)
+}
+
+/// How two values stand to each other, if they can be compared.
+#[inline]
+fn order(left: Datum, right: Datum) -> Option<Ordering> {
+    match (left, right) {
+        (Datum::Given(left), Datum::Given(right)) => order_as_given(left, right),
+        _ => rounding::compare(as_number(left), as_number(right)),
+    }
+}
+
+/// Values that no arithmetic has touched are exact.
+fn order_as_given(left: &Value, right: &Value) -> Option<Ordering> {
+    let is_text = |value: &Value| matches!(value, Value::Word(..) | Value::Text(_) | Value::Weights(_));
+    match (left, right) {
+        (Value::Number(left), Value::Number(right)) => Some(left.cmp(right)),
+        (Value::Flag(left), Value::Flag(right)) => Some(left.cmp(right)),
+        (Value::Word(_, left), Value::Word(_, right)) if left == right => Some(Ordering::Equal),
+        (Value::Word(left_index, left), Value::Word(right_index, right)) => {
+            Some(left_index.cmp(right_index).then(left.cmp(right)))
+        }
+        (Value::Text(left), Value::Text(right)) => Some(left.cmp(right)),
+        _ if is_text(left) && is_text(right) => Some(left.exact_text().cmp(&right.exact_text())),
+        _ => as_number(Datum::Given(left)).partial_cmp(&as_number(Datum::Given(right))),
+    }
+}
