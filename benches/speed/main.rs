@@ -6,6 +6,7 @@ mod farmer;
 mod measure;
 mod plain_dice;
 mod races;
+mod released;
 mod scaling;
 
 use std::path::PathBuf;
@@ -27,6 +28,9 @@ struct Arguments {
     /// A Python that has numpy and polars
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
+    /// The program of release 0.1.0
+    #[arg(long, value_name = "PATH")]
+    released: Option<PathBuf>,
     /// Also time what sharding adds to a sweep of a minute
     #[arg(long)]
     long: bool,
@@ -36,23 +40,26 @@ struct Arguments {
 }
 
 fn main() {
-    let Arguments { only, farmer, judge, python, long, bench } = Arguments::parse();
+    let Arguments { only, farmer, judge, python, released, long, bench } = Arguments::parse();
     // `cargo test --all-targets` runs this too, unoptimised.
     if !bench {
         return;
     }
     // Commands run in a folder of their own.
-    let [farmer, judge, python] =
-        [farmer, judge, python].map(|path| path.map(|path| std::path::absolute(path).unwrap()));
+    let programs = [farmer, judge, python, released].map(|path| path.map(|path| std::path::absolute(path).unwrap()));
+    let [farmer, judge, python, released] = programs.each_ref().map(Option::as_deref);
     let desk = Desk::new();
-    let benchmarks: [(&str, &dyn Fn()); 16] = [
-        ("race-dealer", &|| races::dealer(&desk, farmer.as_deref())),
-        ("race-game", &|| races::game(&desk, farmer.as_deref())),
-        ("race-rules", &|| races::rules(&desk, farmer.as_deref())),
+    let benchmarks: &[(&str, &dyn Fn())] = &[
+        ("race-dealer", &|| races::dealer(&desk, farmer)),
+        ("race-game", &|| races::game(&desk, farmer)),
+        ("race-rules", &|| races::rules(&desk, farmer)),
         ("race-dice", &|| races::dice(&desk)),
-        ("race-coin", &|| races::coin(&desk, python.as_deref())),
-        ("race-judge", &|| races::judge(&desk, judge.as_deref())),
+        ("race-coin", &|| races::coin(&desk, python)),
+        ("race-judge", &|| races::judge(&desk, judge)),
         ("race-play", &races::play),
+        ("released-tables", &|| released::tables(&desk, released)),
+        ("released-reports", &|| released::reports(&desk, released)),
+        ("released-memory", &|| released::memory(&desk, released)),
         ("scale-judge", &|| scaling::judge(&desk)),
         ("scale-rules", &|| scaling::rules(&desk)),
         ("scale-axes", &|| scaling::axes(&desk)),

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+const OURS: &str = env!("CARGO_BIN_EXE_oddsmith");
+
 /// One run of one side of a comparison, giving its seconds.
 pub type Side<'a> = &'a mut dyn FnMut() -> f64;
 
@@ -31,6 +33,11 @@ pub fn shown(seconds: f64) -> String {
         .unwrap_or((1e9, "ns"));
     let size = seconds * scale;
     format!("{size:.*} {unit}", usize::from(size < 100.0) + usize::from(size < 10.0))
+}
+
+/// Prints two times, and the first as a multiple of the second.
+pub fn report(what: &str, [first, second]: [f64; 2]) {
+    println!("  {what}: {} and {}, a ratio of {:.2}", shown(first), shown(second), first / second);
 }
 
 pub fn assert_same(ours: &[f64], theirs: &[f64], within: f64) {
@@ -83,28 +90,59 @@ impl Desk {
         command
     }
 
-    fn oddsmith(&self, arguments: &str) -> Command {
-        self.command(env!("CARGO_BIN_EXE_oddsmith").as_ref(), arguments.split_whitespace().chain(["--quiet"]))
+    fn quietly(&self, program: &Path, arguments: &str) -> Command {
+        self.command(program, arguments.split_whitespace().chain(["--quiet"]))
     }
 
     /// The seconds that oddsmith takes, from start to exit.
     pub fn time(&self, arguments: &str) -> f64 {
-        time(self.oddsmith(arguments))
+        self.time_of(OURS.as_ref(), arguments)
     }
 
-    /// The peak resident memory of oddsmith, as Linux last showed it before the exit.
+    /// The same for any build of oddsmith.
+    pub fn time_of(&self, program: &Path, arguments: &str) -> f64 {
+        time(self.quietly(program, arguments))
+    }
+
+    /// Prints the time of one command beside that of release 0.1.0, if its program was given.
+    pub fn beside_released(&self, released: Option<&Path>, what: &str, arguments: &str) {
+        const ROUNDS: usize = 5;
+        let mut ours = || self.time(arguments);
+        match released {
+            Some(program) => {
+                let times = best_of(ROUNDS, [&mut ours, &mut || self.time_of(program, arguments)]);
+                report(&format!("{what}, now and in 0.1.0"), times);
+            }
+            None => println!("  {what}: {}; --released was not given", shown(best_of(ROUNDS, [&mut ours])[0])),
+        }
+    }
+
+    /// The peak resident memory of oddsmith, with its unit.
     pub fn memory(&self, arguments: &str) -> String {
-        let (mut child, mut peak) = (self.oddsmith(arguments).spawn().unwrap(), None);
-        let status = format!("/proc/{}/status", child.id());
+        format!("{:.1} MB", self.megabytes(arguments))
+    }
+
+    pub fn megabytes(&self, arguments: &str) -> f64 {
+        self.megabytes_of(OURS.as_ref(), arguments)
+    }
+
+    /// The peak resident memory of any build of oddsmith, as Linux last showed it before the exit. NaN elsewhere.
+    pub fn megabytes_of(&self, program: &Path, arguments: &str) -> f64 {
+        let mut child = self.quietly(program, arguments).spawn().unwrap();
+        let mut peak = f64::NAN;
         while child.try_wait().unwrap().is_none() {
-            let status = fs::read_to_string(&status).unwrap_or_default();
-            let line = status.lines().find(|line| line.starts_with("VmHWM"));
-            peak = line.and_then(|line| line.split_whitespace().nth(1)?.parse::<f64>().ok()).or(peak);
+            peak = peak_kibibytes(child.id()).unwrap_or(peak);
             std::thread::sleep(Duration::from_millis(1));
         }
         assert!(child.wait().unwrap().success());
-        peak.map_or("unknown memory".to_owned(), |kibibytes| format!("{:.1} MB", kibibytes * 1024.0 / 1e6))
+        peak * 1024.0 / 1e6
     }
+}
+
+fn peak_kibibytes(process: u32) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find(|line| line.starts_with("VmHWM"))?;
+    line.split_whitespace().nth(1)?.parse().ok()
 }
 
 pub fn time(mut command: Command) -> f64 {

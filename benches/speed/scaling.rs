@@ -1,11 +1,7 @@
 //! oddsmith beside itself: how time and memory grow with the work and the cores.
 
-use crate::measure::{Desk, best_of, shown};
+use crate::measure::{Desk, best_of, report};
 use crate::races::{ALL_RULES, ONE_GAME, judge_input};
-
-fn report(what: &str, [first, second]: [f64; 2]) {
-    println!("  {what}: {} and {}, a ratio of {:.2}", shown(first), shown(second), first / second);
-}
 
 fn compare(desk: &Desk, rounds: usize, what: &str, [first, second]: [&str; 2]) {
     report(what, best_of(rounds, [&mut || desk.time(first), &mut || desk.time(second)]));
