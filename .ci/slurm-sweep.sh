@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Starts a real Slurm, runs a sweep through the script that `oddsmith init --slurm` writes, kills one
-# job midway, fills in what is missing, and compares the result with a plain build. Needs root.
+# job midway, fills in what is missing, and compares the result with a plain build. Then it tries the
+# options and the sizes at which Slurm behaves otherwise. Needs root.
 #
 # usage: slurm-sweep.sh PATH_OF_ODDSMITH
 set -euo pipefail
@@ -41,7 +42,7 @@ chmod 600 munge.key
 munged --force --foreground --key-file munge.key --socket "$PWD/munge.socket" --pid-file munge.pid \
   --seed-file munge.seed >munge.log 2>&1 &
 echo CgroupPlugin=cgroup/v1 >cgroup.conf
-# The small MaxArraySize makes the script submit several arrays.
+# The small max_array_tasks makes the script submit several arrays.
 cat >slurm.conf <<EOF
 ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)
@@ -57,9 +58,9 @@ TaskPlugin=task/none
 MailProg=/bin/true
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
-SchedulerParameters=batch_sched_delay=0,sched_interval=1
+SchedulerParameters=batch_sched_delay=0,sched_interval=1,max_array_tasks=4
 SlurmdParameters=config_overrides
-MaxArraySize=4
+MaxArraySize=5000
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
 PartitionName=all Nodes=localhost Default=YES State=UP
 EOF
@@ -98,3 +99,27 @@ grep --quiet "submitting 1 of 6 shards" second.log || fail "more than the missin
 "$ODDSMITH" build --quiet --out plain "a sweep.toml"
 diff --recursive plain output || fail "the merged report differs from a plain build"
 echo "Slurm ran the sweep, lost a shard, filled it in, and gave the bytes of a plain build"
+
+# This stands in for the program, and notes how it is called.
+cat >noting <<EOF
+#!/bin/sh
+echo "\$*" >>"$PWD/calls"
+exec "$ODDSMITH" "\$@"
+EOF
+chmod +x noting
+printf '[[table]]\nname = "t"\nmodel = "dealer"\n' >small.toml
+ODDSMITH=$PWD/noting ./oddsmith-slurm.sh --shards 2 --parts -x --out -y --wait small.toml \
+  -- --exclusive --quiet 2>third.log || fail "the run with --exclusive and --quiet failed"
+[[ -s ./-y/small/t.csv ]] || fail "a folder whose name starts with a dash was not written"
+[[ $(grep --count -- '--jobs 2 ' calls) == 3 ]] || fail "a job with the whole node did not use both its cores"
+echo "Slurm gave whole nodes to a sweep, and it used them"
+
+wait_until is_queue_empty
+sed --in-place 's/,max_array_tasks=4//' slurm.conf
+scontrol reconfigure
+has_large_arrays() { [[ $(scontrol show config) != *max_array_tasks* ]]; }
+wait_until has_large_arrays
+./oddsmith-slurm.sh --shards 3000 --parts many small.toml -- --hold 2>fourth.log || fail "3,000 shards were refused"
+[[ $(squeue --noheader --array | wc --lines) == 3001 ]] || fail "the queue does not hold 3,000 shards and the merge"
+! ./oddsmith-slurm.sh --shards 3000 --parts many small.toml 2>fifth.log || fail "a queued sweep was submitted again"
+echo "Slurm took 3,000 shards"

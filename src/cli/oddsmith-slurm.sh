@@ -25,17 +25,20 @@ fail() {
   exit "$1"
 }
 
+# A job that has a whole node, as under --exclusive, is told only the second of these.
+threads=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}
+
 # Slurm runs a copy of this script for each job. Everything it needs comes as arguments.
 case ${1:-} in
   --as-shard)
     program=$2 offset=$3 shards=$4
     shift 4
-    exec "$program" build --jobs "${SLURM_CPUS_PER_TASK:-1}" --shard "$((offset + SLURM_ARRAY_TASK_ID))/$shards" "$@"
+    exec "$program" build --jobs "$threads" --shard "$((offset + SLURM_ARRAY_TASK_ID))/$shards" "$@"
     ;;
   --as-merge)
     program=$2
     shift 2
-    exec "$program" merge --jobs "${SLURM_CPUS_PER_TASK:-1}" "$@"
+    exec "$program" merge --jobs "$threads" "$@"
     ;;
 esac
 
@@ -65,28 +68,76 @@ what=(${limits[@]+"${limits[@]}"} -- "${paths[@]}")
 program=$(command -v "${ODDSMITH:-oddsmith}") || fail 2 "cannot find oddsmith; put it on PATH, or set ODDSMITH"
 command -v sbatch >/dev/null || fail 2 "cannot find sbatch; run this where Slurm is installed"
 
+# The options for sbatch. Its --quiet would hide the job's number, and its --clusters must reach the other commands too.
+options=() clusters=${SBATCH_CLUSTERS:-}
+while (($#)); do
+  case $1 in
+    -Q | --quiet) shift && continue ;;
+    -M | --cluster | --clusters) clusters=${2:-} ;;
+    --cluster=* | --clusters=*) clusters=${1#*=} ;;
+    -M*) clusters=${1#-M} ;;
+  esac
+  options+=("$1")
+  shift
+done
+
 # This also checks the scenarios, so that a mistake shows here and not in a hundred logs.
-missing=$("$program" missing --quiet --parts "$parts" --shards "$shards" "${what[@]}")
+missing=$("$program" missing --quiet --parts="$parts" --shards="$shards" "${what[@]}")
 
 mkdir -p -- "$parts/logs"
-logs=$(cd -- "$parts/logs" && pwd -P)
+logs=$(CDPATH='' cd -- "$parts/logs" && pwd -P)
 name=oddsmith-$(cksum <<<"$logs" | cut -d' ' -f1)
-queued=$(squeue --noheader --user "$(id -un)" --name "$name" --format %i)
-[[ -z $queued ]] || fail 1 "jobs for $parts are still queued or running; wait for them, or run: scancel --name $name"
+# Without --all, squeue leaves out the jobs in hidden partitions. With --clusters, it may print their names too.
+queued=$(squeue ${clusters:+"--clusters=$clusters"} --all --noheader --user "$(id -un)" --name "$name" --format %i)
+if grep -q '^ *[0-9]' <<<"$queued"; then
+  cancel="scancel ${clusters:+--clusters=$clusters }--name $name"
+  fail 1 "jobs for $parts are still queued or running; wait for them, or run: $cancel"
+fi
+
+# An array's indices must stay under MaxArraySize, and max_array_tasks may allow fewer tasks still.
+config=$(scontrol ${clusters:+"--clusters=${clusters%%,*}"} show config)
+size=$(awk '$1 == "MaxArraySize" { print $3 }' <<<"$config")
+most_tasks=$(sed -n 's/^SchedulerParameters.*max_array_tasks=\([0-9]*\).*/\1/p' <<<"$config")
+if [[ -n $most_tasks ]] && ((most_tasks < ${size:-0})); then
+  size=$most_tasks
+fi
+((${size:-0} > 0)) || fail 1 "this cluster does not allow job arrays"
+
+# Reads rising shard numbers, and prints a line for each array: an offset, and indices such as 1-7,9.
+# Slurm takes at most 4,096 bytes of indices, so a ragged list may need several arrays.
+arrays() {
+  awk -v size="$size" '
+    function end_range() { if (count) list = list "," (first == last ? first : first "-" last) }
+    function end_array() { if (list != "") print offset, substr(list, 2); list = "" }
+    NF {
+      task = $1 % size
+      if (!count || $1 - task != offset || task != last + 1) {
+        end_range()
+        if ($1 - task != offset || length(list) > 4000) end_array()
+        offset = $1 - task
+        first = task
+      }
+      last = task
+      count++
+    }
+    END { end_range(); end_array() }'
+}
 
 # A requeued job is held for minutes; running this script again is quicker.
-submit=(sbatch --parsable --no-requeue --job-name "$name" "$@")
+submit=(sbatch --parsable --no-requeue --job-name "$name" ${options[@]+"${options[@]}"})
 log_pattern=${logs//%/%%}
-
-# Array indices must stay under MaxArraySize, so the shards go in arrays of that many.
-size=$(scontrol show config | awk '$1 == "MaxArraySize" { print $3 }')
-((${size:-0} > 0)) || fail 1 "this cluster does not allow job arrays"
 after=
 while read -r offset tasks; do
-  job=$("${submit[@]}" --array "$tasks" --output "$log_pattern/shard-$offset+%a.log" "$0" --as-shard "$program" "$offset" "$shards" --out "$parts" "${what[@]}" </dev/null)
-  after+=:${job%%;*}
-done < <(awk -v size="$size" 'NF { offset = $1 - $1 % size; tasks[offset] = tasks[offset] "," $1 % size }
-  END { for (offset in tasks) print offset, substr(tasks[offset], 2) }' <<<"$missing")
+  answer=$("${submit[@]}" --array "$tasks" --output "$log_pattern/shard-$offset+%a.log" \
+    "$0" --as-shard "$program" "$offset" "$shards" --out="$parts" "${what[@]}" </dev/null)
+  IFS=';' read -r job cluster <<<"$answer"
+  [[ $job =~ ^[0-9]+$ ]] || fail 1 "sbatch gave no job number for the merge to wait for; see the options after --"
+  # A job can wait only for those on its own cluster, so all follow the first.
+  if [[ -z $after && $clusters == *,* && -n $cluster ]]; then
+    submit+=("--clusters=$cluster")
+  fi
+  after+=:$job
+done < <(arrays <<<"$missing")
 
 # With afterok, the merge would wait for ever on a failed shard. With afterany it runs, and names it.
 merge=("${submit[@]}" --output "$log_pattern/merge.log")
@@ -95,7 +146,7 @@ merge=("${submit[@]}" --output "$log_pattern/merge.log")
 echo "submitting $(wc -w <<<"$missing" | tr -d ' ') of $shards shards and the merge as $name; logs are in $logs" >&2
 rm -f -- "$logs/merge.log"
 status=0
-"${merge[@]}" "$0" --as-merge "$program" --parts "$parts" --out "$out" "${what[@]}" >/dev/null || status=$?
+"${merge[@]}" "$0" --as-merge "$program" --parts="$parts" --out="$out" "${what[@]}" >/dev/null || status=$?
 if $wait; then
   [[ ! -f $logs/merge.log ]] || cat -- "$logs/merge.log" >&2
   ((status == 0)) || fail "$status" "the sweep is not finished; see the logs, then run this again to fill in what is missing"

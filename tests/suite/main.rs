@@ -25,6 +25,8 @@ mod released;
 mod shaping;
 mod shards;
 mod simulation;
+#[cfg(unix)]
+mod slurm;
 mod spreadsheets;
 mod support;
 mod tables;
