@@ -137,6 +137,6 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
-    /// Print the licences of oddsmith and of its font
+    /// Print the licences of oddsmith, of its font and of the crates in it
     Licenses,
 }

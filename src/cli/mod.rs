@@ -107,9 +107,10 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
             print(judge::judge(&input)?)
         }
         Command::Licenses => print(format!(
-            "{}\n\nThe charts use the DejaVu fonts:\n\n{}",
+            "{}\n\nThe charts use the DejaVu fonts:\n\n{}\n\n{}",
             include_str!("../../LICENSE"),
-            report::FONT_NOTICE
+            report::FONT_NOTICE,
+            include_str!("../../LICENSE-CRATES")
         )),
     }
 }

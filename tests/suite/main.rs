@@ -19,6 +19,7 @@ mod judge;
 mod limits;
 mod oracle;
 mod outcomes;
+mod packaging;
 mod publishing;
 mod readers;
 mod released;
