@@ -9,6 +9,8 @@ mod commands;
 mod dealer;
 mod dice;
 mod errors;
+#[cfg(unix)]
+mod examples;
 mod expectations;
 mod formatting;
 mod fuzz;
