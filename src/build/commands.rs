@@ -10,7 +10,7 @@ use super::prepare::{self, Purpose};
 use super::write::Planned;
 use crate::error::{Diagnostics, IoContext, Result};
 use crate::plan::{Plan, Shard, fingerprint};
-use crate::publish::{self, Manifest, Output};
+use crate::publish::{self, Manifest, OutputFolder};
 use crate::report::formats::Format;
 use crate::report::{self, Listed};
 use crate::run::Parts;
@@ -34,7 +34,7 @@ pub(crate) enum Results<'a> {
 impl Builder<'_> {
     pub(crate) fn build(&self, paths: &[PathBuf], out: &Path, results: Results, force: bool) -> Result<()> {
         let introduction = read_index(paths)?;
-        let output = Output::open(out)?;
+        let output = OutputFolder::open(out)?;
         self.each(paths, "built", |scenario, errors| {
             let outline = &scenario.outline;
             let is_current = !force && errors.count() == 0 && output.is_current(&outline.name, &fingerprint(outline));
@@ -51,25 +51,20 @@ impl Builder<'_> {
                     return Ok(Outcome::Unchanged);
                 }
                 let (manifest, summary) = self.planned(scenario, &plans).report(merged, &staged, &scratch)?;
-                output.publish(&outline.name, &manifest).map(|()| Outcome::Done(summary))
+                output.publish(&outline.name, &manifest, force).map(|()| Outcome::Done(summary))
             });
             let cleared = output.clear_up();
             outcome.and_then(|outcome| cleared.map(|()| outcome))
         });
         let reports = publish::reports(out);
         let listed = if reports.is_empty() {
-            Ok(true)
+            Ok(())
         } else {
             output.write_listing(&listing(introduction.as_deref(), &reports))
         };
         let cleared = output.clear_up();
-        if !listed? {
-            self.listener.warn(&format!(
-                "oddsmith did not write {}, so it is kept, and the reports are not listed",
-                out.join("index.html").display()
-            ));
-        }
-        cleared
+        output.take_warnings().iter().for_each(|warning| self.listener.warn(warning));
+        listed.and(cleared)
     }
 
     /// Builds each report in a temporary folder, and compares it with the published one.

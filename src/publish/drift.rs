@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 
+use super::listing;
 use super::manifest::{self, Manifest, holds};
 use crate::error::{Diagnostics, Error, Fault, Result, quoted};
 
@@ -45,9 +46,9 @@ pub fn drift(live: &Path, fresh: &Path, new: &Manifest, separator: impl Fn(&str)
 }
 
 pub fn listing_drift(root: &Path, page: &str) -> Result<()> {
-    let path = root.join(super::LISTING);
-    let is_current = fs::read(&path).is_ok_and(|bytes| bytes == page.as_bytes());
-    if is_current || !super::listing_is_ours(root, page) { Ok(()) } else { Err(drifted(&path, "would change")) }
+    let path = root.join(listing::FILE);
+    let is_current = fs::read_to_string(&path).is_ok_and(|text| text == listing::sealed(page));
+    if is_current || !listing::is_ours(root) { Ok(()) } else { Err(drifted(&path, "would change")) }
 }
 
 fn first_changes(old: &Path, new: &Path, separator: u8) -> csv::Result<Vec<String>> {

@@ -1,12 +1,47 @@
 //! Every file operation of a swap passes through here, so that a test can stop or fail each one.
 
-use std::io;
+use std::fs::{self, DirEntry, File};
+use std::io::{self, Write};
+use std::path::Path;
 use std::sync::OnceLock;
 
 /// Called with each step's name before it. An error stands in for the step's own.
 pub static BEFORE_STEP: OnceLock<fn(&str) -> io::Result<()>> = OnceLock::new();
 
 pub(super) fn step<T>(name: &str, operation: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-    BEFORE_STEP.get().map_or(Ok(()), |before| before(name))?;
+    if let Some(before) = BEFORE_STEP.get() {
+        before(name)?;
+    }
     operation()
+}
+
+pub(super) fn write_synced(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = step("create", || File::create(path))?;
+    step("write", || file.write_all(bytes))?;
+    file.sync_all()
+}
+
+/// Makes a folder's entries last through a power cut, where the system allows it.
+pub(super) fn sync_folder(folder: &Path) {
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+}
+
+pub(super) fn entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
+    fs::read_dir(folder)?.collect()
+}
+
+/// Whether anything has this path, be it a link to nothing.
+pub(super) fn is_taken(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok()
+}
+
+/// The number that stays with a file or a folder when it is renamed or linked, on systems that have one.
+#[cfg(unix)]
+pub(super) fn identity(found: &fs::Metadata) -> Option<u64> {
+    Some(std::os::unix::fs::MetadataExt::ino(found))
+}
+
+#[cfg(not(unix))]
+pub(super) fn identity(_: &fs::Metadata) -> Option<u64> {
+    None
 }

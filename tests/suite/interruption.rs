@@ -74,7 +74,8 @@ impl Replacement {
 
 const DIED: i32 = 77;
 
-/// `STEP_PLAN` is what to do, at which step, and whether folders can be exchanged.
+/// `STEP_PLAN` is what to do, at which step, and whether folders can be exchanged. With `in-place` for the last, the
+/// user's files cannot be moved, as if they were another user's.
 #[test]
 #[ignore = "the other tests run it as a process of its own"]
 fn child() {
@@ -91,7 +92,11 @@ fn child() {
             })?,
             _ => {}
         }
-        if step == "exchange" && exchange == "false" { Err(io::ErrorKind::Unsupported.into()) } else { Ok(()) }
+        match (step, exchange) {
+            ("exchange", "false") => Err(io::ErrorKind::Unsupported.into()),
+            ("keep", "in-place") => Err(io::ErrorKind::PermissionDenied.into()),
+            _ => Ok(()),
+        }
     }
     if std::env::var("STEP_PLAN").is_ok() {
         oddsmith::internal::BEFORE_STEP.set(before).unwrap();
@@ -101,7 +106,7 @@ fn child() {
     }
 }
 
-fn steps(replacement: &Replacement, exchange: bool) -> usize {
+fn steps(replacement: &Replacement, exchange: impl std::fmt::Display) -> usize {
     replacement.reset();
     replacement.build_with(&format!("none none {exchange}")).exits(0).err.split(' ').next().unwrap().parse().unwrap()
 }
@@ -156,6 +161,31 @@ fn a_failure_at_each_step_of_the_swap_leaves_a_whole_report() {
             replacement.recovers();
         }
     }
+}
+
+#[test]
+fn a_report_that_is_replaced_file_by_file_is_made_whole_by_any_next_run() {
+    let replacement = Replacement::new(4);
+    let without_manifest = |mut files: Files| {
+        files.remove("r/.oddsmith-manifest.json");
+        files
+    };
+    let wholes = [&replacement.old, &replacement.new].map(|files| without_manifest(files.clone()));
+    let mut mixed = 0;
+    for step in 0..steps(&replacement, "in-place") {
+        for action in ["die", "fail"] {
+            replacement.reset();
+            replacement.build_with(&format!("{action} {step} in-place"));
+            let is_whole = || wholes.contains(&without_manifest(replacement.published()));
+            if action == "die" && !is_whole() {
+                mixed += 1;
+                replacement.project.run("build gone.toml").exits(2);
+            }
+            assert!(is_whole(), "{action} at step {step}");
+            replacement.recovers();
+        }
+    }
+    assert!(mixed > 0, "the files were not replaced one by one");
 }
 
 #[test]

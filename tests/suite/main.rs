@@ -21,6 +21,8 @@ mod judge;
 mod limits;
 mod oracle;
 mod outcomes;
+#[cfg(unix)]
+mod ownership;
 mod packaging;
 mod publishing;
 mod readers;

@@ -66,11 +66,60 @@ fn our_stale_files_go_and_other_peoples_stay() {
 fn a_file_that_we_did_not_write_is_never_overwritten() {
     let project = Project::table("dealer", "");
     project.write("output/r/t.csv", "mine").write("output/index.html", "my page");
-    project.run("build").exits(1).says(&["t.csv would be overwritten"]);
+    for command in ["build", "build --force"] {
+        project.run(command).exits(1).says(&["t.csv would be overwritten"]);
+    }
     assert_eq!(project.files("output").into_values().collect::<Vec<_>>(), [&b"my page"[..], b"mine"]);
     fs::remove_file(project.path("output/r/t.csv")).unwrap();
     project.run("build").exits(0).says(&["warning", "index.html"]);
     assert_eq!(project.read("output/index.html"), "my page");
+}
+
+#[test]
+fn a_page_that_replaces_or_edits_our_listing_stays() {
+    let project = with_cases();
+    let ours = project.read("output/index.html");
+    let released = include_str!("../released/rebuilt/output/index.html");
+    for page in [
+        "my page".to_owned(),
+        ours.replace("</body>", "<p>My note</p></body>"),
+        format!("{ours}<p>My note</p>"),
+        released.replace("<h1>Reports", "<h1>My reports"),
+        released.replace("</ul>", "<li><a href=\"notes.html\">My notes</a></li></ul>"),
+    ] {
+        project.write("output/index.html", &page).run("build --force").exits(0).says(&["warning", "index.html"]);
+        project.run("build --verify").exits(0);
+        assert_eq!(project.read("output/index.html"), page);
+    }
+
+    project.write("output/index.html", released).run("build").exits(0);
+    assert_eq!(project.read("output/index.html"), ours);
+}
+
+const MANIFEST: &str = "output/r/.oddsmith-manifest.json";
+
+#[test]
+fn a_report_with_a_damaged_manifest_is_replaced_and_loses_nothing_of_the_users() {
+    let project = with_cases();
+    project.write(MANIFEST, "{").write("output/r/notes.txt", "mine");
+    project.scenario("[[table]]\nname = 'other'\nmodel = 'dealer'").run("build").exits(0);
+    project.run("build --out fresh").exits(0);
+    project.write("fresh/r/notes.txt", "mine");
+    assert_same_files(&project.files("output"), &project.files("fresh"));
+}
+
+#[test]
+fn a_damaged_manifest_is_named_and_force_keeps_the_files_in_doubt() {
+    let project = with_cases();
+    let table = project.read("output/r/t.csv");
+    project.write(MANIFEST, "{").write("output/r/t.csv", "perhaps mine");
+    let ran = project.run("build").exits(1).says(&[".oddsmith-manifest.json is damaged", "--force"]);
+    assert!(!ran.err.contains("t.csv"), "{}", ran.err);
+
+    project.run("build --force").exits(0);
+    assert_eq!(project.read("output/r/t.csv"), table);
+    assert_eq!(project.read("output/r/t.csv.rescued"), "perhaps mine");
+    project.run("build").exits(0).says(&["r: unchanged"]);
 }
 
 #[test]
@@ -102,6 +151,23 @@ fn verify_names_files_and_cells_and_changes_nothing() {
     assert!(!project.path("nowhere").exists());
 }
 
+/// Release 0.1.0 locks the folder. On NFS, only the lock on the file reaches another host.
+#[cfg(unix)]
+const LOCKED: [&str; 2] = ["output", "output/.oddsmith-lock"];
+
+#[cfg(unix)]
+#[test]
+fn either_lock_alone_keeps_a_run_out() {
+    let project = with_cases();
+    for path in LOCKED {
+        let holder = fs::File::open(project.path(path)).unwrap();
+        holder.lock().unwrap();
+        project.run("build --force").exits(1).says(&["in use by another run"]);
+        holder.unlock().unwrap();
+    }
+    project.run("build --force").exits(0);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_second_run_on_one_folder_stops_and_a_dead_run_leaves_no_lock() {
@@ -113,7 +179,9 @@ fn a_second_run_on_one_folder_stops_and_a_dead_run_leaves_no_lock() {
         std::thread::yield_now();
     }
     let second = project.run("build quick.toml");
+    let are_locked = LOCKED.map(|path| fs::File::open(project.path(path)).is_ok_and(|file| file.try_lock().is_err()));
     first.kill().and_then(|()| first.wait()).unwrap();
+    assert_eq!(are_locked, [true, true]);
     second.exits(1).says(&["in use by another run"]);
     project.run("build quick.toml").exits(0);
     assert!(!project.path("output/.oddsmith-work").exists());
