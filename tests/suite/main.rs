@@ -14,6 +14,7 @@ mod examples;
 mod expectations;
 mod formatting;
 mod fuzz;
+mod imports;
 #[cfg(unix)]
 mod interruption;
 mod judge;
