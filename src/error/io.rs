@@ -9,12 +9,25 @@ impl Error {
         let fix = match cause.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space, and run again",
             io::ErrorKind::FileTooLarge => "raise the limit on file size, and run again",
+            _ if is_out_of_file_handles(cause) => {
+                "raise the limit on open files, as with `ulimit -n 1024`, and run again"
+            }
             _ => "check the path, its permissions and the disk, and run again",
         };
         let mut error = Self::failed(Fault::new(format!("cannot {action}: {cause}"), fix));
         error.closed_pipe = cause.kind() == io::ErrorKind::BrokenPipe;
         error
     }
+}
+
+#[cfg(unix)]
+fn is_out_of_file_handles(cause: &io::Error) -> bool {
+    rustix::io::Errno::from_io_error(cause) == Some(rustix::io::Errno::MFILE)
+}
+
+#[cfg(not(unix))]
+fn is_out_of_file_handles(_: &io::Error) -> bool {
+    false
 }
 
 /// Names the action and the path in an I/O error.

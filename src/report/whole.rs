@@ -33,7 +33,7 @@ impl<'a> Report<'a> {
         let gathered = Gathered {
             folder: Folder::new(folder),
             scratch,
-            workbook: Workbook::new(outline, scratch)?,
+            workbook: Workbook::new(outline, scratch),
             tables: Vec::new(),
             failures: Diagnostics::default(),
             warnings: Vec::new(),

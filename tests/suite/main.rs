@@ -36,3 +36,4 @@ mod slurm;
 mod spreadsheets;
 mod support;
 mod tables;
+mod workbook;
