@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::chart::Collector;
+use super::datapackage::KeyCheck;
 use super::expect::Checks;
 use super::folder::Folder;
 use super::formats::csv::{CsvRows, Formatted};
@@ -38,6 +39,7 @@ struct Presenting<'a> {
     csv: CsvFile,
     extra: ExtraFiles<'a>,
     sheet: SheetRows,
+    key: KeyCheck,
     for_page: ReaderTable,
 }
 
@@ -48,6 +50,7 @@ impl<'a> Presenting<'a> {
             extra: ExtraFiles::create(&table, |format| !format.is_always_long, &report.folder, report.scratch)?,
             sheet: report.workbook.sheet_rows(report.scratch),
             for_page: rows_for_page(&table, report.scratch),
+            key: KeyCheck::new(&table),
             rows: 0,
             table,
         })
@@ -56,24 +59,33 @@ impl<'a> Presenting<'a> {
     fn add(&mut self, batch: &Batch, csv: &Formatted) -> Result<()> {
         self.rows += batch.len as u64;
         self.for_page.add(batch)?;
+        self.key.add(batch);
         self.csv.add(batch, csv)?;
         self.extra.add(batch)?;
         self.sheet.add(batch)
     }
 
     fn finish(self, provenance: Provenance, report: &mut Gathered) -> Result<Written<'a>> {
-        let Self { table, rows, csv, extra, sheet, for_page } = self;
+        let Self { table, rows, csv, extra, sheet, key, for_page } = self;
         csv.close(&provenance, &mut report.folder)?;
         extra.close(&provenance, &mut report.folder)?;
         report.workbook.add(&table, sheet)?;
-        Ok(Written { table, rows, provenance, for_page, charts: Vec::new(), rows_checked: Vec::new() })
+        Ok(Written {
+            table,
+            rows,
+            key: key.finish(),
+            provenance,
+            for_page,
+            charts: Vec::new(),
+            rows_checked: Vec::new(),
+        })
     }
 }
 
 fn unwritten<'a>(view: &'a View, provenance: Provenance, scratch: &Path) -> Written<'a> {
     let table = Presented::long(view);
     let for_page = rows_for_page(&table, scratch);
-    Written { table, rows: 0, provenance, for_page, charts: Vec::new(), rows_checked: Vec::new() }
+    Written { table, rows: 0, key: Vec::new(), provenance, for_page, charts: Vec::new(), rows_checked: Vec::new() }
 }
 
 /// What becomes of the long rows.

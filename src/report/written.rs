@@ -10,6 +10,8 @@ pub(crate) struct Written<'a> {
     /// As in its CSV, so wide after a pivot.
     pub(crate) table: Presented<'a>,
     pub(crate) rows: u64,
+    /// The fields whose texts tell all its rows apart, or none.
+    pub(crate) key: Vec<usize>,
     pub(crate) provenance: Provenance,
     /// The rows that the page shows.
     pub(crate) for_page: ReaderTable,

@@ -6,6 +6,7 @@ mod cases;
 mod charts;
 mod coin;
 mod commands;
+mod datapackage;
 mod dealer;
 mod dice;
 mod errors;

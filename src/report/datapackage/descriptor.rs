@@ -1,0 +1,137 @@
+//! The text of `datapackage.json`. What the standard has no place for goes under the name `oddsmith`.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde_json::{Value as Json, json};
+
+use super::identity::{identity, is_fully_identified};
+use crate::digest::Digest;
+use crate::report::formats::csv::defused;
+use crate::report::written::Written;
+use crate::rows::{Field, Kind, NumberFormat};
+use crate::view::Outline;
+
+pub(in crate::report) fn describe(outline: &Outline, tables: &[&Written], files: &BTreeMap<String, Digest>) -> String {
+    let mut names = HashSet::new();
+    let mut resources: Vec<Json> =
+        tables.iter().map(|written| resource(written, &files[&written.view().csv_file()], &mut names)).collect();
+    // A package must have a resource, also where no table is published.
+    if resources.is_empty() {
+        resources.push(json!({ "name": "page", "path": "index.html", "format": "html", "mediatype": "text/html" }));
+    }
+
+    let inputs = outline.inputs.iter().map(|(path, digest)| hashed(path, digest));
+    let other_files = files.iter().filter(|(name, _)| !name.ends_with(".csv"));
+    let package = json!({
+        "name": identifier(&outline.name),
+        "title": outline.title,
+        "description": outline.description,
+        "resources": resources,
+        "oddsmith": {
+            "version": crate::VERSION,
+            "scenario": outline.text,
+            "cases": inputs.collect::<Json>(),
+            "files": other_files.map(|(name, digest)| hashed(name, digest)).collect::<Json>(),
+        },
+    });
+    format!("{:#}\n", without_nulls(package))
+}
+
+fn hashed(path: &str, digest: &Digest) -> Json {
+    json!({ "path": path, "bytes": digest.bytes, "hash": format!("sha256:{}", digest.sha256) })
+}
+
+fn without_nulls(json: Json) -> Json {
+    match json {
+        Json::Object(entries) => entries
+            .into_iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(key, value)| (key, without_nulls(value)))
+            .collect(),
+        Json::Array(items) => items.into_iter().map(without_nulls).collect(),
+        other => other,
+    }
+}
+
+/// The standard allows only these characters in a name.
+fn identifier(name: &str) -> String {
+    name.chars()
+        .map(|c| if c.is_ascii_alphanumeric() || matches!(c, '_' | '.') { c.to_ascii_lowercase() } else { '-' })
+        .collect()
+}
+
+/// Readers trim a header before they match it.
+fn field_name(header: &str) -> String {
+    defused(header).trim().to_owned()
+}
+
+fn resource(written: &Written, digest: &Digest, names: &mut HashSet<String>) -> Json {
+    let (table, view) = (&written.table, written.view());
+    let mut name = identifier(&view.name);
+    while !names.insert(name.clone()) {
+        name.push('_');
+    }
+    let names_of =
+        |fields: &[usize]| fields.iter().map(|&field| field_name(table.schema[field].header())).collect::<Json>();
+
+    // A blank row may hold any text, even that of another row.
+    let has_key = !written.key.is_empty() && written.provenance.blank_points == 0;
+    let schema = json!({
+        "fields": table.written().map(|field| field_descriptor(field, view.csv.decimal)).collect::<Json>(),
+        "primaryKey": has_key.then(|| names_of(&written.key)),
+    });
+    // A pivot of no rows may have no columns either, and a schema must have a field.
+    let is_tabular = !table.fields.is_empty();
+    let fixed = view.schema.fixed().map(|(field, fixed)| (field.name.clone(), fixed.value.to_string()));
+    json!({
+        "name": name,
+        "path": view.csv_file(),
+        "profile": is_tabular.then_some("tabular-data-resource"),
+        "title": view.title,
+        "description": view.description.as_deref().unwrap_or(view.model.about),
+        "format": "csv",
+        "mediatype": "text/csv",
+        "encoding": "utf-8",
+        "bytes": digest.bytes,
+        "hash": format!("sha256:{}", digest.sha256),
+        "rows": written.rows,
+        "dialect": {
+            "delimiter": char::from(view.csv.separator),
+            "doubleQuote": true,
+            "lineTerminator": "\n",
+            "skipInitialSpace": false,
+        },
+        "schema": is_tabular.then_some(schema),
+        "oddsmith": {
+            "model": view.model.name,
+            "fixed": fixed.collect::<Json>(),
+            "identity": names_of(&identity(table)),
+            "identityIsPartial": (!is_fully_identified(table)).then_some(true),
+        },
+    })
+}
+
+fn field_descriptor(field: &Field, decimal: u8) -> Json {
+    let format = field.style.format;
+    let kind = match field.kind {
+        _ if field.is_mixed || format == NumberFormat::OneIn => "string",
+        Kind::Whole if field.style.is_plain() || format == NumberFormat::Fraction => "integer",
+        Kind::Number if format == NumberFormat::Fraction => "string",
+        Kind::Whole | Kind::Number => "number",
+        Kind::Flag => "boolean",
+        Kind::Word | Kind::Text => "string",
+    };
+    let is_percent = format == NumberFormat::Percent;
+    let words = field.words().filter(|_| !field.is_mixed);
+    json!({
+        "name": field_name(field.header()),
+        "type": kind,
+        "title": field.title,
+        "description": field.about,
+        "decimalChar": (kind == "number" && decimal != b'.').then_some(char::from(decimal)),
+        "bareNumber": is_percent.then_some(false),
+        "unit": is_percent.then_some("percent"),
+        "constraints": words.map(|words| json!({ "enum": words.iter().map(|(word, _)| *word).collect::<Json>() })),
+        "oddsmith": field.heading.as_ref().map(|_| json!({ "column": field.name })),
+    })
+}
