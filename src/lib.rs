@@ -58,7 +58,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use build::{Builder, Listener, Results};
+use build::{Builder, Listener, Publishing, Results};
 use error::{Diagnostics, Fault};
 pub use error::{Error, ErrorKind};
 use rows::NumberStyle;
@@ -130,7 +130,8 @@ fn silently(options: &Options, work: impl FnOnce(&Builder) -> Result<(), Error>)
 /// report of one that failed stays as it was.
 pub fn build(scenarios: impl AsRef<Path>, out: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
     silently(options, |builder| {
-        builder.build(&[PathBuf::from(scenarios.as_ref())], out.as_ref(), Results::Computed, options.force)
+        let publishing = Publishing { out: out.as_ref(), force: options.force, changes: None };
+        builder.build(&[PathBuf::from(scenarios.as_ref())], Results::Computed, publishing)
     })
 }
 

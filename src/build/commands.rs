@@ -10,7 +10,7 @@ use super::prepare::{self, Purpose};
 use super::write::Planned;
 use crate::error::{Diagnostics, IoContext, Result};
 use crate::plan::{Plan, Shard, fingerprint};
-use crate::publish::{self, Manifest, OutputFolder};
+use crate::publish::{self, ChangeList, Manifest, OutputFolder};
 use crate::report::formats::Format;
 use crate::report::{self, Listed};
 use crate::run::Parts;
@@ -31,54 +31,85 @@ pub(crate) enum Results<'a> {
     Merged { parts: &'a Path },
 }
 
+/// Where and how finished reports are put.
+pub(crate) struct Publishing<'a> {
+    pub(crate) out: &'a Path,
+    /// Also rebuild the reports that are current.
+    pub(crate) force: bool,
+    pub(crate) changes: Option<ChangeList<'a>>,
+}
+
 impl Builder<'_> {
-    pub(crate) fn build(&self, paths: &[PathBuf], out: &Path, results: Results, force: bool) -> Result<()> {
+    pub(crate) fn build(&self, paths: &[PathBuf], results: Results, mut publishing: Publishing) -> Result<()> {
         let introduction = read_index(paths)?;
-        let output = OutputFolder::open(out)?;
+        let output = OutputFolder::open(publishing.out)?;
         self.each(paths, "built", |scenario, errors| {
-            let outline = &scenario.outline;
-            let is_current = !force && errors.count() == 0 && output.is_current(&outline.name, &fingerprint(outline));
-            if is_current && matches!(results, Results::Computed) {
-                return Ok(Outcome::Unchanged);
-            }
-            let plans = self.plans(scenario, Purpose::Report, errors)?;
-            let outcome = output.stage().and_then(|(staged, scratch)| {
-                let merged = match results {
-                    Results::Computed => None,
-                    Results::Merged { parts } => Some(Parts::new(parts, outline, &plans).join(&scratch)?),
-                };
-                if is_current {
-                    return Ok(Outcome::Unchanged);
-                }
-                let (manifest, summary) = self.planned(scenario, &plans).report(merged, &staged, &scratch)?;
-                output.publish(&outline.name, &manifest, force).map(|()| Outcome::Done(summary))
-            });
+            let outcome = self.build_one(scenario, errors, results, &output, &mut publishing);
             let cleared = output.clear_up();
             outcome.and_then(|outcome| cleared.map(|()| outcome))
         });
-        let reports = publish::reports(out);
-        let listed = if reports.is_empty() {
-            Ok(())
-        } else {
-            output.write_listing(&listing(introduction.as_deref(), &reports))
-        };
+        let reports = publish::reports(publishing.out);
+        let listed =
+            if reports.is_empty() { Ok(()) } else { output.write_listing(&listing(introduction.as_deref(), &reports)) };
         let cleared = output.clear_up();
         output.take_warnings().iter().for_each(|warning| self.listener.warn(warning));
         listed.and(cleared)
     }
 
+    fn build_one(
+        &self,
+        scenario: &Scenario,
+        errors: Diagnostics,
+        results: Results,
+        output: &OutputFolder,
+        Publishing { out, force, changes }: &mut Publishing,
+    ) -> Result<Outcome> {
+        let outline = &scenario.outline;
+        let is_current = !*force && errors.count() == 0 && output.is_current(&outline.name, &fingerprint(outline));
+        if is_current && matches!(results, Results::Computed) {
+            return Ok(Outcome::Unchanged);
+        }
+        let plans = self.plans(scenario, Purpose::Report, errors)?;
+        let (staged, scratch) = output.stage()?;
+        // A merge checks its parts even if the report is current.
+        let merged = match results {
+            Results::Computed => None,
+            Results::Merged { parts } => Some(Parts::new(parts, outline, &plans).join(&scratch)?),
+        };
+        if is_current {
+            return Ok(Outcome::Unchanged);
+        }
+
+        let (manifest, summary) = self.planned(scenario, &plans).report(merged, &staged, &scratch)?;
+        match changes {
+            None => output.publish(&outline.name, &manifest, *force)?,
+            Some(changes) => {
+                let found = ChangeList::find(&out.join(&outline.name), &staged, &manifest, &scratch)?;
+                output.publish(&outline.name, &manifest, *force)?;
+                changes.print(found)?;
+            }
+        }
+        Ok(Outcome::Done(summary))
+    }
+
     /// Builds each report in a temporary folder, and compares it with the published one.
-    pub(crate) fn verify(&self, paths: &[PathBuf], out: &Path) -> Result<()> {
+    pub(crate) fn verify(&self, paths: &[PathBuf], out: &Path, mut changes: Option<ChangeList>) -> Result<()> {
         let introduction = read_index(paths)?;
         let mut reports = publish::reports(out);
         self.each(paths, "verified", |scenario, errors| {
-            let (outline, plans) = (&scenario.outline, self.plans(scenario, Purpose::Report, errors)?);
-            let fresh = tempfile::tempdir().doing("create a temporary folder")?;
-            let (manifest, summary) = self.planned(scenario, &plans).report(None, fresh.path(), fresh.path())?;
-            let separator =
-                |file: &str| outline.views.iter().find(|view| view.csv_file() == file).map(|view| view.csv.separator);
-            let drift = publish::drift(&out.join(&outline.name), fresh.path(), &manifest, separator);
-            reports.insert(outline.name.clone(), manifest);
+            let (name, plans) = (&scenario.outline.name, self.plans(scenario, Purpose::Report, errors)?);
+            let temporary = tempfile::tempdir().doing("create a temporary folder")?;
+            let (live, fresh) = (out.join(name), temporary.path());
+            let (manifest, summary) = self.planned(scenario, &plans).report(None, fresh, fresh)?;
+            if let Some(changes) = &mut changes {
+                match changes.print(ChangeList::find(&live, fresh, &manifest, fresh)?) {
+                    // A reader that has seen enough must not hide the drift.
+                    Err(error) if error.is_closed_pipe() => {}
+                    printed => printed?,
+                }
+            }
+            let drift = publish::drift(&live, fresh, &manifest, fresh);
+            reports.insert(name.clone(), manifest);
             drift.map(|()| Outcome::Done(summary))
         });
         if reports.is_empty() {

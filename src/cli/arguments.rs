@@ -69,6 +69,9 @@ pub enum Command {
         /// Also rebuild what is current
         #[arg(long)]
         force: bool,
+        /// Print, as CSV, each row and cell that differs from the earlier report
+        #[arg(long, conflicts_with = "shard")]
+        changes: bool,
         /// Recompute, change nothing, and fail if the output would change
         #[arg(long, conflicts_with = "shard")]
         verify: bool,
@@ -108,7 +111,7 @@ pub enum Command {
         #[command(flatten)]
         scenarios: Scenarios,
         /// Where the parts are
-        #[arg(long, value_name = "DIR")]
+        #[arg(long, value_name = "DIR", allow_hyphen_values = true)]
         parts: PathBuf,
         /// Where the reports go
         #[arg(long, value_name = "DIR", default_value = "output")]
@@ -116,13 +119,16 @@ pub enum Command {
         /// Also rebuild what is current
         #[arg(long)]
         force: bool,
+        /// Print, as CSV, each row and cell that differs from the earlier report
+        #[arg(long)]
+        changes: bool,
     },
     /// Print the number of each shard that has no sound part yet
     Missing {
         #[command(flatten)]
         scenarios: Scenarios,
         /// Where the parts are
-        #[arg(long, value_name = "DIR")]
+        #[arg(long, value_name = "DIR", allow_hyphen_values = true)]
         parts: PathBuf,
         /// How many shards there are
         #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Shard::MOST)))]

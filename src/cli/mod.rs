@@ -14,10 +14,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::build::{Builder, Listener, Results};
+use crate::build::{Builder, Listener, Publishing, Results};
 use crate::error::{Error, Fault, IoContext, Result};
 use crate::games::blackjack::{VECTORS_VARIABLE, vector_paths};
 use crate::plan::Shard;
+use crate::publish::ChangeList;
 use crate::run::Parts;
 use crate::scenario::Limits;
 use crate::workers::Workers;
@@ -62,16 +63,21 @@ fn print(text: impl AsRef<[u8]>) -> Result<()> {
 fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
     let limits = Limits { max_rows: work.max_rows, max_work: work.max_work };
     let builder = || Ok::<_, Error>(Builder { workers: Workers::new(work.jobs)?, limits, listener: terminal });
+    let mut stdout = io::stdout();
     match command {
-        Command::Build { scenarios, out, verify: true, .. } => builder()?.verify(&scenarios.paths, &out),
+        Command::Build { scenarios, out, changes, verify: true, .. } => {
+            builder()?.verify(&scenarios.paths, &out, changes.then(|| ChangeList::new(&mut stdout)))
+        }
         Command::Build { scenarios, out, force, shard: Some(shard), .. } => {
             builder().map(|builder| builder.build_shard(&scenarios.paths, &out, shard, force))
         }
-        Command::Build { scenarios, out, force, .. } => {
-            builder()?.build(&scenarios.paths, &out, Results::Computed, force)
+        Command::Build { scenarios, out, force, changes, .. } => {
+            let publishing = Publishing { out: &out, force, changes: changes.then(|| ChangeList::new(&mut stdout)) };
+            builder()?.build(&scenarios.paths, Results::Computed, publishing)
         }
-        Command::Merge { scenarios, parts, out, force } => {
-            builder()?.build(&scenarios.paths, &out, Results::Merged { parts: &parts }, force)
+        Command::Merge { scenarios, parts, out, force, changes } => {
+            let publishing = Publishing { out: &out, force, changes: changes.then(|| ChangeList::new(&mut stdout)) };
+            builder()?.build(&scenarios.paths, Results::Merged { parts: &parts }, publishing)
         }
         Command::Check { scenarios } => builder().map(|builder| {
             builder.check(&scenarios.paths, |scenario, plans| print(describe::checked(scenario, plans)))

@@ -1,43 +1,44 @@
 //! Says how a published report differs from one just built.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
+use super::changes::{Change, TablePair, compare, table_pairs};
 use super::listing;
 use super::manifest::{self, Manifest, holds};
-use crate::error::{Diagnostics, Error, Fault, Result, quoted};
+use crate::error::{Diagnostics, Error, Fault, Result, quoted, with_commas};
 
-const MOST_CELLS_SHOWN: usize = 5;
+const MOST_CHANGES_SHOWN: usize = 5;
+
+/// In characters.
+const LONGEST_ROW_SHOWN: usize = 400;
 
 fn drifted(path: &Path, how: &str) -> Error {
     Error::failed(Fault::new(format!("{} {how}", path.display()), "run `oddsmith build` to bring it up to date"))
 }
 
-/// `separator` gives that of each CSV file.
-pub fn drift(live: &Path, fresh: &Path, new: &Manifest, separator: impl Fn(&str) -> Option<u8>) -> Result<()> {
+/// Fails with each file of `live` that is not as in `fresh`, which `new` describes.
+pub(crate) fn drift(live: &Path, fresh: &Path, new: &Manifest, scratch: &Path) -> Result<()> {
     let mut errors = Diagnostics::default();
+    let pairs = table_pairs(live, fresh);
     for (name, digest) in &new.files {
         let path = live.join(name);
         if !path.exists() {
             errors.absorb(drifted(&path, "is missing"));
         } else if !holds(&path, digest) {
-            let cells = separator(name)
-                .and_then(|separator| first_changes(&path, &fresh.join(name), separator).ok())
-                .unwrap_or_default();
-            errors.absorb(drifted(
-                &path,
-                &format!("would change{}{}", if cells.is_empty() { "" } else { ": " }, cells.join("; ")),
-            ));
+            let how = match pairs.iter().find(|tables| tables.file_name == *name) {
+                Some(tables) => format!("would change: {}", first_changes(tables, scratch)?),
+                None => "would change".to_owned(),
+            };
+            errors.absorb(drifted(&path, &how));
         }
     }
-    let stale = Manifest::read(live)
-        .into_iter()
-        .flat_map(|old| old.files.into_keys())
-        .filter(|name| !new.files.contains_key(name));
-    stale
-        .map(|name| live.join(name))
-        .filter(|path| path.exists())
-        .for_each(|path| errors.absorb(drifted(&path, "would be removed")));
+    for name in manifest::our_files(live) {
+        let path = live.join(&name);
+        if !new.files.contains_key(&name) && path.exists() {
+            errors.absorb(drifted(&path, "would be removed"));
+        }
+    }
     let manifest = live.join(manifest::FILE);
     if errors.count() == 0 && fs::read(&manifest).ok() != Some(new.text().into_bytes()) {
         errors.absorb(drifted(&manifest, "would change"));
@@ -45,51 +46,49 @@ pub fn drift(live: &Path, fresh: &Path, new: &Manifest, separator: impl Fn(&str)
     errors.finish()
 }
 
-pub fn listing_drift(root: &Path, page: &str) -> Result<()> {
+pub(crate) fn listing_drift(root: &Path, page: &str) -> Result<()> {
     let path = root.join(listing::FILE);
     let is_current = fs::read_to_string(&path).is_ok_and(|text| text == listing::sealed(page));
     if is_current || !listing::is_ours(root) { Ok(()) } else { Err(drifted(&path, "would change")) }
 }
 
-fn first_changes(old: &Path, new: &Path, separator: u8) -> csv::Result<Vec<String>> {
-    let open = |path| {
-        File::open(path).map(|file| {
-            csv::ReaderBuilder::new()
-                .delimiter(separator)
-                .has_headers(false)
-                .flexible(true)
-                .from_reader(file)
-                .into_byte_records()
-        })
-    };
-    let (mut old, mut new) = (open(old)?, open(new)?);
-    let (mut changes, mut header) = (Vec::new(), None);
-    let show = |cell: Option<&[u8]>| cell.map_or("nothing".to_owned(), |cell| quoted(&String::from_utf8_lossy(cell)));
-    for line in 1.. {
-        let (was, is) = match (old.next().transpose()?, new.next().transpose()?) {
-            (Some(was), Some(is)) => (was, is),
-            (None, None) => break,
-            (was, _) => {
-                changes.push(format!(
-                    "rows would be {} from line {line}",
-                    if was.is_some() { "removed" } else { "added" }
-                ));
-                break;
-            }
-        };
-        let header = header.get_or_insert_with(|| is.clone());
-        for column in (0..was.len().max(is.len())).filter(|&column| was.get(column) != is.get(column)) {
-            changes.push(format!(
-                "line {line}, column {}, from {} to {}",
-                show(header.get(column).or(was.get(column))),
-                show(was.get(column)),
-                show(is.get(column))
-            ));
+fn first_changes(tables: &TablePair, scratch: &Path) -> Result<String> {
+    let (mut shown, mut more) = (Vec::new(), 0_u64);
+    compare(tables, scratch, &mut |change| {
+        if shown.len() < MOST_CHANGES_SHOWN {
+            shown.push(in_words(&change));
+        } else {
+            more += 1;
         }
-        if changes.len() >= MOST_CELLS_SHOWN {
-            break;
+        Ok(())
+    })?;
+    if shown.is_empty() {
+        return Ok("no cell differs, but the headers, the order or the quoting do".to_owned());
+    }
+    if more > 0 {
+        shown.push(format!("and {} more, which --changes lists", with_commas(more)));
+    }
+    Ok(shown.join("; "))
+}
+
+fn in_words(change: &Change) -> String {
+    let cell =
+        |text: &[u8]| if text.is_empty() { "nothing".to_owned() } else { quoted(&String::from_utf8_lossy(text)) };
+    match *change {
+        Change::Added(row) => format!("{} added", row_in_words(row)),
+        Change::Removed(row) => format!("{} removed", row_in_words(row)),
+        Change::Changed { row, column, old, new } => {
+            format!("{} changed in column {}, from {} to {}", row_in_words(row), quoted(column), cell(old), cell(new))
         }
     }
-    changes.truncate(MOST_CELLS_SHOWN);
-    Ok(changes)
+}
+
+/// A row's name is cut later than other text, since its last parts tell it from its neighbours.
+fn row_in_words(row: &str) -> String {
+    let start: String = row.chars().take(LONGEST_ROW_SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    match row.chars().nth(LONGEST_ROW_SHOWN) {
+        _ if row.is_empty() => "the row".to_owned(),
+        Some(_) => format!("row `{start}…`"),
+        None => format!("row `{start}`"),
+    }
 }

@@ -12,7 +12,7 @@ use crate::digest::Digest;
 
 pub(super) const FILE: &str = ".oddsmith-manifest.json";
 
-const DATA_PACKAGE: &str = "datapackage.json";
+pub(super) const DATA_PACKAGE: &str = "datapackage.json";
 
 /// Which files of a report are ours, their hashes, and what built them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,7 +54,7 @@ impl Manifest {
 }
 
 /// The names of the files that oddsmith is known to have written in a report's folder, less the manifest.
-pub(crate) fn our_files(folder: &Path) -> BTreeSet<String> {
+pub(super) fn our_files(folder: &Path) -> BTreeSet<String> {
     match Manifest::read(folder) {
         Some(manifest) => manifest.files.into_keys().collect(),
         None if Manifest::is_damaged(folder) => files_in_data_package(folder).unwrap_or_default(),

@@ -3,6 +3,7 @@
 //! A report is written under `.oddsmith-work`, and swapped with the old one in one step. Whatever
 //! a dead run leaves there is enough for the next one to finish or undo its swap.
 
+mod changes;
 mod drift;
 mod foreign;
 mod in_place;
@@ -14,6 +15,7 @@ mod owners;
 pub(crate) mod steps;
 mod swap;
 
+pub(crate) use changes::ChangeList;
 pub(crate) use drift::{drift, listing_drift};
 pub(crate) use manifest::Manifest;
 pub(crate) use output::{OutputFolder, reports};

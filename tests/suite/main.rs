@@ -3,6 +3,7 @@
 mod blackjack;
 mod bundled;
 mod cases;
+mod changes;
 mod charts;
 mod coin;
 mod commands;

@@ -139,7 +139,7 @@ fn verify_names_files_and_cells_and_changes_nothing() {
     project
         .run("build --verify")
         .exits(1)
-        .says(&["t.csv would change: line 6, column `bust`, from `0.5` to `0.420823`"]);
+        .says(&["t.csv would change: row `decks=1 upcard=6` changed in column `bust`, from `0.5` to `0.420823`"]);
     project.scenario("title = 'New'\n[[table]]\nname = 'other'\nmodel = 'dealer'");
     project.run("build --verify").exits(1).says(&[
         "other.csv is missing",
