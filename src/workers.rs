@@ -1,69 +1,208 @@
-//! Runs tasks on all cores, and hands their results back in order.
+//! Runs tasks on a pool of threads, and hands their results back in order.
+//!
+//! Each task is a job of the pool, so a heavy one can share out its own work with `par_iter`: the
+//! threads that have no task then help it. The calling thread only takes the results.
 
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
-use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Mutex, PoisonError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Fault, Result};
 
-/// Finished tasks that may wait for their turn, for each thread. This is what keeps memory flat.
-const WAITING_PER_THREAD: usize = 4;
+/// Tasks that may be started before their turn, for each thread. This is what keeps memory flat.
+const AHEAD_PER_THREAD: usize = 4;
 
-/// With one job there is no pool, and everything runs on the calling thread.
-pub struct Workers(Option<ThreadPool>);
+/// How often the calling thread looks up while it waits for a result.
+const TICK: Duration = Duration::from_millis(100);
+
+pub(crate) struct Workers(ThreadPool);
 
 impl Workers {
-    pub fn new(jobs: Option<NonZeroUsize>) -> Result<Self> {
+    /// Starts so many threads, or one for each core.
+    pub(crate) fn new(jobs: Option<NonZeroUsize>) -> Result<Self> {
         let jobs = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        let pool = (jobs > 1).then(|| ThreadPoolBuilder::new().num_threads(jobs).build()).transpose();
-        pool.map(Self).map_err(|cause| {
+        ThreadPoolBuilder::new().num_threads(jobs).build().map(Self).map_err(|cause| {
             Error::failed(Fault::new(format!("cannot start {jobs} threads: {cause}"), "pass a lower --jobs"))
         })
     }
 
-    /// Each thread keeps one `State` for all its tasks. Stops at the first error, or when
-    /// `consume` returns false.
-    pub fn in_order<Task: Send, State: Default, Done: Send>(
+    /// A `State` passes from a task that has ended to one that starts, and there is one for each
+    /// thread. Stops at the first error, or when `consume` returns false.
+    pub(crate) fn in_order<Task: Send, State: Default + Send, Done: Send>(
+        &self,
+        tasks: impl Iterator<Item = Task> + Send,
+        work: impl Fn(Task, &mut State) -> Result<Done> + Sync,
+        consume: impl FnMut(Done) -> Result<bool>,
+    ) -> Result<()> {
+        self.in_order_ticking(tasks, work, consume, &|| {})
+    }
+
+    /// As [`Self::in_order`], and calls `tick` on the calling thread now and then while a result is slow to come.
+    pub(crate) fn in_order_ticking<Task: Send, State: Default + Send, Done: Send>(
         &self,
         tasks: impl Iterator<Item = Task> + Send,
         work: impl Fn(Task, &mut State) -> Result<Done> + Sync,
         mut consume: impl FnMut(Done) -> Result<bool>,
+        tick: &dyn Fn(),
     ) -> Result<()> {
-        let mut drain = |results: &mut dyn Iterator<Item = Result<Done>>| {
-            for result in results {
-                if !consume(result?)? {
-                    break;
+        let threads = self.0.current_num_threads();
+        let idle_states = std::iter::repeat_with(State::default).take(threads).collect();
+        let backlog = Mutex::new(Backlog { tasks: Some(tasks), idle_states, turns: VecDeque::new() });
+        let dispatcher = Dispatcher { backlog, work, most_ahead: AHEAD_PER_THREAD * threads };
+        self.0.in_place_scope(|scope| {
+            let mut consume_all = || {
+                while let Some(result) = dispatcher.next_turn(scope).and_then(|turn| wait_for(&turn, tick)) {
+                    if !consume(result?)? {
+                        break;
+                    }
                 }
-            }
+                Ok(())
+            };
+            let outcome = consume_all();
+            dispatcher.lock().tasks = None;
+            outcome
+        })
+    }
+}
+
+/// Where a started task's result will come.
+type Turn<Done> = Receiver<Result<Done>>;
+
+/// Gives `None` only if the task has panicked, which the pool's scope then passes on.
+fn wait_for<Done>(turn: &Turn<Done>, tick: &dyn Fn()) -> Option<Result<Done>> {
+    loop {
+        match turn.recv_timeout(TICK) {
+            Err(RecvTimeoutError::Timeout) => tick(),
+            received => return received.ok(),
+        }
+    }
+}
+
+struct Backlog<Tasks, State, Done> {
+    /// `None` once no more are to be started.
+    tasks: Option<Tasks>,
+    /// A task needs one of these to start. So a thread that waits inside a heavy task cannot take up
+    /// ever more tasks, each with its own memory.
+    idle_states: Vec<State>,
+    /// In the order of the tasks.
+    turns: VecDeque<Turn<Done>>,
+}
+
+struct Dispatcher<Tasks, State, Done, Work> {
+    backlog: Mutex<Backlog<Tasks, State, Done>>,
+    work: Work,
+    most_ahead: usize,
+}
+
+impl<Tasks, State, Done, Work> Dispatcher<Tasks, State, Done, Work>
+where
+    Tasks: Iterator<Item: Send> + Send,
+    State: Send,
+    Done: Send,
+    Work: Fn(Tasks::Item, &mut State) -> Result<Done> + Sync,
+{
+    fn lock(&self) -> MutexGuard<'_, Backlog<Tasks, State, Done>> {
+        self.backlog.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The turn of the earliest task whose result has not been taken, or `None` after the last.
+    fn next_turn<'a>(&'a self, scope: &Scope<'a>) -> Option<Turn<Done>> {
+        let mut backlog = self.lock();
+        self.start_tasks(&mut backlog, scope);
+        backlog.turns.pop_front()
+    }
+
+    fn start_tasks<'a>(&'a self, backlog: &mut Backlog<Tasks, State, Done>, scope: &Scope<'a>) {
+        while backlog.turns.len() < self.most_ahead && !backlog.idle_states.is_empty() {
+            let Some(task) = backlog.tasks.as_mut().and_then(Iterator::next) else {
+                backlog.tasks = None;
+                return;
+            };
+            let mut state = backlog.idle_states.pop().expect("one is idle");
+            let (answer, turn) = mpsc::sync_channel(1);
+            backlog.turns.push_back(turn);
+            scope.spawn(move |scope| {
+                let result = (self.work)(task, &mut state);
+                // The state goes back first, so that whoever has taken the last result can start a task.
+                let mut backlog = self.lock();
+                backlog.idle_states.push(state);
+                self.start_tasks(&mut backlog, scope);
+                drop(backlog);
+                answer.send(result).ok();
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::sync::{Barrier, mpsc};
+
+    use super::*;
+
+    fn workers(threads: usize) -> Workers {
+        Workers::new(NonZeroUsize::new(threads)).unwrap()
+    }
+
+    #[test]
+    fn results_come_in_order_and_few_tasks_run_ahead() {
+        for threads in [1, 3] {
+            let (started, mut taken) = (AtomicUsize::new(0), 0);
+            let work = |task: usize, (): &mut ()| {
+                started.fetch_add(1, Ordering::SeqCst);
+                Ok(task)
+            };
+            let consume = |task| {
+                assert_eq!(task, taken);
+                taken += 1;
+                assert!(started.load(Ordering::SeqCst) <= taken + AHEAD_PER_THREAD * threads);
+                Ok(taken < 500)
+            };
+            workers(threads).in_order(0.., work, consume).unwrap();
+            assert_eq!(taken, 500);
+        }
+    }
+
+    #[test]
+    fn one_task_can_use_every_thread_and_no_more() {
+        let both = Barrier::new(2);
+        let meet = |(), (): &mut ()| Ok(rayon::join(|| both.wait(), || both.wait()));
+        workers(2).in_order(std::iter::once(()), meet, |_| Ok(true)).unwrap();
+
+        let mut counts = Vec::new();
+        let count = |(), (): &mut ()| Ok(rayon::current_num_threads());
+        let keep = |count| {
+            counts.push(count);
+            Ok(true)
+        };
+        workers(1).in_order(std::iter::once(()), count, keep).unwrap();
+        assert_eq!(counts, [1]);
+    }
+
+    #[test]
+    fn the_caller_ticks_while_a_task_is_slow() {
+        let (ticked, until_ticked) = mpsc::channel();
+        let wait = |until_ticked: Receiver<()>, (): &mut ()| Ok(until_ticked.recv_timeout(600 * TICK).is_ok());
+        let consume = |has_ticked: bool| {
+            assert!(has_ticked);
+            Ok(true)
+        };
+        let tick = || ticked.send(()).unwrap_or_default();
+        workers(1).in_order_ticking(std::iter::once(until_ticked), wait, consume, &tick).unwrap();
+    }
+
+    #[test]
+    #[should_panic(expected = "the third task")]
+    fn a_panic_in_a_task_reaches_the_caller() {
+        let work = |task: u32, (): &mut ()| {
+            assert!(task != 2, "the third task");
             Ok(())
         };
-        let Some(pool) = &self.0 else {
-            let mut state = State::default();
-            return drain(&mut tasks.map(|task| work(task, &mut state)));
-        };
-
-        let tasks = Mutex::new(tasks);
-        // Taking a task and queueing for its turn are one step, so the queue is in task order.
-        let take = |queue: &SyncSender<Receiver<Result<Done>>>| {
-            let mut tasks = tasks.lock().unwrap_or_else(PoisonError::into_inner);
-            let (task, (done, turn)) = (tasks.next()?, mpsc::sync_channel(1));
-            queue.send(turn).ok().map(|()| (task, done))
-        };
-        pool.in_place_scope(|scope| {
-            let (queue, turns) = mpsc::sync_channel(WAITING_PER_THREAD * pool.current_num_threads());
-            for queue in std::iter::repeat_n(queue, pool.current_num_threads()) {
-                let (take, work) = (&take, &work);
-                scope.spawn(move |_| {
-                    let mut state = State::default();
-                    while let Some((task, done)) = take(&queue) {
-                        done.send(work(task, &mut state)).ok();
-                    }
-                });
-            }
-            // A turn is dropped unanswered only by a panic, which the scope then passes on.
-            drain(&mut turns.into_iter().map_while(|turn| turn.recv().ok()))
-        })
+        workers(2).in_order(0.., work, |()| Ok(true)).unwrap();
     }
 }
