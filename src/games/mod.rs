@@ -4,5 +4,6 @@
 
 pub mod blackjack;
 pub mod coin;
+pub(crate) mod dealer_ways;
 pub mod dice;
 pub mod outcomes;

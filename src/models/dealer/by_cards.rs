@@ -1,7 +1,8 @@
 //! The model `dealer-cards`: how many cards the dealer ends with.
 
-use super::deal::Deal;
+use super::deal::DealerHand;
 use super::figures::{Figures, Sums, in_lanes};
+use super::fractions::ExactFigures;
 use crate::error::Fault;
 use crate::games::blackjack::{Dealer, Endings, MOST_CARDS, RANKS};
 use crate::models::cache::Cache;
@@ -23,11 +24,11 @@ keys! {
 results! {
     pub(crate) struct OfSize {
         /// The chance that the dealer ends with this many cards.
-        chance: f64 as Chance = "Chance of this many cards",
+        chance: f64 as Chance = "Chance of this many cards".with_fraction(),
         /// The chance that the dealer ends with this many cards and is bust.
-        bust: f64 as Chance = "Busts with this many cards",
+        bust: f64 as Chance = "Busts with this many cards".with_fraction(),
         /// The upcard's share of the deals; under a peek, of those without a dealer blackjack.
-        upcard_chance: f64 as Chance = "Chance of the upcard".on_request(),
+        upcard_chance: f64 as Chance = "Chance of the upcard".with_fraction().on_request(),
     }
 }
 
@@ -39,7 +40,7 @@ impl TypedModel for ByCards {
         "How many cards the dealer ends with, given the upcard. Under a peek, also given that it is no blackjack.";
 
     type Parameters = ShoeParameters;
-    type Game = Deal;
+    type Game = DealerHand;
     type Keys = UpcardAndSize;
     type Results = OfSize;
 
@@ -47,11 +48,11 @@ impl TypedModel for ByCards {
         Ok((RANKS * (MOST_CARDS - 1)) as u64)
     }
 
-    fn game(parameters: ShoeParameters) -> Result<Deal, Fault> {
-        Deal::new(&parameters)
+    fn game(parameters: ShoeParameters) -> Result<DealerHand, Fault> {
+        DealerHand::new(&parameters)
     }
 
-    fn list_rows(deal: &Deal, mut add: impl FnMut(UpcardAndSize)) {
+    fn list_rows(deal: &DealerHand, mut add: impl FnMut(UpcardAndSize)) {
         let (endings, sizes) = (Endings::default(), Dealer::default().sizes(deal.soft_17, &[deal.shoe]));
         let figures = Figures::of_sizes(*deal, &endings, &sizes);
         for upcard in deal.upcards() {
@@ -60,11 +61,11 @@ impl TypedModel for ByCards {
         }
     }
 
-    fn cost(_: &Deal, _: &Request<OfSize>) -> Cost {
-        Cost { shared: 0.0, own: 8000.0 }
+    fn cost(_: &DealerHand, request: &Request<OfSize>) -> Cost {
+        Cost { shared: 0.0, own: if request.wants_any_fraction() { ExactFigures::COST } else { 8000.0 } }
     }
 
-    fn draws_per_trial(deal: &Deal, rows: &[UpcardAndSize]) -> f64 {
+    fn draws_per_trial(deal: &DealerHand, rows: &[UpcardAndSize]) -> f64 {
         deal.draws(rows.iter().map(|row| row.upcard.0))
     }
 
@@ -78,6 +79,17 @@ impl TypedModel for ByCards {
                 row.set(OfSize { chance: chance / counted, bust: bust / counted, upcard_chance });
             }
         });
+    }
+
+    fn add_fractions(job: &mut JobOf<Self>, _: &Request<OfSize>, _: &mut Cache) {
+        let figures = ExactFigures::new(&job.game);
+        for mut row in job.rows.each() {
+            let UpcardAndSize { upcard: Card(upcard), cards } = row.keys;
+            let bust = figures.chance(Some(upcard), |count| count.cards == cards && count.total > 21);
+            row.set_fraction(OfSize::chance, figures.chance(Some(upcard), |count| count.cards == cards));
+            row.set_fraction(OfSize::bust, bust);
+            row.set_fraction(OfSize::upcard_chance, figures.upcard_chance(upcard));
+        }
     }
 
     fn simulate(job: &mut JobOf<Self>, trials: &Trials<OfSize>, _: &mut Cache) {

@@ -8,13 +8,13 @@ use crate::play::cards::{Pack, card};
 use crate::play::dealer::Ends;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Deal {
+pub(crate) struct DealerHand {
     pub(super) shoe: Shoe,
     pub(super) soft_17: Soft17,
     pub(super) peek: bool,
 }
 
-impl Deal {
+impl DealerHand {
     #[inline]
     pub(super) fn new(parameters: &ShoeParameters) -> Result<Self, Fault> {
         let shoe = parameters.shoe()?;

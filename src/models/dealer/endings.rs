@@ -1,64 +1,23 @@
 //! The models `dealer` and `dealer-overall`: the total on which the dealer ends.
 
-use super::deal::Deal;
-use super::figures::{Sums, in_lanes};
+use super::deal::DealerHand;
+use super::figures::in_lanes;
+use super::final_hand::{final_hand_results, set_fractions, set_played, sums};
+use super::fractions::ExactFigures;
 use crate::error::Fault;
-use crate::games::blackjack::{BLACKJACK, BUST, ENDINGS, MOST_CARDS, RANKS};
+use crate::games::blackjack::{ENDINGS, RANKS};
 use crate::models::cache::Cache;
-use crate::models::declare::{ResultColumn, Results, keys, results};
-use crate::models::job::Row;
+use crate::models::declare::keys;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::{Card, ShoeParameters};
 use crate::models::typed::{JobOf, TypedModel};
-use crate::play::dealer::Ends;
-use crate::play::{Estimate, Tally};
-
-/// What both models say of the dealer's final hand.
-trait FinalHand: Results + Sized {
-    /// In the order of the kernel's endings.
-    const ENDINGS: [ResultColumn<Self>; ENDINGS];
-    const EXPECTED_CARDS: ResultColumn<Self>;
-}
-
-/// Declares the results that both models have, and after them any of one model's own.
-macro_rules! final_hand_results {
-    ($name:ident { $($own:tt)* }) => {
-        results! {
-            pub(crate) struct $name {
-                /// The chance that the dealer ends on 17.
-                total_17: f64 as Chance = "Stands on 17",
-                /// The chance that the dealer ends on 18.
-                total_18: f64 as Chance = "Stands on 18",
-                /// The chance that the dealer ends on 19.
-                total_19: f64 as Chance = "Stands on 19",
-                /// The chance that the dealer ends on 20.
-                total_20: f64 as Chance = "Stands on 20",
-                /// The chance that the dealer ends on 21 with three cards or more.
-                total_21: f64 as Chance = "Stands on 21",
-                /// The chance of a dealer blackjack; 0 under a peek, which has ruled it out.
-                blackjack: f64 as Chance = "Dealer blackjack",
-                /// The chance that the dealer goes over 21.
-                bust: f64 as Chance = "Dealer busts",
-                /// The mean size of the dealer's final hand, with the upcard.
-                expected_cards: f64 as Mean = "Expected cards",
-                $($own)*
-            }
-        }
-
-        impl FinalHand for $name {
-            const ENDINGS: [ResultColumn<Self>; ENDINGS] = [
-                Self::total_17, Self::total_18, Self::total_19, Self::total_20, Self::total_21, Self::blackjack, Self::bust,
-            ];
-            const EXPECTED_CARDS: ResultColumn<Self> = Self::expected_cards;
-        }
-    };
-}
+use crate::play::Estimate;
 
 final_hand_results!(OverAllDeals {});
 
 final_hand_results!(UnderUpcard {
     /// The upcard's share of the deals; under a peek, of those without a dealer blackjack.
-    upcard_chance: f64 as Chance = "Chance of the upcard".on_request(),
+    upcard_chance: f64 as Chance = "Chance of the upcard".with_fraction().on_request(),
 });
 
 keys! {
@@ -66,24 +25,6 @@ keys! {
         /// The dealer's face-up card.
         upcard: Card = "Dealer's upcard".phrased("upcard {}"),
     }
-}
-
-fn sums<R: FinalHand>(request: &Request<R>) -> Sums {
-    Sums { endings: true, sizes: request.wants(R::EXPECTED_CARDS) }
-}
-
-fn set_played<K, R: FinalHand>(row: &mut Row<K, R>, ends: &Ends, trials: u64) {
-    for (ending, result) in R::ENDINGS.into_iter().enumerate() {
-        let hands = ends.count(|cards, total| match ending {
-            BUST => total > 21,
-            _ if (cards, total) == (2, 21) => ending == BLACKJACK,
-            _ => ending < BLACKJACK && total == 17 + ending,
-        });
-        row.set_played_share(result, Estimate::of_count(hands, trials));
-    }
-    let mut sizes = Tally::default();
-    ends.kinds().for_each(|(cards, _, hands)| sizes.add_many(cards as f64, hands));
-    row.set_played_mean(R::EXPECTED_CARDS, sizes.estimate(), (MOST_CARDS - 2) as f64);
 }
 
 pub(crate) struct ByUpcard;
@@ -94,7 +35,7 @@ impl TypedModel for ByUpcard {
         "How the blackjack dealer's hand ends, given the upcard. Under a peek, also given that it is no blackjack.";
 
     type Parameters = ShoeParameters;
-    type Game = Deal;
+    type Game = DealerHand;
     type Keys = Upcard;
     type Results = UnderUpcard;
 
@@ -103,19 +44,19 @@ impl TypedModel for ByUpcard {
     }
 
     #[inline]
-    fn game(parameters: ShoeParameters) -> Result<Deal, Fault> {
-        Deal::new(&parameters)
+    fn game(parameters: ShoeParameters) -> Result<DealerHand, Fault> {
+        DealerHand::new(&parameters)
     }
 
-    fn list_rows(deal: &Deal, mut add: impl FnMut(Upcard)) {
+    fn list_rows(deal: &DealerHand, mut add: impl FnMut(Upcard)) {
         deal.upcards().for_each(|upcard| add(Upcard { upcard: Card(upcard) }));
     }
 
-    fn cost(_: &Deal, _: &Request<UnderUpcard>) -> Cost {
-        Cost { shared: 0.0, own: 1000.0 }
+    fn cost(_: &DealerHand, request: &Request<UnderUpcard>) -> Cost {
+        Cost { shared: 0.0, own: if request.wants_any_fraction() { ExactFigures::COST } else { 1000.0 } }
     }
 
-    fn draws_per_trial(deal: &Deal, rows: &[Upcard]) -> f64 {
+    fn draws_per_trial(deal: &DealerHand, rows: &[Upcard]) -> f64 {
         deal.draws(rows.iter().map(|row| row.upcard.0))
     }
 
@@ -142,6 +83,15 @@ impl TypedModel for ByUpcard {
         });
     }
 
+    fn add_fractions(job: &mut JobOf<Self>, _: &Request<UnderUpcard>, _: &mut Cache) {
+        let figures = ExactFigures::new(&job.game);
+        for mut row in job.rows.each() {
+            let Card(upcard) = row.keys.upcard;
+            set_fractions(&mut row, &figures, Some(upcard));
+            row.set_fraction(UnderUpcard::upcard_chance, figures.upcard_chance(upcard));
+        }
+    }
+
     fn simulate(job: &mut JobOf<Self>, trials: &Trials<UnderUpcard>, _: &mut Cache) {
         let upcard_chance = UnderUpcard::upcard_chance;
         let shown = trials
@@ -165,24 +115,24 @@ impl TypedModel for Overall {
         "How the dealer's hand ends, over all deals. Under a peek, over the deals without a dealer blackjack.";
 
     type Parameters = ShoeParameters;
-    type Game = Deal;
+    type Game = DealerHand;
     type Keys = ();
     type Results = OverAllDeals;
 
     #[inline]
-    fn game(parameters: ShoeParameters) -> Result<Deal, Fault> {
-        Deal::new(&parameters)
+    fn game(parameters: ShoeParameters) -> Result<DealerHand, Fault> {
+        DealerHand::new(&parameters)
     }
 
-    fn list_rows(_: &Deal, mut add: impl FnMut(())) {
+    fn list_rows(_: &DealerHand, mut add: impl FnMut(())) {
         add(());
     }
 
-    fn cost(_: &Deal, _: &Request<OverAllDeals>) -> Cost {
-        Cost { shared: 0.0, own: 1000.0 }
+    fn cost(_: &DealerHand, request: &Request<OverAllDeals>) -> Cost {
+        Cost { shared: 0.0, own: if request.wants_any_fraction() { ExactFigures::COST } else { 1000.0 } }
     }
 
-    fn draws_per_trial(_: &Deal, _: &[()]) -> f64 {
+    fn draws_per_trial(_: &DealerHand, _: &[()]) -> f64 {
         4.0
     }
 
@@ -211,6 +161,10 @@ impl TypedModel for Overall {
                 expected_cards,
             });
         });
+    }
+
+    fn add_fractions(job: &mut JobOf<Self>, _: &Request<OverAllDeals>, _: &mut Cache) {
+        set_fractions(&mut job.rows.only(), &ExactFigures::new(&job.game), None);
     }
 
     fn simulate(job: &mut JobOf<Self>, trials: &Trials<OverAllDeals>, _: &mut Cache) {

@@ -1,6 +1,6 @@
 //! Runs the dealer's kernel for many points at once, and reads one point's figures from it.
 
-use super::deal::Deal;
+use super::deal::DealerHand;
 use crate::games::blackjack::{BLACKJACK, Dealer, ENDINGS, Endings, LANES, MOST_CARDS, RANKS, Rank, Sizes, Soft17};
 use crate::models::cache::Cache;
 use crate::models::job::{Job, Rows};
@@ -17,7 +17,7 @@ pub(super) struct Sums {
 /// A deal is counted unless a peek has found a blackjack. The chances here are given the upcard, of
 /// something happening in a deal that is counted. Divide by [`Figures::counted`] to leave the others out.
 pub(super) struct Figures<'a> {
-    deal: Deal,
+    deal: DealerHand,
     lane: usize,
     endings: &'a Endings,
     sizes: Option<&'a Sizes>,
@@ -25,7 +25,7 @@ pub(super) struct Figures<'a> {
 
 impl<'a> Figures<'a> {
     /// For a run of the sizes with this one shoe.
-    pub(super) fn of_sizes(deal: Deal, endings: &'a Endings, sizes: &'a Sizes) -> Self {
+    pub(super) fn of_sizes(deal: DealerHand, endings: &'a Endings, sizes: &'a Sizes) -> Self {
         Self { deal, lane: 0, endings, sizes: Some(sizes) }
     }
 
@@ -74,10 +74,10 @@ impl<'a> Figures<'a> {
 
 /// Runs the kernel on full sets of lanes, each set of one soft-17 rule, and hands every job its figures.
 pub(super) fn in_lanes<K, R>(
-    jobs: &mut [Job<Deal, K, R>],
+    jobs: &mut [Job<DealerHand, K, R>],
     cache: &mut Cache,
     sums: Sums,
-    fill: impl Fn(&mut Rows<K, R>, &Deal, &Figures),
+    fill: impl Fn(&mut Rows<K, R>, &DealerHand, &Figures),
 ) {
     let dealer = cache.space::<Dealer>();
     let (mut endings, mut shoes) = (Endings::default(), Vec::with_capacity(LANES));

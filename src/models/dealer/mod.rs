@@ -4,6 +4,8 @@ mod by_cards;
 mod deal;
 mod endings;
 mod figures;
+mod final_hand;
+mod fractions;
 
 use super::any::Model;
 
