@@ -1,6 +1,6 @@
 //! What `build`, `merge`, `check` and `table` do.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -69,12 +69,16 @@ impl Builder<'_> {
         if is_current && matches!(results, Results::Computed) {
             return Ok(Outcome::Unchanged);
         }
-        let plans = self.plans(scenario, Purpose::Report, errors)?;
+        let purpose = match results {
+            Results::Computed => Purpose::Report,
+            Results::Merged { parts } => Purpose::Merge { parts },
+        };
+        let plans = self.plans(scenario, purpose, errors)?;
         let (staged, scratch) = output.stage()?;
         // A merge checks its parts even if the report is current.
         let merged = match results {
             Results::Computed => None,
-            Results::Merged { parts } => Some(Parts::new(parts, outline, &plans).join(&scratch)?),
+            Results::Merged { parts } => Some(Parts::new(parts, scenario, &plans, &self.workers)?.join(&scratch)?),
         };
         if is_current {
             return Ok(Outcome::Unchanged);
@@ -121,15 +125,27 @@ impl Builder<'_> {
 
     pub(crate) fn build_shard(&self, paths: &[PathBuf], out: &Path, shard: Shard, force: bool) {
         self.each(paths, "built", |scenario, errors| {
-            let plans = self.plans(scenario, Purpose::Shard, errors)?;
-            let parts = Parts::new(out, &scenario.outline, &plans);
+            let plans = self.plans(scenario, Purpose::Shard { parts: out }, errors)?;
+            let parts = Parts::new(out, scenario, &plans, &self.workers)?;
             if !force && parts.is_finished(shard) {
                 return Ok(Outcome::Unchanged);
             }
             self.listener.begin(&format!("{} {shard}", scenario.outline.name), parts.cost(shard));
-            parts.write(shard, &self.workers, &|cost| self.listener.advance(cost))?;
+            parts.write(shard, &|cost| self.listener.advance(cost))?;
             Ok(Outcome::Done(format!("shard {shard} as {}", parts.path(shard).display())))
         });
+    }
+
+    /// The numbers of the shards, out of `shards`, for which any of the reports lacks a sound part.
+    pub(crate) fn missing_shards(&self, paths: &[PathBuf], parts: &Path, shards: u32) -> BTreeSet<u32> {
+        let mut missing = BTreeSet::new();
+        self.each(paths, "checked", |scenario, errors| {
+            let plans = self.plans(scenario, Purpose::Merge { parts }, errors)?;
+            let parts = Parts::new(parts, scenario, &plans, &self.workers)?;
+            missing.extend(Shard::all(shards).filter(|&shard| !parts.is_finished(shard)).map(|shard| shard.number));
+            Ok(Outcome::Done(String::new()))
+        });
+        missing
     }
 
     /// Hands each sound scenario to `look`, and computes nothing.

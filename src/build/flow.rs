@@ -7,7 +7,7 @@ use crate::plan::Plan;
 use crate::report::formats::csv::{CsvRows, Formatted};
 use crate::report::{Played, Provenance};
 use crate::rows::Batch;
-use crate::run::{Advance, Agreement, Stream};
+use crate::run::{Advance, Agreement, RowStream};
 use crate::scenario::Invalid;
 use crate::shape::{Shaping, Spool};
 use crate::table::Records;
@@ -90,18 +90,19 @@ impl<'a> Flow<'a> {
     ) -> Result<Provenance> {
         let plan = &self.plans[index];
         let stream = match self.merged[index].take() {
-            Some(records) => Stream::merging(plan, self.workers, records, self.advance),
-            None => Stream::computing(plan, self.workers, self.scratch, self.advance)?,
+            Some(records) => RowStream::merging(plan, self.workers, records, self.advance),
+            None => RowStream::computing(plan, self.workers, self.scratch, self.advance)?,
         };
         let simulated_tables = self.plans.iter().filter(|plan| plan.computation.simulation.is_some()).count();
         let verdict = stream.run(&Agreement::new(plan, simulated_tables as u64), prepare, consume)?;
         verdict.disagreements.into_iter().for_each(|error| self.disagreements.absorb(error));
 
-        let points_if = |policy| if plan.computation.invalid == policy { plan.survey.invalid_points } else { 0 };
+        let points_if = |policy| if plan.computation.invalid == policy { plan.survey.invalid.count } else { 0 };
         let simulation = plan.computation.simulation.filter(|_| verdict.figures > 0);
         Ok(Provenance {
             skipped_points: points_if(Invalid::Skip),
-            skipped: Vec::new(),
+            skipped: if plan.computation.invalid == Invalid::Skip { plan.first_invalid_points()? } else { Vec::new() },
+            invalid_chance: plan.survey.invalid.chance,
             has_sampled_shoes: plan.computation.has_sampled_shoes(),
             blank_points: points_if(Invalid::Blank),
             played: simulation.map(|play| Played { figures: verdict.figures, trials: play.trials, seed: play.seed }),

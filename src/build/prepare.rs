@@ -1,8 +1,11 @@
 //! Checks all that can be checked of a scenario before the work, and plans its computations.
 
+use std::path::Path;
+
 use super::rehearse::{check_sizes, rehearse};
 use crate::error::{Diagnostics, Result};
-use crate::plan::{Grid, Plan};
+use crate::plan::{Cutting, Depth, Grid, Plan, grid_within};
+use crate::run::cutting_of_sweep;
 use crate::scenario::{Limits, Scenario};
 use crate::view::{Source, View};
 use crate::workers::Workers;
@@ -11,11 +14,17 @@ use crate::workers::Workers;
 const LONG: u64 = 1_000_000;
 
 /// What a command will do with the plans.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+#[derive(Clone, Copy)]
+pub(super) enum Purpose<'a> {
     Report,
-    /// A shard draws no chart, so it need not look through a long table for their faults.
-    Shard,
+    /// Also to say which parts a merge lacks. That comes before a sweep's shards, so it finds their faults early.
+    Merge {
+        parts: &'a Path,
+    },
+    /// A shard of a long table checks only a sample, and its own points as it comes to them.
+    Shard {
+        parts: &'a Path,
+    },
 }
 
 /// A plan for each computation, or all of the scenario's errors together.
@@ -26,13 +35,18 @@ pub(super) fn plans<'s>(
     workers: &Workers,
     mut errors: Diagnostics,
 ) -> Result<Vec<Plan<'s>>> {
+    let (depth, cutting) = match purpose {
+        Purpose::Report => (Depth::EveryPoint, Cutting::Current),
+        Purpose::Merge { parts } => (Depth::EveryPoint, cutting_of_sweep(parts, scenario)),
+        Purpose::Shard { parts } => (Depth::Sample, cutting_of_sweep(parts, scenario)),
+    };
     let mut plans = Vec::new();
     for view in &scenario.outline.views {
         if let Source::Computation(index) = view.source
             && !errors.is_full()
-            && let Some(grid) = errors.attempt(Grid::within(&scenario.computations[index], limits))
+            && let Some(grid) = errors.attempt(grid_within(&scenario.computations[index], limits))
         {
-            plans.extend(plan(grid, view, purpose, limits, workers, &mut errors));
+            plans.extend(plan(grid, view, depth, cutting, workers, &mut errors));
         }
     }
     errors.finish().map(|()| plans)
@@ -41,21 +55,21 @@ pub(super) fn plans<'s>(
 fn plan<'s>(
     grid: Grid<'s>,
     view: &View,
-    purpose: Purpose,
-    limits: Limits,
+    depth: Depth,
+    cutting: Cutting,
     workers: &Workers,
     errors: &mut Diagnostics,
 ) -> Option<Plan<'s>> {
     let (errors_before, is_long) = (errors.count(), grid.computation.points > LONG);
     check_sizes(grid.computation, view, errors);
     // A chart meets its limit long before the survey of a long table would end.
-    if is_long && purpose == Purpose::Report && errors.count() == errors_before {
+    if is_long && depth == Depth::EveryPoint && errors.count() == errors_before {
         rehearse(&grid, view, errors);
     }
     if errors.count() > errors_before {
         return None;
     }
-    let plan = errors.attempt(Plan::new(grid, limits, workers))?;
+    let plan = errors.attempt(Plan::new(grid, depth, cutting, workers))?;
     if !is_long {
         rehearse(&plan.grid, view, errors);
     }

@@ -5,7 +5,7 @@ use crate::error::{Diagnostics, Result};
 use crate::plan::{Grid, Selection};
 use crate::report::{Collector, Matcher, check_chart_size, matches_no_row};
 use crate::rows::{Batch, Column, Condition};
-use crate::scenario::{Computation, Entries, Invalid};
+use crate::scenario::{Axis, Computation, Invalid};
 use crate::shape::{self, Pivot, Pivoting};
 use crate::view::View;
 
@@ -18,7 +18,7 @@ pub(super) fn check_sizes(computation: &Computation, view: &View, errors: &mut D
     }
     let values_on_own_axis = |field: usize| {
         let axis = computation.axes.iter().find(|axis| axis.fields == [field]);
-        axis.filter(|axis| matches!(axis.entries, Entries::Values(_))).map(|axis| axis.len())
+        axis.filter(|axis| axis.values().is_some()).map(Axis::len)
     };
     if let Some(pivot) = view.pivot.as_ref().filter(|_| view.is_published) {
         let columns: u64 = pivot.across.iter().filter_map(|&field| values_on_own_axis(field)).product();
@@ -107,7 +107,7 @@ fn visit(
         if !look(&batch)? {
             return Ok(());
         }
-        let has_room = batch.len < Batch::USUAL_LEN && points_at_once < Batch::USUAL_LEN;
+        let has_room = batch.len < Batch::USUAL_LEN && 2 * points_at_once <= grid.points_at_once as usize;
         points_at_once = if has_room { 2 * points_at_once } else { points_at_once.div_ceil(2) };
     }
 }

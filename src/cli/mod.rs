@@ -1,14 +1,15 @@
 //! The command line: arguments, progress and exit status.
 
 mod arguments;
+mod checked;
 mod describe;
 mod init;
 mod schema;
 mod schema_leaves;
 mod table;
 mod terminal;
+mod wrap;
 
-use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
@@ -17,9 +18,7 @@ use clap::{CommandFactory, Parser};
 use crate::build::{Builder, Listener, Publishing, Results};
 use crate::error::{Error, Fault, IoContext, Result};
 use crate::games::blackjack::{VECTORS_VARIABLE, vector_paths};
-use crate::plan::Shard;
 use crate::publish::ChangeList;
-use crate::run::Parts;
 use crate::scenario::Limits;
 use crate::workers::Workers;
 use crate::{judge, models, report};
@@ -80,15 +79,10 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
             builder()?.build(&scenarios.paths, Results::Merged { parts: &parts }, publishing)
         }
         Command::Check { scenarios } => builder().map(|builder| {
-            builder.check(&scenarios.paths, |scenario, plans| print(describe::checked(scenario, plans)))
+            builder.check(&scenarios.paths, |scenario, plans| print(checked::checked(scenario, plans)?))
         }),
         Command::Missing { scenarios, parts, shards } => {
-            let mut missing = BTreeSet::new();
-            builder()?.check(&scenarios.paths, |scenario, plans| {
-                let parts = Parts::new(&parts, &scenario.outline, plans);
-                missing.extend(Shard::all(shards).filter(|&shard| !parts.is_finished(shard)).map(|shard| shard.number));
-                Ok(())
-            });
+            let missing = builder()?.missing_shards(&scenarios.paths, &parts, shards);
             print(missing.iter().map(|number| format!("{number}\n")).collect::<String>())
         }
         Command::Table(table) => {

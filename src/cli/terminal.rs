@@ -15,7 +15,7 @@ const BAR_STEPS: f64 = 1e6;
 /// Off a terminal, long work prints a plain line this often.
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
 
-struct Progress {
+struct ShownProgress {
     name: String,
     cost: f64,
     done: f64,
@@ -24,19 +24,41 @@ struct Progress {
     bar: Option<ProgressBar>,
 }
 
-pub struct Terminal {
+impl ShownProgress {
+    /// Moves the bar or, if there is none, gives the line that is due.
+    fn advance(&mut self, cost: f64) -> Option<String> {
+        self.done += cost;
+        let share = (self.done / self.cost).min(1.0);
+        if let Some(bar) = &self.bar {
+            bar.set_position((share * BAR_STEPS) as u64);
+            return None;
+        }
+        if self.last_line.elapsed() < LINE_INTERVAL {
+            return None;
+        }
+        self.last_line = Instant::now();
+        let (name, spent) = (&self.name, self.start.elapsed());
+        Some(match Duration::try_from_secs_f64(spent.as_secs_f64() * (1.0 - share) / share) {
+            Ok(left) => format!("{name}: {:.0}% done, about {} left", 100.0 * share, HumanDuration(left)),
+            // Nothing is finished yet, so there is no pace to go by.
+            Err(_) => format!("{name}: still working, after {}", HumanDuration(spent)),
+        })
+    }
+}
+
+pub(super) struct Terminal {
     quiet: bool,
     shows_progress: bool,
-    progress: RefCell<Option<Progress>>,
+    progress: RefCell<Option<ShownProgress>>,
     worst: Cell<Option<ErrorKind>>,
 }
 
 impl Terminal {
-    pub fn new(quiet: bool, shows_progress: bool) -> Self {
+    pub(super) fn new(quiet: bool, shows_progress: bool) -> Self {
         Self { quiet, shows_progress: shows_progress && !quiet, progress: RefCell::new(None), worst: Cell::new(None) }
     }
 
-    pub fn exit_code(&self) -> ExitCode {
+    pub(super) fn exit_code(&self) -> ExitCode {
         ExitCode::from(match self.worst.get() {
             None => 0,
             Some(ErrorKind::Failed) => 1,
@@ -67,7 +89,7 @@ impl Listener for Terminal {
         });
         bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_millis(200)));
         let now = Instant::now();
-        self.progress.replace(Some(Progress {
+        self.progress.replace(Some(ShownProgress {
             name: name.to_owned(),
             cost,
             done: 0.0,
@@ -78,24 +100,7 @@ impl Listener for Terminal {
     }
 
     fn advance(&self, cost: f64) {
-        let line = self.progress.borrow_mut().as_mut().and_then(|progress| {
-            progress.done += cost;
-            let share = (progress.done / progress.cost).clamp(1e-9, 1.0);
-            if let Some(bar) = &progress.bar {
-                bar.set_position((share * BAR_STEPS) as u64);
-            } else if progress.last_line.elapsed() >= LINE_INTERVAL {
-                progress.last_line = Instant::now();
-                let left =
-                    Duration::try_from_secs_f64(progress.start.elapsed().as_secs_f64() * (1.0 - share) / share).ok()?;
-                return Some(format!(
-                    "{}: {:.0}% done, about {} left",
-                    progress.name,
-                    100.0 * share,
-                    HumanDuration(left)
-                ));
-            }
-            None
-        });
+        let line = self.progress.borrow_mut().as_mut().and_then(|progress| progress.advance(cost));
         line.iter().for_each(|line| self.print(line));
     }
 

@@ -5,5 +5,6 @@
 pub mod blackjack;
 pub mod coin;
 pub(crate) mod dealer_ways;
+pub(crate) mod depletions;
 pub mod dice;
 pub mod outcomes;

@@ -24,16 +24,14 @@ pub trait Model: Sync {
         self.most_rows(point, request.max_work)
     }
 
-    fn check(&self, _point: Point) -> Result<(), Fault> {
-        Ok(())
+    /// Hands over the keys of a point's rows, or says why it is invalid.
+    fn rows(&self, point: Point, add: &mut dyn FnMut(&[Cell])) -> Result<(), Fault> {
+        self.check(point).map(|()| self.list_rows(point, add))
     }
 
-    fn list_rows(&self, _point: Point, add: &mut dyn FnMut(&[Cell])) {
-        add(&[]);
-    }
-
-    fn estimate(&self, point: Point, _request: &Request) -> Cost {
-        self.cost(point)
+    /// As [`Self::rows`], and gives the point's cost. It is one call, so that the point is read once.
+    fn rows_and_cost(&self, point: Point, _request: &Request, add: &mut dyn FnMut(&[Cell])) -> Result<Cost, Fault> {
+        self.rows(point, add).map(|()| self.cost(point))
     }
 
     fn draws_per_trial(&self, job: &mut Job, cache: &mut Cache) -> f64;
@@ -57,6 +55,14 @@ pub trait Model: Sync {
     }
 
     // The rest is only for the models that are not typed yet.
+
+    fn check(&self, _point: Point) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn list_rows(&self, _point: Point, add: &mut dyn FnMut(&[Cell])) {
+        add(&[]);
+    }
 
     fn most_rows(&self, _point: Point, _max_work: u64) -> Result<u64, Fault> {
         Ok(1)
@@ -115,16 +121,15 @@ impl<M: TypedModel> Model for M {
         M::most_rows(&parameters::<M>(point), &request.of())
     }
 
-    fn check(&self, point: Point) -> Result<(), Fault> {
-        M::game(parameters::<M>(point)).map(drop)
+    fn rows(&self, point: Point, add: &mut dyn FnMut(&[Cell])) -> Result<(), Fault> {
+        M::list_rows(&M::game(parameters::<M>(point))?, |keys| keys.with_cells(add));
+        Ok(())
     }
 
-    fn list_rows(&self, point: Point, add: &mut dyn FnMut(&[Cell])) {
-        M::list_rows(&valid_game::<M>(point), |keys| keys.with_cells(add));
-    }
-
-    fn estimate(&self, point: Point, request: &Request) -> Cost {
-        M::cost(&valid_game::<M>(point), &request.of())
+    fn rows_and_cost(&self, point: Point, request: &Request, add: &mut dyn FnMut(&[Cell])) -> Result<Cost, Fault> {
+        let game = M::game(parameters::<M>(point))?;
+        M::list_rows(&game, |keys| keys.with_cells(add));
+        Ok(M::cost(&game, &request.of()))
     }
 
     fn draws_per_trial(&self, job: &mut Job, _: &mut Cache) -> f64 {

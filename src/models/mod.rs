@@ -8,7 +8,9 @@ mod cache;
 mod declare;
 mod job;
 mod list;
+pub(crate) mod released;
 mod request;
+mod shoe_list;
 mod typed;
 
 mod blackjack;
@@ -24,7 +26,8 @@ mod shorthand;
 pub use any::Model;
 pub use cache::Cache;
 pub use list::{MODELS, find};
-pub use request::{Cost, Progress, Request, Trials};
+pub use request::{Cost, Progress, Request, Trials, WorkDone};
+pub(crate) use shoe_list::{ShoeFields, ShoeList};
 
 use crate::play::Estimate;
 use crate::table::RowMut;

@@ -1,6 +1,7 @@
 //! What the engine asks of a model, and how the model says what that costs and how far it has come.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::declare::{ResultColumn, Results};
@@ -8,7 +9,7 @@ use crate::play::Seed;
 use crate::table::Wanted;
 
 /// Rough nanoseconds on one core, for `check`'s estimate and for sizing chunks, shards and the progress bar.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Cost {
     /// Paid once by neighbouring points that share work.
     pub shared: f64,
@@ -75,23 +76,42 @@ impl<R: Results> Trials<R> {
     }
 }
 
-/// The work that is done within a chunk that is not finished. Any thread may add to it.
+/// The nanoseconds of work, by [`Cost`], that a table's chunks have done and that are not shown yet.
+#[derive(Clone, Default)]
+pub struct WorkDone(Arc<AtomicU64>);
+
+impl WorkDone {
+    pub fn take(&self) -> f64 {
+        self.0.swap(0, Ordering::Relaxed) as f64
+    }
+}
+
+/// How far one chunk has come. Any thread may add to it.
 #[derive(Default)]
 pub struct Progress {
-    nanoseconds: AtomicU64,
+    table: WorkDone,
+    /// Whatever a model reports, a chunk counts for its cost: no more, and in the end no less.
+    nanoseconds_left: AtomicU64,
 }
 
 impl Progress {
+    pub fn new(table: &WorkDone, cost: f64) -> Self {
+        Self { table: table.clone(), nanoseconds_left: AtomicU64::new(cost as u64) }
+    }
+
     /// Reports a piece of work that [`Cost`] puts at so many nanoseconds. Call the function with
     /// each further share of it that is finished, so that the shares add up to 1.
     pub fn of(&self, nanoseconds: f64) -> impl Fn(f64) + Sync {
-        move |share| {
-            self.nanoseconds.fetch_add((share * nanoseconds) as u64, Ordering::Relaxed);
-        }
+        move |share| self.add((share * nanoseconds) as u64)
     }
 
-    /// The nanoseconds reported so far.
-    pub fn done(&self) -> f64 {
-        self.nanoseconds.load(Ordering::Relaxed) as f64
+    pub fn finish(&self) {
+        self.add(u64::MAX);
+    }
+
+    fn add(&self, nanoseconds: u64) {
+        let less = |left: u64| Some(left.saturating_sub(nanoseconds));
+        let (Ok(left) | Err(left)) = self.nanoseconds_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, less);
+        self.table.0.fetch_add(nanoseconds.min(left), Ordering::Relaxed);
     }
 }

@@ -145,8 +145,3 @@ pub(crate) fn check_lasts(shoe: &Shoe, least_points: u32, what: &str) -> Result<
 pub fn draws_under(shoe: &Shoe, upcard: Rank, no_blackjack: bool) -> f64 {
     2.0 + if no_blackjack { 1.0 / shoe.blackjack_chances(upcard).1 } else { 1.0 }
 }
-
-// The rest is only for the models that are not typed yet.
-
-pub const DECKS: usize = 0;
-pub const REMOVED_2: usize = 3;

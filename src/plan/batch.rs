@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::rows::{Batch, Column, Dictionary, Figure, Need};
-use crate::scenario::{Axis, Computation, Origin};
+use crate::scenario::{Axis, Computation, FieldSource};
 use crate::table::{Cell, Choice, Chunk, Domain, Parameter, Unit};
 use crate::value::{Number, Value};
 
@@ -31,22 +31,22 @@ impl<'a> Batcher<'a> {
         let own_values = Arc::new(chunk.points.take_own_values());
         let chunk = &chunk;
         let point_of_row = chunk.point_of_each_row();
-        let column = |(field, origin): (usize, &Origin)| match *origin {
+        let column = |(field, source): (usize, &FieldSource)| match *source {
             _ if needs.of(field) == Need::Nothing => Column::Absent,
-            Origin::Point => Column::Dictionary(Dictionary {
+            FieldSource::Point => Column::Dictionary(Dictionary {
                 shared: Arc::clone(&self.point_values),
                 own: Arc::clone(&own_values),
                 slots: point_of_row.iter().map(|&point| chunk.points.get(point).slot(field) as u32).collect(),
             }),
-            Origin::Key(key) => self.key_column(field, &model.declaration().keys[key], chunk.column(key)),
-            Origin::Result(output, figure) => self.result_column(field, output, figure, chunk),
-            Origin::Position(axis) => {
+            FieldSource::Key(key) => self.key_column(field, &model.declaration().keys[key], chunk.column(key)),
+            FieldSource::Result(output, figure) => self.result_column(field, output, figure, chunk),
+            FieldSource::Position(axis) => {
                 let nesting = Axis::nesting(axes, axis);
                 let entry = |&point: &usize| Cell::real(nesting.entry(chunk.numbers[point]) as f64);
                 Column::Wholes(point_of_row.iter().map(entry).collect())
             }
         };
-        Batch { len: point_of_row.len(), columns: columns.origins.iter().enumerate().map(column).collect() }
+        Batch { len: point_of_row.len(), columns: columns.sources.iter().enumerate().map(column).collect() }
     }
 
     fn key_column(&self, field: usize, key: &Parameter, cells: Vec<Cell>) -> Column {

@@ -4,153 +4,216 @@ use std::sync::Arc;
 
 use super::batch::Batcher;
 use crate::error::{Fault, Result};
-use crate::models::Request;
+use crate::models::{Cost, Request};
 use crate::rows::Batch;
-use crate::scenario::{Axis, Computation, Invalid};
-use crate::table::{Cell, Chunk, FileContents, Point, Points};
+use crate::scenario::{Axis, Computation, Invalid, Limits};
+use crate::table::{Cell, Chunk, Point, Points};
 use crate::value::Value;
 
 /// An axis with up to this many values is read once for the whole table.
 const MOST_SHARED_VALUES: u64 = 1 << 14;
 
-/// Longer axes are read in windows, which grow to this many entries while the reading is in order.
-const LONGEST_WINDOW: u64 = 1024;
+/// How many points are read together, unless their cases are so long that they would pass the bytes.
+const POINTS_AT_ONCE: u64 = 1024;
+const CASE_BYTES_AT_ONCE: u64 = 1 << 20;
 
-pub struct Grid<'a> {
-    pub computation: &'a Computation,
+pub(crate) struct Grid<'a> {
+    pub(crate) computation: &'a Computation,
+    pub(crate) limits: Limits,
+    /// How many points to read together, where they are only looked at.
+    pub(crate) points_at_once: u64,
+    pub(super) most_points_in_chunk: u64,
+    /// By any one point, before the filters on row keys.
+    pub(super) most_rows_listed: u64,
+    request: Request,
     /// The defaults, one for each field, then the values of the short axes.
     shared: Arc<Vec<Value>>,
+    /// For each axis, its entries among the shared values: all or none.
+    shared_entries: Vec<PooledEntries>,
+    has_filters: bool,
     batcher: Batcher<'a>,
-    windows: Vec<Window>,
-    files: FileContents,
 }
 
-/// The entries of an axis that are pooled, and the slot of the first.
-#[derive(Clone, Copy, Default)]
-struct Window {
+/// Neighbouring entries of an axis whose values are in a pool, and the slot of the first value.
+#[derive(Clone, Copy)]
+struct PooledEntries {
     start: u64,
     len: u64,
     slot: u32,
 }
 
+/// Where the reading of one axis stands.
+struct AxisCursor<'a> {
+    axis: &'a Axis,
+    len: u64,
+    entry: u64,
+    pooled: PooledEntries,
+}
+
 impl<'a> Grid<'a> {
-    pub fn new(computation: &'a Computation) -> Result<Self> {
-        let (mut shared, mut windows) = (computation.defaults.clone(), Vec::new());
+    pub(super) fn new(computation: &'a Computation, limits: Limits) -> Result<Self> {
+        let most_points_in_chunk = (CASE_BYTES_AT_ONCE / computation.longest_case().max(1)).max(1);
+        let (mut shared, mut shared_entries) = (computation.defaults.clone(), Vec::new());
         for axis in &computation.axes {
-            let len =
-                if axis.len().saturating_mul(axis.fields.len() as u64) <= MOST_SHARED_VALUES { axis.len() } else { 0 };
-            windows.push(Window { start: 0, len, slot: shared.len() as u32 });
+            let is_short = axis.len().saturating_mul(axis.fields.len() as u64) <= MOST_SHARED_VALUES;
+            let is_light = axis.cases().is_none() || axis.len() <= most_points_in_chunk;
+            let len = if is_short && is_light { axis.len() } else { 0 };
+            shared_entries.push(PooledEntries { start: 0, len, slot: shared.len() as u32 });
             axis.read(0..len, &mut shared)?;
         }
         let shared = Arc::new(shared);
-        let batcher = Batcher::new(computation, Arc::clone(&shared));
-        Ok(Self { computation, shared, batcher, windows, files: FileContents::default() })
+        Ok(Self {
+            computation,
+            limits,
+            points_at_once: POINTS_AT_ONCE.min(most_points_in_chunk),
+            most_points_in_chunk,
+            most_rows_listed: 1,
+            request: Request::new(computation.wanted, computation.fractions, limits.max_work),
+            batcher: Batcher::new(computation, Arc::clone(&shared)),
+            shared,
+            shared_entries,
+            has_filters: computation.filters.iter().any(Option::is_some),
+        })
     }
 
-    pub fn points(&self, numbers: &[u64]) -> Result<Points<'_>> {
-        let axes = &self.computation.axes;
-        let mut slots: Vec<u32> = (0..self.computation.defaults.len() as u32).collect();
-        let mut points = Points::new(&self.shared, &self.files, slots.len(), numbers.len());
-        // For each axis, fastest first: its length, its current entry, and its window.
+    pub(super) fn points(&self, numbers: &[u64]) -> Result<Points<'_>> {
+        let computation = self.computation;
+        let mut slots: Vec<u32> = (0..computation.defaults.len() as u32).collect();
+        let mut points = Points::new(&self.shared, &computation.files, slots.len(), numbers.len());
+        let fastest_first = computation.axes.iter().zip(&self.shared_entries).rev();
         let mut cursors: Vec<_> =
-            axes.iter().zip(&self.windows).rev().map(|(axis, window)| (axis, axis.len(), 0, *window)).collect();
+            fastest_first.map(|(axis, &pooled)| AxisCursor { axis, len: axis.len(), entry: 0, pooled }).collect();
         let mut following = None;
         for &number in numbers {
-            let (steps_on, mut rest) = (following == Some(number), number);
-            for (axis, len, entry, window) in &mut cursors {
-                if steps_on {
-                    *entry = if *entry + 1 == *len { 0 } else { *entry + 1 };
+            // Neighbouring points are counted off as on an odometer, which needs no division.
+            let (is_next, mut rest) = (following == Some(number), number);
+            for cursor in &mut cursors {
+                if is_next {
+                    cursor.entry = if cursor.entry + 1 == cursor.len { 0 } else { cursor.entry + 1 };
                 } else {
-                    (*entry, rest) = (rest % *len, rest / *len);
+                    (cursor.entry, rest) = (rest % cursor.len, rest / cursor.len);
                 }
-                if entry.wrapping_sub(window.start) >= window.len {
-                    *window = next_window(axis, *window, *entry, &mut points)?;
+                if cursor.entry.wrapping_sub(cursor.pooled.start) >= cursor.pooled.len {
+                    cursor.read_on(self.points_at_once, &mut points)?;
                 }
-                let first = window.slot + (*entry - window.start) as u32 * axis.fields.len() as u32;
-                (first..).zip(&axis.fields).for_each(|(slot, &field)| slots[field] = slot);
-                if steps_on && *entry != 0 {
+                cursor.fill(&mut slots);
+                if is_next && cursor.entry != 0 {
                     break;
                 }
             }
             points.push(&slots);
             following = Some(number + 1);
         }
+        if let Some(expander) = &computation.expander {
+            expander.apply(&mut points, computation.problem_field());
+        }
         Ok(points)
     }
 
     /// What the table asks of its model.
-    pub fn request(&self, max_work: u64) -> Request {
-        Request::new(self.computation.wanted, self.computation.fractions, max_work)
+    pub(crate) fn request(&self) -> &Request {
+        &self.request
     }
 
     /// Whether every point is known to be valid and to have one row.
-    pub fn is_uniform(&self) -> bool {
-        self.computation.model.is_uniform()
-            && !self.computation.axes.iter().filter_map(Axis::cases).any(|cases| cases.any_bad)
+    pub(super) fn is_uniform(&self) -> bool {
+        let computation = self.computation;
+        computation.model.is_uniform() && computation.expander.is_none() && !computation.has_bad_cases()
     }
 
-    pub fn check(&self, point: Point) -> Result<(), Fault> {
+    /// The most rows that a point can list, valid or not, or the limit that it passes.
+    pub(super) fn most_rows(&self, point: Point) -> Result<u64, Fault> {
         match point.value(self.computation.problem_field()) {
-            Value::Text(problem) => Err(Fault::new(&**problem, "mend the case")),
-            _ => self.computation.model.check(point),
+            Value::Text(_) => Ok(1),
+            _ => self.computation.model.size(point, &self.request),
         }
     }
 
-    /// Hands over the keys of a valid point's rows that pass the filters.
+    /// The point, unless it is invalid whatever the model says.
     #[inline]
-    pub fn list_rows(&self, point: Point, add: &mut dyn FnMut(&[Cell])) {
-        let filters = &self.computation.filters;
-        if filters.iter().all(Option::is_none) {
-            return self.computation.model.list_rows(point, add);
+    fn well_formed<'p>(&self, points: &'p Points, index: usize) -> Result<Point<'p>, Fault> {
+        let point = points.get(index);
+        if let Value::Text(problem) = point.value(self.computation.problem_field()) {
+            return Err(Fault::new(&**problem, "mend the case"));
         }
-        self.computation.model.list_rows(point, &mut |keys| {
-            let passes = |(key, filter): (&Cell, &Option<Vec<usize>>)| {
-                filter.as_ref().is_none_or(|kept| kept.binary_search(&key.index()).is_ok())
-            };
-            if keys.iter().zip(filters).all(passes) {
-                add(keys);
-            }
-        });
+        points.fault(index).map_or(Ok(point), |fault| Err(fault.clone()))
     }
 
-    /// A chunk's rows as columns.
-    pub fn batch(&self, chunk: Chunk) -> Batch {
-        self.batcher.batch(chunk)
+    #[inline]
+    fn keeps(&self, keys: &[Cell]) -> bool {
+        let mut filters = self.computation.filters.iter().zip(keys);
+        !self.has_filters || filters.all(|(filter, &key)| filter.as_ref().is_none_or(|filter| filter.keeps(key)))
     }
 
-    /// Each point as messages name it: `decks = 8, peek = true`.
-    pub fn describe(&self, numbers: &[u64]) -> Result<Vec<String>> {
-        let mut chunk = Chunk::new(self.points(numbers)?, numbers.to_vec(), self.computation.places);
-        chunk.add_one_row_each();
-        Ok(self.batch(chunk).rows().map(|row| self.computation.columns.schema.describe(row)).collect())
+    /// How many rows of a point the table keeps and what the point costs, or why it is invalid.
+    #[inline]
+    pub(super) fn rows_and_cost(&self, points: &Points, index: usize) -> Result<(u64, Cost), Fault> {
+        let (point, mut rows) = (self.well_formed(points, index)?, 0);
+        let mut count = |keys: &[Cell]| rows += u64::from(self.keeps(keys));
+        let cost = self.computation.model.rows_and_cost(point, &self.request, &mut count)?;
+        Ok((rows, cost))
     }
 
     /// The points' rows, with their keys but no results yet.
-    pub fn chunk(&self, numbers: Vec<u64>) -> Result<Chunk<'_>> {
-        let mut chunk = Chunk::new(self.points(&numbers)?, numbers, self.computation.places);
+    pub(crate) fn chunk(&self, numbers: Vec<u64>) -> Result<Chunk<'_>> {
+        let computation = self.computation;
+        let mut chunk = Chunk::new(self.points(&numbers)?, numbers, computation.places);
         if self.is_uniform() {
             chunk.add_one_row_each();
             return Ok(chunk);
         }
-        for place in 0..chunk.numbers.len() {
-            match self.check(chunk.points.get(place)) {
-                Ok(()) => chunk.add_rows(true, |point, add| self.list_rows(point, add)),
-                Err(fault) if self.computation.invalid == Invalid::Blank => {
-                    chunk.points.set(place, self.computation.problem_field(), Value::Text(fault.cause.into()));
-                    chunk.add_rows(false, |_, add| add(&[]));
-                }
-                Err(_) => chunk.add_rows(false, |_, _| {}),
+        for index in 0..chunk.numbers.len() {
+            let listed = chunk.add_point(|points, add| {
+                let point = self.well_formed(points, index)?;
+                computation.model.rows(point, &mut |keys| {
+                    if self.keeps(keys) {
+                        add(keys);
+                    }
+                })
+            });
+            if let Err(fault) = listed
+                && computation.invalid == Invalid::Blank
+            {
+                chunk.points.set(index, computation.problem_field(), Value::Text(fault.cause.into()));
+                chunk.add_blank_row();
             }
         }
         Ok(chunk)
     }
+
+    /// A chunk's rows as columns.
+    pub(crate) fn batch(&self, chunk: Chunk) -> Batch {
+        self.batcher.batch(chunk)
+    }
+
+    /// Each point as messages name it: `decks = 8, peek = true`.
+    pub(super) fn describe(&self, numbers: &[u64]) -> Result<Vec<String>> {
+        let mut described = Vec::new();
+        for numbers in numbers.chunks(self.points_at_once as usize) {
+            let mut chunk = Chunk::new(self.points(numbers)?, numbers.to_vec(), self.computation.places);
+            chunk.add_one_row_each();
+            described.extend(self.batch(chunk).rows().map(|row| self.computation.columns.schema.describe(row)));
+        }
+        Ok(described)
+    }
 }
 
-#[cold]
-fn next_window(axis: &Axis, last: Window, entry: u64, points: &mut Points) -> Result<Window> {
-    let len = if entry == last.start + last.len { (2 * last.len).clamp(1, LONGEST_WINDOW) } else { 1 }
-        .min(axis.len() - entry);
-    let (slot, pool) = points.pool();
-    axis.read(entry..entry + len, pool)?;
-    Ok(Window { start: entry, len, slot })
+impl AxisCursor<'_> {
+    /// Pools the current entry. While the reading is in order, it takes ever more entries with it.
+    #[cold]
+    fn read_on(&mut self, most_entries: u64, points: &mut Points) -> Result<()> {
+        let is_in_order = self.entry == self.pooled.start + self.pooled.len;
+        let wanted = if is_in_order { (2 * self.pooled.len).clamp(1, most_entries) } else { 1 };
+        let (len, (slot, pool)) = (wanted.min(self.len - self.entry), points.pool());
+        self.pooled = PooledEntries { start: self.entry, len, slot };
+        self.axis.read(self.entry..self.entry + len, pool)
+    }
+
+    /// Points each of the axis's fields at the current entry's value.
+    #[inline]
+    fn fill(&self, slots: &mut [u32]) {
+        let fields = &self.axis.fields;
+        let first = self.pooled.slot + (self.entry - self.pooled.start) as u32 * fields.len() as u32;
+        (first..).zip(fields).for_each(|(slot, &field)| slots[field] = slot);
+    }
 }

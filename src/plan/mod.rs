@@ -1,48 +1,33 @@
-//! From a checked table to numbered points, in row order and in work order.
+//! From a checked computation to numbered points, their order, their cost and their shards.
+//!
+//! A point's *number* is where it stands in row order, and its *position* where it stands in work order.
 
 mod batch;
+mod costs;
+mod cuts;
+mod findings;
+mod fingerprint;
 mod grid;
 mod limits;
+mod located;
 mod order;
+mod pieces;
+mod play_limits;
+mod released;
+mod selection;
 mod shard;
 mod survey;
+mod table_plan;
 
-use std::ops::Range;
-
-pub use grid::Grid;
-pub use order::{Order, Selection};
-pub use shard::{Shard, fingerprint};
-pub use survey::{Survey, pieces};
-
-use crate::error::Result;
-use crate::scenario::{Computation, Limits};
-use crate::workers::Workers;
-
-/// A table whose every point has been checked and counted.
-pub struct Plan<'a> {
-    pub computation: &'a Computation,
-    pub grid: Grid<'a>,
-    pub order: Order,
-    pub survey: Survey,
-}
-
-impl<'a> Grid<'a> {
-    /// The grid of a computation that is not absurdly large. This looks at few of its points.
-    pub fn within(computation: &'a Computation, limits: Limits) -> Result<Self> {
-        let grid = Self::new(computation)?;
-        limits::check(&grid, limits)?;
-        Ok(grid)
-    }
-}
-
-impl<'a> Plan<'a> {
-    pub fn new(grid: Grid<'a>, limits: Limits, workers: &Workers) -> Result<Self> {
-        let (computation, order) = (grid.computation, Order::new(grid.computation));
-        let survey = Survey::new(&grid, &order, limits, workers)?;
-        Ok(Self { computation, grid, order, survey })
-    }
-
-    pub fn all_work(&self) -> Range<u64> {
-        0..self.computation.points
-    }
-}
+pub(crate) use cuts::Cuts;
+pub(crate) use fingerprint::{fingerprint, fingerprint_in};
+pub(crate) use grid::Grid;
+pub(crate) use limits::grid_within;
+pub(crate) use located::located;
+pub(crate) use order::Cutting;
+pub(crate) use pieces::pieces;
+pub(crate) use play_limits::draws_within_limit;
+pub(crate) use selection::Selection;
+pub(crate) use shard::Shard;
+pub(crate) use survey::Depth;
+pub(crate) use table_plan::Plan;

@@ -1,121 +1,87 @@
-//! Orders in which to visit a table's points. A point's own number is its place in row order.
+//! Work order: the axes on which shared work depends are the slowest.
 
-use std::ops::Range;
-
-use crate::rows::Condition;
-use crate::scenario::{Axis, Computation, Entries};
+use crate::models;
+use crate::scenario::{Axis, Computation};
 use crate::table::{Nesting, Parameter};
 
-fn nestings(computation: &Computation) -> Vec<Nesting> {
-    (0..computation.axes.len()).map(|axis| Axis::nesting(&computation.axes, axis)).collect()
+/// Whose way of ordering the work, and of cutting it into shards, a sweep follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cutting {
+    Current,
+    /// That of release 0.1.0, which began the sweep.
+    AsReleased,
 }
 
-/// Work order: the axes on which shared work depends are the slowest.
-pub struct Order {
+pub(crate) struct Order {
     /// Slowest first, without the axes of one entry.
     axes: Vec<Nesting>,
     /// How many neighbouring points share their work.
-    pub group: u64,
+    pub(super) group: u64,
+    pub(crate) cutting: Cutting,
+}
+
+/// How much of what varies along an axis is something that shared work depends on. Slowest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sharing {
+    All,
+    Some,
+    Nothing,
+}
+
+fn sharing(computation: &Computation, axis: &Axis, cutting: Cutting) -> Sharing {
+    let (model, declaration) = (computation.model, computation.model.declaration());
+    let (model_shares_work, shares_work): (bool, &dyn Fn(&Parameter) -> bool) = match cutting {
+        Cutting::Current => (model.shares_work(), &|parameter| parameter.shares_work),
+        Cutting::AsReleased => (models::released::shares_work(declaration), &models::released::is_shared),
+    };
+    if !model_shares_work {
+        return Sharing::All;
+    }
+    let varying = axis.fields.iter().filter(|&&field| axis.constant(field).is_none());
+    let parameters = varying.filter_map(|&field| declaration.parameters.get(field));
+    let (shared, own): (Vec<&Parameter>, Vec<_>) = parameters.partition(|parameter| shares_work(parameter));
+    match (shared.is_empty(), own.is_empty()) {
+        (true, _) => Sharing::Nothing,
+        (false, false) => Sharing::Some,
+        (false, true) => Sharing::All,
+    }
 }
 
 impl Order {
-    pub fn new(computation: &Computation) -> Self {
-        let parameters = computation.model.declaration().parameters;
-        let shares_work = computation.model.shares_work();
-        // 0 if the axis sets only what shared work depends on, 2 if none of that, and else 1.
-        let rank = |axis: &Axis| {
-            let varying = axis
-                .fields
-                .iter()
-                .filter(|&&field| axis.constant(field).is_none())
-                .filter_map(|&field| parameters.get(field));
-            let (shared, own): (Vec<&Parameter>, Vec<_>) = varying.partition(|parameter| parameter.shares_work);
-            if shares_work {
-                u8::from(!own.is_empty() && !shared.is_empty()) + 2 * u8::from(shared.is_empty())
-            } else {
-                0
-            }
-        };
-        let mut axes: Vec<(u8, Nesting)> = computation
-            .axes
-            .iter()
-            .map(rank)
-            .zip(nestings(computation))
-            .filter(|(_, nesting)| nesting.len > 1)
-            .collect();
-        axes.sort_by_key(|(rank, _)| *rank);
-        let group = axes.iter().filter(|(rank, _)| *rank == 2).map(|(_, nesting)| nesting.len).product();
-        Self { axes: axes.into_iter().map(|(_, nesting)| nesting).collect(), group }
+    pub(super) fn new(computation: &Computation, cutting: Cutting) -> Self {
+        let with_sharing =
+            |(index, axis)| (sharing(computation, axis, cutting), Axis::nesting(&computation.axes, index));
+        let mut axes: Vec<(Sharing, Nesting)> = computation.axes.iter().enumerate().map(with_sharing).collect();
+        axes.retain(|(_, nesting)| nesting.len > 1);
+        axes.sort_by_key(|(sharing, _)| *sharing);
+        let within_group = axes.iter().filter(|(sharing, _)| *sharing == Sharing::Nothing);
+        let group = within_group.map(|(_, nesting)| nesting.len).product();
+        Self { axes: axes.into_iter().map(|(_, nesting)| nesting).collect(), group, cutting }
     }
 
-    pub fn is_row_order(&self) -> bool {
+    pub(crate) fn is_row_order(&self) -> bool {
         self.axes.is_sorted_by(|slower, faster| slower.stride > faster.stride)
     }
 
-    /// The numbers of the points at some places in work order.
-    pub fn numbers(&self, work: Range<u64>) -> Vec<u64> {
+    /// The numbers of the points at some positions.
+    pub(crate) fn numbers(&self, positions: impl Iterator<Item = u64>) -> Vec<u64> {
         if self.is_row_order() {
-            return work.collect();
+            positions.collect()
+        } else {
+            positions.map(|position| self.number(position)).collect()
         }
-        let number = |place| {
-            self.axes
-                .iter()
-                .rev()
-                .fold((0, place), |(number, rest), axis| (number + rest % axis.len * axis.stride, rest / axis.len))
-                .0
-        };
-        work.map(number).collect()
     }
 
-    /// A point's place in work order.
-    pub fn place(&self, number: u64) -> u64 {
-        self.axes.iter().fold(0, |place, axis| place * axis.len + axis.entry(number))
-    }
-}
-
-/// The points at chosen entries of some axes, in row order.
-pub struct Selection {
-    axes: Vec<(Nesting, Option<Vec<u64>>)>,
-}
-
-impl Selection {
-    /// `choose` gives an axis's entries in rising order, or `None` for all.
-    pub fn new(computation: &Computation, choose: impl Fn(&Axis) -> Option<Vec<u64>>) -> Self {
-        Self { axes: nestings(computation).into_iter().zip(computation.axes.iter().map(choose)).collect() }
-    }
-
-    /// At least the points whose rows can meet some conditions.
-    pub fn meeting(computation: &Computation, conditions: &[Condition]) -> Self {
-        Self::new(computation, |axis| {
-            let Entries::Values(values) = &axis.entries else { return None };
-            let condition = conditions.iter().find(|condition| condition.field == axis.fields[0])?;
-            let entries: std::collections::BTreeSet<u64> =
-                condition.values.iter().filter_map(|value| values.find(value)).collect();
-            Some(entries.into_iter().collect())
-        })
-    }
-
-    pub fn len(&self) -> u64 {
-        self.axes
-            .iter()
-            .map(|(nesting, chosen)| chosen.as_ref().map_or(nesting.len, |chosen| chosen.len() as u64))
-            .product()
-    }
-
-    /// The points' numbers, so many at a time.
-    pub fn batches(&self, size: u64) -> impl Iterator<Item = Vec<u64>> {
-        let is_whole = self.axes.iter().all(|(_, chosen)| chosen.is_none());
-        super::survey::pieces(0..self.len(), size)
-            .map(move |places| places.map(|place| if is_whole { place } else { self.number(place) }).collect())
-    }
-
-    fn number(&self, mut place: u64) -> u64 {
-        let mut number = 0;
-        for (nesting, chosen) in self.axes.iter().rev() {
-            let len = chosen.as_ref().map_or(nesting.len, |chosen| chosen.len() as u64);
-            number += nesting.stride * chosen.as_ref().map_or(place % len, |chosen| chosen[(place % len) as usize]);
-            place /= len;
+    fn number(&self, position: u64) -> u64 {
+        let (mut number, mut rest) = (0, position);
+        for axis in self.axes.iter().rev() {
+            number += rest % axis.len * axis.stride;
+            rest /= axis.len;
         }
         number
+    }
+
+    pub(crate) fn position(&self, number: u64) -> u64 {
+        self.axes.iter().fold(0, |position, axis| position * axis.len + axis.entry(number))
     }
 }

@@ -9,6 +9,8 @@ pub(crate) struct Provenance {
     pub(crate) skipped: Vec<String>,
     /// Invalid points whose row has no results.
     pub(crate) blank_points: u64,
+    /// The sum of the `shoe_chance` of the points of both kinds, if they have one.
+    pub(crate) invalid_chance: Option<f64>,
     pub(crate) played: Option<Played>,
     /// Its shoes were dealt at random, and are not all that there are.
     pub(crate) has_sampled_shoes: bool,

@@ -18,6 +18,10 @@ impl Needs {
         self.0.get(field).copied().unwrap_or_default()
     }
 
+    pub(crate) fn has(&self, field: usize) -> bool {
+        self.of(field) != Need::Nothing
+    }
+
     pub(crate) fn add(&mut self, field: usize, need: Need) {
         self.0.resize(self.0.len().max(field + 1), Need::Nothing);
         self.0[field] = self.0[field].max(need);

@@ -1,27 +1,33 @@
+//! Has the model solve, and play, one chunk of points.
+
 use std::ops::Range;
 
 use crate::error::{Error, Fault, Result};
 use crate::models::{Cache, Progress, Trials};
-use crate::plan::Plan;
+use crate::plan::{Plan, draws_within_limit, located};
 use crate::play::Seed;
 use crate::table::{Chunk, Declaration, Point};
 
 /// The rows of a range of work, with their results.
-pub fn chunk<'a>(plan: &'a Plan, work: Range<u64>, cache: &mut Cache) -> Result<Chunk<'a>> {
-    let (computation, declaration) = (plan.computation, plan.computation.model.declaration());
+pub(super) fn chunk<'a>(plan: &'a Plan, work: Range<u64>, cache: &mut Cache, progress: &Progress) -> Result<Chunk<'a>> {
+    let (computation, model) = (plan.computation, plan.computation.model);
+    plan.check_unsurveyed(work.clone(), cache)?;
     let mut chunk = plan.grid.chunk(plan.order.numbers(work))?;
     if !computation.fractions.is_empty() {
         chunk.allow_fractions();
     }
     let mut jobs = chunk.jobs();
-    let progress = Progress::default();
-    computation.model.compute(&mut jobs, &plan.grid.request(u64::MAX), cache, &progress);
+    model.compute(&mut jobs, plan.grid.request(), cache, progress);
 
     if let Some(simulation) = computation.simulation.filter(|_| !computation.played.is_empty()) {
         for job in &mut jobs {
-            let trials =
-                Trials::new(simulation.trials, seed(simulation.seed, declaration, job.point), computation.played);
-            computation.model.play(job, &trials, cache, &progress);
+            let seed = seed(simulation.seed, model.declaration(), job.point);
+            let trials = Trials::new(simulation.trials, seed, computation.played);
+            if let Some(per_trial) = model.draws_once_solved(job, &trials, cache, progress) {
+                draws_within_limit(per_trial, trials.count, plan.grid.limits)
+                    .map_err(|fault| located(&plan.grid, vec![(job.number, fault)]))?;
+            }
+            model.play(job, &trials, cache, progress);
         }
     }
     if !chunk.is_finite() {
@@ -48,4 +54,67 @@ fn seed(typed_seed: u64, declaration: &Declaration, point: Point) -> Seed {
         }
     }
     seed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::models::{MODELS, Model};
+    use crate::plan::{Cutting, Depth, grid_within};
+    use crate::scenario::{Limits, TableRequest, scenario_of_request};
+    use crate::table::{Cell, Domain, Parameter};
+    use crate::workers::Workers;
+
+    /// Settings under which no result is always empty, and solving is quick, for any model that takes them.
+    const SETTINGS: [(&str, &str); 5] =
+        [("decks", "infinite"), ("split_hands", "2"), ("surrender", "late"), ("bankroll", "2"), ("faces", "6")];
+
+    fn setting(parameter: &Parameter) -> Option<String> {
+        let value = match (SETTINGS.iter().find(|(name, _)| *name == parameter.name), parameter.domain) {
+            (Some((_, value)), _) => (*value).to_owned(),
+            _ if parameter.default(&|_| false).is_some() => return None,
+            (None, Domain::Whole { least, .. }) => (least + 2).to_string(),
+            (None, _) => "0.6".to_owned(),
+        };
+        Some(format!("{}={value}", parameter.name))
+    }
+
+    fn check_rows(model: &dyn Model) {
+        let Declaration { name, parameters, keys, outputs, .. } = model.declaration();
+        let request = TableRequest {
+            model: (*name).to_owned(),
+            settings: parameters.iter().filter_map(setting).collect(),
+            columns: outputs.iter().map(|output| output.name.to_owned()).collect(),
+            ..TableRequest::default()
+        };
+        let scenario = scenario_of_request(&request, Limits::default()).unwrap();
+        let grid = grid_within(&scenario.computations[0], Limits::default()).unwrap();
+        let plan = Plan::new(grid, Depth::EveryPoint, Cutting::Current, &Workers::new(None).unwrap()).unwrap();
+        let chunk = chunk(&plan, 0..1, &mut Cache::default(), &Progress::default()).unwrap();
+
+        let most_rows = model.size(chunk.points.get(0), plan.grid.request()).unwrap();
+        assert!((1..=most_rows).contains(&(chunk.row_count() as u64)), "{name} passes its most rows");
+        let rows: Vec<(&[Cell], &[Cell])> = chunk.rows().map(|row| row.split_at(keys.len())).collect();
+        assert!(rows.is_sorted_by(|earlier, later| earlier.0 < later.0), "{name} has keys that do not rise");
+        let is_filled = |cell: &Cell| *cell != Cell::EMPTY;
+        for (row, (key_cells, results)) in rows.iter().enumerate() {
+            assert!(key_cells.iter().all(is_filled) && results.iter().any(is_filled), "{name} leaves out row {row}");
+        }
+        for (index, output) in outputs.iter().enumerate() {
+            assert!(rows.iter().any(|(_, results)| is_filled(&results[index])), "{name} lacks {}", output.name);
+        }
+    }
+
+    #[test]
+    fn every_model_fills_every_result_with_rising_keys() {
+        MODELS.into_iter().for_each(check_rows);
+    }
+
+    #[test]
+    fn no_two_results_of_a_model_share_a_stream() {
+        for model in MODELS.map(Model::declaration) {
+            let streams: std::collections::BTreeSet<usize> = model.outputs.iter().map(|output| output.stream).collect();
+            assert_eq!(streams.len(), model.outputs.len(), "two results of {} share a stream", model.name);
+        }
+    }
 }

@@ -1,7 +1,8 @@
 //! Lays out a computation's columns from its model's declaration.
 
-use super::axis::{Axis, Entries};
+use super::axis::{Axis, AxisEntries};
 use super::draft::{Draft, Invalid};
+use super::expander::Effect;
 use crate::rows::{Field, Figure, Fixed, Kind, Measure, Role, Schema};
 use crate::value::{Value, spelling};
 
@@ -10,13 +11,13 @@ pub(crate) struct Columns {
     /// It starts with the fields of a point, in their order.
     pub(crate) schema: Schema,
     /// Where each field finds its values.
-    pub(crate) origins: Vec<Origin>,
+    pub(crate) sources: Vec<FieldSource>,
     /// The fields that are written unless the table says otherwise.
     pub(crate) usual: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Origin {
+pub(crate) enum FieldSource {
     /// The point's field of the same index.
     Point,
     /// With its index in the model's declaration.
@@ -49,13 +50,26 @@ pub(super) fn point_fields(draft: &Draft) -> Vec<Field> {
 }
 
 impl Columns {
-    pub(super) fn new(draft: &Draft, point_fields: Vec<Field>, axes: &[Axis], defaults: &[Value]) -> Self {
-        let origins = vec![Origin::Point; point_fields.len()];
-        let mut columns = Self { schema: Schema { fields: point_fields }, origins, usual: Vec::new() };
+    pub(super) fn new(
+        draft: &Draft,
+        point_fields: Vec<Field>,
+        axes: &[Axis],
+        defaults: &[Value],
+        effects: &[(usize, Effect)],
+    ) -> Self {
+        let sources = vec![FieldSource::Point; point_fields.len()];
+        let mut columns = Self { schema: Schema { fields: point_fields }, sources, usual: Vec::new() };
         columns.note_fixed_parameters(axes, defaults);
+        for (field, effect) in effects {
+            columns.schema.fields[*field].fixed = match effect {
+                Effect::Always(value) => Some(Fixed { value: value.clone(), is_default: false }),
+                Effect::Varies => None,
+            };
+        }
         axes.iter().enumerate().for_each(|(index, axis)| columns.add_axis(index, axis));
         for (index, key) in draft.model.declaration().keys.iter().enumerate() {
-            let field = columns.add(Field { identifies: true, ..Field::declared(key, Role::Key) }, Origin::Key(index));
+            let field =
+                columns.add(Field { identifies: true, ..Field::declared(key, Role::Key) }, FieldSource::Key(index));
             columns.usual.push(field);
         }
         columns.add_results(draft);
@@ -67,8 +81,8 @@ impl Columns {
         columns
     }
 
-    fn add(&mut self, field: Field, origin: Origin) -> usize {
-        self.origins.push(origin);
+    fn add(&mut self, field: Field, source: FieldSource) -> usize {
+        self.sources.push(source);
         self.schema.push(field)
     }
 
@@ -86,7 +100,7 @@ impl Columns {
 
     fn add_axis(&mut self, index: usize, axis: &Axis) {
         let position = Field { is_hidden: true, ..Field::new("", "", "", Role::Position, Kind::Whole) };
-        let position = self.add(position, Origin::Position(index));
+        let position = self.add(position, FieldSource::Position(index));
         let columns_of_axis = axis.cases().map_or(axis.fields.len(), |cases| cases.shown);
         for (own, &index) in axis.fields[..columns_of_axis].iter().enumerate() {
             let field = &mut self.schema.fields[index];
@@ -94,9 +108,9 @@ impl Columns {
             field.identifies = !matches!(field.role, Role::ShoeChance);
             field.fixed.iter_mut().for_each(|fixed| fixed.is_default = false);
             field.is_mixed = match &axis.entries {
-                Entries::Values(values) => field.kind.is_numeric() && values.singles().any(is_no_number),
-                Entries::Cases(cases) => field.kind != Kind::Text && cases.has_text[own],
-                Entries::Shoes(_) => false,
+                AxisEntries::Values(values) => field.kind.is_numeric() && values.singles().any(is_no_number),
+                AxisEntries::Cases(cases) => field.kind != Kind::Text && cases.has_text[own],
+                AxisEntries::Shoes(_) => false,
             };
             self.usual.push(index);
         }
@@ -113,7 +127,7 @@ impl Columns {
                 (Figure::Stderr, is_played),
             ];
             for (figure, _) in figures.into_iter().filter(|(_, exists)| *exists) {
-                let field = self.add(Field::result(output, figure), Origin::Result(index, figure));
+                let field = self.add(Field::result(output, figure), FieldSource::Result(index, figure));
                 self.usual.extend((!output.on_request).then_some(field));
             }
         }

@@ -1,12 +1,16 @@
 //! A model and its points. Only this part of a table is planned, computed and sharded.
 
-use super::axis::{Axis, Entries};
-use super::columns::{Columns, Origin};
+use super::axis::{Axis, AxisEntries};
+use super::baseline::Baseline;
+use super::cases::Cases;
+use super::columns::{Columns, FieldSource};
 use super::draft::{Invalid, Simulation};
+use super::expander::Expander;
+use super::key_filter::KeyFilter;
 use crate::error::Span;
 use crate::models::Model;
-use crate::rows::{Figure, Need, Needs};
-use crate::table::{Cell, CellPlaces, Wanted};
+use crate::rows::{Figure, Need, Needs, Role};
+use crate::table::{CellPlaces, FileContents, Point, Wanted};
 use crate::value::Value;
 
 pub(crate) struct Computation {
@@ -20,8 +24,10 @@ pub(crate) struct Computation {
     pub(crate) points: u64,
     /// Each field's value where no axis sets it. The last field is the point's problem.
     pub(crate) defaults: Vec<Value>,
-    /// For each row key: the values kept, in rising order, if it is filtered.
-    pub(crate) filters: Vec<Option<Vec<usize>>>,
+    pub(crate) expander: Option<Expander>,
+    pub(crate) files: FileContents,
+    /// For each row key, if the grid names it.
+    pub(crate) filters: Vec<Option<KeyFilter>>,
     pub(crate) baseline: Option<Baseline>,
     pub(crate) invalid: Invalid,
     pub(crate) simulation: Option<Simulation>,
@@ -41,7 +47,32 @@ impl Computation {
     }
 
     pub(crate) fn has_sampled_shoes(&self) -> bool {
-        self.axes.iter().any(|axis| matches!(&axis.entries, Entries::Shoes(shoes) if shoes.is_sample()))
+        self.axes.iter().any(|axis| matches!(&axis.entries, AxisEntries::Shoes(shoes) if shoes.is_sample()))
+    }
+
+    /// The chance of a point's shoe, if the table lists every shoe.
+    pub(crate) fn shoe_chance(&self, point: Point) -> Option<f64> {
+        let field = self.columns.schema.those(|field| matches!(field.role, Role::ShoeChance)).next()?;
+        let Value::Real(bits) = point.value(field) else { return None };
+        Some(f64::from_bits(*bits))
+    }
+
+    fn cases(&self) -> Option<&Cases> {
+        self.axes.first()?.cases()
+    }
+
+    pub(crate) fn has_bad_cases(&self) -> bool {
+        self.cases().is_some_and(|cases| cases.any_bad)
+    }
+
+    /// In bytes.
+    pub(crate) fn longest_case(&self) -> u64 {
+        self.cases().map_or(0, |cases| cases.longest_record as u64)
+    }
+
+    /// Whether release 0.1.0 read other points from its cases.
+    pub(crate) fn was_misread(&self) -> bool {
+        self.cases().is_some_and(|cases| cases.was_misread)
     }
 
     pub(super) fn has_distinct_points(&self) -> bool {
@@ -51,11 +82,12 @@ impl Computation {
     /// Makes sure that these columns are worked out. With `plays_all`, `simulate` checks every result
     /// that is computed, and not only those whose simulated figures are needed.
     pub(super) fn work_out(&mut self, needs: &Needs, plays_all: bool) {
-        self.needs.add_all(needs, self.columns.origins.len());
+        self.needs.add_all(needs, self.columns.sources.len());
         // Messages name a row by these.
         self.needs.add_values(self.columns.schema.identifying());
-        for (field, origin) in self.columns.origins.iter().enumerate() {
-            let (Origin::Result(output, figure), need @ (Need::Value | Need::Fraction)) = (*origin, needs.of(field))
+        for (field, source) in self.columns.sources.iter().enumerate() {
+            let (FieldSource::Result(output, figure), need @ (Need::Value | Need::Fraction)) =
+                (*source, needs.of(field))
             else {
                 continue;
             };
@@ -74,12 +106,4 @@ impl Computation {
             self.wanted.insert(0);
         }
     }
-}
-
-/// Where to find a row's baseline: the same row, but for these.
-pub(crate) struct Baseline {
-    /// An axis, and its entry.
-    pub(crate) entries: Vec<(usize, u64)>,
-    /// A row key, and its value.
-    pub(crate) keys: Vec<(usize, Cell)>,
 }

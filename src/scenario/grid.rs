@@ -1,12 +1,11 @@
 //! One parameter's values in a grid: single values and exact ranges, which are never expanded.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
-use num_rational::BigRational;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive};
 
 use super::draft::Item;
 use super::limits::Limits;
+use super::progression::Progression;
 use super::typed::Typed;
 use crate::error::{Diagnostic, Diagnostics, Fault, Span, quoted, with_commas};
 use crate::table::{Domain, Origin, Parameter};
@@ -15,65 +14,19 @@ use crate::value::{Number, Value, spelling};
 /// Ranges that span the same stretch are compared in pairs, up to this many.
 const MOST_COMPARISONS: u64 = 20_000;
 
-/// The values `(first + i × step) / denominator`.
-struct Steps {
-    first: BigInt,
-    step: BigInt,
-    denominator: BigInt,
-    len: u64,
-    /// The same three, if every numerator fits.
-    small: Option<[i64; 3]>,
-}
-
-impl Steps {
-    fn new(from: &BigRational, step: &BigRational, len: u64) -> Self {
-        let denominator = from.denom().lcm(step.denom());
-        let [first, step] = [from, step].map(|ratio| ratio.numer() * (&denominator / ratio.denom()));
-        let small =
-            || (&first + &step * len).to_i64().and(Some([first.to_i64()?, step.to_i64()?, denominator.to_i64()?]));
-        Self { small: small(), first, step, denominator, len }
-    }
-
-    #[inline]
-    fn get(&self, place: u64) -> Number {
-        match self.small {
-            Some([first, step, denominator]) => Number::fraction(first + place as i64 * step, denominator),
-            None => BigRational::new(&self.first + &self.step * place, self.denominator.clone()).into(),
-        }
-    }
-
-    fn find(&self, number: &Number) -> Option<u64> {
-        let place = (number.to_ratio() * &self.denominator - &self.first) / &self.step;
-        place.is_integer().then(|| place.to_integer().to_u64()).flatten().filter(|&place| place < self.len)
-    }
-
-    /// The least value that both hold, by the Chinese remainder theorem.
-    fn shared_with(&self, other: &Self) -> Option<Number> {
-        let (first, step) = (&self.first * &other.denominator, &self.step * &other.denominator);
-        let (other_first, other_step) = (&other.first * &self.denominator, &other.step * &self.denominator);
-        let common = step.extended_gcd(&other_step);
-        let (times, remainder) = (&other_first - &first).div_rem(&common.gcd);
-        let period = &step / &common.gcd * &other_step;
-        let start = first.clone().max(other_first);
-        let least = &start + (first + step * common.x * times - &start).mod_floor(&period);
-        let least = Number::from(BigRational::new(least, &self.denominator * &other.denominator));
-        (remainder.is_zero() && self.find(&least).is_some() && other.find(&least).is_some()).then_some(least)
-    }
-}
-
 enum Part {
     One(Value),
-    Steps(Box<Steps>),
+    Progression(Box<Progression>),
 }
 
-pub struct Values {
+pub(crate) struct Values {
     /// Each with the number of values before it.
     parts: Vec<(u64, Part)>,
     len: u64,
 }
 
 impl Values {
-    pub fn read(parameter: &Parameter, items: &[Item], limits: Limits, errors: &mut Diagnostics) -> Self {
+    pub(crate) fn read(parameter: &Parameter, items: &[Item], limits: Limits, errors: &mut Diagnostics) -> Self {
         let (mut values, mut spans) = (Self { parts: Vec::new(), len: 0 }, Vec::new());
         for item in items {
             if errors.is_full() {
@@ -89,7 +42,7 @@ impl Values {
                 }
             };
             for part in errors.keep(parts).unwrap_or_default() {
-                let len = if let Part::Steps(steps) = &part { steps.len } else { 1 };
+                let len = if let Part::Progression(steps) = &part { steps.len } else { 1 };
                 values.parts.push((values.len, part));
                 values.len = values.len.saturating_add(len);
                 spans.push(span);
@@ -101,31 +54,43 @@ impl Values {
         values
     }
 
-    pub fn len(&self) -> u64 {
+    pub(crate) fn len(&self) -> u64 {
         self.len
     }
 
     #[inline]
-    pub fn get(&self, place: u64) -> Value {
-        match &self.parts[self.parts.partition_point(|(before, _)| *before <= place) - 1] {
+    pub(crate) fn get(&self, index: u64) -> Value {
+        match &self.parts[self.parts.partition_point(|(before, _)| *before <= index) - 1] {
             (_, Part::One(value)) => value.clone(),
-            (before, Part::Steps(steps)) => Value::Number(steps.get(place - before)),
+            (before, Part::Progression(steps)) => Value::Number(steps.get(index - before)),
         }
     }
 
-    pub fn find(&self, value: &Value) -> Option<u64> {
+    pub(crate) fn find(&self, value: &Value) -> Option<u64> {
         self.parts.iter().find_map(|(before, part)| match part {
             Part::One(own) => (own == value).then_some(*before),
-            Part::Steps(steps) => Some(before + steps.find(value.as_number()?)?),
+            Part::Progression(steps) => Some(before + steps.find(value.as_number()?)?),
         })
     }
 
+    /// The entries of the single values, and of both ends of each range, in rising order.
+    pub(crate) fn ends(&self) -> Vec<u64> {
+        let mut ends = Vec::new();
+        for (before, part) in &self.parts {
+            ends.push(*before);
+            if let Part::Progression(steps) = part {
+                ends.push(before + steps.len - 1);
+            }
+        }
+        ends
+    }
+
     /// The values that are not part of a range.
-    pub fn singles(&self) -> impl Iterator<Item = &Value> {
+    pub(crate) fn singles(&self) -> impl Iterator<Item = &Value> {
         self.parts.iter().filter_map(|(_, part)| if let Part::One(value) = part { Some(value) } else { None })
     }
 
-    pub fn only(&self) -> Option<&Value> {
+    pub(crate) fn only(&self) -> Option<&Value> {
         match &self.parts[..] {
             [(_, Part::One(value))] => Some(value),
             _ => None,
@@ -139,24 +104,24 @@ impl Values {
         };
         let mut singles = std::collections::HashSet::new();
         let mut by_start = Vec::new();
-        for (place, (_, part)) in self.parts.iter().enumerate() {
+        for (index, (_, part)) in self.parts.iter().enumerate() {
             match part {
-                Part::One(value) if !singles.insert(value) => return Err((place, twice(value))),
-                Part::One(value) => by_start.extend(value.as_number().map(|number| (number.clone(), true, place))),
-                Part::Steps(steps) => by_start.push((steps.get(0), false, place)),
+                Part::One(value) if !singles.insert(value) => return Err((index, twice(value))),
+                Part::One(value) => by_start.extend(value.as_number().map(|number| (number.clone(), true, index))),
+                Part::Progression(steps) => by_start.push((steps.get(0), false, index)),
             }
         }
         by_start.sort();
 
-        let (mut open, mut comparisons): (Vec<(Number, &Steps, usize)>, _) = (Vec::new(), 0);
-        for (start, _, place) in by_start {
+        let (mut open, mut comparisons): (Vec<(Number, &Progression, usize)>, _) = (Vec::new(), 0);
+        for (start, _, index) in by_start {
             open.retain(|(end, ..)| *end >= start);
-            let steps = if let Part::Steps(steps) = &self.parts[place].1 { Some(&**steps) } else { None };
-            for (_, earlier, earlier_place) in &open {
+            let steps = if let Part::Progression(steps) = &self.parts[index].1 { Some(&**steps) } else { None };
+            for (_, earlier, earlier_index) in &open {
                 let shared = steps
                     .map_or_else(|| earlier.find(&start).map(|_| start.clone()), |steps| earlier.shared_with(steps));
                 if let Some(shared) = shared {
-                    return Err((place.max(*earlier_place), twice(&Value::Number(shared))));
+                    return Err((index.max(*earlier_index), twice(&Value::Number(shared))));
                 }
                 comparisons += 1;
                 if comparisons > MOST_COMPARISONS {
@@ -165,12 +130,12 @@ impl Values {
                         with_commas(MOST_COMPARISONS)
                     );
                     return Err((
-                        place,
+                        index,
                         Fault::new(cause, "write interleaved ranges as one, or list the values in a cases file"),
                     ));
                 }
             }
-            open.extend(steps.map(|steps| (steps.get(steps.len - 1), steps, place)));
+            open.extend(steps.map(|steps| (steps.get(steps.len - 1), steps, index)));
         }
         Ok(())
     }
@@ -190,8 +155,8 @@ fn range(
     let position = |end: &Value| match end {
         Value::Number(number) => Ok(number.to_ratio()),
         // Ranks and hands have an order; other words do not.
-        Value::Word(place, _) if matches!(parameter.domain, Domain::Words(words) if words.len() >= 10) => {
-            Ok(BigInt::from(*place).into())
+        Value::Word(index, _) if matches!(parameter.domain, Domain::Words(words) if words.len() >= 10) => {
+            Ok(BigInt::from(*index).into())
         }
         _ => Err(refuse(
             format!("a range of `{name}` cannot end at {}", quoted(&end.to_string())),
@@ -220,14 +185,14 @@ fn range(
             format!("a step of {} from {from} misses the end of the range of `{name}`, {to}", Value::Number(step));
         return Err(refuse(cause, "give a `step` that divides the distance between the ends"));
     }
-    let steps = Steps::new(&first, &step.to_ratio(), len);
+    let steps = Progression::new(&first, &step.to_ratio(), len);
     Ok(match parameter.domain {
         Domain::Words(words) => {
-            let places = (0..len).filter_map(|place| steps.get(place).as_whole());
-            places.map(|place| Part::One(Value::Word(place as u8, words[place as usize].0))).collect()
+            let indices = (0..len).filter_map(|index| steps.get(index).as_whole());
+            indices.map(|index| Part::One(Value::Word(index as u8, words[index as usize].0))).collect()
         }
         _ if len == 1 => vec![Part::One(from)],
-        _ => vec![Part::Steps(Box::new(steps))],
+        _ => vec![Part::Progression(Box::new(steps))],
     })
 }
 

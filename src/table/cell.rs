@@ -1,6 +1,6 @@
-use crate::value::Value;
+use std::cmp::Ordering;
 
-/// A row key or a result: a number, a word's place in its list, or nothing.
+/// A row key or a result: a number, a word's index in its list, or nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell(u64);
 
@@ -23,18 +23,10 @@ impl Cell {
         (self != Self::EMPTY).then(|| f64::from_bits(self.0))
     }
 
-    /// The whole number or the place of a word.
+    /// The whole number or the index of a word.
     #[inline]
     pub fn index(self) -> usize {
         f64::from_bits(self.0) as usize
-    }
-
-    /// A row key's value as its cell.
-    pub fn of_key(value: &Value) -> Self {
-        match value {
-            Value::Word(place, _) => Self::whole(usize::from(*place)),
-            other => other.as_whole().map_or(Self::EMPTY, |whole| Self::real(whole as f64)),
-        }
     }
 
     pub fn to_bytes(self) -> [u8; 8] {
@@ -43,6 +35,20 @@ impl Cell {
 
     pub fn from_bytes(bytes: [u8; 8]) -> Self {
         Self(u64::from_le_bytes(bytes))
+    }
+}
+
+/// The order of the numbers, which for row keys is that of the rows.
+impl Ord for Cell {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        f64::from_bits(self.0).total_cmp(&f64::from_bits(other.0))
+    }
+}
+
+impl PartialOrd for Cell {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -1,13 +1,19 @@
 //! A run of points and their rows: the unit that is evaluated, stored and written.
 
 use super::{Cell, CellPlaces, Point, Points};
+use crate::error::Fault;
 use crate::value::Number;
 
-/// A set of a model's results, by their places in its declaration.
+/// A set of a model's results, by their indices in its declaration.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Wanted(u32);
 
 impl Wanted {
+    /// The first so many results.
+    pub fn first(outputs: usize) -> Self {
+        Self((1 << outputs) - 1)
+    }
+
     pub fn insert(&mut self, output: usize) {
         self.0 |= 1 << output;
     }
@@ -53,15 +59,28 @@ impl<'a> Chunk<'a> {
         self.ends.extend((1..=self.numbers.len()).map(|count| (count * width, true)));
     }
 
-    /// Adds the next point's rows, whose keys `list` hands over.
-    pub fn add_rows(&mut self, valid: bool, list: impl FnOnce(Point, &mut dyn FnMut(&[Cell]))) {
+    /// Adds the next point's rows, whose keys `list` hands over. If it fails, the point is invalid and has none.
+    #[inline]
+    pub fn add_point(
+        &mut self,
+        list: impl FnOnce(&Points, &mut dyn FnMut(&[Cell])) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let Self { points, places, cells, ends, .. } = self;
-        list(points.get(ends.len()), &mut |keys| {
-            let end = cells.len() + places.width;
+        let start = cells.len();
+        let listed = list(points, &mut |keys| {
+            let end = cells.len();
+            debug_assert!(end == start || cells[end - places.width..][..keys.len()] < *keys, "row keys must rise");
             cells.extend_from_slice(keys);
-            cells.resize(end, Cell::EMPTY);
+            cells.resize(end + places.width, Cell::EMPTY);
         });
-        ends.push((cells.len(), valid));
+        ends.push((cells.len(), listed.is_ok()));
+        listed
+    }
+
+    /// Gives the last point, which is invalid, a row of empty cells.
+    pub fn add_blank_row(&mut self) {
+        self.cells.resize(self.cells.len() + self.places.width, Cell::EMPTY);
+        self.ends.last_mut().expect("a point has been added").0 = self.cells.len();
     }
 
     #[inline]
@@ -119,6 +138,19 @@ impl<'a> Chunk<'a> {
         self.fractions.get(row * self.places.width + self.places.exact(output))?.as_ref()
     }
 
+    pub fn set_fraction(&mut self, row: usize, output: usize, fraction: Number) {
+        self.fractions[row * self.places.width + self.places.exact(output)] = Some(fraction);
+    }
+
+    /// Each of a point's rows, by its number in the chunk, with each of these results that is not empty in it.
+    #[inline]
+    pub fn filled_results(&self, point: usize, outputs: &[usize]) -> impl Iterator<Item = (usize, usize)> {
+        let (cells, width) = (if outputs.is_empty() { 0..0 } else { self.range(point) }, self.places.width);
+        let all = cells.step_by(width).flat_map(move |start| outputs.iter().map(move |&output| (start, output)));
+        let filled = all.filter(|&(start, output)| self.cells[start + self.places.exact(output)] != Cell::EMPTY);
+        filled.map(move |(start, output)| (start / width, output))
+    }
+
     /// Whether every computed cell is a finite number.
     pub fn is_finite(&self) -> bool {
         self.cells.iter().fold(true, |finite, cell| finite & cell.get().is_none_or(f64::is_finite))
@@ -129,12 +161,13 @@ impl<'a> Chunk<'a> {
         let mut jobs = Vec::with_capacity(self.ends.len());
         let (mut rest, mut start) = (&mut self.cells[..], 0);
         let mut other_fractions = &mut self.fractions[..];
-        for (place, &(end, valid)) in self.ends.iter().enumerate() {
+        for (index, &(end, valid)) in self.ends.iter().enumerate() {
             let cells = rest.split_off_mut(..end - start).expect("the ends lie within the cells");
             let fractions = other_fractions.split_off_mut(..end - start).unwrap_or_default();
             start = end;
             if valid && !cells.is_empty() {
-                jobs.push(Job { point: self.points.get(place), cells, fractions, places: &self.places });
+                let (point, number) = (self.points.get(index), self.numbers[index]);
+                jobs.push(Job { point, number, cells, fractions, places: &self.places });
             }
         }
         jobs
@@ -144,6 +177,8 @@ impl<'a> Chunk<'a> {
 /// A point, and its rows with their keys in place.
 pub struct Job<'a> {
     pub point: Point<'a>,
+    /// The point's number in row order.
+    pub number: u64,
     cells: &'a mut [Cell],
     fractions: &'a mut [Option<Number>],
     places: &'a CellPlaces,
@@ -152,7 +187,13 @@ pub struct Job<'a> {
 impl Job<'_> {
     #[inline]
     pub fn reborrow(&mut self) -> Job<'_> {
-        Job { point: self.point, cells: self.cells, fractions: self.fractions, places: self.places }
+        Job {
+            point: self.point,
+            number: self.number,
+            cells: self.cells,
+            fractions: self.fractions,
+            places: self.places,
+        }
     }
 
     /// The row of a model without row keys.

@@ -7,7 +7,7 @@ mod output;
 mod parameter;
 mod wording;
 
-pub use hooks::{FileContents, Setting};
+pub use hooks::{FileContents, SetOthers, Setting};
 pub use model::Declaration;
 pub use output::{Output, Unit};
 pub use parameter::{FixedValues, Parameter, Preset};

@@ -11,7 +11,9 @@ mod records;
 
 pub use cell::Cell;
 pub use chunk::{Chunk, Job, RowMut, Wanted};
-pub use declaration::{Declaration, FileContents, FixedValues, Output, Parameter, Preset, Setting, Unit, Word};
+pub use declaration::{
+    Declaration, FileContents, FixedValues, Output, Parameter, Preset, SetOthers, Setting, Unit, Word,
+};
 pub use domain::{Choice, Code, Domain, OpenDomain, Origin};
 pub use nesting::Nesting;
 pub use places::CellPlaces;

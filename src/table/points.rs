@@ -2,6 +2,7 @@
 //! labels and the like. Fields refer to pooled values, so a point costs no allocation.
 
 use super::FileContents;
+use crate::error::Fault;
 use crate::value::{Number, Value};
 
 pub struct Points<'a> {
@@ -12,11 +13,20 @@ pub struct Points<'a> {
     slots: Vec<u32>,
     width: usize,
     files: &'a FileContents,
+    /// Why some of the points are invalid, by their indices in rising order.
+    faults: Vec<(usize, Fault)>,
 }
 
 impl<'a> Points<'a> {
     pub fn new(shared: &'a [Value], files: &'a FileContents, width: usize, capacity: usize) -> Self {
-        Self { shared, local: Vec::new(), slots: Vec::with_capacity(width * capacity), width, files }
+        Self {
+            shared,
+            local: Vec::new(),
+            slots: Vec::with_capacity(width * capacity),
+            width,
+            files,
+            faults: Vec::new(),
+        }
     }
 
     /// The slot of the next value to be pooled, and the pool to append it to.
@@ -32,6 +42,21 @@ impl<'a> Points<'a> {
     #[inline]
     pub fn push(&mut self, slots: &[u32]) {
         self.slots.extend_from_slice(slots);
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() / self.width
+    }
+
+    /// Points must be marked in rising order.
+    pub fn mark_invalid(&mut self, point: usize, fault: Fault) {
+        self.faults.push((point, fault));
+    }
+
+    #[inline]
+    pub fn fault(&self, point: usize) -> Option<&Fault> {
+        let found = self.faults.binary_search_by_key(&point, |(index, _)| *index).ok()?;
+        Some(&self.faults[found].1)
     }
 
     pub fn set(&mut self, point: usize, field: usize, value: Value) {

@@ -1,8 +1,10 @@
+use std::collections::BTreeMap;
+
 use num_rational::BigRational;
 use num_traits::Zero;
 
 use crate::oracle::{CARDS, Counts, card_name, dealer, shoe_settings, whole};
-use crate::support::{Project, Random, Row, assert_chance, assert_near, unrounded};
+use crate::support::{Project, Random, Row, assert_chance, assert_near, rows, unrounded};
 
 /// Numbers of cards and totals, with their chances.
 type Endings = Vec<((usize, u8), BigRational)>;
@@ -116,4 +118,73 @@ fn a_shoe_that_cannot_be_is_refused() {
     Project::empty().run("table dealer decks=1 removed_5=5").exits(2).says(&["`removed_5` is 5", "holds only 4"]);
     let sixteen_points = shoe_settings(&[0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1], 1);
     Project::empty().run(&format!("table dealer {sixteen_points}")).exits(2).says(&["16 points", "needs 17"]);
+}
+
+/// A model's rows for one shoe, with these results as fractions.
+fn fractions(model: &str, settings: &str, columns: &str) -> Vec<Row> {
+    rows(&Project::empty().run(&format!("table {model} {settings} --fractions --columns {columns}")).exits(0).out)
+}
+
+fn fractions_agree_with_oracle(shoe: &str, counts: &Counts, hits: bool, peek: bool) {
+    let is_counted = |(ending, _): &((usize, u8), BigRational)| !peek || *ending != (2, 21);
+    let weighted = |upcard: u8| -> Endings {
+        let endings = dealer::endings(counts, shoe.contains("infinite"), upcard, hits).into_iter().filter(is_counted);
+        endings.map(|(ending, chance)| (ending, chance * whole(counts[usize::from(upcard)].into()))).collect()
+    };
+    let upcards = CARDS.into_iter().filter(|&card| counts[usize::from(card)] > 0);
+    let by_upcard: BTreeMap<String, Endings> = upcards.map(|upcard| (card_name(upcard), weighted(upcard))).collect();
+    let overall: Endings = by_upcard.values().flatten().cloned().collect();
+    let share = |endings: &Endings, counts: &dyn Fn(usize, u8) -> bool| {
+        (chance(endings, counts) / chance(endings, |_, _| true)).to_string()
+    };
+    let upcard_chance = |endings: &Endings| (chance(endings, |_, _| true) / chance(&overall, |_, _| true)).to_string();
+    let assert_totals = |row: &Row, endings: &Endings| {
+        assert_eq!(row["total_17"], share(endings, &|_, total| total == 17));
+        assert_eq!(row["total_21"], share(endings, &|cards, total| total == 21 && cards > 2));
+        assert_eq!(row["blackjack"], share(endings, &|cards, total| total == 21 && cards == 2));
+        assert_eq!(row["bust"], share(endings, &|_, total| total > 21));
+        let cards: BigRational = endings.iter().map(|((cards, _), chance)| chance * whole(*cards as i64)).sum();
+        assert_eq!(row["expected_cards"], (cards / chance(endings, |_, _| true)).to_string());
+    };
+
+    let settings = format!("{shoe} soft_17={} peek={peek}", if hits { "hit" } else { "stand" });
+    let totals = "total_17,total_21,blackjack,bust,expected_cards";
+    assert_totals(&fractions("dealer-overall", &settings, totals)[0], &overall);
+    for row in fractions("dealer", &settings, &format!("{totals},upcard_chance")) {
+        assert_totals(&row, &by_upcard[&row["upcard"]]);
+        assert_eq!(row["upcard_chance"], upcard_chance(&by_upcard[&row["upcard"]]));
+    }
+    for row in fractions("dealer-cards", &settings, "chance,bust,upcard_chance") {
+        let (endings, size) = (&by_upcard[&row["upcard"]], row["cards"].parse::<usize>().unwrap());
+        assert_eq!(row["chance"], share(endings, &|cards, _| cards == size));
+        assert_eq!(row["bust"], share(endings, &|cards, total| cards == size && total > 21));
+        assert_eq!(row["upcard_chance"], upcard_chance(endings));
+    }
+    for model in ["dealer", "dealer-cards"] {
+        for row in unrounded(model, &format!("{settings} --columns=upcard_chance")) {
+            assert_chance(&row, "upcard_chance", &upcard_chance(&by_upcard[&row["upcard"]]).parse().unwrap());
+        }
+    }
+}
+
+#[test]
+fn fractions_and_the_upcards_chance_equal_the_oracles() {
+    let one_deck = [0, 4, 4, 4, 4, 4, 4, 4, 4, 4, 16];
+    fractions_agree_with_oracle("decks=infinite", &one_deck, true, true);
+    let mut random = Random::new(18);
+    for _ in 0..8 {
+        let mut counts: Counts =
+            std::array::from_fn(|card| if card == 0 { 0 } else { random.pick(&[0, 0, 1, 2, 3, 8]) });
+        counts[9] = counts[9].max(2);
+        let [hits, peek] = [(); 2].map(|()| random.pick(&[true, false]));
+        fractions_agree_with_oracle(&shoe_settings(&counts, 2), &counts, hits, peek);
+    }
+    assert_eq!(fractions("dealer", "decks=8 peek=false upcard=A", "blackjack")[0]["blackjack"], "128/415");
+}
+
+#[test]
+fn the_upcards_chance_is_written_only_on_request_and_play_agrees_with_it() {
+    assert!(!Project::empty().run("table dealer").exits(0).out.contains("upcard_chance"));
+    let keys = "simulate = { trials = 20000 }\ncolumns = ['upcard_chance']\ngrid = { decks = 1, peek = [true, false] }";
+    Project::table("dealer", keys).run("build").exits(0).says(&["play and theory agree in 20 figures"]);
 }

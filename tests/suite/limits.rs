@@ -122,3 +122,59 @@ fn ten_million_rows_and_a_million_cases_fit_in_100_megabytes() {
         .says(&["1,000,000 rows"]);
     assert!(project.read("output/r/t.csv").ends_with("\ncase 1000000,1000000,0.5,0.25,leave\n"));
 }
+
+#[test]
+fn a_long_table_that_is_too_long_to_play_is_refused_without_going_through_it() {
+    let played = |trials: u32| {
+        coin(&format!("p = 0.5, {}", stones(100_000_000)), &format!("simulate = {{ trials = {trials} }}"))
+    };
+    refused(&played(1000), &["too long", "100,000,000,000"]);
+    refused(&played(2), &["too long for the whole table", "10,000,000,000,000", "--max-work"]);
+}
+
+#[test]
+fn the_limit_on_playing_a_whole_table_follows_max_work() {
+    // A trial takes 4 draws, so these 200 points take 800,000.
+    let project =
+        Project::table("dealer-overall", "simulate = { trials = 1000 }\ngrid = { decks = { from = 1, to = 200 } }");
+    project.run("check --max-work 800").exits(0);
+    project.run("check --max-work 799").exits(2).says(&["whole table", "799,000"]);
+}
+
+const SEVENTY_MILLION_SHOES: &str = "shoes = { removed = 26 }\ngrid = { decks = 6 }";
+
+#[test]
+fn a_shard_of_seventy_million_shoes_does_not_go_through_the_others() {
+    let project = Project::table("blackjack", SEVENTY_MILLION_SHOES);
+    project.run_after(CAPS, "build --shard 1/1000000 --out parts --jobs 2").exits(0).says(&["built shard 1/1000000"]);
+}
+
+#[test]
+fn a_pivot_or_a_line_over_seventy_million_shoes_is_refused() {
+    let over_shoes = |rest: &str| Project::table("dealer-overall", &format!("{SEVENTY_MILLION_SHOES}\n{rest}"));
+    refused(&over_shoes("pivot = { across = 'decks', value = 'bust' }"), &["4,000,000 cells"]);
+    let line = "[[table.chart]]\nname = 'c'\nkind = 'line'\nx = 'removed_2'\ny = 'bust'";
+    refused(&over_shoes(line), &["r.toml:"]);
+}
+
+#[test]
+fn check_solves_nothing_and_estimates_time_and_size() {
+    let reroll = "simulate = { trials = 1000 }\ngrid = { faces = 2000, players = 4, winner = 'not_over_or_reroll' }";
+    let said = Project::table("dice", reroll).run_after(CAPS, "check").exits(0).out;
+    assert!(said.contains("estimate: about ") && said.contains(" on one core, and under 2 kB of CSV"), "{said}");
+
+    let project = coin(&format!("p = [0.25, 0.6], {}", stones(10_000)), "");
+    let said = project.run("check").exits(0).out;
+    let (_, size) = said.split_once("under a second on one core, and about ").expect(&said);
+    let estimate = 1000.0 * size.split_once(" kB of CSV").expect(&said).0.parse::<f64>().unwrap();
+    assert!((0.6..1.6).contains(&(estimate / project.csv().len() as f64)), "{said}");
+}
+
+#[test]
+fn a_label_of_a_megabyte_on_many_rows_fits_in_little_memory() {
+    let label = "x".repeat(1_000_000);
+    let project = coin(&format!("p = 0.5, {}", stones(150)), "cases = 'c.csv'\nlabels = ['note']\ncolumns = ['wish']");
+    project.write("scenarios/c.csv", format!("note,first\n{label},bob\n"));
+    project.run_after("ulimit -d 97000", "build --jobs 2").exits(0).says(&["150 rows"]);
+    assert!(std::fs::metadata(project.path("output/r/t.csv")).unwrap().len() > 150_000_000);
+}

@@ -30,6 +30,7 @@ mod packaging;
 mod publishing;
 mod readers;
 mod released;
+mod rule_settings;
 mod shaping;
 mod shards;
 mod simulation;

@@ -112,3 +112,46 @@ fn merge_checks_the_expectations() {
     project.run("merge --parts parts").exits(1).says(&["expected to be 0.5"]);
     assert!(!project.path("output/r").exists());
 }
+
+#[track_caller]
+fn assert_merges_as_built(project: &Project, shards: u32) {
+    project.run("build --out plain").exits(0);
+    sharded(project, shards);
+    assert_eq!(project.run(&format!("missing --parts parts --shards {shards}")).exits(0).out, "");
+    project.run("merge --parts parts").exits(0);
+    assert_same_files(&project.files("output"), &project.files("plain"));
+}
+
+#[test]
+fn fractions_come_through_parts_and_baselines() {
+    let keys = "fractions = true\ninvalid = 'blank'\nbaseline = { removed_10 = 0 }\ncolumns = ['blackjack', 'bust']
+        grid = { decks = [8, 1000], peek = false, removed_10 = [0, 129], upcard = [2, 'A'] }";
+    let project = Project::table("dealer", keys);
+    assert_merges_as_built(&project, 3);
+    assert!(project.read("output/r/t.csv").contains("\n8,false,0,A,128/415,0,"));
+}
+
+/// A roll of many faces makes the sample small, so that a table of these few cases counts as long.
+fn long_table_of_rolls(keys: &str, invalid_line: usize) -> Project {
+    let case = |line: usize| match line {
+        2 => "random_die,2100,1\n".to_owned(),
+        _ => format!("random_die,{},{}\n", 1 + line % 5, if line == invalid_line { 2 } else { 1 }),
+    };
+    let project = Project::table("dice-roll", &format!("cases = 'c.csv'\ngrid = {{ outcome = 1 }}\n{keys}"));
+    project.write("scenarios/c.csv", format!("roll,faces,dice\n{}", (2..3002).map(case).collect::<String>()));
+    project
+}
+
+#[test]
+fn a_long_table_is_cut_by_a_sample_in_every_command() {
+    assert_merges_as_built(&long_table_of_rolls("invalid = 'skip'", 2000), 5);
+}
+
+#[test]
+fn a_shard_of_a_long_table_refuses_its_own_invalid_point() {
+    let project = long_table_of_rolls("", 2999);
+    project.run("build --shard 1/20 --out parts").exits(0);
+    project.run("build --shard 20/20 --out parts").exits(2).says(&["c.csv:2999", "does not use `dice`"]);
+    assert_eq!(project.files("parts").len(), 1);
+    project.run("missing --parts parts --shards 20").exits(2).says(&["c.csv:2999"]);
+}

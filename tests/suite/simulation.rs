@@ -139,3 +139,40 @@ fn a_game_too_long_to_play_is_refused_before_any_work() {
             .says(&[cause]);
     }
 }
+
+#[test]
+fn a_disagreement_between_play_and_theory_fails_the_build_and_publishes_nothing() {
+    use sha2::{Digest, Sha256};
+
+    let project = Project::table("dealer-overall", "simulate = { trials = 20000 }\ncolumns = ['bust']");
+    project.run("build --shard 1/1 --out parts").exits(0);
+    project.run("merge --parts parts --out sound").exits(0).says(&["play and theory agree in 1 figure"]);
+
+    // The part ends with the exact figure, three cells of play and a hash. This is what a wrong model would write.
+    let mut part = project.files("parts").remove("r.1-of-1.part").unwrap();
+    part.truncate(part.len() - 64);
+    let exact = part.len() - 4 * 8;
+    part[exact..exact + 8].copy_from_slice(&0.25_f64.to_le_bytes());
+    let hash: String = Sha256::digest(&part).iter().map(|byte| format!("{byte:02x}")).collect();
+    project.write("parts/r.1-of-1.part", [part, hash.into_bytes()].concat());
+
+    project.run("merge --parts parts").exits(1).says(&["play and theory disagree: `bust` is 0.25, but play gave 0.2"]);
+    assert!(!project.path("output/r").exists());
+}
+
+#[test]
+fn an_added_parameter_at_its_default_or_an_added_result_leaves_the_simulated_figures() {
+    let edge = |grid: &str| {
+        let csv = played("blackjack", 2000, 1, &format!("decks = 1, split_hands = 1{grid}"));
+        rows(&csv)[0]["house_edge_simulated"].clone()
+    };
+    assert_eq!(edge(""), edge(", strategy = 'perfect', charlie = 'none'"));
+    // No hand of these has ten cards, so only the seed can tell the two apart.
+    assert_ne!(edge(""), edge(", charlie = 10"));
+
+    let bust = |columns: &str| {
+        let keys = format!("simulate = {{ trials = 2000 }}\ncolumns = [{columns}]\ngrid = {{ upcard = 'A' }}");
+        rows(&Project::table("dealer", &keys).csv())[0]["bust_simulated"].clone()
+    };
+    assert_eq!(bust("'bust'"), bust("'upcard_chance', 'bust'"));
+}

@@ -1,6 +1,6 @@
 //! The game when players choose evenly among equally good picks. Values are exact fractions.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -19,7 +19,7 @@ struct Subgame {
 
 #[derive(Default)]
 pub struct Random {
-    solved: FxHashMap<Picks, Rc<Subgame>>,
+    solved: FxHashMap<Picks, Arc<Subgame>>,
 }
 
 impl Random {
@@ -62,9 +62,9 @@ impl Random {
         }
     }
 
-    fn subgame(&mut self, board: &Board, picks: Picks) -> Rc<Subgame> {
+    fn subgame(&mut self, board: &Board, picks: Picks) -> Arc<Subgame> {
         if let Some(subgame) = self.solved.get(&picks) {
-            return Rc::clone(subgame);
+            return Arc::clone(subgame);
         }
         let mut leaders = Leaders::new();
         for pick in board.open_picks(picks) {
@@ -83,8 +83,8 @@ impl Random {
         let mut means = totals.into_iter().map(|total| total.over(best.len()));
         let earlier = means.by_ref().take(picks.len()).collect();
         let later = [value].into_iter().chain(means).collect();
-        let subgame = Rc::new(Subgame { best, earlier, later });
-        self.solved.insert(picks, Rc::clone(&subgame));
+        let subgame = Arc::new(Subgame { best, earlier, later });
+        self.solved.insert(picks, Arc::clone(&subgame));
         subgame
     }
 }

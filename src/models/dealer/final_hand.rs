@@ -11,7 +11,7 @@ use crate::play::dealer::Ends;
 use crate::play::{Estimate, Tally};
 
 /// What both models say of the dealer's final hand.
-pub(super) trait FinalHand: Results + Sized {
+pub(super) trait FinalHandResults: Results + Sized {
     /// In the order of the kernel's endings.
     const ENDINGS: [ResultColumn<Self>; ENDINGS];
     const EXPECTED_CARDS: ResultColumn<Self>;
@@ -42,7 +42,7 @@ macro_rules! final_hand_results {
             }
         }
 
-        impl $crate::models::dealer::final_hand::FinalHand for $name {
+        impl $crate::models::dealer::final_hand::FinalHandResults for $name {
             const ENDINGS: [$crate::models::declare::ResultColumn<Self>; $crate::games::blackjack::ENDINGS] = [
                 Self::total_17, Self::total_18, Self::total_19, Self::total_20, Self::total_21, Self::blackjack, Self::bust,
             ];
@@ -53,7 +53,7 @@ macro_rules! final_hand_results {
 
 pub(super) use final_hand_results;
 
-pub(super) fn sums<R: FinalHand>(request: &Request<R>) -> Sums {
+pub(super) fn sums<R: FinalHandResults>(request: &Request<R>) -> Sums {
     Sums { endings: true, sizes: request.wants(R::EXPECTED_CARDS) }
 }
 
@@ -66,14 +66,14 @@ fn is_ending(ending: usize, count: FinalCount) -> bool {
     }
 }
 
-pub(super) fn set_fractions<K, R: FinalHand>(row: &mut Row<K, R>, figures: &ExactFigures, upcard: Option<Rank>) {
+pub(super) fn set_fractions<K, R: FinalHandResults>(row: &mut Row<K, R>, figures: &ExactFigures, upcard: Option<Rank>) {
     for (ending, result) in R::ENDINGS.into_iter().enumerate() {
         row.set_fraction(result, figures.chance(upcard, |count| is_ending(ending, count)));
     }
     row.set_fraction(R::EXPECTED_CARDS, figures.mean(upcard, |count| count.cards));
 }
 
-pub(super) fn set_played<K, R: FinalHand>(row: &mut Row<K, R>, ends: &Ends, trials: u64) {
+pub(super) fn set_played<K, R: FinalHandResults>(row: &mut Row<K, R>, ends: &Ends, trials: u64) {
     for (ending, result) in R::ENDINGS.into_iter().enumerate() {
         let hands = ends.count(|cards, total| is_ending(ending, FinalCount { cards, total }));
         row.set_played_share(result, Estimate::of_count(hands, trials));
@@ -82,4 +82,3 @@ pub(super) fn set_played<K, R: FinalHand>(row: &mut Row<K, R>, ends: &Ends, tria
     ends.kinds().for_each(|(cards, _, hands)| sizes.add_many(cards as f64, hands));
     row.set_played_mean(R::EXPECTED_CARDS, sizes.estimate(), (MOST_CARDS - 2) as f64);
 }
-

@@ -1,0 +1,147 @@
+//! How a table's cost is spread along its work order, which decides its chunks and its shards.
+
+use std::ops::Range;
+
+/// A chunk aims at this cost, and never holds many more rows than this.
+const CHUNK_NANOSECONDS: f64 = 2e6;
+const CHUNK_ROWS: u64 = 2048;
+
+/// A group is split between threads only if each gets this many times the shared work that it repeats.
+const OWN_WORK_PER_SHARED: f64 = 4.0;
+
+/// Of all the points in one stretch of work order, in rough nanoseconds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct BlockCost {
+    pub(super) shared: f64,
+    pub(super) own: f64,
+    /// Of any one point.
+    pub(super) most_rows: u64,
+}
+
+impl BlockCost {
+    #[inline]
+    pub(super) fn add(&mut self, other: Self) {
+        self.shared += other.shared;
+        self.own += other.own;
+        self.most_rows = self.most_rows.max(other.most_rows);
+    }
+}
+
+/// Within a block, every point is taken to cost the same.
+#[derive(Clone)]
+pub(crate) struct Costs {
+    points: u64,
+    /// How many neighbouring points are best kept together.
+    group: u64,
+    /// A whole number of groups.
+    pub(super) block_len: u64,
+    most_points_in_chunk: u64,
+    blocks: Vec<BlockCost>,
+    /// The cost before each block, and last the total.
+    before: Vec<f64>,
+}
+
+impl Costs {
+    /// No cost yet: [`Self::add`] it, and then [`Self::add_up`].
+    pub(super) fn new(points: u64, group: u64, most_blocks: u64, most_points_in_chunk: u64) -> Self {
+        let block_len = (points / group).div_ceil(most_blocks) * group;
+        let blocks = vec![BlockCost::default(); points.div_ceil(block_len) as usize];
+        Self { points, group, block_len, most_points_in_chunk, blocks, before: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, block: usize, cost: BlockCost) {
+        self.blocks[block].add(cost);
+    }
+
+    pub(super) fn add_up(&mut self) {
+        self.before = vec![0.0];
+        for (index, block) in self.blocks.iter().enumerate() {
+            self.before.push(self.before[index] + block.shared + block.own);
+        }
+    }
+
+    /// Keeps chunks small enough for points of so many rows anywhere, which a sample may have missed.
+    pub(super) fn allow_for_rows(&mut self, rows: u64) {
+        // A full set of the dealer's lanes still fits, and filters may leave far fewer rows than are listed.
+        self.most_points_in_chunk = self.most_points_in_chunk.min((16 * CHUNK_ROWS / rows).max(1));
+    }
+
+    pub(super) fn total(&self) -> f64 {
+        self.before[self.blocks.len()]
+    }
+
+    pub(crate) fn of(&self, work: Range<u64>) -> f64 {
+        self.until(work.end) - self.until(work.start)
+    }
+
+    fn positions_of(&self, block: usize) -> Range<u64> {
+        let start = block as u64 * self.block_len;
+        start..self.points.min(start.saturating_add(self.block_len))
+    }
+
+    fn points_in(&self, block: usize) -> u64 {
+        let positions = self.positions_of(block);
+        positions.end - positions.start
+    }
+
+    fn until(&self, position: u64) -> f64 {
+        if position >= self.points {
+            return self.total();
+        }
+        let block = (position / self.block_len) as usize;
+        let share = (position % self.block_len) as f64 / self.points_in(block) as f64;
+        self.before[block] + share * (self.before[block + 1] - self.before[block])
+    }
+
+    /// The position between two groups that comes nearest to having this cost before it.
+    pub(super) fn position_at(&self, cost: f64) -> u64 {
+        let block = self.before[..self.blocks.len()].partition_point(|&before| before <= cost).saturating_sub(1);
+        let share = (cost - self.before[block]) / (self.before[block + 1] - self.before[block]);
+        let groups = self.points_in(block) / self.group;
+        self.positions_of(block).start + groups.min((share * groups as f64).round() as u64) * self.group
+    }
+
+    /// How many points make a chunk that is only to be read back.
+    pub(crate) fn points_per_stored_chunk(&self) -> u64 {
+        self.points_that_fit(self.blocks.iter().map(|block| block.most_rows).max().unwrap_or(0))
+    }
+
+    fn points_that_fit(&self, rows_of_each: u64) -> u64 {
+        (CHUNK_ROWS / rows_of_each.max(1)).clamp(1, self.most_points_in_chunk)
+    }
+
+    /// Cuts work into chunks of about equal cost, keeping groups whole where that pays.
+    pub(crate) fn chunks(&self, work: Range<u64>) -> impl Iterator<Item = Range<u64>> + Send {
+        let mut start = work.start;
+        std::iter::from_fn(move || {
+            let chunk = start..self.end_of_chunk(start, work.end);
+            start = chunk.end;
+            Some(chunk).filter(|chunk| !chunk.is_empty())
+        })
+    }
+
+    fn end_of_chunk(&self, start: u64, end_of_work: u64) -> u64 {
+        // A chunk may run over many blocks, whose points each take their own share of its room.
+        let (mut end, mut room) = (start, 1.0);
+        while end < end_of_work {
+            let block = (end / self.block_len) as usize;
+            let (fit, left) = (self.points_per_chunk(block), end_of_work.min(self.positions_of(block).end) - end);
+            let taken = left.min((room * fit) as u64);
+            end += taken;
+            room -= taken as f64 / fit;
+            if taken < left {
+                let end_of_group = end - end % self.group;
+                return if end_of_group > start { end_of_group } else { end.max(start + 1) };
+            }
+        }
+        end
+    }
+
+    fn points_per_chunk(&self, block: usize) -> f64 {
+        let BlockCost { shared, own, most_rows } = self.blocks[block];
+        let group = self.group as f64;
+        let by_cost = CHUNK_NANOSECONDS * self.points_in(block) as f64 / (shared + own);
+        let worth_sharing = group.min(OWN_WORK_PER_SHARED * group * shared / own);
+        by_cost.max(worth_sharing).clamp(1.0, self.points_that_fit(most_rows) as f64)
+    }
+}
