@@ -39,6 +39,9 @@ pub(super) fn compose(view: &View, chart: &Chart, rows: &Rows, remarks: &mut Vec
             None => left_out += composer.add_series(&mut figure),
         }
         figure.references = composer.references(remarks);
+        if figure.kind.is_heatmap() {
+            figure.key.note += &wording::note_on_lines(schema, chart);
+        }
         remarks.extend(wording::mixed_units(schema, chart));
     }
     if left_out > 0 {

@@ -3,7 +3,7 @@
 use super::numbers::rounded;
 use crate::rows::{Datum, Field, Figure, Kind, Measure, NumberFormat, Role, Schema};
 use crate::value::Value;
-use crate::view::{Chart, ChartKind, View};
+use crate::view::{Chart, ChartKind, ReferenceLine, View};
 
 /// Whether a field's numbers read as percentages.
 pub(super) fn is_percent(field: &Field) -> bool {
@@ -138,4 +138,13 @@ pub(super) fn y_title(schema: &Schema, chart: &Chart) -> String {
         None if chart.kind == ChartKind::Heatmap => schema[chart.series[0]].header_in_words().to_owned(),
         None => values_title(schema, chart),
     }
+}
+
+/// Says what a heatmap's reference lines mark, in a sentence for each that has a label.
+pub(super) fn note_on_lines(schema: &Schema, chart: &Chart) -> String {
+    let sentence = |line: &ReferenceLine| {
+        let field = &schema[if line.is_on_x { chart.x } else { chart.series[0] }];
+        format!(" Dashed line ({}): {}.", phrase(field, &line.at), line.label.trim_end_matches('.'))
+    };
+    chart.lines.iter().filter(|line| !line.label.is_empty()).map(sentence).collect()
 }

@@ -1,18 +1,20 @@
 //! The marks of bar charts: side by side or stacked, standing or lying.
 
-use plotters::style::text_anchor::HPos;
-
-use super::colours::{WHITE, readable_on};
+use super::caption::Caption;
+use super::colours::WHITE;
 use super::extent::{Extents, Stacks};
 use super::pen::{Pen, error_bar};
 use super::plot::Plot;
 use super::theme::Theme;
 use crate::report::chart::figure::{Figure, Kind, Panel};
-use crate::report::chart::ink::{Area, Canvas, Font};
+use crate::report::chart::ink::{Area, Canvas, Font, Point};
 use crate::report::chart::numbers::NumberForm;
 
 /// The share of its slot that a group of bars fills.
 const GROUP_SHARE: f64 = 0.8;
+
+/// In pixels, at the default size.
+const WIDEST_BAR: f64 = 220.0;
 
 /// More bars than this are read as a shape, and get no figures.
 const MOST_FIGURES: usize = 400;
@@ -35,28 +37,60 @@ pub(super) fn widest_figure(figure: &Figure, extents: &Extents, font: Font) -> O
     Some(font.width(&form.write(extents.values.least)).max(font.width(&form.write(extents.values.most))))
 }
 
-pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, figure: &Figure, extents: &Extents, panel: &Panel) {
+/// How the bars of a slot share it. Widths are shares of the slot.
+struct Spacing {
+    slot_pixels: f64,
+    /// The width of all the slot's bars together.
+    group: f64,
+    /// From the middle of one bar to that of the next.
+    pitch: f64,
+    half_bar: f64,
+    /// The gaps between very thin bars would show as false stripes, so they have none.
+    has_gaps: bool,
+}
+
+impl Spacing {
+    fn new(plot: &Plot, figure: &Figure) -> Self {
+        let length = if plot.is_turned { plot.area.height() } else { plot.area.width() };
+        let (slot_pixels, bars) = (length / figure.x.scale.slots() as f64, side_by_side(figure) as f64);
+        let has_gaps = slot_pixels >= 6.0;
+        let widest_group = WIDEST_BAR * plot.theme.unit * bars / slot_pixels;
+        let group = if has_gaps { GROUP_SHARE.min(widest_group) } else { 1.0 };
+        let pitch = group / bars;
+        let half_bar = pitch * if has_gaps && bars > 1.0 { 0.47 } else { 0.5 };
+        Self { slot_pixels, group, pitch, half_bar, has_gaps }
+    }
+
+    /// Whether a figure of this width can stand at the end of each bar, clear of its neighbours.
+    fn has_room_for(&self, width: f64, plot: &Plot) -> bool {
+        let is_alone = self.pitch == self.group;
+        let room = self.slot_pixels * if is_alone { 0.95 } else { self.pitch };
+        room >= if plot.is_turned { plot.theme.figure().size } else { width + 2.0 * plot.theme.unit }
+    }
+}
+
+/// Draws the bars, and gives the figures to write on them.
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    plot: &Plot,
+    figure: &Figure,
+    extents: &Extents,
+    panel: &Panel,
+) -> Vec<Caption> {
     let (unit, font) = (plot.theme.unit, plot.theme.figure());
     let is_stacked = figure.kind == Kind::StackedBars;
-    let length = if plot.is_turned { plot.area.height() } else { plot.area.width() };
-    let slot_pixels = length / figure.x.scale.slots() as f64;
-    // The gaps between very thin bars would show as false stripes.
-    let group =
-        if slot_pixels < 6.0 { 1.0 } else { GROUP_SHARE.min(220.0 * unit * side_by_side(figure) as f64 / slot_pixels) };
-    let pitch = group / side_by_side(figure) as f64;
-    let half_bar = pitch * if side_by_side(figure) > 1 && slot_pixels >= 6.0 { 0.47 } else { 0.5 };
+    let spacing = Spacing::new(plot, figure);
+    let has_end_figures = widest_figure(figure, extents, font).is_some_and(|width| spacing.has_room_for(width, plot));
 
-    let room_for_figure = slot_pixels * if side_by_side(figure) == 1 { 0.95 } else { pitch };
-    let fits = |width: f64| room_for_figure >= if plot.is_turned { font.size } else { width + 2.0 * unit };
-    let end_figures = extents.figures.filter(|_| widest_figure(figure, extents, font).is_some_and(fits));
-
-    let (mut stacks, mut simulated) = (Stacks::default(), Vec::new());
+    let (mut stacks, mut simulated, mut captions) = (Stacks::default(), Vec::new(), Vec::new());
     for (index, (series, pen)) in panel.series.iter().zip(Pen::for_each_series(&figure.key, unit)).enumerate() {
-        let offset = if is_stacked { 0.0 } else { (index as f64 + 0.5) * pitch - group / 2.0 };
+        let offset = if is_stacked { 0.0 } else { (index as f64 + 0.5) * spacing.pitch - spacing.group / 2.0 };
         let mut last_drawn = None;
         for (slot, value) in series.present() {
-            let (middle, start) = (slot + offset, if is_stacked { stacks.add(slot, value) } else { 0.0 });
-            let bar = Area::between(plot.point(middle - half_bar, start), plot.point(middle + half_bar, start + value));
+            let middle = slot + offset;
+            let start = if is_stacked { stacks.add(slot, value) } else { 0.0 };
+            let sides = [middle - spacing.half_bar, middle + spacing.half_bar];
+            let bar = Area::between(plot.point(sides[0], start), plot.point(sides[1], start + value));
             // Many thin bars can fall on the same pixels.
             let pixels = [bar.left, bar.top, bar.right, bar.bottom].map(f64::round);
             if last_drawn.replace(pixels) == Some(pixels) {
@@ -65,19 +99,20 @@ pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, figure: &Figure, extents: &
             if value != 0.0 {
                 pen.fill(canvas, bar);
             }
-            if start != 0.0 && value != 0.0 && slot_pixels >= 6.0 {
-                let seam = [middle - half_bar, middle + half_bar].map(|edge| plot.point(edge, start));
-                canvas.line(&seam, unit, WHITE);
+            if start != 0.0 && value != 0.0 && spacing.has_gaps {
+                canvas.line(&sides.map(|side| plot.point(side, start)), unit, WHITE);
             }
             let error = series.simulated_at(slot);
-            simulated.extend(error.map(|bar| [bar.low(), bar.mean, bar.high()].map(|y| plot.point(middle, start + y))));
+            let error_heights = error.map(|error| [error.low(), error.mean, error.high()]);
+            simulated.extend(error_heights.map(|heights| heights.map(|y| plot.point(middle, start + y))));
 
-            if let Some(form) = extents.figures.filter(|_| is_stacked && error.is_none()) {
-                draw_figure_inside(canvas, bar, &form.write(value), font, pen);
-            } else if let Some(form) = end_figures {
-                let reach =
-                    error.map_or(value, |bar| if value < 0.0 { bar.low().min(value) } else { bar.high().max(value) });
-                draw_figure_at_end(canvas, plot, (middle, reach), value, form);
+            let Some(form) = extents.figures else { continue };
+            if is_stacked && error.is_none() {
+                captions.extend(caption_inside(bar, form.write(value), font, pen));
+            } else if has_end_figures {
+                let further = if value < 0.0 { f64::min } else { f64::max };
+                let reach = error_heights.into_iter().flatten().fold(value, further);
+                captions.push(caption_at_end(plot, plot.point(middle, reach), value, form));
             }
         }
     }
@@ -85,28 +120,23 @@ pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, figure: &Figure, extents: &
     for points in simulated {
         error_bar(canvas, points, plot.is_turned, unit);
     }
+    captions
 }
 
-/// Writes a figure on its part of a stack, if it fits there.
-fn draw_figure_inside(canvas: &mut Canvas, bar: Area, text: &str, font: Font, pen: Pen) {
-    let label = Area::around(bar.centre(), font.width(text) + 0.3 * font.size, 1.15 * font.size);
-    if bar.contains(label) {
-        // The patch clears the hatching from behind the text.
-        canvas.fill(label, pen.colour);
-        canvas.text(text, Font { colour: readable_on(pen.colour), ..font }, HPos::Center, bar.centre());
-    }
+/// A figure on its part of a stack, if it fits there.
+fn caption_inside(bar: Area, text: String, font: Font, pen: Pen) -> Option<Caption> {
+    let patch = Area::around(bar.centre(), font.width(&text) + 0.6 * font.size, 1.3 * font.size);
+    bar.contains(patch).then_some(Caption { text, patch, background: pen.colour })
 }
 
-fn draw_figure_at_end(canvas: &mut Canvas, plot: &Plot, end: (f64, f64), value: f64, form: NumberForm) {
+fn caption_at_end(plot: &Plot, (x, y): Point, value: f64, form: NumberForm) -> Caption {
     let (font, text) = (plot.theme.figure(), form.write(value));
-    let (width, (x, y)) = (font.width(&text), plot.point(end.0, end.1));
+    let width = font.width(&text);
     let outwards = if value < 0.0 { -1.0 } else { 1.0 };
     let centre = if plot.is_turned {
         (x + outwards * (0.4 * font.size + width / 2.0), y)
     } else {
         (x, y - outwards * 0.85 * font.size)
     };
-    // The patch keeps grid lines from striking the figure through.
-    canvas.fill(Area::around(centre, width, font.size), WHITE);
-    canvas.text(&text, font, HPos::Center, centre);
+    Caption { text, patch: Area::around(centre, width, font.size), background: WHITE }
 }

@@ -1,8 +1,8 @@
 //! The cells of a heatmap.
 
 use plotters::style::RGBColor;
-use plotters::style::text_anchor::HPos;
 
+use super::caption::Caption;
 use super::colours;
 use super::extent::{Extent, Extents};
 use super::plot::Plot;
@@ -47,7 +47,14 @@ fn visible_slots(count: usize, length: f64) -> impl Iterator<Item = (usize, [f64
     (0..count).step_by(stride).map(move |slot| (slot, [slot as f64 - 0.5, (slot + stride) as f64 - 0.5]))
 }
 
-pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, figure: &Figure, extents: &Extents, panel: &Panel) {
+/// Draws the cells, and gives what to write in them.
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    plot: &Plot,
+    figure: &Figure,
+    extents: &Extents,
+    panel: &Panel,
+) -> Vec<Caption> {
     let (columns, rows) = (figure.x.scale.slots(), figure.y.scale.slots());
     let (width, height) = (plot.area.width() / columns as f64, plot.area.height() / rows as f64);
     let (font, is_words) = (plot.theme.figure(), figure.kind == Kind::Words);
@@ -63,6 +70,7 @@ pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, figure: &Figure, extents: &
         Some(form) if !is_words => form.write(cell),
         _ => font.unwrapped(if names_fit { &entry(cell).name } else { &entry(cell).code }).text,
     };
+    let mut captions = Vec::new();
     for (row, [bottom, top]) in visible_slots(rows, plot.area.height()) {
         let cell = |column: usize| Some(panel.cells[row * columns + column]).filter(|cell| !cell.is_nan());
         let coloured = |(column, edges)| (cell(column), cell(column).map(colour), edges);
@@ -75,13 +83,11 @@ pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, figure: &Figure, extents: &
             let area = Area::between(plot.point(left, bottom), plot.point(right, top));
             canvas.fill(area.inset(seam), colour);
             if with_text {
-                canvas.text(
-                    &text(cell),
-                    Font { colour: colours::readable_on(colour), ..font },
-                    HPos::Center,
-                    area.centre(),
-                );
+                let text = text(cell);
+                let patch = Area::around(area.centre(), font.width(&text), 0.9 * font.size);
+                captions.push(Caption { text, patch, background: colour });
             }
         }
     }
+    captions
 }

@@ -4,6 +4,7 @@
 
 mod axis;
 mod bars;
+mod caption;
 mod colours;
 mod extent;
 mod fit;
@@ -18,6 +19,8 @@ mod plot;
 mod references;
 mod ruler;
 mod swatch;
+#[cfg(test)]
+mod tests;
 mod theme;
 
 pub(super) use extent::Extents;

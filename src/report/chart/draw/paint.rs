@@ -37,15 +37,21 @@ fn draw_panel(canvas: &mut Canvas, figure: &Figure, extents: &Extents, layout: &
     let theme = format.theme;
     let plot = Plot { area: *area, bottom: &layout.bottom, side: &layout.side, is_turned: format.is_turned, theme };
     canvas.text(&title.text, theme.panel_title(), HPos::Left, (area.left, area.top - theme.gap() - title.height / 2.0));
-    plot.draw_axes(canvas, index % format.columns == 0);
+    plot.draw_axes(canvas, index.is_multiple_of(format.columns));
     if matches!(figure.kind, Kind::Line | Kind::Scatter) && layout.side.ruler.crosses_zero() {
         plot.draw_zero_line(canvas);
     }
+    let mut captions = Vec::new();
     match figure.kind {
         Kind::Line => lines::draw_lines(canvas, &plot, figure, panel),
         Kind::Scatter => lines::draw_scatter(canvas, &plot, figure, panel),
-        Kind::Bars | Kind::StackedBars => bars::draw(canvas, &plot, figure, extents, panel),
-        Kind::Shades { .. } | Kind::Words => heatmap::draw(canvas, &plot, figure, extents, panel),
+        Kind::Bars | Kind::StackedBars => captions = bars::draw(canvas, &plot, figure, extents, panel),
+        Kind::Shades { .. } | Kind::Words => captions = heatmap::draw(canvas, &plot, figure, extents, panel),
     }
-    references::draw(canvas, &plot, &figure.references, index == 0);
+    references::draw_lines(canvas, &plot, &figure.references);
+    captions.iter().for_each(|caption| caption.draw(canvas, theme));
+    // In a heatmap, a label would hide cells wherever it stood, so the header names the lines instead.
+    if index == 0 && !figure.kind.is_heatmap() {
+        references::draw_labels(canvas, &plot, &figure.references);
+    }
 }

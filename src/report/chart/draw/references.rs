@@ -1,7 +1,6 @@
 //! Reference lines, and their labels.
 
-use plotters::style::text_anchor::HPos;
-
+use super::caption::Caption;
 use super::colours::{INK, WHITE};
 use super::plot::Plot;
 use crate::report::chart::figure::Reference;
@@ -11,12 +10,16 @@ use crate::report::chart::ink::{Area, Canvas, Point};
 const ALONG_LEVEL_LINE: [f64; 7] = [1.0, 0.0, 0.8, 0.2, 0.65, 0.35, 0.5];
 const ALONG_UPRIGHT_LINE: [f64; 7] = [0.0, 1.0, 0.15, 0.85, 0.3, 0.7, 0.5];
 
-pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, references: &[Reference], with_labels: bool) {
+pub(super) fn draw_lines(canvas: &mut Canvas, plot: &Plot, references: &[Reference]) {
     let unit = plot.theme.unit;
     for reference in references {
         canvas.dashed_line(&plot.line_at(reference.is_on_x, reference.at), 2.0 * unit, INK, &[7.0 * unit, 7.0 * unit]);
     }
-    for reference in references.iter().filter(|reference| with_labels && !reference.label.is_empty()) {
+}
+
+pub(super) fn draw_labels(canvas: &mut Canvas, plot: &Plot, references: &[Reference]) {
+    let unit = plot.theme.unit;
+    for reference in references.iter().filter(|reference| !reference.label.is_empty()) {
         let font = plot.theme.figure();
         let label = font.wrap(&reference.label, 0.48 * plot.area.width(), 3);
         let size = (label.width + 6.0 * unit, label.height);
@@ -24,8 +27,7 @@ pub(super) fn draw(canvas: &mut Canvas, plot: &Plot, references: &[Reference], w
         // A label goes where it covers least of the data and of the other labels.
         let fault = |place: &Area| (!plot.area.inset(-0.5).contains(*place), canvas.ink_in(place.inset(3.0 * unit)));
         if let Some(place) = places.into_iter().min_by_key(fault) {
-            canvas.fill(place, WHITE);
-            canvas.text(&label.text, font, HPos::Center, place.centre());
+            Caption { text: label.text, patch: place, background: WHITE }.draw(canvas, plot.theme);
         }
     }
 }
