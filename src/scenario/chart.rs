@@ -22,7 +22,9 @@ pub(crate) struct ChartSection {
     /// The chart is written as NAME.png.
     name: Typed,
     /// The kind of chart.
-    kind: ChartKind,
+    // An `Option`, so that a wrong kind does not hide the chart's other faults.
+    #[schemars(required)]
+    kind: Option<ChartKind>,
     /// The column along the bottom.
     x: Typed,
     /// The columns to draw; for a heatmap, the column down the side.
@@ -82,11 +84,16 @@ pub(super) fn read(
     let section = &chart.value;
     names.claim(&section.name, "png", errors);
     let (kind, span) = (section.kind, section.name.span.clone());
-    let is_heatmap = kind == ChartKind::Heatmap;
+    if kind.is_none() && chart.is_whole {
+        errors.push(
+            Fault::new("a chart needs `kind`", "add kind = \"line\", \"scatter\", \"bar\" or \"heatmap\"").at(&span),
+        );
+    }
+    let is_heatmap = kind == Some(ChartKind::Heatmap);
 
     let drawable = |name: &str| {
         let needed = "a column of numbers; a heatmap can show words";
-        field_that(schema, name, |field| is_heatmap || field.kind.is_numeric(), needed)
+        field_that(schema, name, |field| is_heatmap || kind.is_none() || field.kind.is_numeric(), needed)
     };
     let y = distinct_fields("y", &section.y.0, drawable, errors);
     let series = section.series.as_ref().map_or(&[][..], |series| &series.value.0);
@@ -109,7 +116,7 @@ pub(super) fn read(
     Some(Chart {
         name: section.name.text.clone(),
         span,
-        kind,
+        kind: kind?,
         title: section.title.clone(),
         x_title: section.x_title.clone(),
         y_title: section.y_title.clone(),
@@ -142,7 +149,7 @@ fn check_keys_suit_kind(section: &ChartSection, errors: &mut Diagnostics) {
         ("stack", section.stack.as_ref().map(|stack| &stack.span), &[Bar], "a bar chart"),
     ];
     for (key, span, kinds, kinds_in_words) in keys_for_some_kinds {
-        if let Some(span) = span.filter(|_| !kinds.contains(&section.kind)) {
+        if let Some(span) = span.filter(|_| section.kind.is_some_and(|kind| !kinds.contains(&kind))) {
             let cause = format!("this kind of chart does not take `{key}`");
             errors.push(
                 Fault::new(cause, format!("leave it out, or change `kind`: it is for {kinds_in_words}")).at(span),

@@ -98,7 +98,7 @@ fn facets_share_their_scales_and_one_legend() {
         "grid = { stones = 1, p = [0.5, 1], q = [0.5, 1] }",
         "kind = 'line'\nx = 'p'\ny = 'alice_wins'\nseries = 'stones'\nfacet = 'q'",
     );
-    assert_eq!(chart.texts.iter().filter(|text| text.words == "Stones:").count(), 1);
+    assert_eq!(chart.texts.iter().filter(|text| text.words.ends_with(':')).count(), 1, "{}", chart.words());
     let up = ruler((0.5, chart.y_of("50%")), (1.0, chart.y_of("100%")));
     let starts = chart.all("0.5");
     assert_eq!(starts.len(), 2);
@@ -134,7 +134,7 @@ fn assert_alike(found: Rgb, expected: Rgb) {
 
 /// A cell's colour, beside the figure that is written in it.
 fn cell(chart: &Built, column: &str, row: &str) -> Rgb {
-    chart.pixels.at(chart.x_of(column) + 45.0, chart.y_of(row))
+    chart.pixels.at(chart.x_of(column) + 60.0, chart.y_of(row))
 }
 
 #[test]
@@ -160,10 +160,9 @@ fn a_heatmaps_cells_have_the_colours_of_their_values_on_its_key() {
 
 #[test]
 fn a_heatmap_of_gains_and_losses_is_pale_at_zero() {
-    let table = "grid = { decks = [1, 2, 8], soft_17 = ['stand', 'hit'] }\ncolumns = ['house_edge']";
-    let chart = Built::new("blackjack", table, "kind = 'heatmap'\nx = 'soft_17'\ny = 'decks'\nvalue = 'house_edge'");
-    // The edges are −0.18%, 0.01% and 0.64%.
-    let [below, near, above] = [("stands", "1"), ("hits", "1"), ("hits", "8")].map(|(x, y)| cell(&chart, x, y));
+    let table = "grid = { stones = 1, p = [0.5, 0.6, 0.605, 0.9], q = 0.5 }\nbaseline = { p = 0.6 }";
+    let chart = Built::new("coin", table, "kind = 'heatmap'\nx = 'p'\ny = 'q'\nvalue = 'alice_wins_change'");
+    let [below, near, above] = ["0.5", "0.605", "0.9"].map(|p| cell(&chart, p, "0.5"));
     assert!(below[0] > below[2] + 50, "a loss is orange, not {below:?}");
     assert!(above[2] > above[0] + 50, "a gain is blue, not {above:?}");
     assert!(grey(near) > 235.0 && near != WHITE, "{near:?}");

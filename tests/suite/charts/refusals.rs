@@ -19,6 +19,7 @@ fn a_faulty_chart_is_refused_before_any_work() {
         ("kind = 'line'\nx = 'decks'\ny = 'upcard'", &["column of numbers"]),
         ("kind = 'heatmap'\nx = 'decks'\ny = 'upcard'", &["a `value`"]),
         ("kind = 'pie'\nx = 'deks'\ny = 'bust'\nsize = [10001, 500]", &["\"line\"", "mean `decks`", "10,000"]),
+        ("x = 'decks'\ny = 'bust'", &["`kind`", "add"]),
         ("kind = 'bar'\nx = 'decks'\ny = 'bust'\ny_scale = 'log'", &["does not take `y_scale`"]),
         (&format!("{scatter}\nstack = true"), &["does not take `stack`"]),
         (&format!("{scatter}\nfacet = 'peak'"), &["mean `peek`"]),

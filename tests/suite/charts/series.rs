@@ -54,9 +54,9 @@ fn an_action_has_one_colour_in_every_kind_of_chart() {
 
 #[test]
 fn cells_too_narrow_for_their_words_have_letters_that_the_legend_explains() {
-    let keys = "kind = 'heatmap'\nx = 'upcard'\ny = 'card_2'\nvalue = 'best'\nsize = [360, 600]";
+    let keys = "kind = 'heatmap'\nx = 'upcard'\ny = 'card_1'\nvalue = 'best'\nsize = [360, 600]";
     let chart =
-        Built::new("blackjack-hands", "grid = { decks = 1, card_1 = 6, card_2 = [5, 10], surrender = 'late' }", keys);
+        Built::new("blackjack-hands", "grid = { decks = 6, card_1 = [5, 10], card_2 = 5, surrender = 'late' }", keys);
     for (action, letter) in [("stand", "S"), ("hit", "H"), ("double", "D"), ("surrender", "R")] {
         let cells = chart.rows.iter().filter(|row| row["best"] == action).count();
         assert_eq!(chart.all(letter).len(), cells + 1, "{action} in {}", chart.words());

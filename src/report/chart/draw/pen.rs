@@ -26,8 +26,7 @@ enum Hatch {
     Upright,
 }
 
-const HATCHINGS: [&[Hatch]; 7] = [
-    &[],
+const HATCHINGS: [&[Hatch]; 6] = [
     &[Hatch::Rising],
     &[Hatch::Level],
     &[Hatch::Falling],
@@ -41,7 +40,7 @@ pub(super) struct Pen {
     pub(super) colour: RGBColor,
     /// The series' index in the legend.
     index: usize,
-    /// Counts through the hatchings, and then through them again with the lines closer together.
+    /// 0 is plain. From 1, it counts through the hatchings, and then through them again at another spacing.
     hatching: usize,
     unit: f64,
 }
@@ -90,11 +89,12 @@ impl Pen {
 
     pub(super) fn fill(self, canvas: &mut Canvas, area: Area) {
         canvas.fill(area, self.colour);
+        let Some(hatching) = self.hatching.checked_sub(1) else { return };
         let width = 2.0 * self.unit;
-        let spacing = self.unit * [12.0, 7.0, 18.0, 4.5][self.hatching / HATCHINGS.len() % 4];
+        let spacing = self.unit * [13.0, 7.0, 19.0, 4.5][hatching / HATCHINGS.len() % 4];
         let inside = area.inset(width / 2.0);
         if inside.width() > 0.0 && inside.height() > 0.0 {
-            for &hatch in HATCHINGS[self.hatching % HATCHINGS.len()] {
+            for &hatch in HATCHINGS[hatching % HATCHINGS.len()] {
                 hatch.lines(inside, spacing.max(2.0)).for_each(|ends| canvas.line(&ends, width, WHITE));
             }
         }
