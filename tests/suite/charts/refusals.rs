@@ -60,3 +60,14 @@ fn constant_empty_and_extreme_values_can_be_drawn() {
         }
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn eight_line_charts_of_a_million_points_fit_in_300_megabytes() {
+    let chart = |name| format!("[[table.chart]]\nname = 'c{name}'\nkind = 'line'\nx = 'stones'\ny = 'alice_wins'\n");
+    let table = "columns = ['wish']\ngrid = { stones = { from = 1, to = 1_000_000 }, p = 0.6, q = 0.5 }";
+    let project =
+        crate::support::Project::table("coin", &format!("{table}\n{}", (1..=8).map(chart).collect::<String>()));
+    project.run_after("ulimit -d 290000", "build --jobs 2").exits(0);
+    assert_eq!(project.files("output/r").keys().filter(|file| file.ends_with("narrow.png")).count(), 8);
+}

@@ -77,5 +77,10 @@ pub(super) fn readable_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
     // The light of a channel is close to the square of its value.
     let light = |channel: u8| f64::from(channel) * f64::from(channel) / (255.0 * 255.0);
     let luminance = 0.2126 * light(red) + 0.7152 * light(green) + 0.0722 * light(blue);
-    if luminance > 0.25 { INK } else { WHITE }
+    match luminance {
+        ..0.21 => WHITE,
+        // Only pure black has enough contrast with a middle tone.
+        ..0.5 => rgb(0),
+        _ => INK,
+    }
 }
