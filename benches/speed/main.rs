@@ -1,6 +1,7 @@
 //! `cargo bench` times our side of each job. Given the peers' paths, it checks that each peer gives
 //! the same numbers, and times the two in turn. docs/speed.md has the method and the figures.
 
+mod charts;
 mod costs;
 mod farmer;
 mod measure;
@@ -60,6 +61,7 @@ fn main() {
         ("released-tables", &|| released::tables(&desk, released)),
         ("released-reports", &|| released::reports(&desk, released)),
         ("released-memory", &|| released::memory(&desk, released)),
+        ("released-charts", &|| charts::lines(&desk, released)),
         ("scale-judge", &|| scaling::judge(&desk)),
         ("scale-rules", &|| scaling::rules(&desk)),
         ("scale-axes", &|| scaling::axes(&desk)),
