@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::error::{Diagnostics, Error, Fault, IoContext, Result, Source, quoted};
-use crate::games::coin::{Chance, Rules};
-use crate::models::coin::{DECLARATION, MOST_STONES, P, Q, STONES, chance};
+use crate::games::coin::{Chance, CoinRules};
+use crate::models::coin::{MOST_STONES, chance, coin_parameter};
 use crate::table::{Domain, Origin, Parameter};
 use crate::value::{Number, Value, digits};
 
@@ -81,10 +81,10 @@ impl Reader<'_> {
 
     /// The next case in any spelling: `Err` if the input has ended, and `None` if a number is bad.
     fn case(&mut self, case: i64, cases: i64) -> Result<Option<Case>, ()> {
-        let mut read = |field: usize, name: &str| {
-            self.number(&DECLARATION.parameters[field], || format!("{name} of case {case} of {cases}"))
+        let mut read = |parameter: &str, name: &str| {
+            self.number(coin_parameter(parameter), || format!("{name} of case {case} of {cases}"))
         };
-        let (stones, p, q) = (read(STONES, "n")?, read(P, "p")?, read(Q, "q")?);
+        let (stones, p, q) = (read("stones", "n")?, read("p", "p")?, read("q", "q")?);
         Ok(stones.zip(p.zip(q)).and_then(|(stones, (p, q))| Some((stones.as_whole()? as u64, chance(&p), chance(&q)))))
     }
 
@@ -111,7 +111,7 @@ impl Reader<'_> {
         for case in 1..=cases {
             let read = self.plain_case().map_or_else(|| self.case(case, cases), |plain| Ok(Some(plain)))?;
             if let Some((stones, alice, bob)) = read {
-                let rules = Rules { stones, alice, bob, alice_first: true, last_stone_wins: true, informed: false };
+                let rules = CoinRules { stones, alice, bob, alice_first: true, last_stone_wins: true, informed: false };
                 digits::write_fixed(out, rules.solve(false).map_or(0.0, |ending| ending.alice_wins), 6, 0, b'.');
                 out.push(b'\n');
             }

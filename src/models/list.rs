@@ -7,7 +7,7 @@ use crate::error::Fault;
 use crate::value::spelling;
 
 const FAMILIES: &[&[&dyn Model]] =
-    &[&[&coin::Coin], &[&dice::Dice, &dice_roll::DiceRoll], dealer::MODELS, blackjack::MODELS];
+    &[coin::MODELS, &[&dice::Dice, &dice_roll::DiceRoll], dealer::MODELS, blackjack::MODELS];
 
 pub static MODELS: [&dyn Model; total_len(FAMILIES)] = joined(FAMILIES);
 

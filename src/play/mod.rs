@@ -6,10 +6,12 @@
 pub mod blackjack;
 pub mod cards;
 pub mod coin;
+mod counts;
 pub mod dealer;
 pub mod dice;
 mod stream;
 mod tally;
 
+pub use counts::counts_below;
 pub use stream::{Seed, Stream};
 pub use tally::{Estimate, RatioTally, Tally};

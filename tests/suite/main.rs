@@ -6,6 +6,7 @@ mod cases;
 mod changes;
 mod charts;
 mod coin;
+mod coin_length;
 mod commands;
 mod datapackage;
 mod dealer;

@@ -32,3 +32,29 @@ pub fn solve(stones: u64, skills: [&BigRational; 2], last_stone_wins: bool, info
     }
     Some(figures)
 }
+
+/// For each flip from `stones` to `up_to`: its number, the chance that it ends the game, and who then wins.
+pub fn lengths(
+    stones: usize,
+    up_to: usize,
+    skills: [&BigRational; 2],
+    [alice_first, last_stone_wins, informed]: [bool; 3],
+) -> Vec<(usize, BigRational, &'static str)> {
+    let mut by_pile = vec![whole(0); stones + 1];
+    by_pile[stones] = whole(1);
+    let (mut ends, mut player) = (Vec::new(), usize::from(!alice_first));
+    for flip in 1..=up_to {
+        let skill = skills[player].clone();
+        let skill = if informed && skill < exact("1/2") { whole(1) - skill } else { skill };
+        let mut after = vec![whole(0); stones + 1];
+        for pile in 1..=stones {
+            let takes = if (pile % 2 == 1) == last_stone_wins { skill.clone() } else { whole(1) - &skill };
+            after[pile - 1] += &by_pile[pile] * &takes;
+            after[pile] += &by_pile[pile] * (whole(1) - takes);
+        }
+        let winner = if last_stone_wins { player } else { 1 - player };
+        ends.push((flip, after[0].clone(), ["alice", "bob"][winner]));
+        (by_pile, player) = (after, 1 - player);
+    }
+    ends.split_off(stones - 1)
+}

@@ -3,52 +3,30 @@
 //! Both players want the top stone on every other stone, so the game repeats in pairs of stones.
 //! Each pair shrinks the distance to a steady state by a ratio of at most 1/9.
 
-/// A chance beside its complement. Each is rounded from the exact value, since one taken from the
-/// other would lose digits.
-#[derive(Clone, Copy, Debug)]
-pub struct Chance {
-    /// That it happens.
-    pub yes: f64,
-    /// That it does not.
-    pub no: f64,
-}
-
-impl Chance {
-    fn reversed(self) -> Self {
-        Self { yes: self.no, no: self.yes }
-    }
-}
-
-/// One game.
-#[derive(Clone, Copy, Debug)]
-pub struct Rules {
-    /// The pile, at least 1.
-    pub stones: u64,
-    /// That Alice's flip lands as she wishes.
-    pub alice: Chance,
-    /// That Bob's flip lands as he wishes.
-    pub bob: Chance,
-    /// Whether Alice flips first.
-    pub alice_first: bool,
-    /// Whether taking the last stone wins.
-    pub last_stone_wins: bool,
-    /// Whether a player whose wishes mostly fail wishes for the other side.
-    pub informed: bool,
-}
+use super::rules::{Chance, CoinRules};
 
 /// How a game that is sure to end does so.
 #[derive(Clone, Copy, Debug)]
-pub struct Ending {
+pub struct CoinEnding<T = f64> {
     /// The chance that Alice wins.
-    pub alice_wins: f64,
+    pub alice_wins: T,
     /// The chance that Bob wins.
-    pub bob_wins: f64,
+    pub bob_wins: T,
     /// The mean number of flips, or 0 if it was not asked for.
-    pub expected_flips: f64,
+    pub expected_flips: T,
+}
+
+impl<T> CoinEnding<T> {
+    /// From the chances that the first player, and that the second, takes the last stone.
+    #[inline(always)]
+    pub(super) fn new<C>(rules: &CoinRules<C>, [first, second]: [T; 2], expected_flips: T) -> Self {
+        let (alice_wins, bob_wins) = if rules.alice_wins_on(1) { (first, second) } else { (second, first) };
+        Self { alice_wins, bob_wins, expected_flips }
+    }
 }
 
 /// The chances that the first and the second player flip next.
-type Turn = (f64, f64);
+type NextFlip = (f64, f64);
 
 /// One stone, by the chances that the first and the second player's flip takes it.
 #[derive(Clone, Copy)]
@@ -67,7 +45,7 @@ impl Stone {
         self.first.yes + self.first.no * self.second.yes
     }
 
-    fn turn_after(self, (first, second): Turn) -> Turn {
+    fn turn_after(self, (first, second): NextFlip) -> NextFlip {
         let goes = self.goes();
         (
             self.second.yes * (self.first.no * first + second) / goes,
@@ -75,30 +53,24 @@ impl Stone {
         )
     }
 
-    fn flips(self, (first, second): Turn) -> f64 {
+    fn flips(self, (first, second): NextFlip) -> f64 {
         (first * (1.0 + self.first.no) + second * (1.0 + self.second.no)) / self.goes()
     }
 
-    fn flips_with_next(self, turn: Turn) -> f64 {
+    fn flips_with_next(self, turn: NextFlip) -> f64 {
         self.flips(turn) + self.next().flips(self.turn_after(turn))
     }
 }
 
-impl Rules {
-    /// Whether both players wish to take the top stone.
-    #[inline]
-    pub fn wants_top_stone(&self) -> bool {
-        (self.stones % 2 == 1) == self.last_stone_wins
-    }
-
+impl CoinRules {
     /// `None` if the game never ends. It ends for certain or not at all.
     #[inline(always)]
-    pub fn solve(&self, count_flips: bool) -> Option<Ending> {
-        let takes = |skill: Chance| {
-            let skill = if self.informed && skill.yes < skill.no { skill.reversed() } else { skill };
-            if self.wants_top_stone() { skill } else { skill.reversed() }
+    pub fn solve(&self, count_flips: bool) -> Option<CoinEnding> {
+        let takes = |&control: &Chance| {
+            let control = if self.informed && control.yes < control.no { control.reversed() } else { control };
+            if self.wants_top_of(self.stones) { control } else { control.reversed() }
         };
-        let (first, second) = if self.alice_first { (self.alice, self.bob) } else { (self.bob, self.alice) };
+        let [first, second] = self.in_turn();
         let top = Stone { first: takes(first), second: takes(second) };
         let pairs = self.stones / 2;
         if top.goes() == 0.0 || (pairs > 0 && top.next().goes() == 0.0) {
@@ -107,11 +79,13 @@ impl Rules {
 
         let (mut turn, mut flips) = ((1.0, 0.0), 0.0);
         if pairs > 0 {
+            // Each pair of stones brings the turn nearer to `steady`, by `ratio`.
             let (first_alone, second_alone) = (top.first.yes * top.second.no, top.second.yes * top.first.no);
             let steady = (first_alone / (first_alone + second_alone), second_alone / (first_alone + second_alone));
             let ratio = first_alone * second_alone / (top.goes() * top.next().goes());
             let unsettled = power(ratio, pairs);
             if count_flips {
+                // The flips are as if this many pairs began on the first turn, and the rest on the steady one.
                 let early_pairs = (1.0 - unsettled) / (1.0 - ratio);
                 flips = (pairs as f64 - early_pairs) * top.flips_with_next(steady)
                     + early_pairs * top.flips_with_next(turn);
@@ -125,12 +99,7 @@ impl Rules {
 
         // Whoever would flip next did not take the last stone.
         let (second_took_last, first_took_last) = (turn.0.min(1.0), turn.1.min(1.0));
-        let (alice_wins, bob_wins) = if self.alice_first == self.last_stone_wins {
-            (first_took_last, second_took_last)
-        } else {
-            (second_took_last, first_took_last)
-        };
-        Some(Ending { alice_wins, bob_wins, expected_flips: flips })
+        Some(CoinEnding::new(self, [first_took_last, second_took_last], flips))
     }
 }
 

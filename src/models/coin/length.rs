@@ -1,0 +1,159 @@
+//! The model `coin-length`: on which flip the game ends.
+
+use super::parameters::{CoinParameters, Flipper, chance, check_fractions_fit};
+use super::winner::expected_flips;
+use crate::error::{Fault, counted, with_commas};
+use crate::games::coin::{CoinRules, FinalFlip};
+use crate::models::cache::Cache;
+use crate::models::declare::{keys, parameters, results};
+use crate::models::request::{Cost, Request, Trials};
+use crate::models::typed::{JobOf, TypedModel};
+use crate::play::{self, Estimate, counts_below};
+use crate::value::Number;
+
+/// A point's rows are in memory together.
+const MOST_FLIPS: i64 = 1_000_000;
+
+parameters! {
+    pub(crate) struct LengthParameters {
+        coin: CoinParameters = group,
+        /// The longest game that has a row. It cannot be below `stones`.
+        up_to: u64 = "Most flips".within(1, MOST_FLIPS).or("100").setting_size().counting("up to 1 flip", "up to {} flips"),
+    }
+}
+
+keys! {
+    pub(crate) struct Flips {
+        /// The length of the game, from `stones` to `up_to`.
+        flips: u64 = "Flips".within(1, MOST_FLIPS).counting("1 flip", "{} flips"),
+    }
+}
+
+results! {
+    pub(crate) struct OfLength {
+        /// The chance that this flip ends the game.
+        chance: f64 as Chance = "Chance of ending here".with_fraction(),
+        /// The chance that this flip or an earlier one ends the game.
+        at_most: f64 as Chance = "Chance of ending by here".with_fraction(),
+        /// Who wins if this flip ends the game.
+        winner: Flipper = "Winner",
+    }
+}
+
+/// A game, followed for so many flips.
+pub(crate) struct Followed {
+    rules: CoinRules<Number>,
+    up_to: u64,
+}
+
+impl Followed {
+    /// Where a row stands among all the point's rows.
+    fn index(&self, Flips { flips }: Flips) -> usize {
+        (flips - self.rules.stones) as usize
+    }
+
+    fn rows(&self) -> u64 {
+        self.up_to - self.rules.stones + 1
+    }
+
+    /// About how many piles are weighed, over all the flips.
+    fn piles(&self) -> f64 {
+        // Only the piles within some 40 standard deviations of the likeliest have a chance that a double can hold.
+        let not_negligible = 40.0 * (self.up_to as f64).sqrt();
+        self.up_to as f64 * not_negligible.min(self.rules.stones.min(self.rows()) as f64)
+    }
+
+    fn nanoseconds(&self) -> f64 {
+        10_000.0 + 40.0 * self.up_to as f64 + 6.0 * self.piles()
+    }
+}
+
+pub(crate) struct CoinLength;
+
+impl TypedModel for CoinLength {
+    const NAME: &'static str = "coin-length";
+    const ABOUT: &'static str = "How long the coin game lasts: the chance that each flip ends it, and who then wins.";
+
+    type Parameters = LengthParameters;
+    type Game = Followed;
+    type Keys = Flips;
+    type Results = OfLength;
+
+    fn most_rows(parameters: &LengthParameters, request: &Request<OfLength>) -> Result<u64, Fault> {
+        let (stones, up_to) = (parameters.coin.stones, parameters.up_to);
+        if up_to < stones {
+            return Ok(1);
+        }
+        if request.wants_any_fraction() {
+            check_fractions_fit("up_to", up_to)?;
+        }
+        if up_to * stones > request.max_work {
+            let [flips, stones, work, limit] = [up_to, stones, up_to * stones, request.max_work].map(with_commas);
+            return Err(Fault::new(
+                format!(
+                    "the game's length takes {flips} flips × {stones} stones = {work} steps, over the limit of {limit}"
+                ),
+                "lower `up_to` or `stones`, or raise the limit with --max-work",
+            ));
+        }
+        Ok(up_to - stones + 1)
+    }
+
+    fn game(LengthParameters { coin, up_to }: LengthParameters) -> Result<Followed, Fault> {
+        if up_to < coin.stones {
+            let (pile, flips) = (counted(coin.stones, "stone"), with_commas(up_to));
+            let cause =
+                format!("`up_to` is {flips}, but a pile of {pile} takes at least as many flips as it has stones");
+            return Err(Fault::new(cause, "raise `up_to`, or lower `stones`"));
+        }
+        Ok(Followed { rules: coin.rules(), up_to })
+    }
+
+    fn list_rows(game: &Followed, mut add: impl FnMut(Flips)) {
+        (game.rules.stones..=game.up_to).for_each(|flips| add(Flips { flips }));
+    }
+
+    fn cost(game: &Followed, request: &Request<OfLength>) -> Cost {
+        let exact = 150.0 * game.piles() + 10_000.0 * game.rows() as f64;
+        Cost { shared: 0.0, own: game.nanoseconds() + if request.wants_any_fraction() { exact } else { 0.0 } }
+    }
+
+    fn draws_per_trial(game: &Followed, _: &[Flips]) -> f64 {
+        expected_flips(game.rules.with_chances(chance)).min(game.up_to as f64)
+    }
+
+    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<OfLength>, _: &mut Cache) {
+        for job in jobs {
+            let game = &job.game;
+            let progress = job.progress.of(game.nanoseconds());
+            let lengths = game.rules.with_chances(Number::to_ratio).lengths(game.up_to, progress);
+            for mut row in job.rows.each() {
+                let FinalFlip { chance, at_most } = lengths[game.index(row.keys)];
+                let winner = if game.rules.alice_wins_on(row.keys.flips) { Flipper::Alice } else { Flipper::Bob };
+                row.set(OfLength { chance, at_most, winner });
+            }
+        }
+    }
+
+    fn add_fractions(job: &mut JobOf<Self>, _: &Request<OfLength>, _: &mut Cache) {
+        let game = &job.game;
+        let lengths = game.rules.with_chances(Number::to_ratio).exact_lengths(game.up_to);
+        for mut row in job.rows.each() {
+            let FinalFlip { chance, at_most } = lengths[game.index(row.keys)].clone();
+            row.set_fraction(OfLength::chance, chance);
+            row.set_fraction(OfLength::at_most, at_most);
+        }
+    }
+
+    fn simulate(job: &mut JobOf<Self>, trials: &Trials<OfLength>, _: &mut Cache) {
+        let game = &job.game;
+        let (rules, mut stream) = (game.rules.with_chances(chance), trials.seed.stream(&[]));
+        let games = (0..trials.count).filter_map(|_| play::coin::play(&rules, game.up_to, &mut stream));
+        let before = counts_below(game.rows() as usize, games.map(|(_, flips)| game.index(Flips { flips })));
+        for mut row in job.rows.each() {
+            let index = game.index(row.keys);
+            row.set_played_share(OfLength::chance, Estimate::of_count(before[index + 1] - before[index], trials.count));
+            row.set_played_share(OfLength::at_most, Estimate::of_count(before[index + 1], trials.count));
+        }
+    }
+}
