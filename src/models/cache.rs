@@ -2,14 +2,10 @@
 
 use std::any::Any;
 
-use crate::games::dice::{Distribution, Game, Roll};
-
 /// Holds at most one value of each type. It lasts for one table.
 #[derive(Default)]
 pub struct Cache {
     entries: Vec<Box<dyn Any + Send>>,
-    pub(super) distribution: Option<(Roll, Distribution)>,
-    pub(super) dice_game: Option<Game>,
 }
 
 /// Work, and what it was done for.

@@ -2,12 +2,11 @@
 
 use super::any::Model;
 use super::declare::{joined, total_len};
-use super::{blackjack, coin, dealer, dice, dice_roll};
+use super::{blackjack, coin, dealer, dice};
 use crate::error::Fault;
 use crate::value::spelling;
 
-const FAMILIES: &[&[&dyn Model]] =
-    &[coin::MODELS, &[&dice::Dice, &dice_roll::DiceRoll], dealer::MODELS, blackjack::MODELS];
+const FAMILIES: &[&[&dyn Model]] = &[coin::MODELS, dice::MODELS, dealer::MODELS, blackjack::MODELS];
 
 pub static MODELS: [&dyn Model; total_len(FAMILIES)] = joined(FAMILIES);
 

@@ -18,7 +18,6 @@ pub(crate) mod card_file;
 pub mod coin;
 mod dealer;
 mod dice;
-mod dice_roll;
 pub(crate) mod rule_codes;
 pub mod shoe;
 mod shorthand;

@@ -13,6 +13,7 @@ const MOST_DENOMINATOR_BITS: u64 = 32_768;
 pub struct Weights {
     typed: Vec<Number>,
     common_denominator: BigInt,
+    bits: u64,
 }
 
 impl Weights {
@@ -44,11 +45,18 @@ impl Weights {
                 return Err(Fault::new(cause, "write the weights as decimals"));
             }
         }
-        Ok(Self { typed, common_denominator })
+        let greatest = typed.iter().max().expect("some weight is above zero");
+        let bits = common_denominator.bits() + greatest.to_ratio().ceil().numer().bits();
+        Ok(Self { typed, common_denominator, bits })
     }
 
     pub fn typed(&self) -> &[Number] {
         &self.typed
+    }
+
+    /// About how many bits the greatest of [`Self::whole`] has.
+    pub fn bits(&self) -> u64 {
+        self.bits
     }
 
     /// Whole numbers in the same proportions.

@@ -4,8 +4,8 @@ use crate::oracle::dice::{Game, random_die, sum_of_dice};
 use crate::oracle::exact;
 use crate::support::{Project, Random, assert_chance, number, table, unrounded};
 
-const WINNERS: [&str; 4] = ["closest", "not_over", "not_over_or_lowest", "not_over_or_reroll"];
-const INDIFFERENT: [&str; 3] = ["lowest", "highest", "random"];
+pub const WINNERS: [&str; 4] = ["closest", "not_over", "not_over_or_lowest", "not_over_or_reroll"];
+pub const INDIFFERENT: [&str; 3] = ["lowest", "highest", "random"];
 
 /// A roll's settings, its lowest outcome, and its chances.
 type Roll = (String, usize, Vec<BigRational>);
@@ -122,14 +122,6 @@ fn random_games_with_fixed_picks_agree_with_the_oracle() {
             (players, random.pick(&WINNERS), repeats, random.pick(&INDIFFERENT)),
             &fixed,
         );
-    }
-}
-
-#[test]
-fn a_roll_too_large_for_the_table_of_gaps_is_solved_consistently() {
-    // The first row's best answer comes from the sweep over pairs, and `win` from a direct search.
-    for row in unrounded("dice", "faces=4100") {
-        assert_eq!((&row["pick"], &row["win"]), (&row["best_pick"], &row["best_win"]));
     }
 }
 

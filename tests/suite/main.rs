@@ -6,11 +6,14 @@ mod cases;
 mod changes;
 mod charts;
 mod coin;
+mod coin_dice_fractions;
 mod coin_length;
 mod commands;
 mod datapackage;
 mod dealer;
 mod dice;
+mod dice_notation;
+mod dice_pruning;
 mod errors;
 #[cfg(unix)]
 mod examples;

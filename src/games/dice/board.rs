@@ -1,104 +1,172 @@
 //! What a pick is worth once its neighbours are known.
+//!
+//! A later pick never raises an earlier one's chance: it can only take outcomes away, share them,
+//! or, under a reroll, make more rolls count. All pruning rests on that.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use num_bigint::BigInt;
-use num_integer::Integer;
-use num_rational::Ratio;
-use num_traits::{One, ToPrimitive, Zero};
+use num_rational::BigRational;
+use num_traits::{One, ToPrimitive};
 
-use super::masses::{Masses, Sum, WHOLE};
+use super::masses::{MassSum, Masses, SLACK, WHOLE, share};
+use super::midpoints::{self, Midpoints};
 use super::picks::{Picks, Seat};
-use super::{Distribution, Indifferent, Rules, Winner};
+use super::roll::Distribution;
+use super::rules::{DiceRules, Indifferent, Winner};
+use super::slopes::Slopes;
+use super::tails::{Tails, WHOLE_TAIL};
+use super::unreduced::Unreduced;
 
-/// One player's share of an outcome that this many players win together.
-const SHARE: [i8; 8] = [0, WHOLE, WHOLE / 2, WHOLE / 3, WHOLE / 4, WHOLE / 5, WHOLE / 6, 0];
+/// The rough value of having nothing to pick. It is below all others, and safe to add to.
+pub(super) const NO_PICK: i64 = i64::MIN / 4;
 
-pub struct Board {
-    pub rules: Rules,
-    pub masses: Masses,
-    /// The leading digit of the weight below each doubled midpoint between two lone players, and last of all the weight.
-    below_midpoint: Vec<i64>,
+pub(super) struct Board {
+    pub(super) rules: DiceRules,
+    pub(super) masses: Masses,
+    /// Two rough values that differ by more than this show the true order.
+    pub(super) slack: i64,
+    /// These two are empty unless the nearest pick wins.
+    pub(super) midpoints: Midpoints,
+    pub(super) slopes: Slopes,
+    /// Empty unless the number is rolled again.
+    tails: Tails,
 }
 
-/// A seat with the leading digit of its weight, which settles most comparisons.
+/// A seat with its rough value, which settles most comparisons.
 #[derive(Clone, Copy, Default)]
-pub struct Standing {
-    pub seat: Seat,
-    pub rough: i64,
+pub(super) struct Standing {
+    pub(super) seat: Seat,
+    pub(super) rough: i64,
+}
+
+impl Standing {
+    #[inline(always)]
+    pub(super) fn pick(self) -> u16 {
+        self.seat.own.pick
+    }
 }
 
 impl Board {
-    pub fn new(rules: Rules) -> Self {
-        let masses = Masses::new(Distribution::new(&rules.roll));
-        let below = (0..2 * masses.outcomes() - 1).map(|midpoint| Self::between(0, midpoint, [0, 1, 1]));
-        let below_midpoint = below.chain([masses.at_least(0)]).map(|weight| masses.rough(weight)).collect();
-        Self { rules, masses, below_midpoint }
+    pub(super) fn new(rules: DiceRules) -> Self {
+        let below = Distribution::new(&rules.roll).into_weights_below();
+        let rerolls = rules.winner == Winner::NotOverOrReroll;
+        let tails = if rerolls { Tails::new(&below) } else { Tails::default() };
+        let masses = Masses::new(below);
+        let most_on_one_number = if rules.repeats { rules.players as u16 - 1 } else { 1 };
+        let (midpoints, slopes) = match rules.winner {
+            Winner::Closest => (Midpoints::new(&masses, most_on_one_number), Slopes::new(&masses, rules.indifferent)),
+            _ => Default::default(),
+        };
+        let slack = if rerolls { SLACK } else { masses.slack };
+        Self { rules, masses, slack, midpoints, slopes, tails }
     }
 
-    pub fn prefers_highest(&self) -> bool {
+    #[inline(always)]
+    pub(super) fn outcomes(&self) -> u16 {
+        self.masses.outcomes()
+    }
+
+    #[inline(always)]
+    pub(super) fn players_left(&self, picks: Picks) -> usize {
+        self.rules.players - picks.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn prefers_highest(&self) -> bool {
         self.rules.indifferent == Indifferent::Highest
     }
 
-    /// The numbers that the next player may pick, lowest first.
-    pub fn open_picks(&self, picks: Picks) -> impl DoubleEndedIterator<Item = u16> + use<> {
-        let repeats = self.rules.repeats;
-        (0..self.masses.outcomes()).filter(move |pick| repeats || !picks.sorted().contains(pick))
+    /// The weight that a seat wins as the nearest, if its players stood on every number from their own to `up_to`.
+    #[inline(always)]
+    pub(super) fn nearest_weight(&self, Seat { below, own, above, .. }: Seat, up_to: u16) -> MassSum {
+        let low = if below.is_nobody() { 0 } else { below.pick + own.pick };
+        let high = if above.is_nobody() { 2 * (self.outcomes() - 1) } else { up_to + above.pick };
+        midpoints::between(low, high, [below.count, own.count, above.count])
     }
 
-    /// The weight between two midpoints, each given doubled. An outcome right on a midpoint is
-    /// shared with the players on its other side.
+    /// The outcomes that a seat wins by not being over.
     #[inline(always)]
-    pub fn between(low: u16, high: u16, [below, own, above]: [u16; 3]) -> Sum {
-        let [on_low, inside, on_high] = [own + below, own, own + above].map(|players| SHARE[usize::from(players) % 8]);
-        Sum {
-            at: [low.div_ceil(2), low / 2 + 1, high.div_ceil(2), high / 2 + 1],
-            times: [-on_low, on_low - inside, inside - on_high, on_high],
-        }
+    fn run(&self, Seat { below, own, above, .. }: Seat) -> Range<u16> {
+        let from = if below.is_nobody() && self.rules.winner == Winner::NotOverOrLowest { 0 } else { own.pick };
+        let until = if above.is_nobody() { self.outcomes() } else { above.pick };
+        from..until
     }
 
     /// The weight that a seat wins.
     #[inline(always)]
-    fn weight(&self, Seat { below, own, above, .. }: Seat) -> Sum {
-        let outcomes = self.masses.outcomes();
+    fn weight(&self, seat: Seat) -> MassSum {
         if self.rules.winner == Winner::Closest {
-            let low = if below.count == 0 { 0 } else { below.pick + own.pick };
-            let high = if above.count == 0 { 2 * (outcomes - 1) } else { own.pick + above.pick };
-            return Self::between(low, high, [below.count, own.count, above.count]);
+            return self.nearest_weight(seat, seat.own.pick);
         }
-        let from = if below.count == 0 && self.rules.winner == Winner::NotOverOrLowest { 0 } else { own.pick };
-        let until = if above.count == 0 { outcomes } else { above.pick };
-        let share = SHARE[usize::from(own.count) % 8];
-        Sum { at: [from, 0, 0, until], times: [-share, 0, 0, share] }
+        let (run, share) = (self.run(seat), share(seat.own.count));
+        MassSum { at: [run.start, 0, 0, run.end], times: [-share, 0, 0, share] }
     }
 
     /// The lowest and highest outcome on which a seat wins or shares.
-    pub fn wins_on(&self, seat: Seat) -> (u16, u16) {
-        let at = self.weight(seat).at;
-        (at[0], at[3] - 1)
+    pub(super) fn wins_on(&self, seat: Seat) -> (u16, u16) {
+        let [from, .., until] = self.weight(seat).at;
+        (from, until - 1)
     }
 
+    /// The rough value of winning `from..until` alone, where `lowest` is the lowest pick of all.
     #[inline(always)]
-    pub fn standing(&self, seat: Seat) -> Standing {
-        let Seat { below, own, above, .. } = seat;
-        if self.rules.winner != Winner::Closest || (below.count | own.count | above.count) > 1 {
-            return Standing { seat, rough: self.masses.rough(self.weight(seat)) };
+    pub(super) fn rough_run(&self, from: u16, until: u16, lowest: u16) -> i64 {
+        i64::from(WHOLE) * self.unshared(from..until, lowest)
+    }
+
+    /// The most that a rough value can still be, once there is a pick at or under `pick` besides the `lowest`.
+    #[inline(always)]
+    pub(super) fn diluted(&self, rough: i64, lowest: u16, pick: u16) -> i64 {
+        if self.rules.winner != Winner::NotOverOrReroll || pick >= lowest || rough == NO_PICK {
+            return rough;
         }
-        let from = if below.count == 0 { 0 } else { self.below_midpoint[usize::from(below.pick + own.pick)] };
-        let until = if above.count == 0 { self.below_midpoint.len() - 1 } else { usize::from(own.pick + above.pick) };
-        Standing { seat, rough: self.below_midpoint[until] - from }
+        let still_counting = self.tails.share(lowest, self.outcomes(), pick);
+        (i128::from(rough) * i128::from(still_counting) / i128::from(WHOLE_TAIL)) as i64 + self.slack
     }
 
-    /// Whether two chances are shares of different wholes.
     #[inline(always)]
-    fn rerolls_differ(&self, a: Seat, b: Seat) -> bool {
-        self.rules.winner == Winner::NotOverOrReroll && a.lowest != b.lowest
+    fn unshared(&self, run: Range<u16>, lowest: u16) -> i64 {
+        match self.rules.winner {
+            Winner::NotOverOrReroll => self.tails.share(run.start, run.end, lowest),
+            _ => self.masses.rough_below(run.end) - self.masses.rough_below(run.start),
+        }
+    }
+
+    /// The rough weight of the outcomes below this one.
+    #[inline(always)]
+    pub(super) fn below(&self, outcome: u16) -> i64 {
+        i64::from(WHOLE) * self.masses.rough_below(outcome)
+    }
+
+    #[inline(always)]
+    pub(super) fn standing(&self, seat: Seat) -> Standing {
+        let rough = match self.rules.winner {
+            Winner::Closest if seat.own.count == 1 => self.midpoints.won(seat.below, seat.own.pick, seat.above),
+            Winner::Closest => self.masses.rough(self.nearest_weight(seat, seat.own.pick)),
+            _ => i64::from(share(seat.own.count)) * self.unshared(self.run(seat), seat.lowest),
+        };
+        Standing { seat, rough }
+    }
+
+    /// Whether the first of two rough values is certainly the smaller.
+    #[inline(always)]
+    pub(super) fn is_behind(&self, rough: i64, other: i64) -> bool {
+        rough + self.slack < other
+    }
+
+    /// Whether a ceiling is certainly below a rough value. It can be the difference of two rough
+    /// values, so it is given the slack twice.
+    #[inline(always)]
+    pub(super) fn is_ruled_out(&self, ceiling: i64, best: i64) -> bool {
+        self.is_behind(ceiling + self.slack, best)
     }
 
     /// The exact order of two chances.
     #[inline(always)]
-    pub fn compare(&self, a: Standing, b: Standing) -> Ordering {
-        if (a.rough - b.rough).abs() > self.masses.slack && !self.rerolls_differ(a.seat, b.seat) {
+    pub(super) fn compare(&self, a: Standing, b: Standing) -> Ordering {
+        if (a.rough - b.rough).abs() > self.slack || self.slack == 0 {
             a.rough.cmp(&b.rough)
         } else {
             self.compare_closely(a.seat, b.seat)
@@ -109,7 +177,7 @@ impl Board {
     #[inline(never)]
     fn compare_closely(&self, a: Seat, b: Seat) -> Ordering {
         let masses = &self.masses;
-        if self.rerolls_differ(a, b) {
+        if self.rules.winner == Winner::NotOverOrReroll && a.lowest != b.lowest {
             masses.compare_ratios(self.weight(a), masses.at_least(a.lowest), self.weight(b), masses.at_least(b.lowest))
         } else {
             masses.compare(self.weight(a), self.weight(b))
@@ -118,99 +186,50 @@ impl Board {
 
     /// Whether a player who is never in doubt takes `a` rather than `b`.
     #[inline(always)]
-    pub fn prefers(&self, a: Standing, b: Standing) -> bool {
+    pub(super) fn prefers(&self, a: Standing, b: Standing) -> bool {
         match self.compare(a, b) {
-            Ordering::Equal => (a.seat.own.pick > b.seat.own.pick) == self.prefers_highest(),
+            Ordering::Equal => (a.pick() > b.pick()) == self.prefers_highest(),
             order => order == Ordering::Greater,
         }
     }
 
+    /// The one that such a player takes, of two picks that may be missing.
+    #[inline(always)]
+    pub(super) fn better(&self, a: Option<Standing>, b: Option<Standing>) -> Option<Standing> {
+        match (a, b) {
+            (Some(a), Some(b)) => Some(if self.prefers(b, a) { b } else { a }),
+            _ => a.or(b),
+        }
+    }
+
     /// The total chance of some seats, in a unit that [`Self::chance`] undoes.
-    pub fn exact(&self, seats: impl IntoIterator<Item = Seat>) -> Fraction {
+    pub(super) fn exact(&self, seats: impl IntoIterator<Item = Seat>) -> Unreduced {
         if self.rules.winner != Winner::NotOverOrReroll {
-            return Fraction {
-                top: self.masses.exact(seats.into_iter().map(|seat| self.weight(seat))),
-                bottom: BigInt::one(),
-            };
+            let top = self.masses.exact(seats.into_iter().map(|seat| self.weight(seat)));
+            return Unreduced { top, bottom: BigInt::one() };
         }
         let seats: Vec<Seat> = seats.into_iter().collect();
-        seats.chunk_by(|a, b| a.lowest == b.lowest).fold(Fraction::zero(), |total, alike| {
+        seats.chunk_by(|a, b| a.lowest == b.lowest).fold(Unreduced::zero(), |total, alike| {
             let top = self.masses.exact(alike.iter().map(|&seat| self.weight(seat)));
-            total.plus(&Fraction { top, bottom: self.masses.exact([self.masses.at_least(alike[0].lowest)]) })
+            let bottom = self.masses.exact([self.masses.at_least(alike[0].lowest)]);
+            total.plus(&Unreduced { top, bottom })
         })
     }
 
-    /// The nearest double.
-    pub fn chance(&self, Fraction { top, bottom }: &Fraction) -> f64 {
-        let unit = match self.rules.winner {
-            Winner::NotOverOrReroll => BigInt::one(),
-            _ => self.masses.exact([self.masses.at_least(0)]),
+    /// The rough value of an exact one.
+    pub(super) fn rough_of(&self, Unreduced { top, bottom }: &Unreduced) -> i64 {
+        let rough = match self.rules.winner {
+            Winner::NotOverOrReroll => top * (i64::from(WHOLE) * WHOLE_TAIL) / bottom,
+            _ => self.masses.leading_digit(top / bottom),
         };
-        Ratio::new_raw(top.clone(), bottom * unit).to_f64().unwrap_or(0.0)
-    }
-}
-
-/// A fraction that is never reduced: most are compared once and dropped.
-#[derive(Clone)]
-pub struct Fraction {
-    top: BigInt,
-    bottom: BigInt,
-}
-
-impl Fraction {
-    pub fn zero() -> Self {
-        Self { top: BigInt::zero(), bottom: BigInt::one() }
+        rough.to_i64().expect("a chance is at most 1")
     }
 
-    pub fn plus(self, other: &Self) -> Self {
-        if other.top.is_zero() {
-            return self;
+    /// An exact value as a chance, not yet in lowest terms.
+    pub(super) fn chance(&self, Unreduced { top, bottom }: Unreduced) -> BigRational {
+        match self.rules.winner {
+            Winner::NotOverOrReroll => BigRational::new_raw(top, bottom),
+            _ => BigRational::new_raw(top, bottom * self.masses.exact([self.masses.at_least(0)])),
         }
-        if self.top.is_zero() {
-            return other.clone();
-        }
-        if self.bottom == other.bottom {
-            return Self { top: self.top + &other.top, ..self };
-        }
-        let common = self.bottom.gcd(&other.bottom);
-        let (own_factor, other_factor) = (&other.bottom / &common, &self.bottom / &common);
-        Self { top: self.top * &own_factor + &other.top * other_factor, bottom: self.bottom * own_factor }
-    }
-
-    pub fn over(self, count: usize) -> Self {
-        Self { bottom: self.bottom * count, ..self }
-    }
-
-    pub fn compare(&self, other: &Self) -> Ordering {
-        (&self.top * &other.bottom).cmp(&(&other.top * &self.bottom))
-    }
-}
-
-/// Every pick that ties for the greatest value, in the order offered.
-pub struct Leaders<T> {
-    pub picks: Vec<u16>,
-    pub value: Option<T>,
-}
-
-impl<T> Leaders<T> {
-    pub fn new() -> Self {
-        Self { picks: Vec::new(), value: None }
-    }
-
-    #[inline(always)]
-    pub fn offer(&mut self, pick: u16, value: T, compare: impl FnOnce(&T, &T) -> Ordering) {
-        match self.value.as_ref().map_or(Ordering::Greater, |best| compare(&value, best)) {
-            Ordering::Less => {}
-            Ordering::Equal => self.picks.push(pick),
-            Ordering::Greater => {
-                self.picks.clear();
-                self.picks.push(pick);
-                self.value = Some(value);
-            }
-        }
-    }
-
-    pub fn finish(self) -> (Vec<u16>, T) {
-        (self.picks, self.value.expect("every player has a number to pick"))
     }
 }

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_rational::Ratio;
+use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 
+use super::notation::DiceNotation;
+use super::totals;
 use crate::value::Weights;
 
 /// How the number is rolled.
@@ -23,15 +25,23 @@ pub enum Roll {
     },
     /// The relative chances of 1, 2, 3, …
     Weights(Arc<Weights>),
+    /// Dice as players write them.
+    Notation(DiceNotation),
 }
 
 impl Roll {
     /// The lowest outcome.
-    pub fn lowest(&self) -> u64 {
+    pub fn lowest(&self) -> i64 {
         match self {
-            Self::Sum { dice, .. } => *dice,
             Self::RandomDie(_) | Self::Weights(_) => 1,
+            Self::Sum { dice, .. } => *dice as i64,
+            Self::Notation(notation) => notation.lowest(),
         }
+    }
+
+    /// The highest outcome.
+    pub fn highest(&self) -> i64 {
+        self.lowest() + self.outcomes() as i64 - 1
     }
 
     /// How many outcomes there are, zero weights included.
@@ -40,16 +50,38 @@ impl Roll {
             Self::RandomDie(faces) => *faces,
             Self::Sum { dice, faces } => dice * (faces - 1) + 1,
             Self::Weights(weights) => weights.typed().len() as u64,
+            Self::Notation(notation) => notation.outcomes(),
+        }
+    }
+
+    /// About how many bits the total weight has.
+    pub fn bits(&self) -> u64 {
+        let of_dice = |dice: u64, faces: u64| dice * u64::from(faces.next_power_of_two().ilog2());
+        match self {
+            // The least common multiple of 1 to n is about e^n.
+            Self::RandomDie(faces) => faces * 3 / 2,
+            Self::Sum { dice, faces } => of_dice(*dice, *faces),
+            Self::Weights(weights) => weights.bits(),
+            Self::Notation(notation) => notation.pools.iter().map(|pool| of_dice(pool.dice, pool.faces)).sum(),
+        }
+    }
+
+    /// About how many operations on machine words its distribution takes. The outcomes are within their limit.
+    pub fn steps(&self) -> u64 {
+        let one_pass = self.outcomes() * (1 + self.bits() / 64);
+        match self {
+            Self::RandomDie(_) | Self::Weights(_) => one_pass,
+            Self::Sum { dice, .. } => dice * one_pass,
+            Self::Notation(notation) => totals::steps(notation),
         }
     }
 
     fn weights(&self) -> Vec<BigUint> {
         match self {
             Self::RandomDie(faces) => random_die(*faces),
-            Self::Sum { dice, faces } => {
-                (0..*dice).fold(vec![BigUint::one()], |ways, _| one_more_die(&ways, *faces as usize))
-            }
+            Self::Sum { dice, faces } => totals::of_plain_dice(*dice, *faces),
             Self::Weights(weights) => weights.whole().collect(),
+            Self::Notation(notation) => totals::of_notation(notation),
         }
     }
 }
@@ -58,40 +90,23 @@ impl Roll {
 fn random_die(faces: u64) -> Vec<BigUint> {
     let mut multiple = BigUint::one();
     for die in 2..=faces {
-        let remainder = (&multiple % die).to_u64().unwrap_or(0);
+        let remainder = (&multiple % die).to_u64().expect("a remainder is less than its divisor");
         multiple *= die / die.gcd(&remainder);
     }
+    let mut weights = Vec::with_capacity(faces as usize);
     let mut sum = BigUint::zero();
-    let mut weights: Vec<BigUint> = (1..=faces)
-        .rev()
-        .map(|die| {
-            sum += &multiple / die;
-            sum.clone()
-        })
-        .collect();
+    for die in (1..=faces).rev() {
+        sum += &multiple / die;
+        weights.push(sum.clone());
+    }
     weights.reverse();
     weights
-}
-
-fn one_more_die(ways: &[BigUint], faces: usize) -> Vec<BigUint> {
-    let mut window = BigUint::zero();
-    (0..ways.len() + faces - 1)
-        .map(|sum| {
-            if let Some(entering) = ways.get(sum) {
-                window += entering;
-            }
-            if sum >= faces {
-                window -= &ways[sum - faces];
-            }
-            window.clone()
-        })
-        .collect()
 }
 
 /// A roll's exact chances.
 pub struct Distribution {
     /// The weight below each outcome, and last the total.
-    pub(super) below: Vec<BigUint>,
+    below: Vec<BigUint>,
 }
 
 impl Distribution {
@@ -106,11 +121,16 @@ impl Distribution {
         Self { below }
     }
 
-    /// The chances of exactly, at most and at least this outcome, each correctly rounded.
-    pub fn chances(&self, outcome: usize) -> [f64; 3] {
+    /// The chances of exactly, at most and at least this outcome. They are not in lowest terms.
+    pub fn chances(&self, outcome: usize) -> [BigRational; 3] {
         let total = &self.below[self.below.len() - 1];
         let (below, through) = (&self.below[outcome], &self.below[outcome + 1]);
         [through - below, through.clone(), total - below]
-            .map(|weight| Ratio::new_raw(weight, total.clone()).to_f64().unwrap_or(0.0))
+            .map(|weight| BigRational::new_raw(weight.into(), total.clone().into()))
+    }
+
+    /// The weight below each outcome, and last the total.
+    pub(super) fn into_weights_below(self) -> Vec<BigUint> {
+        self.below
     }
 }

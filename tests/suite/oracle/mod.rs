@@ -4,6 +4,8 @@ pub mod blackjack;
 pub mod coin;
 pub mod dealer;
 pub mod dice;
+pub mod dice_unpruned;
+pub mod notation;
 
 use num_rational::BigRational;
 
