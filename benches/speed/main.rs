@@ -3,6 +3,7 @@
 
 mod charts;
 mod costs;
+mod dice_games;
 mod farmer;
 mod measure;
 mod plain_dice;
@@ -62,6 +63,8 @@ fn main() {
         ("released-reports", &|| released::reports(&desk, released)),
         ("released-memory", &|| released::memory(&desk, released)),
         ("released-charts", &|| charts::lines(&desk, released)),
+        ("dice-games-released", &|| dice_games::beside_released(&desk, released)),
+        ("dice-games-cores", &|| dice_games::cores(&desk)),
         ("scale-judge", &|| scaling::judge(&desk)),
         ("scale-rules", &|| scaling::rules(&desk)),
         ("scale-axes", &|| scaling::axes(&desk)),
