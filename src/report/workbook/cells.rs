@@ -15,8 +15,11 @@ const MOST_DIGITS: usize = 15;
 /// From here on, the general format would show a whole number with an exponent.
 const LONG_WHOLE: f64 = 1e11;
 
-/// The button of a header's filter takes the room of this many letters.
-const BUTTON: usize = 3;
+/// In points. A filter's button sits at the bottom right of its header, so the header gets a line of its own above it.
+const HEADER_HEIGHT: f64 = 32.0;
+
+/// In characters.
+const GAP_BETWEEN_COLUMNS: usize = 3;
 
 pub(super) fn fitting(text: &str) -> &str {
     let is_too_long = text.len() > LONGEST_TEXT && text.encode_utf16().nth(LONGEST_TEXT).is_some();
@@ -41,19 +44,16 @@ struct SheetColumn {
 
 impl SheetColumn {
     fn new(index: usize, field: &Field) -> Self {
-        // On the right, a header and its cells share an indent, which keeps the header clear of its filter's button.
-        let aligned = if field.kind.is_numeric() {
-            Format::new().set_align(FormatAlign::Right).set_indent(2)
-        } else {
-            Format::new().set_align(FormatAlign::Left)
-        };
+        let side = if field.kind.is_numeric() { FormatAlign::Right } else { FormatAlign::Left };
+        // Text keeps clear of a number that ends just before it.
+        let aligned = Format::new().set_align(side).set_indent(u8::from(side == FormatAlign::Left));
         let with_code = |code: &str| aligned.clone().set_num_format(code);
         let code = format_code(field);
         Self {
             field: index,
             style: field.style,
             header: fitting(field.header()).to_owned(),
-            header_format: as_heading(aligned.clone()),
+            header_format: as_heading(aligned.clone()).set_align(FormatAlign::Top),
             format: code.as_deref().map_or_else(|| aligned.clone(), with_code),
             long_whole_format: with_code(code.as_deref().unwrap_or("0")),
             width: field.header().chars().count(),
@@ -138,6 +138,7 @@ impl SheetCells {
     }
 
     pub(super) fn write_headers(&self, sheet: &mut Worksheet) -> Result<(), XlsxError> {
+        sheet.set_row_height(0, HEADER_HEIGHT)?;
         for (index, column) in (0..).zip(&self.columns) {
             sheet.set_column_format(index, &column.format)?;
             sheet.write_string_with_format(0, index, &column.header, &column.header_format)?;
@@ -157,7 +158,7 @@ impl SheetCells {
 
     pub(super) fn set_widths(&self, sheet: &mut Worksheet) -> Result<(), XlsxError> {
         for (index, column) in (0..).zip(&self.columns) {
-            sheet.set_column_width(index, (column.width + BUTTON).clamp(7, 70) as f64 + 2.0)?;
+            sheet.set_column_width(index, (column.width.clamp(6, 70) + GAP_BETWEEN_COLUMNS) as f64)?;
         }
         Ok(())
     }
