@@ -80,7 +80,7 @@ fn resource(written: &Written, digest: &Digest, names: &mut HashSet<String>) -> 
         "fields": table.written().map(|field| field_descriptor(field, view.csv.decimal)).collect::<Json>(),
         "primaryKey": has_key.then(|| names_of(&written.key)),
     });
-    // A pivot of no rows may have no columns either, and a schema must have a field.
+    // A pivot of no rows may have no columns either. Its file is empty, which no reader takes for a table.
     let is_tabular = !table.fields.is_empty();
     let fixed = view.schema.fixed().map(|(field, fixed)| (field.name.clone(), fixed.value.to_string()));
     json!({
@@ -89,8 +89,8 @@ fn resource(written: &Written, digest: &Digest, names: &mut HashSet<String>) -> 
         "profile": is_tabular.then_some("tabular-data-resource"),
         "title": view.title,
         "description": view.description.as_deref().unwrap_or(view.model.about),
-        "format": "csv",
-        "mediatype": "text/csv",
+        "format": if is_tabular { "csv" } else { "txt" },
+        "mediatype": if is_tabular { "text/csv" } else { "text/plain" },
         "encoding": "utf-8",
         "bytes": digest.bytes,
         "hash": format!("sha256:{}", digest.sha256),
