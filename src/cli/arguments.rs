@@ -96,6 +96,9 @@ pub enum Command {
         /// Print the reference page, docs/models.md
         #[arg(long, hide = true)]
         markdown: bool,
+        /// Print the list of spellings, docs/spellings.md
+        #[arg(long, hide = true)]
+        spellings: bool,
     },
     /// Write the bundled scenarios into DIR/scenarios, overwriting nothing
     Init {

@@ -5,7 +5,7 @@ mod checked;
 mod describe;
 mod init;
 mod schema;
-mod schema_leaves;
+mod spellings;
 mod table;
 mod terminal;
 mod wrap;
@@ -90,6 +90,7 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
             builder()?.table(&table.into_request(), format.extra, &mut io::stdout().lock())
         }
         Command::Models { markdown: true, .. } => print(describe::reference_page()),
+        Command::Models { spellings: true, .. } => print(spellings::page()),
         Command::Models { model: None, .. } => print(describe::all_models()),
         Command::Models { model: Some(name), .. } => {
             print(describe::model(models::find(&name).map_err(Error::input)?.declaration()))

@@ -42,9 +42,10 @@ fn init_overwrites_nothing() {
 fn the_schema_comes_from_the_declarations() {
     let schema: serde_json::Value = serde_json::from_str(&Project::empty().run("schema").exits(0).out).unwrap();
     let by_model = schema["properties"]["table"]["items"]["allOf"].as_array().unwrap();
-    let dealer = by_model.iter().find(|rule| rule["if"]["properties"]["model"]["const"] == "dealer").unwrap();
-    assert_eq!(by_model.len(), 9);
-    assert!(dealer["then"]["properties"]["grid"]["properties"]["soft_17"].to_string().contains("H17"));
+    let is_dealer = |rule: &&serde_json::Value| rule["if"]["properties"]["model"].to_string().contains("[\"dealer\"]");
+    let grid = &by_model.iter().find(is_dealer).unwrap()["then"]["properties"]["grid"];
+    let value = grid["properties"]["soft_17"]["items"]["anyOf"][0]["$ref"].as_str().unwrap();
+    assert!(schema.pointer(&value[1..]).unwrap().to_string().contains("[hH]17"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
+use super::lenience::AS_IT_IS;
 use crate::scenario::{Filled, Given, OpenTable, Placed, TextOr, Typed, Whole};
 
 /// Implements `JsonSchema` for a type that is always written out in place.
@@ -25,18 +26,17 @@ macro_rules! described_as {
     };
 }
 
-described_as!([] Typed, |_| json_schema!({ "type": ["string", "number"] }));
+described_as!([] Typed, |_| json_schema!({ "type": "string" }));
 described_as!([] Given, |_| json_schema!({}));
 described_as!([T: JsonSchema] Placed<T>, |generator| generator.subschema_for::<T>());
 described_as!([T: JsonSchema] OpenTable<T>, |generator| {
     json_schema!({ "type": "object", "additionalProperties": generator.subschema_for::<T>() })
 });
 described_as!([T: JsonSchema] TextOr<T>, |generator| {
-    json_schema!({ "anyOf": [{ "type": "string" }, generator.subschema_for::<T>()] })
+    json_schema!({ "anyOf": [{ "type": "string", AS_IT_IS: true }, generator.subschema_for::<T>()] })
 });
 described_as!([T: JsonSchema] Filled<T>, |generator| {
-    let one = generator.subschema_for::<T>();
-    json_schema!({ "anyOf": [one, { "type": "array", "minItems": 1 }], "items": one })
+    json_schema!({ "type": "array", "items": generator.subschema_for::<T>(), "minItems": 1 })
 });
 described_as!([const LEAST: u64, const MOST: u64] Whole<LEAST, MOST>, |_| {
     json_schema!({ "type": "integer", "minimum": LEAST, "maximum": MOST })
