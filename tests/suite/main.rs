@@ -37,6 +37,7 @@ mod released;
 mod rule_settings;
 mod shaping;
 mod shards;
+mod sheets;
 mod simulation;
 #[cfg(unix)]
 mod slurm;

@@ -1,0 +1,133 @@
+//! What only a workbook can hold: merges, formulas, number formats, hidden rows and several sheets.
+
+use std::io::{Cursor, Write};
+
+use rust_xlsxwriter::{Format, Formula, Workbook, Worksheet, XlsxError};
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use super::{built_quietly, built_with_warnings, edges, games, named_games};
+
+/// Each sheet is its name and its rows, with `,` between cells. `amend` then changes the last sheet.
+fn xlsx(sheets: &[(&str, &str)], amend: impl FnOnce(&mut Worksheet) -> Result<&mut Worksheet, XlsxError>) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    for (name, rows) in sheets {
+        let sheet = workbook.add_worksheet().set_name(*name).unwrap();
+        for (row, line) in (0..).zip(rows.lines()) {
+            sheet.write_row(row, 0, line.split(',')).unwrap();
+        }
+    }
+    amend(workbook.worksheet_from_index(sheets.len() - 1).unwrap()).unwrap();
+    workbook.save_to_buffer().unwrap()
+}
+
+/// One sheet with the header `game`, `decks`, and then these rows as XML.
+fn ods(rows: &[&str]) -> Vec<u8> {
+    let header = ods_text("game") + &ods_text("decks");
+    let row = |cells: &str| format!("<table:table-row>{cells}</table:table-row>");
+    let rows: String = [header.as_str()].iter().chain(rows).map(|cells| row(cells)).collect();
+    let content = format!(
+        "<office:document-content><office:body><office:spreadsheet><table:table table:name=\"Games\">{rows}\
+         </table:table></office:spreadsheet></office:body></office:document-content>"
+    );
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", "<manifest:manifest/>"),
+        ("content.xml", &content),
+    ] {
+        zip.start_file(name, SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored)).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn ods_text(text: &str) -> String {
+    format!("<table:table-cell office:value-type=\"string\"><text:p>{text}</text:p></table:table-cell>")
+}
+
+fn ods_number(value: f64, shown: &str, attributes: &str) -> String {
+    let kind = if shown.ends_with('%') { "percentage" } else { "float" };
+    format!(
+        "<table:table-cell {attributes} office:value-type=\"{kind}\" office:value=\"{value}\">\
+         <text:p>{shown}</text:p></table:table-cell>"
+    )
+}
+
+#[test]
+fn a_merged_value_holds_down_its_rows() {
+    let cases = xlsx(&[("S", "game,decks,soft_17,blackjack_pays\n,6\n,2\n,1\nBirch,6,S17,3:2")], |sheet| {
+        for (column, text) in [(0, "Alder"), (2, "H17"), (3, "6:5")] {
+            sheet.merge_range(1, column, 3, column, text, &Format::new())?;
+        }
+        Ok(sheet)
+    });
+    assert_eq!(
+        built_quietly(&edges("labels = ['game']", cases)),
+        "game,decks,soft_17,blackjack_pays,house_edge\nAlder,6,hit,1.2,0.019751\nAlder,2,hit,1.2,0.017539\n\
+         Alder,1,hit,1.2,0.014035\nBirch,6,stand,1.5,0.004029\n"
+    );
+}
+
+#[test]
+fn a_heading_merged_across_stays_a_heading() {
+    let cases =
+        xlsx(&[("S", "game,decks\n\nAlder,2")], |sheet| sheet.merge_range(1, 0, 1, 1, "Downtown", &Format::new()));
+    let table = built_with_warnings(&named_games(cases), &[&["c.csv[S]:2:", "every default"]]);
+    assert_eq!(table, "game,decks,bust\nDowntown,8,0.295879\nAlder,2,0.296767\n");
+}
+
+#[test]
+fn a_formula_is_read_only_if_it_was_worked_out() {
+    let with_formula = |column, formula: Formula| {
+        named_games(xlsx(&[("S", "game,decks,removed_5\nAlder,2,0")], |sheet| sheet.write(1, column, formula)))
+    };
+    for (column, name) in [(0, "`game`"), (2, "`removed_5`")] {
+        with_formula(column, Formula::new("=1+1")).run("check").exits(2).says(&["[S]:2:", name, "never worked out"]);
+    }
+    assert!(built_quietly(&with_formula(1, Formula::new("=3+3").set_result("6"))).ends_with("Alder,6,0,0.295977\n"));
+}
+
+#[test]
+fn a_label_reads_as_shown_and_a_parameter_in_full() {
+    let format = |code| Format::new().set_num_format(code);
+    let cases = xlsx(&[("S", "game,blackjack_pays")], |sheet| {
+        sheet.write_with_format(1, 0, 7, &format("000"))?.write_with_format(1, 1, 1.504, &format("0%"))?;
+        sheet.write_with_format(2, 0, 0.5, &format("0%"))?.write(2, 1, 1.5)
+    });
+    let table = built_quietly(&edges("labels = ['game']", cases));
+    assert!(table.contains("\n007,1.504,") && table.contains("\n50%,1.5,"), "{table}");
+}
+
+#[test]
+fn a_hidden_row_is_read_with_a_warning() {
+    let cases = xlsx(&[("S", "game,decks\nAlder,2\nBirch,6")], |sheet| sheet.set_row_hidden(2));
+    assert!(built_with_warnings(&named_games(cases), &[&["[S]:3:", "1 hidden row"]]).ends_with("Birch,6,0.295977\n"));
+}
+
+#[test]
+fn the_sheet_is_the_first_that_holds_the_table_unless_one_is_named() {
+    for explanation in ["column,meaning\ndecks,How many\nsoft_17,H17 or S17", "decks\nsoft_17", "decks,soft_17"] {
+        let cases = xlsx(&[("Read me", explanation), ("Games", "decks,soft_17\n2,H17")], |sheet| Ok(sheet));
+        assert_eq!(built_quietly(&games("", cases)), "decks,soft_17,bust\n2,hit,0.300825\n");
+    }
+    let two = xlsx(&[("May", "decks\n2"), ("June", "decks\n6")], |sheet| Ok(sheet));
+    assert_eq!(built_with_warnings(&games("", &two), &[&["c.csv[May]", "`sheet`"]]), "decks,bust\n2,0.296767\n");
+    assert_eq!(built_quietly(&games("sheet = 'june'", &two)), "decks,bust\n6,0.295977\n");
+    games("sheet = 'Juni'", &two).run("check").exits(2).says(&["unknown sheet `Juni`", "May, June"]);
+
+    let misspelt = xlsx(&[("Read me", "decks,How many"), ("Games", "decks,peek,soft17\n2,no,H17")], |sheet| Ok(sheet));
+    games("", misspelt).run("check").exits(2).says(&["[Games]:1:", "`soft_17`"]);
+}
+
+#[test]
+fn an_ods_file_has_merges_shown_labels_and_formulas_too() {
+    let merged = ods_number(7.0, "007", "") + &ods_number(2.0, "2", "table:number-rows-spanned=\"2\"");
+    let covered = ods_number(0.5, "50%", "") + "<table:covered-table-cell/>";
+    let table = built_quietly(&named_games(ods(&[&merged, &covered])));
+    assert_eq!(table, "game,decks,bust\n007,2,0.296767\n50%,2,0.296767\n");
+
+    let unworked = ods_text("Alder") + "<table:table-cell table:formula=\"of:=1+1\"/>";
+    named_games(ods(&[&unworked])).run("check").exits(2).says(&["[Games]:2:", "never worked out"]);
+    let zero = ods_number(0.0, "0", "table:formula=\"of:=1+1\"") + &ods_number(2.0, "2", "");
+    built_with_warnings(&named_games(ods(&[&zero])), &[&["[Games]:2:", "formula stored as 0"]]);
+}
