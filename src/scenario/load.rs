@@ -1,6 +1,9 @@
 //! Reads one scenario file.
 
 use std::path::Path;
+use std::sync::Arc;
+
+use toml::de::DeValue;
 
 use super::computation::Computation;
 use super::context::Context;
@@ -9,10 +12,13 @@ use super::limits::Limits;
 use super::sections::{FileSection, PlacedTable};
 use super::tables::{Defaults, Tables, csv_style, format_names};
 use super::{document, syntax};
-use crate::error::{Diagnostics, Source};
+use crate::error::{Diagnostic, Diagnostics, Fault, Source, with_commas};
 use crate::view::{CsvStyle, Outline};
 
 const DEFAULT_SHEET_ROWS: u64 = 100_000;
+
+/// About as many whole tables as a file has room for. Far more empty ones fit, and would fill the memory.
+const MOST_TABLES: usize = 40_000;
 
 /// A scenario after checking: every name resolved and every value read.
 pub(crate) struct Scenario {
@@ -26,6 +32,7 @@ pub(crate) struct Scenario {
 pub(crate) fn load(path: &Path, limits: Limits, errors: &mut Diagnostics) -> Option<Scenario> {
     let source = Source::new(path.display().to_string(), errors.attempt(read_text(path))?, 1);
     let parsed = syntax::parse(&source, errors)?;
+    errors.keep(check_count_of_tables(parsed.root.get_ref(), &source))?;
     let mut file: FileSection = document::read(&parsed.root, &source, errors)?;
     mark_half_read(&mut file.table.0, &parsed.broken_lines);
 
@@ -47,6 +54,14 @@ pub(crate) fn load(path: &Path, limits: Limits, errors: &mut Diagnostics) -> Opt
         warnings: context.warnings,
     };
     Some(Scenario { computations, outline })
+}
+
+fn check_count_of_tables(root: &DeValue, source: &Arc<Source>) -> Result<(), Diagnostic> {
+    let lists =
+        root.as_table().into_iter().flat_map(|keys| keys.values()).filter_map(|value| value.get_ref().as_array());
+    let Some(first_too_many) = lists.filter_map(|tables| tables.get(MOST_TABLES)).next() else { return Ok(()) };
+    let cause = format!("the scenario is over the limit of {} tables", with_commas(MOST_TABLES as u64));
+    Err(Fault::new(cause, "split it in several files").at(&source.span(first_too_many.span())))
 }
 
 /// A table with a syntax error in it may lack anything, so it must never reach a model.
