@@ -15,6 +15,7 @@ mod datapackage;
 mod expect;
 mod folder;
 pub(crate) mod formats;
+mod omissions;
 mod page;
 mod provenance;
 mod reader;

@@ -8,6 +8,7 @@ use super::datapackage::KeyCheck;
 use super::expect::Checks;
 use super::folder::Folder;
 use super::formats::csv::{CsvRows, Formatted};
+use super::omissions;
 use super::page::rows_for_page;
 use super::provenance::Provenance;
 use super::reader::ReaderTable;
@@ -139,6 +140,7 @@ impl<'r, 'a> TableWriter<'r, 'a> {
 
     pub(crate) fn finish(self, provenance: Provenance) -> Result<()> {
         let Self { report, view, destination, always_long, charts, checks } = self;
+        report.warnings.extend(omissions::warning(view, &provenance));
         always_long.close(&provenance, &mut report.folder)?;
         let mut written = match destination {
             Destination::Unpublished => unwritten(view, provenance, report.scratch),

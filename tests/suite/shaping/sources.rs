@@ -29,7 +29,7 @@ fn an_unpublished_table_leaves_no_trace_but_its_expectations_hold() {
     assert!(project.files("output/r").keys().all(|file| !file.contains("backstage")));
     assert!(!project.read("output/r/index.html").contains("id=\"backstage\""));
     assert!(!project.read("output/r/datapackage.json").contains("backstage.csv"));
-    project.scenario(&scenario("0.5")).run("build").exits(1).says(&["was expected to be 0.5"]);
+    project.scenario(&scenario("0.4231")).run("build").exits(1).says(&["was expected to be 0.4231"]);
 }
 
 #[test]

@@ -146,3 +146,27 @@ fn a_summary_can_be_sorted_limited_pivoted_and_checked() {
     assert_eq!(csv, "decks,soft_17=hit,soft_17=stand\n8,0.4393,\n1,0.4378,0.4289\n");
     assert_eq!(column(&csv, "decks"), "8 1");
 }
+
+#[test]
+fn a_summary_over_invalid_points_says_how_much_it_lacks() {
+    let keys =
+        "grid = { decks = 1, removed_5 = [0, 5, 6] }\nsummary.values = { n = 'count()', m = 'mean(0 * bust + 1)' }";
+    for (policy, csv, warning) in [
+        ("skip", "n,m\n1,1\n", "leaves out 2 skipped points"),
+        ("blank", "n,m\n3,1\n", "no results for 2 blank points"),
+    ] {
+        let project = Project::table("dealer-overall", &format!("invalid = '{policy}'\n{keys}"));
+        project.run("build").exits(0).says(&[warning]);
+        assert_eq!(project.read("output/r/t.csv"), csv);
+        assert!(project.read("output/r/index.html").contains(warning));
+    }
+
+    // Of the shoes with three cards left, some cannot finish the dealer's hand. The rest make up the whole.
+    let keys = "shoes.removed = 49\ngrid = { decks = 1, peek = false }\ninvalid = 'skip'\nsummary.values.kept = 'sum(shoe_chance)'";
+    let project = Project::table("dealer-overall", keys);
+    let warning = project.run("build").exits(0).err;
+    let (_, rest) = warning.split_once("`shoe_chance` adds up to ").unwrap();
+    let lacking: f64 = rest.lines().next().unwrap().parse().unwrap();
+    let kept: f64 = column(&project.read("output/r/t.csv"), "kept").parse().unwrap();
+    assert!(lacking > 0.01 && kept > 0.01 && (lacking + kept - 1.0).abs() < 1e-11, "{lacking} and {kept}");
+}
