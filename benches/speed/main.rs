@@ -10,6 +10,7 @@ mod plain_dice;
 mod races;
 mod released;
 mod scaling;
+mod shaping;
 
 use std::path::PathBuf;
 
@@ -65,6 +66,8 @@ fn main() {
         ("released-charts", &|| charts::lines(&desk, released)),
         ("dice-games-released", &|| dice_games::beside_released(&desk, released)),
         ("dice-games-cores", &|| dice_games::cores(&desk)),
+        ("shape-summary", &|| shaping::summary(&desk)),
+        ("shape-sort", &|| shaping::sort(&desk)),
         ("scale-judge", &|| scaling::judge(&desk)),
         ("scale-rules", &|| scaling::rules(&desk)),
         ("scale-axes", &|| scaling::axes(&desk)),
