@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::column::CaseColumn;
+use super::column::{CaseColumn, GridParameter};
 use super::list::{Cases, WrittenAt};
 use super::record;
 use super::remarks::Home;
 use super::totals::Totals;
-use super::values::{CaseCells, GridParameter, Trust, ValueReader, text_value};
+use super::values::{CaseCells, Trust, ValueReader, text_value};
 use crate::digest::Digest;
 use crate::error::{Diagnostics, Fault, Result, Span};
 use crate::scenario::draft::{Draft, Invalid};

@@ -1,7 +1,15 @@
-//! One column of a list of cases.
+//! The columns of a list of cases, and the parameters that the grid sets beside them.
 
 use crate::table::Parameter;
+use crate::value::Value;
 use crate::value::spelling::Question;
+
+/// A parameter that the grid sets.
+pub(in crate::scenario) struct GridParameter {
+    pub(in crate::scenario) field: usize,
+    /// Its value, if it has just one.
+    pub(in crate::scenario) only: Option<Value>,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct CaseColumn<'a> {

@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 use encoding_rs::Encoding;
 
 use super::builder::CasesBuilder;
+use super::column::GridParameter;
 use super::header::CasesHeader;
 use super::list::{Cases, WrittenAt};
 use super::names::Names;
 use super::notes::{NoteFinder, RowKind, is_rule};
 use super::remarks::{Home, Remark};
-use super::values::{CaseCells, GridParameter, Trust};
+use super::values::{CaseCells, Trust};
 use super::{index, search};
 use crate::error::{Diagnostics, Fault, Result, quoted};
 use crate::scenario::draft::Invalid;

@@ -1,11 +1,11 @@
 //! Cases that are listed in the scenario itself.
 
 use super::builder::CasesBuilder;
-use super::column::CaseColumn;
+use super::column::{CaseColumn, GridParameter};
 use super::list::{Cases, WrittenAt};
 use super::names::Names;
 use super::remarks::Home;
-use super::values::{CaseCells, GridParameter, Trust};
+use super::values::{CaseCells, Trust};
 use crate::error::{Diagnostics, Fault, Span, quoted};
 use crate::scenario::draft::Typed;
 use crate::sheet::SheetCell;

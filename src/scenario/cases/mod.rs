@@ -9,6 +9,7 @@ mod file;
 mod header;
 mod index;
 mod inline;
+mod label_codes;
 mod list;
 mod names;
 mod notes;
@@ -16,9 +17,11 @@ mod read;
 mod record;
 mod remarks;
 mod search;
+#[cfg(test)]
+mod tests;
 mod totals;
 mod values;
 
+pub(super) use column::GridParameter;
 pub(crate) use list::Cases;
 pub(super) use read::read;
-pub(super) use values::GridParameter;

@@ -1,8 +1,8 @@
 //! Reads a table's `cases`, wherever they are written.
 
+use super::column::GridParameter;
 use super::list::Cases;
 use super::names::Names;
-use super::values::GridParameter;
 use super::{file, inline};
 use crate::error::Diagnostics;
 use crate::scenario::context::Context;

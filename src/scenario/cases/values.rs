@@ -1,20 +1,13 @@
 //! Reads one case's cells as values.
 
-use super::column::{CaseColumn, Holds};
+use super::column::{CaseColumn, GridParameter, Holds};
+use super::label_codes::CaseRules;
 use super::remarks::{Remark, Remarks};
 use crate::error::{Fault, quoted};
-use crate::models::rule_codes;
 use crate::sheet::{Content, SheetCell};
 use crate::table::{Declaration, Origin, Parameter, Preset, Setting};
 use crate::value::Value;
 use crate::value::spelling::{self, trimmed};
-
-/// A parameter that the grid sets.
-pub(in crate::scenario) struct GridParameter {
-    pub(in crate::scenario) field: usize,
-    /// Its value, if it has just one.
-    pub(in crate::scenario) only: Option<Value>,
-}
 
 /// How far the cells' text can be trusted.
 #[derive(Clone, Copy)]
@@ -102,7 +95,8 @@ impl<'a> ValueReader<'a> {
             self.values.push(value);
         }
         if self.faults.is_empty() {
-            self.check_labels_are_followed(case.line, &settings);
+            let Self { declaration, grid, columns, values, remarks, .. } = self;
+            CaseRules { declaration, grid, columns, values, settings: &settings }.check_labels(case.line, remarks);
         }
     }
 
@@ -215,40 +209,6 @@ impl<'a> ValueReader<'a> {
             }
         }
         Ok(Value::Number(amount.number))
-    }
-
-    /// Remarks on each label that holds a rule code, such as `6:5`, which the case does not follow.
-    fn check_labels_are_followed(&mut self, line: usize, settings: &[Setting]) {
-        if self.declaration.parameter("decks").is_none() {
-            return;
-        }
-        for (column, own) in self.columns.iter().enumerate() {
-            let (Holds::Label, Value::Text(label)) = (own.holds, &self.values[column]) else { continue };
-            let unfollowed = rule_codes::mentioned_in(label, own.name).into_iter().find_map(|stated| {
-                let field = self.declaration.parameter(stated.parameter)?;
-                let value = self.value_of(field, settings)?;
-                let is_followed = self.declaration.parameters[field].read(&stated.value, Origin::Typed).ok()? == value;
-                (!is_followed).then_some((stated, value))
-            });
-            if let Some((Setting { parameter, code, .. }, value)) = unfollowed {
-                let example =
-                    || format!("{}, but the row has {parameter} = {value}", quoted(&code.unwrap_or_default()));
-                self.remarks.add(Remark::UnfollowedCode(column), line, example);
-            }
-        }
-    }
-
-    /// A parameter's value in the last case, unless the grid gives it several.
-    fn value_of(&self, field: usize, settings: &[Setting]) -> Option<Value> {
-        let parameter = &self.declaration.parameters[field];
-        let in_grid = self.grid.iter().find(|own| own.field == field);
-        let setting = settings.iter().find(|setting| setting.parameter == parameter.name);
-        match (self.column_of(field), in_grid, setting) {
-            (Some(column), ..) => Some(self.values[column].clone()),
-            (_, Some(in_grid), _) => in_grid.only.clone(),
-            (.., Some(setting)) => parameter.read(&setting.value, Origin::Typed).ok(),
-            _ => parameter.default(&|_| false),
-        }
     }
 }
 
