@@ -5,6 +5,8 @@ mod entries;
 mod hands;
 mod layouts;
 mod read;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use codes::CODES;
 pub(crate) use read::read;
