@@ -5,6 +5,7 @@ mod key;
 mod model;
 mod output;
 mod parameter;
+mod reading;
 mod wording;
 
 pub use hooks::{FileContents, SetOthers, Setting};
