@@ -1,6 +1,8 @@
 use std::fs;
 
-use crate::support::{Project, assert_same_files};
+use sha2::{Digest, Sha256};
+
+use crate::support::{Project, assert_same_files, table_text};
 
 const SWEEP: &str = "
 [[table]]\nname = 'edge'\nmodel = 'blackjack'\ninvalid = 'blank'\nbaseline = { removed_5 = 0 }\ngrid = { peek = [true, false], decks = 1, split_hands = 1, removed_5 = { from = 0, to = 5 } }
@@ -154,4 +156,34 @@ fn a_shard_of_a_long_table_refuses_its_own_invalid_point() {
     project.run("build --shard 20/20 --out parts").exits(2).says(&["c.csv:2999", "does not use `dice`"]);
     assert_eq!(project.files("parts").len(), 1);
     project.run("missing --parts parts --shards 20").exits(2).says(&["c.csv:2999"]);
+}
+
+/// The part that 0.1.0 would have written in place of one that holds a whole sweep. The records are the same.
+fn as_of_release(project: &Project, scenario: &str, cases: &str) -> Vec<u8> {
+    let hash = |bytes: &[u8]| Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+    let part = project.files("parts").remove("r.1-of-1.part").unwrap();
+    let lines: Vec<&[u8]> = part[..part.len() - 64].splitn(3, |&byte| byte == b'\n').collect();
+    let mut header: serde_json::Value = serde_json::from_slice(lines[1]).unwrap();
+    header["version"] = "0.1.0".into();
+    header["fingerprint"] = hash(["0.1.0", "r", scenario, &hash(cases.as_bytes())].join("\0").as_bytes()).into();
+    let body = [lines[0], header.to_string().as_bytes(), lines[2]].join(&b'\n');
+    [&body, hash(&body).as_bytes()].concat()
+}
+
+#[test]
+fn only_a_released_part_whose_cases_were_misread_is_refused() {
+    let scenario = table_text("dealer-overall", "cases = 'c.csv'\nlabels = ['game']");
+    // 0.1.0 took the note under the table for a case of defaults.
+    for (cases, was_misread) in [("game,decks\nOne,1\n", false), ("game,decks\nOne,1\n\nAs of May\n", true)] {
+        let project = Project::new(&scenario);
+        sharded(project.write("scenarios/c.csv", cases), 1);
+        project.write("parts/r.1-of-1.part", as_of_release(&project, &scenario, cases));
+        let missing = project.run("missing --parts parts --shards 1").exits(0).out;
+        assert_eq!(missing, if was_misread { "1\n" } else { "" });
+        if was_misread {
+            project.run("merge --parts parts").exits(1).says(&["0.1.0 wrote it, and misread the cases of the table `t`"]);
+            sharded(&project, 1);
+        }
+        project.run("merge --parts parts").exits(0);
+    }
 }

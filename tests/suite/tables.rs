@@ -198,3 +198,17 @@ fn the_bytes_do_not_depend_on_the_vector_instructions() {
     }
     Ran::of(project.command("check").env("ODDSMITH_VECTORS", "mmx"), b"").exits(2).says(&["none"]);
 }
+
+#[test]
+fn the_page_lists_the_first_hundred_skipped_points_in_row_order() {
+    // The shoe is the slowest axis of the work, but the fastest of the rows.
+    let grid = "grid = { surrender = ['none', 'late'], decks = 1, split_hands = 1, removed_5 = { from = 4, to = 70 } }";
+    let project = Project::table("blackjack", &format!("invalid = 'skip'\n{grid}"));
+    project.run("build").exits(0).says(&["132 invalid points skipped"]);
+    let page = project.read("output/r/index.html");
+    let is_listed = |surrender: &str, fives: u32| {
+        page.contains(&format!("surrender = {surrender}, decks = 1, split_hands = 1, removed_5 = {fives}: "))
+    };
+    assert!(is_listed("none", 5) && is_listed("none", 70) && is_listed("late", 38));
+    assert!(!is_listed("none", 4) && !is_listed("late", 39));
+}
