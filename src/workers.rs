@@ -70,10 +70,10 @@ impl Workers {
 }
 
 /// Where a started task's result will come.
-type Turn<Done> = Receiver<Result<Done>>;
+type Awaited<Done> = Receiver<Result<Done>>;
 
 /// Gives `None` only if the task has panicked, which the pool's scope then passes on.
-fn wait_for<Done>(turn: &Turn<Done>, tick: &dyn Fn()) -> Option<Result<Done>> {
+fn wait_for<Done>(turn: &Awaited<Done>, tick: &dyn Fn()) -> Option<Result<Done>> {
     loop {
         match turn.recv_timeout(TICK) {
             Err(RecvTimeoutError::Timeout) => tick(),
@@ -89,7 +89,7 @@ struct Backlog<Tasks, State, Done> {
     /// ever more tasks, each with its own memory.
     idle_states: Vec<State>,
     /// In the order of the tasks.
-    turns: VecDeque<Turn<Done>>,
+    turns: VecDeque<Awaited<Done>>,
 }
 
 struct Dispatcher<Tasks, State, Done, Work> {
@@ -110,7 +110,7 @@ where
     }
 
     /// The turn of the earliest task whose result has not been taken, or `None` after the last.
-    fn next_turn<'a>(&'a self, scope: &Scope<'a>) -> Option<Turn<Done>> {
+    fn next_turn<'a>(&'a self, scope: &Scope<'a>) -> Option<Awaited<Done>> {
         let mut backlog = self.lock();
         self.start_tasks(&mut backlog, scope);
         backlog.turns.pop_front()

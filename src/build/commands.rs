@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::each::{Outcome, each_scenario};
 use super::listener::Listener;
-use super::prepare::{self, Purpose};
+use super::prepare::{self, PlanPurpose};
 use super::write::Planned;
 use crate::error::{Diagnostics, IoContext, Result};
 use crate::plan::{Plan, Shard, fingerprint};
 use crate::publish::{self, ChangeList, Manifest, OutputFolder};
 use crate::report::formats::Format;
 use crate::report::{self, Listed};
-use crate::run::Parts;
+use crate::run::ShardParts;
 use crate::scenario::{Limits, Scenario, TableRequest, read_index, scenario_of_request};
 use crate::workers::Workers;
 
@@ -70,15 +70,15 @@ impl Builder<'_> {
             return Ok(Outcome::Unchanged);
         }
         let purpose = match results {
-            Results::Computed => Purpose::Report,
-            Results::Merged { parts } => Purpose::Merge { parts },
+            Results::Computed => PlanPurpose::Report,
+            Results::Merged { parts } => PlanPurpose::Merge { parts },
         };
         let plans = self.plans(scenario, purpose, errors)?;
         let (staged, scratch) = output.stage()?;
         // A merge checks its parts even if the report is current.
         let merged = match results {
             Results::Computed => None,
-            Results::Merged { parts } => Some(Parts::new(parts, scenario, &plans, &self.workers)?.join(&scratch)?),
+            Results::Merged { parts } => Some(ShardParts::new(parts, scenario, &plans, &self.workers)?.join(&scratch)?),
         };
         if is_current {
             return Ok(Outcome::Unchanged);
@@ -101,7 +101,7 @@ impl Builder<'_> {
         let introduction = read_index(paths)?;
         let mut reports = publish::reports(out);
         self.each(paths, "verified", |scenario, errors| {
-            let (name, plans) = (&scenario.outline.name, self.plans(scenario, Purpose::Report, errors)?);
+            let (name, plans) = (&scenario.outline.name, self.plans(scenario, PlanPurpose::Report, errors)?);
             let temporary = tempfile::tempdir().doing("create a temporary folder")?;
             let (live, fresh) = (out.join(name), temporary.path());
             let (manifest, summary) = self.planned(scenario, &plans).report(None, fresh, fresh)?;
@@ -125,8 +125,8 @@ impl Builder<'_> {
 
     pub(crate) fn build_shard(&self, paths: &[PathBuf], out: &Path, shard: Shard, force: bool) {
         self.each(paths, "built", |scenario, errors| {
-            let plans = self.plans(scenario, Purpose::Shard { parts: out }, errors)?;
-            let parts = Parts::new(out, scenario, &plans, &self.workers)?;
+            let plans = self.plans(scenario, PlanPurpose::Shard { parts: out }, errors)?;
+            let parts = ShardParts::new(out, scenario, &plans, &self.workers)?;
             if !force && parts.is_finished(shard) {
                 return Ok(Outcome::Unchanged);
             }
@@ -140,8 +140,8 @@ impl Builder<'_> {
     pub(crate) fn missing_shards(&self, paths: &[PathBuf], parts: &Path, shards: u32) -> BTreeSet<u32> {
         let mut missing = BTreeSet::new();
         self.each(paths, "checked", |scenario, errors| {
-            let plans = self.plans(scenario, Purpose::Merge { parts }, errors)?;
-            let parts = Parts::new(parts, scenario, &plans, &self.workers)?;
+            let plans = self.plans(scenario, PlanPurpose::Merge { parts }, errors)?;
+            let parts = ShardParts::new(parts, scenario, &plans, &self.workers)?;
             missing.extend(Shard::all(shards).filter(|&shard| !parts.is_finished(shard)).map(|shard| shard.number));
             Ok(Outcome::Done(String::new()))
         });
@@ -151,7 +151,7 @@ impl Builder<'_> {
     /// Hands each sound scenario to `look`, and computes nothing.
     pub(crate) fn check(&self, paths: &[PathBuf], mut look: impl FnMut(&Scenario, &[Plan]) -> Result<()>) {
         self.each(paths, "checked", |scenario, errors| {
-            look(scenario, &self.plans(scenario, Purpose::Report, errors)?).map(|()| Outcome::Done(String::new()))
+            look(scenario, &self.plans(scenario, PlanPurpose::Report, errors)?).map(|()| Outcome::Done(String::new()))
         });
     }
 
@@ -159,7 +159,7 @@ impl Builder<'_> {
     pub(crate) fn table(&self, request: &TableRequest, format: Option<&Format>, out: &mut dyn Write) -> Result<()> {
         let scenario = scenario_of_request(request, self.limits)?;
         scenario.outline.warnings.iter().for_each(|warning| self.listener.warn(warning));
-        let plans = self.plans(&scenario, Purpose::Report, Diagnostics::default())?;
+        let plans = self.plans(&scenario, PlanPurpose::Report, Diagnostics::default())?;
         let written = self.planned(&scenario, &plans).table(format, out);
         self.listener.end();
         written
@@ -169,7 +169,7 @@ impl Builder<'_> {
         each_scenario(paths, self.limits, self.listener, verb, act);
     }
 
-    fn plans<'s>(&self, scenario: &'s Scenario, purpose: Purpose, errors: Diagnostics) -> Result<Vec<Plan<'s>>> {
+    fn plans<'s>(&self, scenario: &'s Scenario, purpose: PlanPurpose, errors: Diagnostics) -> Result<Vec<Plan<'s>>> {
         prepare::plans(scenario, purpose, self.limits, &self.workers, errors)
     }
 

@@ -15,7 +15,7 @@ const LONG: u64 = 1_000_000;
 
 /// What a command will do with the plans.
 #[derive(Clone, Copy)]
-pub(super) enum Purpose<'a> {
+pub(super) enum PlanPurpose<'a> {
     Report,
     /// Also to say which parts a merge lacks. That comes before a sweep's shards, so it finds their faults early.
     Merge {
@@ -30,15 +30,15 @@ pub(super) enum Purpose<'a> {
 /// A plan for each computation, or all of the scenario's errors together.
 pub(super) fn plans<'s>(
     scenario: &'s Scenario,
-    purpose: Purpose,
+    purpose: PlanPurpose,
     limits: Limits,
     workers: &Workers,
     mut errors: Diagnostics,
 ) -> Result<Vec<Plan<'s>>> {
     let (depth, cutting) = match purpose {
-        Purpose::Report => (Depth::EveryPoint, Cutting::Current),
-        Purpose::Merge { parts } => (Depth::EveryPoint, cutting_of_sweep(parts, scenario)),
-        Purpose::Shard { parts } => (Depth::Sample, cutting_of_sweep(parts, scenario)),
+        PlanPurpose::Report => (Depth::EveryPoint, Cutting::Current),
+        PlanPurpose::Merge { parts } => (Depth::EveryPoint, cutting_of_sweep(parts, scenario)),
+        PlanPurpose::Shard { parts } => (Depth::Sample, cutting_of_sweep(parts, scenario)),
     };
     let mut plans = Vec::new();
     for view in &scenario.outline.views {

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
 use super::flow::Flow;
-use super::prepare::{Purpose, plans};
+use super::prepare::{PlanPurpose, plans};
 use crate::error::{Diagnostics, Error};
 use crate::rows::{Datum, Row};
 use crate::scenario::{Limits, TableRequest, scenario_of_request};
@@ -21,7 +21,7 @@ pub fn unrounded(model: &str, settings: &[String]) -> Result<Vec<BTreeMap<String
     }
     let scenario = scenario_of_request(&request, Limits::default())?;
     let (views, workers) = (&scenario.outline.views, Workers::new(Some(NonZeroUsize::MIN))?);
-    let plans = plans(&scenario, Purpose::Report, Limits::default(), &workers, Diagnostics::default())?;
+    let plans = plans(&scenario, PlanPurpose::Report, Limits::default(), &workers, Diagnostics::default())?;
 
     let cell = |row: Row, field: usize| match row.get(field) {
         Datum::Real(real) => format!("{real:e}"),

@@ -75,12 +75,12 @@ impl<'a> Batcher<'a> {
     }
 
     fn result_column(&self, field: usize, output: usize, figure: Figure, chunk: &Chunk) -> Column {
-        let Computation { places, fractions, model, .. } = self.computation;
+        let Computation { layout, fractions, model, .. } = self.computation;
         let cells = chunk.column(match figure {
-            Figure::Exact => places.exact(output),
-            Figure::Change => places.change(output),
-            Figure::Simulated => places.played(output),
-            Figure::Stderr => places.played(output) + 1,
+            Figure::Exact => layout.exact(output),
+            Figure::Change => layout.change(output),
+            Figure::Simulated => layout.played(output),
+            Figure::Stderr => layout.played(output) + 1,
         });
         match model.declaration().outputs[output].unit {
             Unit::Word(_) => self.word_column(field, &cells),

@@ -42,7 +42,7 @@ impl InvalidPoints {
 }
 
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct PointFindings {
     pub(super) invalid: InvalidPoints,
     /// What stops the table, with each point's number.
     pub(super) faults: Vec<(u64, Fault)>,
@@ -54,9 +54,9 @@ pub(super) fn look_at(
     numbers: &[u64],
     cache: &mut Cache,
     mut count: impl FnMut(usize, PointSize),
-) -> Result<Findings> {
+) -> Result<PointFindings> {
     let (policy, points) = (grid.computation.invalid, grid.points(numbers)?);
-    let mut found = Findings::default();
+    let mut found = PointFindings::default();
     for (index, &number) in numbers.iter().enumerate() {
         match grid.rows_and_cost(&points, index) {
             Ok((rows, cost)) => match draws(grid, number, cache)? {

@@ -157,7 +157,7 @@ impl<'a> Grid<'a> {
     /// The points' rows, with their keys but no results yet.
     pub(crate) fn chunk(&self, numbers: Vec<u64>) -> Result<Chunk<'_>> {
         let computation = self.computation;
-        let mut chunk = Chunk::new(self.points(&numbers)?, numbers, computation.places);
+        let mut chunk = Chunk::new(self.points(&numbers)?, numbers, computation.layout);
         if self.is_uniform() {
             chunk.add_one_row_each();
             return Ok(chunk);
@@ -190,7 +190,7 @@ impl<'a> Grid<'a> {
     pub(super) fn describe(&self, numbers: &[u64]) -> Result<Vec<String>> {
         let mut described = Vec::new();
         for numbers in numbers.chunks(self.points_at_once as usize) {
-            let mut chunk = Chunk::new(self.points(numbers)?, numbers.to_vec(), self.computation.places);
+            let mut chunk = Chunk::new(self.points(numbers)?, numbers.to_vec(), self.computation.layout);
             chunk.add_one_row_each();
             described.extend(self.batch(chunk).rows().map(|row| self.computation.columns.schema.describe(row)));
         }

@@ -4,7 +4,7 @@
 //! sample: cutting the table into shards, and refusing to play it.
 
 use super::costs::{BlockCost, Costs};
-use super::findings::{Findings, InvalidPoints, PointSize, look_at};
+use super::findings::{InvalidPoints, PointFindings, PointSize, look_at};
 use super::grid::Grid;
 use super::located::located;
 use super::order::Order;
@@ -93,7 +93,7 @@ impl Survey {
         // A fraction's cost may grow along an axis, so neither end stands for the rest as well as the middle.
         let looked_at = grid.rows_and_cost(&grid.points(&[points / 2])?, 0);
         let (rows, cost) = looked_at.map_err(|fault| located(grid, vec![(points / 2, fault)]))?;
-        let mut sums = Sums::default();
+        let mut sums = SurveySums::default();
         sums.add(0, points, PointSize { rows, cost, draws: 0.0 }, order);
         survey.add(sums);
         survey.costs.add_up();
@@ -135,7 +135,7 @@ impl Survey {
     ) -> Result<Self> {
         let block_len = self.costs.block_len;
         let look = |positions: Vec<u64>, cache: &mut Cache| {
-            let mut sums = Sums::default();
+            let mut sums = SurveySums::default();
             let findings = look_at(grid, &order.numbers(positions.iter().copied()), cache, |index, size| {
                 let block = (positions[index] / block_len) as usize;
                 sums.add(block, weight(block), size, order);
@@ -143,7 +143,7 @@ impl Survey {
             Ok((sums, findings))
         };
         let mut faults = Vec::new();
-        workers.in_order(tasks, look, |(sums, findings): (Sums, Findings)| {
+        workers.in_order(tasks, look, |(sums, findings): (SurveySums, PointFindings)| {
             self.add(sums);
             self.invalid.merge(findings.invalid);
             faults.extend(findings.faults);
@@ -156,7 +156,7 @@ impl Survey {
         Ok(self)
     }
 
-    fn add(&mut self, sums: Sums) {
+    fn add(&mut self, sums: SurveySums) {
         self.rows += sums.rows;
         self.draws += sums.draws;
         sums.blocks.into_iter().for_each(|(block, cost)| self.costs.add(block, cost));
@@ -177,13 +177,13 @@ impl Survey {
 
 /// What some neighbouring points add to a survey.
 #[derive(Default)]
-struct Sums {
+struct SurveySums {
     rows: u64,
     draws: f64,
     blocks: Vec<(usize, BlockCost)>,
 }
 
-impl Sums {
+impl SurveySums {
     /// Counts a point that stands for `weight` points of its block.
     #[inline]
     fn add(&mut self, block: usize, weight: u64, PointSize { rows, cost, draws }: PointSize, order: &Order) {

@@ -93,14 +93,14 @@ impl<'a> Agreement<'a> {
     }
 
     pub(super) fn compare(&self, chunk: &Chunk) -> Vec<Compared> {
-        let Computation { places, played, simulation: Some(simulation), .. } = self.computation else {
+        let Computation { layout, played, simulation: Some(simulation), .. } = self.computation else {
             return Vec::new();
         };
         let mut compared = Vec::new();
         for (row, cells) in chunk.rows().enumerate() {
             for output in played.iter() {
-                let [simulated, stderr, span] = [0, 1, 2].map(|offset| cells[places.played(output) + offset].get());
-                let exact = cells[places.exact(output)].get();
+                let [simulated, stderr, span] = [0, 1, 2].map(|offset| cells[layout.played(output) + offset].get());
+                let exact = cells[layout.exact(output)].get();
                 if let (Some(exact), Some(simulated), Some(stderr)) = (exact, simulated, stderr) {
                     let comparison = Comparison { exact, simulated, stderr, span, trials: simulation.trials };
                     compared.push(Compared { row, output, comparison });

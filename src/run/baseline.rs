@@ -7,7 +7,7 @@ use crate::scenario::{Axis, Baseline};
 use crate::table::{Cell, Chunk, Records};
 
 pub(super) fn add_changes(plan: &Plan, records: &Records, baseline: &Baseline, chunk: &mut Chunk) -> Result<()> {
-    let (computation, places) = (plan.computation, plan.computation.places);
+    let (computation, layout) = (plan.computation, plan.computation.layout);
     let moves: Vec<_> =
         baseline.entries.iter().map(|&(axis, entry)| (Axis::nesting(&computation.axes, axis), entry)).collect();
     let base_of = |mut number: u64| {
@@ -31,13 +31,13 @@ pub(super) fn add_changes(plan: &Plan, records: &Records, baseline: &Baseline, c
         let base_rows: Vec<&[Cell]> = bases.rows_of(base).collect();
         for row in chunk.rows_of_mut(point) {
             keys.clear();
-            keys.extend_from_slice(&row[..places.keys]);
+            keys.extend_from_slice(&row[..layout.keys]);
             baseline.keys.iter().for_each(|&(key, value)| keys[key] = value);
             // Every model lists its rows in rising order of their keys.
-            let Ok(found) = base_rows.binary_search_by(|base| base[..places.keys].cmp(&keys)) else { continue };
+            let Ok(found) = base_rows.binary_search_by(|base| base[..layout.keys].cmp(&keys)) else { continue };
             for output in computation.wanted.iter() {
-                let [own, base] = [&*row, base_rows[found]].map(|cells| cells[places.exact(output)].get());
-                row[places.change(output)] = own.zip(base).map(|(own, base)| own - base).into();
+                let [own, base] = [&*row, base_rows[found]].map(|cells| cells[layout.exact(output)].get());
+                row[layout.change(output)] = own.zip(base).map(|(own, base)| own - base).into();
             }
         }
     }

@@ -13,5 +13,5 @@ mod stored;
 pub(crate) use agreement::Agreement;
 pub use agreement::Comparison;
 pub(crate) use chunks::Advance;
-pub(crate) use parts::{Parts, cutting_of_sweep};
+pub(crate) use parts::{ShardParts, cutting_of_sweep};
 pub(crate) use row_stream::RowStream;

@@ -67,7 +67,7 @@ impl<'a> PartOrigins<'a> {
 }
 
 /// One report's parts in one folder.
-pub(crate) struct Parts<'a> {
+pub(crate) struct ShardParts<'a> {
     folder: PartFolder<'a>,
     origins: PartOrigins<'a>,
     plans: &'a [Plan<'a>],
@@ -75,7 +75,7 @@ pub(crate) struct Parts<'a> {
     workers: &'a Workers,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> ShardParts<'a> {
     /// The plans must have been made with this folder's [`cutting_of_sweep`].
     pub(crate) fn new(
         folder: &'a Path,

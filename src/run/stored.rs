@@ -13,9 +13,9 @@ use crate::table::{Cell, Chunk, Records};
 
 /// The cells that a record holds for each row. Keys are cheap to list again.
 fn kept_cells(computation: &Computation) -> Vec<usize> {
-    let places = computation.places;
-    let played = computation.played.iter().flat_map(|output| places.played(output)..places.played(output) + 3);
-    computation.wanted.iter().map(|output| places.exact(output)).chain(played).collect()
+    let layout = computation.layout;
+    let played = computation.played.iter().flat_map(|output| layout.played(output)..layout.played(output) + 3);
+    computation.wanted.iter().map(|output| layout.exact(output)).chain(played).collect()
 }
 
 /// Appends what `write` does, after its length in four bytes.

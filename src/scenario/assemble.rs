@@ -15,7 +15,7 @@ use super::named_files;
 use crate::error::{Diagnostics, Fault, Span, quoted};
 use crate::models::{ShoeFields, ShoeList};
 use crate::rows::{Field, Needs, Role, Schema};
-use crate::table::{CellPlaces, Wanted};
+use crate::table::{CellLayout, Wanted};
 use crate::value::{Value, spelling};
 
 /// The table may be unfit to run if errors were added, but its columns can still be looked up.
@@ -61,7 +61,7 @@ pub(super) fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnos
     Computation {
         baseline: baseline.and_then(|pairs| Baseline::find(pairs, &columns, &axes, &grid.filters, errors)),
         files: named_files::read(&draft, &axes, context, errors),
-        places: CellPlaces::new(declaration, draft.simulation.is_some(), draft.baseline.is_some()),
+        layout: CellLayout::new(declaration, draft.simulation.is_some(), draft.baseline.is_some()),
         name: draft.name,
         span: draft.span,
         model: draft.model,

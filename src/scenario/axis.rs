@@ -3,7 +3,7 @@ use std::ops::{ControlFlow, Range};
 use rustc_hash::FxHashSet;
 
 use super::cases::Cases;
-use super::grid::Values;
+use super::grid::GridValues;
 use crate::error::Result;
 use crate::models::ShoeList;
 use crate::table::Nesting;
@@ -19,7 +19,7 @@ pub(crate) struct Axis {
 }
 
 pub(crate) enum AxisEntries {
-    Values(Values),
+    Values(GridValues),
     Cases(Box<Cases>),
     Shoes(Box<ShoeList>),
 }
@@ -104,7 +104,7 @@ impl Axis {
         }
     }
 
-    pub(crate) fn values(&self) -> Option<&Values> {
+    pub(crate) fn values(&self) -> Option<&GridValues> {
         match &self.entries {
             AxisEntries::Values(values) => Some(values),
             _ => None,

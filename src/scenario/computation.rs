@@ -10,7 +10,7 @@ use super::key_filter::KeyFilter;
 use crate::error::Span;
 use crate::models::Model;
 use crate::rows::{Figure, Need, Needs, Role};
-use crate::table::{CellPlaces, FileContents, Point, Wanted};
+use crate::table::{CellLayout, FileContents, Point, Wanted};
 use crate::value::Value;
 
 pub(crate) struct Computation {
@@ -32,7 +32,7 @@ pub(crate) struct Computation {
     pub(crate) invalid: Invalid,
     pub(crate) simulation: Option<Simulation>,
     pub(crate) columns: Columns,
-    pub(crate) places: CellPlaces,
+    pub(crate) layout: CellLayout,
     /// Which of the columns its batches have.
     pub(crate) needs: Needs,
     /// The results to compute, those to estimate by play, and those to give as fractions.

@@ -1,6 +1,6 @@
 //! Reads the names of columns, and the `where` of a chart or an expectation.
 
-use super::draft::Item;
+use super::draft::GridItem;
 use super::given::Settings;
 use super::typed::Typed;
 use crate::error::{Diagnostics, Fault, quoted};
@@ -45,9 +45,11 @@ pub(super) fn conditions(settings: Option<&Settings>, schema: &Schema, errors: &
     let mut conditions = Vec::new();
     for (name, given) in settings.iter().flat_map(|settings| &settings.0) {
         let Some(field) = errors.keep(name.read(|name| schema.find(name))) else { continue };
-        let read = |item: Item| match item {
-            Item::One(typed) => typed.read(|text| schema[field].read(text)),
-            Item::Range { span, .. } => Err(Fault::new("`where` does not take a range", "list the values").at(&span)),
+        let read = |item: GridItem| match item {
+            GridItem::One(typed) => typed.read(|text| schema[field].read(text)),
+            GridItem::Range { span, .. } => {
+                Err(Fault::new("`where` does not take a range", "list the values").at(&span))
+            }
         };
         let values = given.items(name, errors).into_iter().filter_map(|item| errors.keep(read(item))).collect();
         conditions.push(Condition { field, values });

@@ -19,15 +19,15 @@ pub(crate) struct Simulation {
     pub(crate) seed: u64,
 }
 
-pub enum Item {
+pub enum GridItem {
     One(Typed),
     Range { from: Typed, to: Typed, step: Option<Typed>, span: Span },
 }
 
 /// A name, and the values given for it.
-pub struct Entry {
+pub struct GridEntry {
     pub name: Typed,
-    pub items: Vec<Item>,
+    pub items: Vec<GridItem>,
 }
 
 pub struct ShoesDraft {
@@ -47,7 +47,7 @@ pub struct Draft {
     pub name: String,
     pub span: Span,
     pub model: &'static dyn Model,
-    pub grid: Vec<Entry>,
+    pub grid: Vec<GridEntry>,
     pub cases: Option<(CasesDraft, Span)>,
     pub labels: Vec<Typed>,
     pub numbers: Vec<Typed>,

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::draft::Item;
+use super::draft::GridItem;
 use super::typed::{Entries, Placed, Typed};
 use crate::error::{Diagnostic, Diagnostics, Fault};
 use crate::value::spelling;
@@ -70,9 +70,9 @@ impl Placed<Given> {
     }
 
     /// The values of the parameter `name`: one, or a list, each of which may be a range.
-    pub(super) fn items(&self, name: &Typed, errors: &mut Diagnostics) -> Vec<Item> {
+    pub(super) fn items(&self, name: &Typed, errors: &mut Diagnostics) -> Vec<GridItem> {
         let items = match (self.one_value(name), &self.value) {
-            (Ok(value), _) => return vec![Item::One(value)],
+            (Ok(value), _) => return vec![GridItem::One(value)],
             (_, Given::List(items)) => &items[..],
             _ => std::slice::from_ref(self),
         };
@@ -80,13 +80,13 @@ impl Placed<Given> {
             errors.push(Fault::new("this list is empty", "give it a value, or leave the key out").at(&self.span));
         }
         let item = |item: &Self| match &item.value {
-            Given::Range(range) => Some(Item::Range {
+            Given::Range(range) => Some(GridItem::Range {
                 from: range.from.clone(),
                 to: range.to.clone(),
                 step: range.step.clone(),
                 span: item.span.clone(),
             }),
-            _ => errors.keep(item.one_value(name)).map(Item::One),
+            _ => errors.keep(item.one_value(name)).map(GridItem::One),
         };
         items.iter().filter_map(item).collect()
     }

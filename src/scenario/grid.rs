@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::draft::Item;
+use super::draft::GridItem;
 use super::limits::Limits;
 use super::progression::Progression;
 use super::typed::Typed;
@@ -14,35 +14,35 @@ use crate::value::{Number, Value, spelling};
 /// Ranges that span the same stretch are compared in pairs, up to this many.
 const MOST_COMPARISONS: u64 = 20_000;
 
-enum Part {
+enum ValueOrRange {
     One(Value),
-    Progression(Box<Progression>),
+    Range(Box<Progression>),
 }
 
-pub(crate) struct Values {
+pub(crate) struct GridValues {
     /// Each with the number of values before it.
-    parts: Vec<(u64, Part)>,
+    parts: Vec<(u64, ValueOrRange)>,
     len: u64,
 }
 
-impl Values {
-    pub(crate) fn read(parameter: &Parameter, items: &[Item], limits: Limits, errors: &mut Diagnostics) -> Self {
+impl GridValues {
+    pub(crate) fn read(parameter: &Parameter, items: &[GridItem], limits: Limits, errors: &mut Diagnostics) -> Self {
         let (mut values, mut spans) = (Self { parts: Vec::new(), len: 0 }, Vec::new());
         for item in items {
             if errors.is_full() {
                 break;
             }
             let (parts, span) = match item {
-                Item::One(typed) => (
-                    typed.read(|text| parameter.read(text, Origin::Typed)).map(|value| vec![Part::One(value)]),
+                GridItem::One(typed) => (
+                    typed.read(|text| parameter.read(text, Origin::Typed)).map(|value| vec![ValueOrRange::One(value)]),
                     &typed.span,
                 ),
-                Item::Range { from, to, step, span } => {
+                GridItem::Range { from, to, step, span } => {
                     (range(parameter, [from, to], step.as_ref(), span, limits), span)
                 }
             };
             for part in errors.keep(parts).unwrap_or_default() {
-                let len = if let Part::Progression(steps) = &part { steps.len } else { 1 };
+                let len = if let ValueOrRange::Range(steps) = &part { steps.len } else { 1 };
                 values.parts.push((values.len, part));
                 values.len = values.len.saturating_add(len);
                 spans.push(span);
@@ -61,15 +61,15 @@ impl Values {
     #[inline]
     pub(crate) fn get(&self, index: u64) -> Value {
         match &self.parts[self.parts.partition_point(|(before, _)| *before <= index) - 1] {
-            (_, Part::One(value)) => value.clone(),
-            (before, Part::Progression(steps)) => Value::Number(steps.get(index - before)),
+            (_, ValueOrRange::One(value)) => value.clone(),
+            (before, ValueOrRange::Range(steps)) => Value::Number(steps.get(index - before)),
         }
     }
 
     pub(crate) fn find(&self, value: &Value) -> Option<u64> {
         self.parts.iter().find_map(|(before, part)| match part {
-            Part::One(own) => (own == value).then_some(*before),
-            Part::Progression(steps) => Some(before + steps.find(value.as_number()?)?),
+            ValueOrRange::One(own) => (own == value).then_some(*before),
+            ValueOrRange::Range(steps) => Some(before + steps.find(value.as_number()?)?),
         })
     }
 
@@ -78,7 +78,7 @@ impl Values {
         let mut ends = Vec::new();
         for (before, part) in &self.parts {
             ends.push(*before);
-            if let Part::Progression(steps) = part {
+            if let ValueOrRange::Range(steps) = part {
                 ends.push(before + steps.len - 1);
             }
         }
@@ -87,12 +87,12 @@ impl Values {
 
     /// The values that are not part of a range.
     pub(crate) fn singles(&self) -> impl Iterator<Item = &Value> {
-        self.parts.iter().filter_map(|(_, part)| if let Part::One(value) = part { Some(value) } else { None })
+        self.parts.iter().filter_map(|(_, part)| if let ValueOrRange::One(value) = part { Some(value) } else { None })
     }
 
     pub(crate) fn only(&self) -> Option<&Value> {
         match &self.parts[..] {
-            [(_, Part::One(value))] => Some(value),
+            [(_, ValueOrRange::One(value))] => Some(value),
             _ => None,
         }
     }
@@ -106,9 +106,11 @@ impl Values {
         let mut by_start = Vec::new();
         for (index, (_, part)) in self.parts.iter().enumerate() {
             match part {
-                Part::One(value) if !singles.insert(value) => return Err((index, twice(value))),
-                Part::One(value) => by_start.extend(value.as_number().map(|number| (number.clone(), true, index))),
-                Part::Progression(steps) => by_start.push((steps.get(0), false, index)),
+                ValueOrRange::One(value) if !singles.insert(value) => return Err((index, twice(value))),
+                ValueOrRange::One(value) => {
+                    by_start.extend(value.as_number().map(|number| (number.clone(), true, index)))
+                }
+                ValueOrRange::Range(steps) => by_start.push((steps.get(0), false, index)),
             }
         }
         by_start.sort();
@@ -116,7 +118,7 @@ impl Values {
         let (mut open, mut comparisons): (Vec<(Number, &Progression, usize)>, _) = (Vec::new(), 0);
         for (start, _, index) in by_start {
             open.retain(|(end, ..)| *end >= start);
-            let steps = if let Part::Progression(steps) = &self.parts[index].1 { Some(&**steps) } else { None };
+            let steps = if let ValueOrRange::Range(steps) = &self.parts[index].1 { Some(&**steps) } else { None };
             for (_, earlier, earlier_index) in &open {
                 let shared = steps
                     .map_or_else(|| earlier.find(&start).map(|_| start.clone()), |steps| earlier.shared_with(steps));
@@ -147,7 +149,7 @@ fn range(
     step: Option<&Typed>,
     span: &Span,
     limits: Limits,
-) -> Result<Vec<Part>, Diagnostic> {
+) -> Result<Vec<ValueOrRange>, Diagnostic> {
     let name = parameter.name;
     let refuse = |cause: String, fix: &str| Fault::new(cause, fix).at(span);
     let [from, to] = ends.map(|end| end.read(|text| parameter.read(text, Origin::Typed)));
@@ -189,10 +191,10 @@ fn range(
     Ok(match parameter.domain {
         Domain::Words(words) => {
             let indices = (0..len).filter_map(|index| steps.get(index).as_whole());
-            indices.map(|index| Part::One(Value::Word(index as u8, words[index as usize].0))).collect()
+            indices.map(|index| ValueOrRange::One(Value::Word(index as u8, words[index as usize].0))).collect()
         }
-        _ if len == 1 => vec![Part::One(from)],
-        _ => vec![Part::Progression(Box::new(steps))],
+        _ if len == 1 => vec![ValueOrRange::One(from)],
+        _ => vec![ValueOrRange::Range(Box::new(steps))],
     })
 }
 

@@ -1,8 +1,8 @@
 //! Reads a table's grid: an axis for each parameter, and a filter for each row key.
 
 use super::axis::{Axis, AxisEntries};
-use super::draft::{Draft, Entry};
-use super::grid::Values;
+use super::draft::{Draft, GridEntry};
+use super::grid::GridValues;
 use super::key_filter::KeyFilter;
 use super::limits::Limits;
 use super::sections::TableSection;
@@ -29,7 +29,7 @@ impl GridAxes {
             if named.contains(&name) {
                 errors.push(Fault::new(format!("`{name}` is given twice"), "give all its values in one list").at(span));
             } else if let Some(field) = declaration.parameter(&name) {
-                let values = Values::read(&declaration.parameters[field], &entry.items, limits, errors);
+                let values = GridValues::read(&declaration.parameters[field], &entry.items, limits, errors);
                 grid.axes.push((Axis { fields: vec![field], entries: AxisEntries::Values(values) }, span.clone()));
             } else if let Some(key) = declaration.key(&name) {
                 grid.filters[key] = Some(filter(&declaration.keys[key], entry, errors).unwrap_or_default());
@@ -42,10 +42,10 @@ impl GridAxes {
     }
 }
 
-fn filter(key: &Parameter, entry: &Entry, errors: &mut Diagnostics) -> Option<KeyFilter> {
+fn filter(key: &Parameter, entry: &GridEntry, errors: &mut Diagnostics) -> Option<KeyFilter> {
     let before = errors.count();
     // The values of a filter add no rows, so a low `--max-rows` has no bearing on them.
-    let values = Values::read(key, &entry.items, Limits::default(), errors);
+    let values = GridValues::read(key, &entry.items, Limits::default(), errors);
     if errors.count() > before {
         return None;
     }

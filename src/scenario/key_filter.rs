@@ -1,4 +1,4 @@
-use super::grid::Values;
+use super::grid::GridValues;
 use crate::error::{Fault, with_commas};
 use crate::table::{Cell, Parameter};
 
@@ -10,7 +10,7 @@ const MOST_VALUES: u64 = 4_000_000;
 pub(crate) struct KeyFilter(Vec<Cell>);
 
 impl KeyFilter {
-    pub(super) fn new(key: &Parameter, values: &Values) -> Result<Self, Fault> {
+    pub(super) fn new(key: &Parameter, values: &GridValues) -> Result<Self, Fault> {
         if values.len() > MOST_VALUES {
             let cause = format!("the row key `{}` has over the limit of {} values", key.name, with_commas(MOST_VALUES));
             return Err(Fault::new(cause, "use a shorter range, or keep the rows with `filter`"));

@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::context::Context;
-use super::draft::{Draft, Item};
+use super::draft::{Draft, GridItem};
 use crate::error::{Diagnostics, Span};
 use crate::table::FileContents;
 use crate::value::{Value, spelling};
@@ -34,7 +34,7 @@ fn where_named(draft: &Draft, axis: &Axis, path: &str) -> Span {
         return span.clone();
     }
     let in_grid = draft.grid.iter().flat_map(|entry| &entry.items).find_map(|item| match item {
-        Item::One(typed) if spelling::trimmed(&typed.text) == path => Some(&typed.span),
+        GridItem::One(typed) if spelling::trimmed(&typed.text) == path => Some(&typed.span),
         _ => None,
     });
     in_grid.unwrap_or(&draft.span).clone()

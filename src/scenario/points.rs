@@ -1,6 +1,6 @@
 //! Reads the keys that say which points a table computes.
 
-use super::draft::{CasesDraft, Draft, Entry, Invalid, Item, ShoesDraft, Simulation};
+use super::draft::{CasesDraft, Draft, GridEntry, GridItem, Invalid, ShoesDraft, Simulation};
 use super::given::Settings;
 use super::sections::{PlacedTable, ShoesSection, TableSection};
 use super::typed::{Filled, Placed, TextOr, Typed};
@@ -43,7 +43,7 @@ pub(super) fn draft(
     let names = |key: &Option<Placed<Vec<Typed>>>| key.as_ref().map_or(Vec::new(), |names| names.value.clone());
     let grid = section.grid.iter().flat_map(|grid| &grid.value.0);
     let draft = Draft {
-        grid: grid.map(|(name, given)| Entry { items: given.items(name, errors), name: name.clone() }).collect(),
+        grid: grid.map(|(name, given)| GridEntry { items: given.items(name, errors), name: name.clone() }).collect(),
         cases: section.cases.as_ref().map(|cases| (cases_draft(cases, errors), cases.span.clone())),
         labels: names(&section.labels),
         numbers: names(&section.numbers),
@@ -114,7 +114,7 @@ fn named_values(name: &Typed, section: &TableSection, later: &[PlacedTable]) -> 
     for (column, given) in settings.flat_map(|settings| &settings.0) {
         // What is wrong with these is reported where they are read.
         for item in given.items(column, &mut Diagnostics::default()) {
-            if let Item::One(value) = item {
+            if let GridItem::One(value) = item {
                 named.push((column.text.clone(), value.text));
             }
         }

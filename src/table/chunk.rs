@@ -1,6 +1,6 @@
 //! A run of points and their rows: the unit that is evaluated, stored and written.
 
-use super::{Cell, CellPlaces, Point, Points};
+use super::{Cell, CellLayout, Point, Points};
 use crate::error::Fault;
 use crate::value::Number;
 
@@ -37,7 +37,7 @@ pub struct Chunk<'a> {
     pub points: Points<'a>,
     /// Each point's number in row order.
     pub numbers: Vec<u64>,
-    places: CellPlaces,
+    layout: CellLayout,
     cells: Vec<Cell>,
     /// Where each point's cells end, and whether they are to be computed.
     ends: Vec<(usize, bool)>,
@@ -47,14 +47,14 @@ pub struct Chunk<'a> {
 
 impl<'a> Chunk<'a> {
     /// A chunk whose rows are still to be added, a point at a time.
-    pub fn new(points: Points<'a>, numbers: Vec<u64>, places: CellPlaces) -> Self {
-        let (cells, ends) = (Vec::with_capacity(numbers.len() * places.width), Vec::with_capacity(numbers.len()));
-        Self { points, numbers, places, cells, ends, fractions: Vec::new() }
+    pub fn new(points: Points<'a>, numbers: Vec<u64>, layout: CellLayout) -> Self {
+        let (cells, ends) = (Vec::with_capacity(numbers.len() * layout.width), Vec::with_capacity(numbers.len()));
+        Self { points, numbers, layout, cells, ends, fractions: Vec::new() }
     }
 
     /// Gives every point one row, as in a model without row keys or rules.
     pub fn add_one_row_each(&mut self) {
-        let width = self.places.width;
+        let width = self.layout.width;
         self.cells = vec![Cell::EMPTY; self.numbers.len() * width];
         self.ends.extend((1..=self.numbers.len()).map(|count| (count * width, true)));
     }
@@ -65,13 +65,13 @@ impl<'a> Chunk<'a> {
         &mut self,
         list: impl FnOnce(&Points, &mut dyn FnMut(&[Cell])) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let Self { points, places, cells, ends, .. } = self;
+        let Self { points, layout, cells, ends, .. } = self;
         let start = cells.len();
         let listed = list(points, &mut |keys| {
             let end = cells.len();
-            debug_assert!(end == start || cells[end - places.width..][..keys.len()] < *keys, "row keys must rise");
+            debug_assert!(end == start || cells[end - layout.width..][..keys.len()] < *keys, "row keys must rise");
             cells.extend_from_slice(keys);
-            cells.resize(end + places.width, Cell::EMPTY);
+            cells.resize(end + layout.width, Cell::EMPTY);
         });
         ends.push((cells.len(), listed.is_ok()));
         listed
@@ -79,7 +79,7 @@ impl<'a> Chunk<'a> {
 
     /// Gives the last point, which is invalid, a row of empty cells.
     pub fn add_blank_row(&mut self) {
-        self.cells.resize(self.cells.len() + self.places.width, Cell::EMPTY);
+        self.cells.resize(self.cells.len() + self.layout.width, Cell::EMPTY);
         self.ends.last_mut().expect("a point has been added").0 = self.cells.len();
     }
 
@@ -91,12 +91,12 @@ impl<'a> Chunk<'a> {
     /// The cells of each of a point's rows.
     #[inline]
     pub fn rows_of(&self, point: usize) -> std::slice::ChunksExact<'_, Cell> {
-        self.cells[self.range(point)].chunks_exact(self.places.width)
+        self.cells[self.range(point)].chunks_exact(self.layout.width)
     }
 
     pub fn rows_of_mut(&mut self, point: usize) -> std::slice::ChunksExactMut<'_, Cell> {
         let range = self.range(point);
-        self.cells[range].chunks_exact_mut(self.places.width)
+        self.cells[range].chunks_exact_mut(self.layout.width)
     }
 
     pub fn is_valid(&self, point: usize) -> bool {
@@ -105,7 +105,7 @@ impl<'a> Chunk<'a> {
 
     /// The cells of every row.
     pub fn rows(&self) -> std::slice::ChunksExact<'_, Cell> {
-        self.cells.chunks_exact(self.places.width)
+        self.cells.chunks_exact(self.layout.width)
     }
 
     /// One cell of every row.
@@ -117,7 +117,7 @@ impl<'a> Chunk<'a> {
     pub fn point_of_each_row(&self) -> Vec<usize> {
         let mut points = Vec::with_capacity(self.row_count());
         for (point, &(end, _)) in self.ends.iter().enumerate() {
-            while points.len() * self.places.width < end {
+            while points.len() * self.layout.width < end {
                 points.push(point);
             }
         }
@@ -125,7 +125,7 @@ impl<'a> Chunk<'a> {
     }
 
     pub fn row_count(&self) -> usize {
-        self.cells.len() / self.places.width
+        self.cells.len() / self.layout.width
     }
 
     /// Makes room for fractions, once every row has been added.
@@ -135,19 +135,19 @@ impl<'a> Chunk<'a> {
 
     /// A result's exact value in the chunk's row number `row`, if it was wanted and the cell is not empty.
     pub fn fraction(&self, row: usize, output: usize) -> Option<&Number> {
-        self.fractions.get(row * self.places.width + self.places.exact(output))?.as_ref()
+        self.fractions.get(row * self.layout.width + self.layout.exact(output))?.as_ref()
     }
 
     pub fn set_fraction(&mut self, row: usize, output: usize, fraction: Number) {
-        self.fractions[row * self.places.width + self.places.exact(output)] = Some(fraction);
+        self.fractions[row * self.layout.width + self.layout.exact(output)] = Some(fraction);
     }
 
     /// Each of a point's rows, by its number in the chunk, with each of these results that is not empty in it.
     #[inline]
     pub fn filled_results(&self, point: usize, outputs: &[usize]) -> impl Iterator<Item = (usize, usize)> {
-        let (cells, width) = (if outputs.is_empty() { 0..0 } else { self.range(point) }, self.places.width);
+        let (cells, width) = (if outputs.is_empty() { 0..0 } else { self.range(point) }, self.layout.width);
         let all = cells.step_by(width).flat_map(move |start| outputs.iter().map(move |&output| (start, output)));
-        let filled = all.filter(|&(start, output)| self.cells[start + self.places.exact(output)] != Cell::EMPTY);
+        let filled = all.filter(|&(start, output)| self.cells[start + self.layout.exact(output)] != Cell::EMPTY);
         filled.map(move |(start, output)| (start / width, output))
     }
 
@@ -167,7 +167,7 @@ impl<'a> Chunk<'a> {
             start = end;
             if valid && !cells.is_empty() {
                 let (point, number) = (self.points.get(index), self.numbers[index]);
-                jobs.push(Job { point, number, cells, fractions, places: &self.places });
+                jobs.push(Job { point, number, cells, fractions, layout: &self.layout });
             }
         }
         jobs
@@ -181,7 +181,7 @@ pub struct Job<'a> {
     pub number: u64,
     cells: &'a mut [Cell],
     fractions: &'a mut [Option<Number>],
-    places: &'a CellPlaces,
+    layout: &'a CellLayout,
 }
 
 impl Job<'_> {
@@ -192,45 +192,45 @@ impl Job<'_> {
             number: self.number,
             cells: self.cells,
             fractions: self.fractions,
-            places: self.places,
+            layout: self.layout,
         }
     }
 
     /// The row of a model without row keys.
     #[inline]
     pub fn only_row(&mut self) -> RowMut<'_> {
-        RowMut { cells: self.cells, fractions: self.fractions, places: self.places }
+        RowMut { cells: self.cells, fractions: self.fractions, layout: self.layout }
     }
 
     #[inline]
     pub fn rows(&mut self) -> impl Iterator<Item = RowMut<'_>> {
-        let places = self.places;
-        let mut fractions = self.fractions.chunks_mut(places.width);
-        let row = move |cells| RowMut { cells, fractions: fractions.next().unwrap_or_default(), places };
-        self.cells.chunks_mut(places.width).map(row)
+        let layout = self.layout;
+        let mut fractions = self.fractions.chunks_mut(layout.width);
+        let row = move |cells| RowMut { cells, fractions: fractions.next().unwrap_or_default(), layout };
+        self.cells.chunks_mut(layout.width).map(row)
     }
 }
 
 pub struct RowMut<'a> {
     cells: &'a mut [Cell],
     fractions: &'a mut [Option<Number>],
-    places: &'a CellPlaces,
+    layout: &'a CellLayout,
 }
 
 impl RowMut<'_> {
     #[inline]
     pub fn keys(&self) -> &[Cell] {
-        &self.cells[..self.places.keys]
+        &self.cells[..self.layout.keys]
     }
 
     /// The cells from the first result on.
     #[inline]
     pub fn results(&mut self) -> &mut [Cell] {
-        &mut self.cells[self.places.exact(0)..]
+        &mut self.cells[self.layout.exact(0)..]
     }
 
     pub fn set_fraction(&mut self, output: usize, fraction: Number) {
-        self.fractions[self.places.exact(output)] = Some(fraction);
+        self.fractions[self.layout.exact(output)] = Some(fraction);
     }
 
     #[inline]
@@ -240,19 +240,19 @@ impl RowMut<'_> {
 
     #[inline]
     pub fn result(&self, output: usize) -> Option<f64> {
-        self.cells[self.places.exact(output)].get()
+        self.cells[self.layout.exact(output)].get()
     }
 
     /// Sets the results, in declared order.
     #[inline]
     pub fn set<const N: usize>(&mut self, results: [Cell; N]) {
-        self.cells[self.places.exact(0)..][..N].copy_from_slice(&results);
+        self.cells[self.layout.exact(0)..][..N].copy_from_slice(&results);
     }
 
     /// Records what play gave for a result. `span` bounds how far one play can move the mean, or
     /// is `None` where each play gives a share between 0 and 1.
     pub fn set_played(&mut self, output: usize, mean: f64, stderr: f64, span: Option<f64>) {
-        self.cells[self.places.played(output)..][..3].copy_from_slice(&[
+        self.cells[self.layout.played(output)..][..3].copy_from_slice(&[
             Cell::real(mean),
             Cell::real(stderr),
             span.into(),

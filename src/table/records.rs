@@ -56,21 +56,21 @@ impl Records {
     }
 
     /// Reads neighbouring records in one go.
-    pub fn read(&self, range: Range<u64>) -> Result<Run> {
+    pub fn read(&self, range: Range<u64>) -> Result<RecordRange> {
         let (data, bounds) = &mut *self.files.lock().unwrap_or_else(PoisonError::into_inner);
         let bounds = read_at(bounds, 8 * range.start..8 * (range.end + 1))?;
         let bounds: Vec<u64> = bounds.as_chunks().0.iter().map(|bytes| u64::from_le_bytes(*bytes)).collect();
-        Ok(Run { bytes: read_at(data, bounds[0]..bounds[bounds.len() - 1])?, bounds })
+        Ok(RecordRange { bytes: read_at(data, bounds[0]..bounds[bounds.len() - 1])?, bounds })
     }
 }
 
 /// Neighbouring records.
-pub struct Run {
+pub struct RecordRange {
     bytes: Vec<u8>,
     bounds: Vec<u64>,
 }
 
-impl Run {
+impl RecordRange {
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
         let offset = |bound: u64| (bound - self.bounds[0]) as usize;
         self.bounds.windows(2).map(move |pair| &self.bytes[offset(pair[0])..offset(pair[1])])

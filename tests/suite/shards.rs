@@ -181,7 +181,10 @@ fn only_a_released_part_whose_cases_were_misread_is_refused() {
         let missing = project.run("missing --parts parts --shards 1").exits(0).out;
         assert_eq!(missing, if was_misread { "1\n" } else { "" });
         if was_misread {
-            project.run("merge --parts parts").exits(1).says(&["0.1.0 wrote it, and misread the cases of the table `t`"]);
+            project
+                .run("merge --parts parts")
+                .exits(1)
+                .says(&["0.1.0 wrote it, and misread the cases of the table `t`"]);
             sharded(&project, 1);
         }
         project.run("merge --parts parts").exits(0);

@@ -1,7 +1,7 @@
 //! The model `dealer-cards`: how many cards the dealer ends with.
 
 use super::deal::DealerHand;
-use super::figures::{Figures, Sums, in_lanes};
+use super::figures::{Figures, KernelSums, in_lanes};
 use super::fractions::ExactFigures;
 use crate::error::Fault;
 use crate::games::blackjack::{Dealer, Endings, MOST_CARDS, RANKS};
@@ -70,7 +70,7 @@ impl TypedModel for ByCards {
     }
 
     fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<OfSize>, cache: &mut Cache) {
-        in_lanes(jobs, cache, Sums { endings: false, sizes: true }, |rows, _, figures| {
+        in_lanes(jobs, cache, KernelSums { endings: false, sizes: true }, |rows, _, figures| {
             let total_weight = figures.total_weight();
             for mut row in rows.each() {
                 let UpcardAndSize { upcard: Card(upcard), cards } = row.keys;

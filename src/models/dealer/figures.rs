@@ -7,7 +7,7 @@ use crate::models::job::{Job, Rows};
 
 /// Which of the kernel's sums a model needs.
 #[derive(Clone, Copy)]
-pub(super) struct Sums {
+pub(super) struct KernelSums {
     pub(super) endings: bool,
     pub(super) sizes: bool,
 }
@@ -76,7 +76,7 @@ impl<'a> Figures<'a> {
 pub(super) fn in_lanes<K, R>(
     jobs: &mut [Job<DealerHand, K, R>],
     cache: &mut Cache,
-    sums: Sums,
+    sums: KernelSums,
     fill: impl Fn(&mut Rows<K, R>, &DealerHand, &Figures),
 ) {
     let dealer = cache.space::<Dealer>();

@@ -1,6 +1,6 @@
 //! The results that the models `dealer` and `dealer-overall` have in common.
 
-use super::figures::Sums;
+use super::figures::KernelSums;
 use super::fractions::ExactFigures;
 use crate::games::blackjack::{BLACKJACK, BUST, ENDINGS, MOST_CARDS, Rank};
 use crate::games::dealer_ways::FinalCount;
@@ -53,8 +53,8 @@ macro_rules! final_hand_results {
 
 pub(super) use final_hand_results;
 
-pub(super) fn sums<R: FinalHandResults>(request: &Request<R>) -> Sums {
-    Sums { endings: true, sizes: request.wants(R::EXPECTED_CARDS) }
+pub(super) fn sums<R: FinalHandResults>(request: &Request<R>) -> KernelSums {
+    KernelSums { endings: true, sizes: request.wants(R::EXPECTED_CARDS) }
 }
 
 /// Whether a final hand counts for one of the kernel's endings.

@@ -126,10 +126,10 @@ macro_rules! results {
             use $crate::models::declare::{ResultColumn, ResultValue, Results, unit_of};
             use $crate::table::{Cell, Output};
 
-            enum Declared { $($field),+ }
+            enum ResultIndex { $($field),+ }
 
             impl $name {
-                $($vis const $field: ResultColumn<Self> = ResultColumn::declared_at(Declared::$field as usize);)+
+                $($vis const $field: ResultColumn<Self> = ResultColumn::declared_at(ResultIndex::$field as usize);)+
             }
 
             impl Results for $name {

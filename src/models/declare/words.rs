@@ -43,8 +43,8 @@ macro_rules! words {
 
             #[inline]
             fn index(self) -> usize {
-                enum Declared { $($variant),+ }
-                match self { $(Self::$variant => Declared::$variant as usize),+ }
+                enum WordIndex { $($variant),+ }
+                match self { $(Self::$variant => WordIndex::$variant as usize),+ }
             }
 
             #[inline]

@@ -10,7 +10,7 @@ impl Parameter {
     /// The cell of a value that this row key has read.
     pub fn key_cell(&self, value: &Value) -> Cell {
         match (value, self.domain) {
-            (Value::Word(place, _), _) => Cell::whole(usize::from(*place)),
+            (Value::Word(index, _), _) => Cell::whole(usize::from(*index)),
             (Value::Number(number), _) => Cell::real(number.to_f64()),
             (Value::Text(text), Domain::Coded(code)) => (code.read)(text).ok().map(f64::from).into(),
             _ => Cell::EMPTY,

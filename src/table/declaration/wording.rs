@@ -34,10 +34,10 @@ impl Word {
 
     /// The names and spellings of `N` words.
     pub const fn choices<const N: usize>(words: &[Self]) -> [Choice; N] {
-        let (mut choices, mut place) = ([words[0].choice; N], 0);
-        while place < N {
-            choices[place] = words[place].choice;
-            place += 1;
+        let (mut choices, mut index) = ([words[0].choice; N], 0);
+        while index < N {
+            choices[index] = words[index].choice;
+            index += 1;
         }
         choices
     }
@@ -110,8 +110,8 @@ impl Wording {
     }
 
     fn word(&self, value: &Value) -> Option<&Word> {
-        let Value::Word(place, _) = value else { return None };
-        self.words.get(usize::from(*place))
+        let Value::Word(index, _) = value else { return None };
+        self.words.get(usize::from(*index))
     }
 }
 

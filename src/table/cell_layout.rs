@@ -2,13 +2,13 @@ use super::Declaration;
 
 /// Where things stand among a row's cells: keys, results, what play gave, changes.
 #[derive(Clone, Copy, Debug)]
-pub struct CellPlaces {
+pub struct CellLayout {
     pub keys: usize,
     outputs: usize,
     pub width: usize,
 }
 
-impl CellPlaces {
+impl CellLayout {
     pub fn new(declaration: &Declaration, simulated: bool, with_changes: bool) -> Self {
         let (keys, outputs) = (declaration.keys.len(), declaration.outputs.len());
         Self { keys, outputs, width: keys + outputs * (1 + 3 * usize::from(simulated) + usize::from(with_changes)) }
