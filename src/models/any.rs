@@ -2,83 +2,41 @@
 
 use super::cache::Cache;
 use super::declare::{Keys, ParameterList, Parameters, Results};
-use super::job::Job as TypedJob;
+use super::job::Job;
 use super::request::{Cost, Progress, Request, Trials};
 use super::typed::{JobOf, TypedModel};
 use crate::error::Fault;
-use crate::table::{Cell, Declaration, Job, Point, Wanted};
+use crate::table::{Cell, Declaration, Point, PointRows};
 
 /// Every [`TypedModel`] is one, and its functions are explained there.
-pub trait Model: Sync {
+pub(crate) trait Model: Sync {
     fn declaration(&self) -> &'static Declaration;
 
-    fn is_uniform(&self) -> bool {
-        false
-    }
+    fn is_uniform(&self) -> bool;
 
-    fn shares_work(&self) -> bool {
-        false
-    }
+    fn shares_work(&self) -> bool;
 
-    fn size(&self, point: Point, request: &Request) -> Result<u64, Fault> {
-        self.most_rows(point, request.max_work)
-    }
+    fn most_rows(&self, point: Point, request: &Request) -> Result<u64, Fault>;
 
     /// Hands over the keys of a point's rows, or says why it is invalid.
-    fn rows(&self, point: Point, add: &mut dyn FnMut(&[Cell])) -> Result<(), Fault> {
-        self.check(point).map(|()| self.list_rows(point, add))
-    }
+    fn rows(&self, point: Point, add: &mut dyn FnMut(&[Cell])) -> Result<(), Fault>;
 
     /// As [`Self::rows`], and gives the point's cost. It is one call, so that the point is read once.
-    fn rows_and_cost(&self, point: Point, _request: &Request, add: &mut dyn FnMut(&[Cell])) -> Result<Cost, Fault> {
-        self.rows(point, add).map(|()| self.cost(point))
-    }
+    fn rows_and_cost(&self, point: Point, request: &Request, add: &mut dyn FnMut(&[Cell])) -> Result<Cost, Fault>;
 
-    fn draws_per_trial(&self, job: &mut Job, cache: &mut Cache) -> f64;
+    fn draws_per_trial(&self, job: &mut PointRows) -> f64;
 
-    fn compute(&self, jobs: &mut [Job], request: &Request, cache: &mut Cache, _progress: &Progress) {
-        self.evaluate(jobs, request.wanted, cache);
-    }
+    fn evaluate(&self, jobs: &mut [PointRows], request: &Request, cache: &mut Cache, progress: &Progress);
 
     fn draws_once_solved(
         &self,
-        _job: &mut Job,
-        _trials: &Trials,
-        _cache: &mut Cache,
-        _progress: &Progress,
-    ) -> Option<f64> {
-        None
-    }
+        job: &mut PointRows,
+        trials: &Trials,
+        cache: &mut Cache,
+        progress: &Progress,
+    ) -> Option<f64>;
 
-    fn play(&self, job: &mut Job, trials: &Trials, cache: &mut Cache, _progress: &Progress) {
-        self.simulate(job, trials, cache);
-    }
-
-    // The rest is only for the models that are not typed yet.
-
-    fn check(&self, _point: Point) -> Result<(), Fault> {
-        Ok(())
-    }
-
-    fn list_rows(&self, _point: Point, add: &mut dyn FnMut(&[Cell])) {
-        add(&[]);
-    }
-
-    fn most_rows(&self, _point: Point, _max_work: u64) -> Result<u64, Fault> {
-        Ok(1)
-    }
-
-    fn cost(&self, _point: Point) -> Cost {
-        unreachable!("a typed model has `estimate`")
-    }
-
-    fn evaluate(&self, _jobs: &mut [Job], _wanted: Wanted, _cache: &mut Cache) {
-        unreachable!("a typed model has `compute`")
-    }
-
-    fn simulate(&self, _job: &mut Job, _trials: &Trials, _cache: &mut Cache) {
-        unreachable!("a typed model has `play`")
-    }
+    fn simulate(&self, job: &mut PointRows, trials: &Trials, cache: &mut Cache, progress: &Progress);
 }
 
 #[inline(always)]
@@ -92,8 +50,8 @@ fn valid_game<M: TypedModel>(point: Point) -> M::Game {
 }
 
 #[inline(always)]
-fn typed<'a, M: TypedModel>(job: &'a mut Job, progress: &'a Progress) -> JobOf<'a, M> {
-    TypedJob::new(valid_game::<M>(job.point), job.reborrow(), M::Parameters::DECLARED, progress)
+fn typed<'a, M: TypedModel>(job: &'a mut PointRows, progress: &'a Progress) -> JobOf<'a, M> {
+    Job::new(valid_game::<M>(job.point), job.reborrow(), M::Parameters::DECLARED, progress)
 }
 
 impl<M: TypedModel> Model for M {
@@ -117,7 +75,7 @@ impl<M: TypedModel> Model for M {
         M::SHARES_WORK
     }
 
-    fn size(&self, point: Point, request: &Request) -> Result<u64, Fault> {
+    fn most_rows(&self, point: Point, request: &Request) -> Result<u64, Fault> {
         M::most_rows(&parameters::<M>(point), &request.of())
     }
 
@@ -132,12 +90,12 @@ impl<M: TypedModel> Model for M {
         Ok(M::cost(&game, &request.of()))
     }
 
-    fn draws_per_trial(&self, job: &mut Job, _: &mut Cache) -> f64 {
+    fn draws_per_trial(&self, job: &mut PointRows) -> f64 {
         let rows: Vec<M::Keys> = job.rows().map(|row| M::Keys::from_cells(row.keys())).collect();
         M::draws_per_trial(&valid_game::<M>(job.point), &rows)
     }
 
-    fn compute(&self, jobs: &mut [Job], request: &Request, cache: &mut Cache, progress: &Progress) {
+    fn evaluate(&self, jobs: &mut [PointRows], request: &Request, cache: &mut Cache, progress: &Progress) {
         let mut jobs: Vec<JobOf<M>> = jobs.iter_mut().map(|job| typed::<M>(job, progress)).collect();
         let request = request.of();
         M::evaluate(&mut jobs, &request, cache);
@@ -146,11 +104,17 @@ impl<M: TypedModel> Model for M {
         }
     }
 
-    fn draws_once_solved(&self, job: &mut Job, trials: &Trials, cache: &mut Cache, progress: &Progress) -> Option<f64> {
+    fn draws_once_solved(
+        &self,
+        job: &mut PointRows,
+        trials: &Trials,
+        cache: &mut Cache,
+        progress: &Progress,
+    ) -> Option<f64> {
         M::draws_once_solved(&mut typed::<M>(job, progress), &trials.of(), cache)
     }
 
-    fn play(&self, job: &mut Job, trials: &Trials, cache: &mut Cache, progress: &Progress) {
+    fn simulate(&self, job: &mut PointRows, trials: &Trials, cache: &mut Cache, progress: &Progress) {
         M::simulate(&mut typed::<M>(job, progress), &trials.of(), cache);
     }
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 
 /// Holds at most one value of each type. It lasts for one table.
 #[derive(Default)]
-pub struct Cache {
+pub(crate) struct Cache {
     entries: Vec<Box<dyn Any + Send>>,
 }
 

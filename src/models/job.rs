@@ -8,13 +8,13 @@ use rustc_hash::FxHashMap;
 use super::declare::{Keys, ResultColumn, Results};
 use super::request::Progress;
 use crate::play::Estimate;
-use crate::table::{self, Parameter, Point, RowMut};
+use crate::table::{Parameter, Point, PointRows, RowMut};
 use crate::value::Value;
 
 /// A valid point with at least one row: its game `G`, and its rows with keys `K` and results `R`.
 pub(crate) struct Job<'a, G, K, R> {
     pub(crate) game: G,
-    pub(crate) rows: Rows<'a, K, R>,
+    pub(crate) rows: JobRows<'a, K, R>,
     /// Only a point that takes more than about a second needs to report to it.
     pub(crate) progress: &'a Progress,
     parameters: &'static [Parameter],
@@ -26,8 +26,8 @@ pub(crate) struct SharedWork(Vec<Value>);
 
 impl<'a, G, K, R> Job<'a, G, K, R> {
     #[inline]
-    pub(super) fn new(game: G, rows: table::Job<'a>, parameters: &'static [Parameter], progress: &'a Progress) -> Self {
-        Self { game, rows: Rows { cells: rows, types: PhantomData }, progress, parameters }
+    pub(super) fn new(game: G, rows: PointRows<'a>, parameters: &'static [Parameter], progress: &'a Progress) -> Self {
+        Self { game, rows: JobRows { cells: rows, types: PhantomData }, progress, parameters }
     }
 
     /// The key under which to cache the work that this point shares with others.
@@ -55,33 +55,33 @@ impl<'a, G, K, R> Job<'a, G, K, R> {
 }
 
 /// The rows of a point that the table keeps, in the order in which the model listed them.
-pub(crate) struct Rows<'a, K, R> {
-    cells: table::Job<'a>,
+pub(crate) struct JobRows<'a, K, R> {
+    cells: PointRows<'a>,
     types: PhantomData<fn() -> (K, R)>,
 }
 
-impl<K: Keys, R: Results> Rows<'_, K, R> {
+impl<K: Keys, R: Results> JobRows<'_, K, R> {
     #[inline]
-    pub(crate) fn each(&mut self) -> impl Iterator<Item = Row<'_, K, R>> {
-        self.cells.rows().map(|cells| Row { keys: K::from_cells(cells.keys()), cells, results: PhantomData })
+    pub(crate) fn each(&mut self) -> impl Iterator<Item = JobRow<'_, K, R>> {
+        self.cells.rows().map(|cells| JobRow { keys: K::from_cells(cells.keys()), cells, results: PhantomData })
     }
 }
 
-impl<R: Results> Rows<'_, (), R> {
+impl<R: Results> JobRows<'_, (), R> {
     /// The one row of a model without row keys.
     #[inline]
-    pub(crate) fn only(&mut self) -> Row<'_, (), R> {
-        Row { keys: (), cells: self.cells.only_row(), results: PhantomData }
+    pub(crate) fn only(&mut self) -> JobRow<'_, (), R> {
+        JobRow { keys: (), cells: self.cells.only_row(), results: PhantomData }
     }
 }
 
-pub(crate) struct Row<'a, K, R> {
+pub(crate) struct JobRow<'a, K, R> {
     pub(crate) keys: K,
     cells: RowMut<'a>,
     results: PhantomData<fn() -> R>,
 }
 
-impl<K, R: Results> Row<'_, K, R> {
+impl<K, R: Results> JobRow<'_, K, R> {
     /// Sets every result. One that is not wanted may be `None`, or any finite number.
     #[inline]
     pub(crate) fn set(&mut self, results: R) {

@@ -10,22 +10,22 @@ use crate::table::Wanted;
 
 /// Rough nanoseconds on one core, for `check`'s estimate and for sizing chunks, shards and the progress bar.
 #[derive(Clone, Copy, Default)]
-pub struct Cost {
+pub(crate) struct Cost {
     /// Paid once by neighbouring points that share work.
-    pub shared: f64,
-    pub own: f64,
+    pub(crate) shared: f64,
+    pub(crate) own: f64,
 }
 
 /// Which of the results `R` a table needs, and the limit on the work for a point.
-pub struct Request<R = ()> {
-    pub max_work: u64,
-    pub wanted: Wanted,
-    pub fractions: Wanted,
+pub(crate) struct Request<R = ()> {
+    pub(crate) max_work: u64,
+    pub(crate) wanted: Wanted,
+    pub(crate) fractions: Wanted,
     results: PhantomData<fn() -> R>,
 }
 
 impl Request {
-    pub fn new(wanted: Wanted, fractions: Wanted, max_work: u64) -> Self {
+    pub(crate) fn new(wanted: Wanted, fractions: Wanted, max_work: u64) -> Self {
         Self { max_work, wanted, fractions, results: PhantomData }
     }
 
@@ -52,16 +52,16 @@ impl<R: Results> Request<R> {
 }
 
 /// How much to play, with which random streams, and for which of the results `R`.
-pub struct Trials<R = ()> {
-    pub count: u64,
+pub(crate) struct Trials<R = ()> {
+    pub(crate) count: u64,
     /// Made from the user's seed and the point's parameters.
-    pub seed: Seed,
-    pub wanted: Wanted,
+    pub(crate) seed: Seed,
+    pub(crate) wanted: Wanted,
     results: PhantomData<fn() -> R>,
 }
 
 impl Trials {
-    pub fn new(count: u64, seed: Seed, wanted: Wanted) -> Self {
+    pub(crate) fn new(count: u64, seed: Seed, wanted: Wanted) -> Self {
         Self { count, seed, wanted, results: PhantomData }
     }
 
@@ -78,34 +78,34 @@ impl<R: Results> Trials<R> {
 
 /// The nanoseconds of work, by [`Cost`], that a table's chunks have done and that are not shown yet.
 #[derive(Clone, Default)]
-pub struct WorkDone(Arc<AtomicU64>);
+pub(crate) struct WorkDone(Arc<AtomicU64>);
 
 impl WorkDone {
-    pub fn take(&self) -> f64 {
+    pub(crate) fn take(&self) -> f64 {
         self.0.swap(0, Ordering::Relaxed) as f64
     }
 }
 
 /// How far one chunk has come. Any thread may add to it.
 #[derive(Default)]
-pub struct Progress {
+pub(crate) struct Progress {
     table: WorkDone,
     /// Whatever a model reports, a chunk counts for its cost: no more, and in the end no less.
     nanoseconds_left: AtomicU64,
 }
 
 impl Progress {
-    pub fn new(table: &WorkDone, cost: f64) -> Self {
+    pub(crate) fn new(table: &WorkDone, cost: f64) -> Self {
         Self { table: table.clone(), nanoseconds_left: AtomicU64::new(cost as u64) }
     }
 
     /// Reports a piece of work that [`Cost`] puts at so many nanoseconds. Call the function with
     /// each further share of it that is finished, so that the shares add up to 1.
-    pub fn of(&self, nanoseconds: f64) -> impl Fn(f64) + Sync {
+    pub(crate) fn of(&self, nanoseconds: f64) -> impl Fn(f64) + Sync {
         move |share| self.add((share * nanoseconds) as u64)
     }
 
-    pub fn finish(&self) {
+    pub(crate) fn finish(&self) {
         self.add(u64::MAX);
     }
 

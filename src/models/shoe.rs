@@ -142,6 +142,6 @@ pub(crate) fn check_lasts(shoe: &Shoe, least_points: u32, what: &str) -> Result<
 }
 
 /// About how many cards are drawn to finish the dealer's hand, dealing blackjacks again.
-pub fn draws_under(shoe: &Shoe, upcard: Rank, no_blackjack: bool) -> f64 {
+pub(crate) fn draws_under(shoe: &Shoe, upcard: Rank, no_blackjack: bool) -> f64 {
     2.0 + if no_blackjack { 1.0 / shoe.blackjack_chances(upcard).1 } else { 1.0 }
 }

@@ -3,7 +3,7 @@
 use super::grid::Grid;
 use super::play_limits::draws_within_limit;
 use crate::error::{Fault, MOST_DIAGNOSTICS, Result};
-use crate::models::{Cache, Cost};
+use crate::models::Cost;
 use crate::scenario::Invalid;
 
 /// What one point that does not stop its table amounts to.
@@ -49,17 +49,12 @@ pub(super) struct PointFindings {
 }
 
 /// Hands `count` the size of each point, with its index among `numbers`. Ends early on many faults.
-pub(super) fn look_at(
-    grid: &Grid,
-    numbers: &[u64],
-    cache: &mut Cache,
-    mut count: impl FnMut(usize, PointSize),
-) -> Result<PointFindings> {
+pub(super) fn look_at(grid: &Grid, numbers: &[u64], mut count: impl FnMut(usize, PointSize)) -> Result<PointFindings> {
     let (policy, points) = (grid.computation.invalid, grid.points(numbers)?);
     let mut found = PointFindings::default();
     for (index, &number) in numbers.iter().enumerate() {
         match grid.rows_and_cost(&points, index) {
-            Ok((rows, cost)) => match draws(grid, number, cache)? {
+            Ok((rows, cost)) => match draws(grid, number)? {
                 Ok(draws) => count(index, PointSize { rows, cost, draws }),
                 Err(fault) => found.faults.push((number, fault)),
             },
@@ -83,9 +78,9 @@ pub(super) fn look_at(
 
 /// The random draws that playing a valid point takes, if it can be played.
 #[inline]
-fn draws(grid: &Grid, number: u64, cache: &mut Cache) -> Result<Result<f64, Fault>> {
+fn draws(grid: &Grid, number: u64) -> Result<Result<f64, Fault>> {
     let Some(simulation) = grid.computation.simulation else { return Ok(Ok(0.0)) };
     let mut chunk = grid.chunk(vec![number])?;
-    let per_trial = chunk.jobs().iter_mut().map(|job| grid.computation.model.draws_per_trial(job, cache)).sum();
+    let per_trial = chunk.jobs().iter_mut().map(|job| grid.computation.model.draws_per_trial(job)).sum();
     Ok(draws_within_limit(per_trial, simulation.trials, grid.limits))
 }

@@ -125,7 +125,7 @@ impl<'a> Grid<'a> {
     pub(super) fn most_rows(&self, point: Point) -> Result<u64, Fault> {
         match point.value(self.computation.problem_field()) {
             Value::Text(_) => Ok(1),
-            _ => self.computation.model.size(point, &self.request),
+            _ => self.computation.model.most_rows(point, &self.request),
         }
     }
 

@@ -90,7 +90,7 @@ fn draws(grid: &Grid, number: u64, cache: &mut Cache) -> Result<f64> {
     let mut chunk = grid.chunk(vec![number])?;
     let per_trial = chunk.jobs().first_mut().map_or(0.0, |job| {
         let once_solved = model.draws_once_solved(job, &every_result, cache, &Progress::default());
-        once_solved.unwrap_or_else(|| model.draws_per_trial(job, cache))
+        once_solved.unwrap_or_else(|| model.draws_per_trial(job))
     });
     Ok(per_trial * simulation.trials as f64)
 }

@@ -11,7 +11,6 @@ use super::order::Order;
 use super::pieces::pieces;
 use super::play_limits::check_whole_table;
 use crate::error::{Error, Fault, MOST_DIAGNOSTICS, Result};
-use crate::models::Cache;
 use crate::scenario::Invalid;
 use crate::workers::Workers;
 
@@ -134,9 +133,9 @@ impl Survey {
         workers: &Workers,
     ) -> Result<Self> {
         let block_len = self.costs.block_len;
-        let look = |positions: Vec<u64>, cache: &mut Cache| {
+        let look = |positions: Vec<u64>, (): &mut ()| {
             let mut sums = SurveySums::default();
-            let findings = look_at(grid, &order.numbers(positions.iter().copied()), cache, |index, size| {
+            let findings = look_at(grid, &order.numbers(positions.iter().copied()), |index, size| {
                 let block = (positions[index] / block_len) as usize;
                 sums.add(block, weight(block), size, order);
             })?;

@@ -7,7 +7,6 @@ use super::order::{Cutting, Order};
 use super::pieces::pieces;
 use super::survey::{Depth, Survey};
 use crate::error::Result;
-use crate::models::Cache;
 use crate::rows::Batch;
 use crate::scenario::Computation;
 use crate::workers::Workers;
@@ -35,12 +34,12 @@ impl<'a> Plan<'a> {
     }
 
     /// Checks some points that are about to be evaluated, unless the survey has done so.
-    pub(crate) fn check_unsurveyed(&self, work: Range<u64>, cache: &mut Cache) -> Result<()> {
+    pub(crate) fn check_unsurveyed(&self, work: Range<u64>) -> Result<()> {
         if self.survey.is_complete {
             return Ok(());
         }
         for positions in pieces(work, self.grid.points_at_once) {
-            let faults = look_at(&self.grid, &self.order.numbers(positions), cache, |_, _| {})?.faults;
+            let faults = look_at(&self.grid, &self.order.numbers(positions), |_, _| {})?.faults;
             if !faults.is_empty() {
                 return Err(located(&self.grid, faults));
             }

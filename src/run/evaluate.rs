@@ -11,13 +11,13 @@ use crate::table::{Chunk, Declaration, Point};
 /// The rows of a range of work, with their results.
 pub(super) fn chunk<'a>(plan: &'a Plan, work: Range<u64>, cache: &mut Cache, progress: &Progress) -> Result<Chunk<'a>> {
     let (computation, model) = (plan.computation, plan.computation.model);
-    plan.check_unsurveyed(work.clone(), cache)?;
+    plan.check_unsurveyed(work.clone())?;
     let mut chunk = plan.grid.chunk(plan.order.numbers(work))?;
     if !computation.fractions.is_empty() {
         chunk.allow_fractions();
     }
     let mut jobs = chunk.jobs();
-    model.compute(&mut jobs, plan.grid.request(), cache, progress);
+    model.evaluate(&mut jobs, plan.grid.request(), cache, progress);
 
     if let Some(simulation) = computation.simulation.filter(|_| !computation.played.is_empty()) {
         for job in &mut jobs {
@@ -27,7 +27,7 @@ pub(super) fn chunk<'a>(plan: &'a Plan, work: Range<u64>, cache: &mut Cache, pro
                 draws_within_limit(per_trial, trials.count, plan.grid.limits)
                     .map_err(|fault| located(&plan.grid, vec![(job.number, fault)]))?;
             }
-            model.play(job, &trials, cache, progress);
+            model.simulate(job, &trials, cache, progress);
         }
     }
     if !chunk.is_finite() {
@@ -92,7 +92,7 @@ mod tests {
         let plan = Plan::new(grid, Depth::EveryPoint, Cutting::Current, &Workers::new(None).unwrap()).unwrap();
         let chunk = chunk(&plan, 0..1, &mut Cache::default(), &Progress::default()).unwrap();
 
-        let most_rows = model.size(chunk.points.get(0), plan.grid.request()).unwrap();
+        let most_rows = model.most_rows(chunk.points.get(0), plan.grid.request()).unwrap();
         assert!((1..=most_rows).contains(&(chunk.row_count() as u64)), "{name} passes its most rows");
         let rows: Vec<(&[Cell], &[Cell])> = chunk.rows().map(|row| row.split_at(keys.len())).collect();
         assert!(rows.is_sorted_by(|earlier, later| earlier.0 < later.0), "{name} has keys that do not rise");

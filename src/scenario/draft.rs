@@ -19,53 +19,53 @@ pub(crate) struct Simulation {
     pub(crate) seed: u64,
 }
 
-pub enum GridItem {
+pub(crate) enum GridItem {
     One(Typed),
     Range { from: Typed, to: Typed, step: Option<Typed>, span: Span },
 }
 
 /// A name, and the values given for it.
-pub struct GridEntry {
-    pub name: Typed,
-    pub items: Vec<GridItem>,
+pub(crate) struct GridEntry {
+    pub(crate) name: Typed,
+    pub(crate) items: Vec<GridItem>,
 }
 
-pub struct ShoesDraft {
-    pub removed: u64,
+pub(crate) struct ShoesDraft {
+    pub(crate) removed: u64,
     /// How many, and the seed.
-    pub sample: Option<(u64, u64)>,
-    pub span: Span,
+    pub(crate) sample: Option<(u64, u64)>,
+    pub(crate) span: Span,
 }
 
-pub enum CasesDraft {
+pub(crate) enum CasesDraft {
     /// Each case's place, and its names and values.
     Inline(Vec<(Span, Vec<(Typed, Typed)>)>),
     File(Typed),
 }
 
-pub struct Draft {
-    pub name: String,
-    pub span: Span,
-    pub model: &'static dyn Model,
-    pub grid: Vec<GridEntry>,
-    pub cases: Option<(CasesDraft, Span)>,
-    pub labels: Vec<Typed>,
-    pub numbers: Vec<Typed>,
-    pub sheet: Option<Typed>,
-    pub encoding: Option<Typed>,
+pub(crate) struct Draft {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) model: &'static dyn Model,
+    pub(crate) grid: Vec<GridEntry>,
+    pub(crate) cases: Option<(CasesDraft, Span)>,
+    pub(crate) labels: Vec<Typed>,
+    pub(crate) numbers: Vec<Typed>,
+    pub(crate) sheet: Option<Typed>,
+    pub(crate) encoding: Option<Typed>,
     /// Each column and value that a `baseline` or a `where` names.
-    pub named_values: Vec<(String, String)>,
-    pub rename: Vec<(Typed, Typed)>,
-    pub shoes: Option<ShoesDraft>,
-    pub baseline: Option<Vec<(Typed, Typed)>>,
-    pub invalid: Invalid,
-    pub simulation: Option<Simulation>,
+    pub(crate) named_values: Vec<(String, String)>,
+    pub(crate) rename: Vec<(Typed, Typed)>,
+    pub(crate) shoes: Option<ShoesDraft>,
+    pub(crate) baseline: Option<Vec<(Typed, Typed)>>,
+    pub(crate) invalid: Invalid,
+    pub(crate) simulation: Option<Simulation>,
     /// Part of it could not be read, so what seems missing may not be.
-    pub incomplete: bool,
+    pub(crate) incomplete: bool,
 }
 
 impl Draft {
-    pub fn new(name: String, span: Span, model: &'static dyn Model) -> Self {
+    pub(crate) fn new(name: String, span: Span, model: &'static dyn Model) -> Self {
         Self {
             name,
             span,

@@ -2,38 +2,38 @@ use std::cmp::Ordering;
 
 /// A row key or a result: a number, a word's index in its list, or nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell(u64);
+pub(crate) struct Cell(u64);
 
 impl Cell {
     /// A NaN that no arithmetic yields, so that a computed NaN is still caught as a fault.
-    pub const EMPTY: Self = Self(0x7ff4_0000_656d_7074);
+    pub(crate) const EMPTY: Self = Self(0x7ff4_0000_656d_7074);
 
     #[inline]
-    pub fn real(real: f64) -> Self {
+    pub(crate) fn real(real: f64) -> Self {
         Self(real.to_bits())
     }
 
     #[inline]
-    pub fn whole(whole: usize) -> Self {
+    pub(crate) fn whole(whole: usize) -> Self {
         Self::real(whole as f64)
     }
 
     #[inline]
-    pub fn get(self) -> Option<f64> {
+    pub(crate) fn get(self) -> Option<f64> {
         (self != Self::EMPTY).then(|| f64::from_bits(self.0))
     }
 
     /// The whole number or the index of a word.
     #[inline]
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         f64::from_bits(self.0) as usize
     }
 
-    pub fn to_bytes(self) -> [u8; 8] {
+    pub(crate) fn to_bytes(self) -> [u8; 8] {
         self.0.to_le_bytes()
     }
 
-    pub fn from_bytes(bytes: [u8; 8]) -> Self {
+    pub(crate) fn from_bytes(bytes: [u8; 8]) -> Self {
         Self(u64::from_le_bytes(bytes))
     }
 }

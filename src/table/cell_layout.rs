@@ -2,29 +2,29 @@ use super::Declaration;
 
 /// Where things stand among a row's cells: keys, results, what play gave, changes.
 #[derive(Clone, Copy, Debug)]
-pub struct CellLayout {
-    pub keys: usize,
+pub(crate) struct CellLayout {
+    pub(crate) keys: usize,
     outputs: usize,
-    pub width: usize,
+    pub(crate) width: usize,
 }
 
 impl CellLayout {
-    pub fn new(declaration: &Declaration, simulated: bool, with_changes: bool) -> Self {
+    pub(crate) fn new(declaration: &Declaration, simulated: bool, with_changes: bool) -> Self {
         let (keys, outputs) = (declaration.keys.len(), declaration.outputs.len());
         Self { keys, outputs, width: keys + outputs * (1 + 3 * usize::from(simulated) + usize::from(with_changes)) }
     }
 
     #[inline]
-    pub fn exact(self, output: usize) -> usize {
+    pub(crate) fn exact(self, output: usize) -> usize {
         self.keys + output
     }
 
     /// The first of three cells: the mean, its standard error, and the span of one play.
-    pub fn played(self, output: usize) -> usize {
+    pub(crate) fn played(self, output: usize) -> usize {
         self.keys + self.outputs + 3 * output
     }
 
-    pub fn change(self, output: usize) -> usize {
+    pub(crate) fn change(self, output: usize) -> usize {
         self.width - self.outputs + output
     }
 }

@@ -6,37 +6,37 @@ use crate::value::Number;
 
 /// A set of a model's results, by their indices in its declaration.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wanted(u32);
+pub(crate) struct Wanted(u32);
 
 impl Wanted {
     /// The first so many results.
-    pub fn first(outputs: usize) -> Self {
+    pub(crate) fn first(outputs: usize) -> Self {
         Self((1 << outputs) - 1)
     }
 
-    pub fn insert(&mut self, output: usize) {
+    pub(crate) fn insert(&mut self, output: usize) {
         self.0 |= 1 << output;
     }
 
     #[inline]
-    pub fn has(self, output: usize) -> bool {
+    pub(crate) fn has(self, output: usize) -> bool {
         self.0 >> output & 1 == 1
     }
 
     #[inline]
-    pub fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    pub fn iter(self) -> impl Iterator<Item = usize> + Clone {
+    pub(crate) fn iter(self) -> impl Iterator<Item = usize> + Clone {
         (0..32).filter(move |&output| self.has(output))
     }
 }
 
-pub struct Chunk<'a> {
-    pub points: Points<'a>,
+pub(crate) struct Chunk<'a> {
+    pub(crate) points: Points<'a>,
     /// Each point's number in row order.
-    pub numbers: Vec<u64>,
+    pub(crate) numbers: Vec<u64>,
     layout: CellLayout,
     cells: Vec<Cell>,
     /// Where each point's cells end, and whether they are to be computed.
@@ -47,13 +47,13 @@ pub struct Chunk<'a> {
 
 impl<'a> Chunk<'a> {
     /// A chunk whose rows are still to be added, a point at a time.
-    pub fn new(points: Points<'a>, numbers: Vec<u64>, layout: CellLayout) -> Self {
+    pub(crate) fn new(points: Points<'a>, numbers: Vec<u64>, layout: CellLayout) -> Self {
         let (cells, ends) = (Vec::with_capacity(numbers.len() * layout.width), Vec::with_capacity(numbers.len()));
         Self { points, numbers, layout, cells, ends, fractions: Vec::new() }
     }
 
     /// Gives every point one row, as in a model without row keys or rules.
-    pub fn add_one_row_each(&mut self) {
+    pub(crate) fn add_one_row_each(&mut self) {
         let width = self.layout.width;
         self.cells = vec![Cell::EMPTY; self.numbers.len() * width];
         self.ends.extend((1..=self.numbers.len()).map(|count| (count * width, true)));
@@ -61,7 +61,7 @@ impl<'a> Chunk<'a> {
 
     /// Adds the next point's rows, whose keys `list` hands over. If it fails, the point is invalid and has none.
     #[inline]
-    pub fn add_point(
+    pub(crate) fn add_point(
         &mut self,
         list: impl FnOnce(&Points, &mut dyn FnMut(&[Cell])) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
@@ -78,7 +78,7 @@ impl<'a> Chunk<'a> {
     }
 
     /// Gives the last point, which is invalid, a row of empty cells.
-    pub fn add_blank_row(&mut self) {
+    pub(crate) fn add_blank_row(&mut self) {
         self.cells.resize(self.cells.len() + self.layout.width, Cell::EMPTY);
         self.ends.last_mut().expect("a point has been added").0 = self.cells.len();
     }
@@ -90,31 +90,31 @@ impl<'a> Chunk<'a> {
 
     /// The cells of each of a point's rows.
     #[inline]
-    pub fn rows_of(&self, point: usize) -> std::slice::ChunksExact<'_, Cell> {
+    pub(crate) fn rows_of(&self, point: usize) -> std::slice::ChunksExact<'_, Cell> {
         self.cells[self.range(point)].chunks_exact(self.layout.width)
     }
 
-    pub fn rows_of_mut(&mut self, point: usize) -> std::slice::ChunksExactMut<'_, Cell> {
+    pub(crate) fn rows_of_mut(&mut self, point: usize) -> std::slice::ChunksExactMut<'_, Cell> {
         let range = self.range(point);
         self.cells[range].chunks_exact_mut(self.layout.width)
     }
 
-    pub fn is_valid(&self, point: usize) -> bool {
+    pub(crate) fn is_valid(&self, point: usize) -> bool {
         self.ends[point].1
     }
 
     /// The cells of every row.
-    pub fn rows(&self) -> std::slice::ChunksExact<'_, Cell> {
+    pub(crate) fn rows(&self) -> std::slice::ChunksExact<'_, Cell> {
         self.cells.chunks_exact(self.layout.width)
     }
 
     /// One cell of every row.
-    pub fn column(&self, cell: usize) -> Vec<Cell> {
+    pub(crate) fn column(&self, cell: usize) -> Vec<Cell> {
         self.rows().map(|row| row[cell]).collect()
     }
 
     /// The index, within the chunk, of each row's point.
-    pub fn point_of_each_row(&self) -> Vec<usize> {
+    pub(crate) fn point_of_each_row(&self) -> Vec<usize> {
         let mut points = Vec::with_capacity(self.row_count());
         for (point, &(end, _)) in self.ends.iter().enumerate() {
             while points.len() * self.layout.width < end {
@@ -124,27 +124,27 @@ impl<'a> Chunk<'a> {
         points
     }
 
-    pub fn row_count(&self) -> usize {
+    pub(crate) fn row_count(&self) -> usize {
         self.cells.len() / self.layout.width
     }
 
     /// Makes room for fractions, once every row has been added.
-    pub fn allow_fractions(&mut self) {
+    pub(crate) fn allow_fractions(&mut self) {
         self.fractions.resize(self.cells.len(), None);
     }
 
     /// A result's exact value in the chunk's row number `row`, if it was wanted and the cell is not empty.
-    pub fn fraction(&self, row: usize, output: usize) -> Option<&Number> {
+    pub(crate) fn fraction(&self, row: usize, output: usize) -> Option<&Number> {
         self.fractions.get(row * self.layout.width + self.layout.exact(output))?.as_ref()
     }
 
-    pub fn set_fraction(&mut self, row: usize, output: usize, fraction: Number) {
+    pub(crate) fn set_fraction(&mut self, row: usize, output: usize, fraction: Number) {
         self.fractions[row * self.layout.width + self.layout.exact(output)] = Some(fraction);
     }
 
     /// Each of a point's rows, by its number in the chunk, with each of these results that is not empty in it.
     #[inline]
-    pub fn filled_results(&self, point: usize, outputs: &[usize]) -> impl Iterator<Item = (usize, usize)> {
+    pub(crate) fn filled_results(&self, point: usize, outputs: &[usize]) -> impl Iterator<Item = (usize, usize)> {
         let (cells, width) = (if outputs.is_empty() { 0..0 } else { self.range(point) }, self.layout.width);
         let all = cells.step_by(width).flat_map(move |start| outputs.iter().map(move |&output| (start, output)));
         let filled = all.filter(|&(start, output)| self.cells[start + self.layout.exact(output)] != Cell::EMPTY);
@@ -152,12 +152,12 @@ impl<'a> Chunk<'a> {
     }
 
     /// Whether every computed cell is a finite number.
-    pub fn is_finite(&self) -> bool {
+    pub(crate) fn is_finite(&self) -> bool {
         self.cells.iter().fold(true, |finite, cell| finite & cell.get().is_none_or(f64::is_finite))
     }
 
     /// The valid points that have rows, for a model to fill in.
-    pub fn jobs(&mut self) -> Vec<Job<'_>> {
+    pub(crate) fn jobs(&mut self) -> Vec<PointRows<'_>> {
         let mut jobs = Vec::with_capacity(self.ends.len());
         let (mut rest, mut start) = (&mut self.cells[..], 0);
         let mut other_fractions = &mut self.fractions[..];
@@ -167,7 +167,7 @@ impl<'a> Chunk<'a> {
             start = end;
             if valid && !cells.is_empty() {
                 let (point, number) = (self.points.get(index), self.numbers[index]);
-                jobs.push(Job { point, number, cells, fractions, layout: &self.layout });
+                jobs.push(PointRows { point, number, cells, fractions, layout: &self.layout });
             }
         }
         jobs
@@ -175,19 +175,19 @@ impl<'a> Chunk<'a> {
 }
 
 /// A point, and its rows with their keys in place.
-pub struct Job<'a> {
-    pub point: Point<'a>,
+pub(crate) struct PointRows<'a> {
+    pub(crate) point: Point<'a>,
     /// The point's number in row order.
-    pub number: u64,
+    pub(crate) number: u64,
     cells: &'a mut [Cell],
     fractions: &'a mut [Option<Number>],
     layout: &'a CellLayout,
 }
 
-impl Job<'_> {
+impl PointRows<'_> {
     #[inline]
-    pub fn reborrow(&mut self) -> Job<'_> {
-        Job {
+    pub(crate) fn reborrow(&mut self) -> PointRows<'_> {
+        PointRows {
             point: self.point,
             number: self.number,
             cells: self.cells,
@@ -198,12 +198,12 @@ impl Job<'_> {
 
     /// The row of a model without row keys.
     #[inline]
-    pub fn only_row(&mut self) -> RowMut<'_> {
+    pub(crate) fn only_row(&mut self) -> RowMut<'_> {
         RowMut { cells: self.cells, fractions: self.fractions, layout: self.layout }
     }
 
     #[inline]
-    pub fn rows(&mut self) -> impl Iterator<Item = RowMut<'_>> {
+    pub(crate) fn rows(&mut self) -> impl Iterator<Item = RowMut<'_>> {
         let layout = self.layout;
         let mut fractions = self.fractions.chunks_mut(layout.width);
         let row = move |cells| RowMut { cells, fractions: fractions.next().unwrap_or_default(), layout };
@@ -211,7 +211,7 @@ impl Job<'_> {
     }
 }
 
-pub struct RowMut<'a> {
+pub(crate) struct RowMut<'a> {
     cells: &'a mut [Cell],
     fractions: &'a mut [Option<Number>],
     layout: &'a CellLayout,
@@ -219,39 +219,28 @@ pub struct RowMut<'a> {
 
 impl RowMut<'_> {
     #[inline]
-    pub fn keys(&self) -> &[Cell] {
+    pub(crate) fn keys(&self) -> &[Cell] {
         &self.cells[..self.layout.keys]
     }
 
     /// The cells from the first result on.
     #[inline]
-    pub fn results(&mut self) -> &mut [Cell] {
+    pub(crate) fn results(&mut self) -> &mut [Cell] {
         &mut self.cells[self.layout.exact(0)..]
     }
 
-    pub fn set_fraction(&mut self, output: usize, fraction: Number) {
+    pub(crate) fn set_fraction(&mut self, output: usize, fraction: Number) {
         self.fractions[self.layout.exact(output)] = Some(fraction);
     }
 
     #[inline]
-    pub fn key(&self, key: usize) -> usize {
-        self.cells[key].index()
-    }
-
-    #[inline]
-    pub fn result(&self, output: usize) -> Option<f64> {
+    pub(crate) fn result(&self, output: usize) -> Option<f64> {
         self.cells[self.layout.exact(output)].get()
-    }
-
-    /// Sets the results, in declared order.
-    #[inline]
-    pub fn set<const N: usize>(&mut self, results: [Cell; N]) {
-        self.cells[self.layout.exact(0)..][..N].copy_from_slice(&results);
     }
 
     /// Records what play gave for a result. `span` bounds how far one play can move the mean, or
     /// is `None` where each play gives a share between 0 and 1.
-    pub fn set_played(&mut self, output: usize, mean: f64, stderr: f64, span: Option<f64>) {
+    pub(crate) fn set_played(&mut self, output: usize, mean: f64, stderr: f64, span: Option<f64>) {
         self.cells[self.layout.played(output)..][..3].copy_from_slice(&[
             Cell::real(mean),
             Cell::real(stderr),

@@ -8,8 +8,8 @@ mod parameter;
 mod reading;
 mod wording;
 
-pub use hooks::{FileContents, SetOthers, Setting};
-pub use model::Declaration;
-pub use output::{Output, Unit};
-pub use parameter::{FixedValues, Parameter, Preset};
-pub use wording::Word;
+pub(crate) use hooks::{FileContents, SetOthers, Setting};
+pub(crate) use model::Declaration;
+pub(crate) use output::{Output, Unit};
+pub(crate) use parameter::{FixedValues, Parameter, Preset};
+pub(crate) use wording::Word;

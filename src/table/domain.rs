@@ -4,10 +4,10 @@ use crate::error::{Fault, with_commas};
 use crate::value::Number;
 
 /// A word, and the other spellings that stand for it.
-pub type Choice = (&'static str, &'static [&'static str]);
+pub(crate) type Choice = (&'static str, &'static [&'static str]);
 
 #[derive(Clone, Copy)]
-pub enum Domain {
+pub(crate) enum Domain {
     Whole {
         least: i64,
         most: i64,
@@ -42,25 +42,25 @@ pub enum Domain {
 }
 
 /// Values that cannot all be listed, such as dice notation or the path of a file.
-pub struct OpenDomain {
-    pub words: &'static [Choice],
+pub(crate) struct OpenDomain {
+    pub(crate) words: &'static [Choice],
     /// What else may be typed, for help and messages: "dice notation, such as 2d6+1".
-    pub others: &'static str,
+    pub(crate) others: &'static str,
     /// Refuses text that is no word and has no meaning.
-    pub check: fn(&str) -> Result<(), Fault>,
+    pub(crate) check: fn(&str) -> Result<(), Fault>,
 }
 
 /// Texts with numbers that rise in the order of their rows.
-pub struct Code {
+pub(crate) struct Code {
     /// What may be typed, for help and messages.
-    pub in_words: &'static str,
-    pub read: fn(&str) -> Result<u32, Fault>,
-    pub text: fn(u32) -> String,
+    pub(crate) in_words: &'static str,
+    pub(crate) read: fn(&str) -> Result<u32, Fault>,
+    pub(crate) text: fn(u32) -> String,
 }
 
 /// Where text came from, which decides how far it can be trusted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub(crate) enum Origin {
     /// A scenario file or the command line, where a point is a decimal point.
     Typed,
     /// A cases file, which a spreadsheet in any locale may have saved.
@@ -68,7 +68,7 @@ pub enum Origin {
 }
 
 impl Domain {
-    pub fn bounds(self) -> Option<(i64, i64)> {
+    pub(crate) fn bounds(self) -> Option<(i64, i64)> {
         match self {
             Self::Whole { least, most }
             | Self::WholeOrInfinite { least, most }
@@ -81,7 +81,7 @@ impl Domain {
     }
 
     /// The words among its values. A [`Value::Word`] holds its index in this list.
-    pub fn words(self) -> &'static [Choice] {
+    pub(crate) fn words(self) -> &'static [Choice] {
         match self {
             Self::Words(words) => words,
             Self::Open(open) => open.words,
@@ -90,7 +90,7 @@ impl Domain {
         }
     }
 
-    pub fn is_whole(self) -> bool {
+    pub(crate) fn is_whole(self) -> bool {
         matches!(self, Self::Whole { .. } | Self::WholeOrInfinite { .. } | Self::WholeOrNone { .. })
     }
 
@@ -100,7 +100,7 @@ impl Domain {
         self.bounds().is_some_and(within) && (number.is_whole() || !self.is_whole())
     }
 
-    pub fn in_words(self) -> String {
+    pub(crate) fn in_words(self) -> String {
         let range = self.bounds().map(|(least, most)| format!("from {} to {}", in_digits(least), in_digits(most)));
         let range = range.unwrap_or_default();
         match self {

@@ -9,13 +9,13 @@ mod nesting;
 mod points;
 mod records;
 
-pub use cell::Cell;
-pub use cell_layout::CellLayout;
-pub use chunk::{Chunk, Job, RowMut, Wanted};
-pub use declaration::{
+pub(crate) use cell::Cell;
+pub(crate) use cell_layout::CellLayout;
+pub(crate) use chunk::{Chunk, PointRows, RowMut, Wanted};
+pub(crate) use declaration::{
     Declaration, FileContents, FixedValues, Output, Parameter, Preset, SetOthers, Setting, Unit, Word,
 };
-pub use domain::{Choice, Code, Domain, OpenDomain, Origin};
-pub use nesting::Nesting;
-pub use points::{Point, Points};
-pub use records::{RecordWriter, Records};
+pub(crate) use domain::{Choice, Code, Domain, OpenDomain, Origin};
+pub(crate) use nesting::Nesting;
+pub(crate) use points::{Point, Points};
+pub(crate) use records::{RecordWriter, Records};

@@ -3,9 +3,9 @@
 
 use super::FileContents;
 use crate::error::Fault;
-use crate::value::{Number, Value};
+use crate::value::Value;
 
-pub struct Points<'a> {
+pub(crate) struct Points<'a> {
     /// The values that every chunk of a table uses.
     shared: &'a [Value],
     /// The values that only these points use, numbered after the shared ones.
@@ -18,7 +18,7 @@ pub struct Points<'a> {
 }
 
 impl<'a> Points<'a> {
-    pub fn new(shared: &'a [Value], files: &'a FileContents, width: usize, capacity: usize) -> Self {
+    pub(crate) fn new(shared: &'a [Value], files: &'a FileContents, width: usize, capacity: usize) -> Self {
         Self {
             shared,
             local: Vec::new(),
@@ -30,50 +30,50 @@ impl<'a> Points<'a> {
     }
 
     /// The slot of the next value to be pooled, and the pool to append it to.
-    pub fn pool(&mut self) -> (u32, &mut Vec<Value>) {
+    pub(crate) fn pool(&mut self) -> (u32, &mut Vec<Value>) {
         ((self.shared.len() + self.local.len()) as u32, &mut self.local)
     }
 
     /// The values that come after the shared ones. Only the points' slots can be read afterwards.
-    pub fn take_own_values(&mut self) -> Vec<Value> {
+    pub(crate) fn take_own_values(&mut self) -> Vec<Value> {
         std::mem::take(&mut self.local)
     }
 
     #[inline]
-    pub fn push(&mut self, slots: &[u32]) {
+    pub(crate) fn push(&mut self, slots: &[u32]) {
         self.slots.extend_from_slice(slots);
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.slots.len() / self.width
     }
 
     /// Points must be marked in rising order.
-    pub fn mark_invalid(&mut self, point: usize, fault: Fault) {
+    pub(crate) fn mark_invalid(&mut self, point: usize, fault: Fault) {
         self.faults.push((point, fault));
     }
 
     #[inline]
-    pub fn fault(&self, point: usize) -> Option<&Fault> {
+    pub(crate) fn fault(&self, point: usize) -> Option<&Fault> {
         let found = self.faults.binary_search_by_key(&point, |(index, _)| *index).ok()?;
         Some(&self.faults[found].1)
     }
 
-    pub fn set(&mut self, point: usize, field: usize, value: Value) {
+    pub(crate) fn set(&mut self, point: usize, field: usize, value: Value) {
         let (slot, pool) = self.pool();
         pool.push(value);
         self.slots[point * self.width + field] = slot;
     }
 
     #[inline]
-    pub fn get(&self, point: usize) -> Point<'_> {
+    pub(crate) fn get(&self, point: usize) -> Point<'_> {
         Point { points: self, slots: &self.slots[point * self.width..][..self.width] }
     }
 }
 
-/// One value for each parameter. The typed getters are for values that passed their domain.
+/// One value for each parameter.
 #[derive(Clone, Copy)]
-pub struct Point<'a> {
+pub(crate) struct Point<'a> {
     points: &'a Points<'a>,
     slots: &'a [u32],
 }
@@ -81,43 +81,19 @@ pub struct Point<'a> {
 impl<'a> Point<'a> {
     /// The files that the table's parameters name.
     #[inline]
-    pub fn files(self) -> &'a FileContents {
+    pub(crate) fn files(self) -> &'a FileContents {
         self.points.files
     }
 
     /// Equal slots within a chunk hold equal values.
     #[inline]
-    pub fn slot(self, field: usize) -> usize {
+    pub(crate) fn slot(self, field: usize) -> usize {
         self.slots[field] as usize
     }
 
     #[inline]
-    pub fn value(self, field: usize) -> &'a Value {
+    pub(crate) fn value(self, field: usize) -> &'a Value {
         let Points { shared, local, .. } = self.points;
         shared.get(self.slot(field)).unwrap_or_else(|| &local[self.slot(field) - shared.len()])
-    }
-
-    #[inline]
-    pub fn number(self, field: usize) -> &'a Number {
-        self.value(field).as_number().expect("the parameter is a number")
-    }
-
-    #[inline]
-    pub fn whole(self, field: usize) -> u64 {
-        self.number(field).as_whole().expect("the parameter is a whole number") as u64
-    }
-
-    #[inline]
-    pub fn flag(self, field: usize) -> bool {
-        matches!(self.value(field), Value::Flag(true))
-    }
-
-    /// The entry of `options` at the place of this parameter's word.
-    #[inline]
-    pub fn choice<T: Copy>(self, field: usize, options: &[T]) -> T {
-        match self.value(field) {
-            Value::Word(place, _) => options[usize::from(*place)],
-            _ => unreachable!("the parameter is a word"),
-        }
     }
 }

@@ -13,7 +13,7 @@ use crate::error::{IoContext, Result};
 /// Small tables never touch the disk.
 const HELD_IN_MEMORY: usize = 256 << 10;
 
-pub struct RecordWriter {
+pub(crate) struct RecordWriter {
     data: BufWriter<SpooledTempFile>,
     /// Where each record starts, and where the last one ends.
     bounds: BufWriter<SpooledTempFile>,
@@ -22,19 +22,19 @@ pub struct RecordWriter {
 }
 
 impl RecordWriter {
-    pub fn new(scratch: &Path) -> Self {
+    pub(crate) fn new(scratch: &Path) -> Self {
         let file = || BufWriter::with_capacity(64 << 10, SpooledTempFile::new_in(HELD_IN_MEMORY, scratch));
         Self { data: file(), bounds: file(), written: 0, count: 0 }
     }
 
-    pub fn push(&mut self, record: &[u8]) -> Result<()> {
+    pub(crate) fn push(&mut self, record: &[u8]) -> Result<()> {
         let start = self.written.to_le_bytes();
         self.written += record.len() as u64;
         self.count += 1;
         self.bounds.write_all(&start).and_then(|()| self.data.write_all(record)).doing("write a temporary file")
     }
 
-    pub fn finish(mut self) -> Result<Records> {
+    pub(crate) fn finish(mut self) -> Result<Records> {
         let mut files = || -> io::Result<()> {
             self.bounds.write_all(&self.written.to_le_bytes())?;
             self.bounds.flush()?;
@@ -45,18 +45,18 @@ impl RecordWriter {
     }
 }
 
-pub struct Records {
+pub(crate) struct Records {
     files: Mutex<(SpooledTempFile, SpooledTempFile)>,
     count: u64,
 }
 
 impl Records {
-    pub fn len(&self) -> u64 {
+    pub(crate) fn len(&self) -> u64 {
         self.count
     }
 
     /// Reads neighbouring records in one go.
-    pub fn read(&self, range: Range<u64>) -> Result<RecordRange> {
+    pub(crate) fn read(&self, range: Range<u64>) -> Result<RecordRange> {
         let (data, bounds) = &mut *self.files.lock().unwrap_or_else(PoisonError::into_inner);
         let bounds = read_at(bounds, 8 * range.start..8 * (range.end + 1))?;
         let bounds: Vec<u64> = bounds.as_chunks().0.iter().map(|bytes| u64::from_le_bytes(*bytes)).collect();
@@ -65,13 +65,13 @@ impl Records {
 }
 
 /// Neighbouring records.
-pub struct RecordRange {
+pub(crate) struct RecordRange {
     bytes: Vec<u8>,
     bounds: Vec<u64>,
 }
 
 impl RecordRange {
-    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
         let offset = |bound: u64| (bound - self.bounds[0]) as usize;
         self.bounds.windows(2).map(move |pair| &self.bytes[offset(pair[0])..offset(pair[1])])
     }

@@ -163,11 +163,11 @@ fn check_solves_nothing_and_estimates_time_and_size() {
     let said = Project::table("dice", reroll).run_after(CAPS, "check").exits(0).out;
     assert!(said.contains("estimate: about ") && said.contains(" on one core, and under 2 kB of CSV"), "{said}");
 
-    let project = coin(&format!("p = [0.25, 0.6], {}", stones(10_000)), "");
+    let project = Project::table("dealer", "grid = { decks = { from = 1, to = 200 } }");
     let said = project.run("check").exits(0).out;
     let (_, size) = said.split_once("under a second on one core, and about ").expect(&said);
     let estimate = 1000.0 * size.split_once(" kB of CSV").expect(&said).0.parse::<f64>().unwrap();
-    assert!((0.6..1.6).contains(&(estimate / project.csv().len() as f64)), "{said}");
+    assert!((0.8..1.25).contains(&(estimate / project.csv().len() as f64)), "{said}");
 }
 
 #[test]

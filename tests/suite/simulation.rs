@@ -131,13 +131,20 @@ fn a_game_too_long_to_play_is_refused_before_any_work() {
         ("coin", "stones = [1, 1e18], p = 0.5, q = 0.5", "too long"),
         ("coin", "stones = 2, p = 1, q = 1", "never ends"),
         ("coin", "stones = 2, p = 0.99999999999, q = 0.99999999999", "too long"),
-        ("dice", "dice = 50, faces = 6, players = 1, pick_1 = 300, winner = 'not_over_or_reroll'", "too long"),
     ] {
         Project::new(&table_text(model, &format!("simulate = {{ trials = 1000 }}\ngrid = {{ {grid} }}")))
             .run("check")
             .exits(2)
             .says(&[cause]);
     }
+}
+
+#[test]
+fn a_reroll_that_only_the_solved_game_shows_to_be_too_long_is_refused_before_it_is_played() {
+    let grid = "grid = { dice = 50, faces = 6, players = 1, pick_1 = 300, winner = 'not_over_or_reroll' }";
+    let project = Project::table("dice", &format!("simulate = {{ trials = 1000 }}\n{grid}"));
+    project.run("build").exits(2).says(&["too long", "pick_1 = 300"]);
+    assert!(!project.path("output/r").exists());
 }
 
 #[test]

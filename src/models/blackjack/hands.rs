@@ -9,7 +9,7 @@ use crate::error::Fault;
 use crate::games::blackjack::{Action, CardRow, Game, Hand, RANKS, Rank, two_card_hands};
 use crate::models::cache::Cache;
 use crate::models::declare::{ResultColumn, keys, results};
-use crate::models::job::Row;
+use crate::models::job::JobRow;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::Card;
 use crate::models::typed::{JobOf, TypedModel};
@@ -177,7 +177,7 @@ fn pack_for(game: &Game, keys: DealKeys, column: ResultColumn<DealFigures>, tria
     Pack::new(&game.setup.shoe, &cards, trials.seed.stream(&[upcard, first, second, column.stream()]))
 }
 
-fn play_action(game: &Game, row: &mut Row<DealKeys, DealFigures>, action: Action, trials: &Trials<DealFigures>) {
+fn play_action(game: &Game, row: &mut JobRow<DealKeys, DealFigures>, action: Action, trials: &Trials<DealFigures>) {
     let mut pack = pack_for(game, row.keys, gain_column(action), trials);
     let mut gains = Tally::default();
     for _ in 0..trials.count {
@@ -187,7 +187,7 @@ fn play_action(game: &Game, row: &mut Row<DealKeys, DealFigures>, action: Action
 }
 
 /// Every trial starts from the row's deal and is weighed by its chance, so a rare deal is played as often as any.
-fn play_contribution(game: &Game, row: &mut Row<DealKeys, DealFigures>, trials: &Trials<DealFigures>) {
+fn play_contribution(game: &Game, row: &mut JobRow<DealKeys, DealFigures>, trials: &Trials<DealFigures>) {
     let cards @ [upcard, first, second] = row.keys.ranks();
     let deal = game.deal(upcard, first, second).expect("a row's deal can occur");
     let mut pack = pack_for(game, row.keys, DealFigures::contribution, trials);

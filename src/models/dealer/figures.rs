@@ -3,7 +3,7 @@
 use super::deal::DealerHand;
 use crate::games::blackjack::{BLACKJACK, Dealer, ENDINGS, Endings, LANES, MOST_CARDS, RANKS, Rank, Sizes, Soft17};
 use crate::models::cache::Cache;
-use crate::models::job::{Job, Rows};
+use crate::models::job::{Job, JobRows};
 
 /// Which of the kernel's sums a model needs.
 #[derive(Clone, Copy)]
@@ -77,7 +77,7 @@ pub(super) fn in_lanes<K, R>(
     jobs: &mut [Job<DealerHand, K, R>],
     cache: &mut Cache,
     sums: KernelSums,
-    fill: impl Fn(&mut Rows<K, R>, &DealerHand, &Figures),
+    fill: impl Fn(&mut JobRows<K, R>, &DealerHand, &Figures),
 ) {
     let dealer = cache.space::<Dealer>();
     let (mut endings, mut shoes) = (Endings::default(), Vec::with_capacity(LANES));

@@ -5,7 +5,7 @@ use super::fractions::ExactFigures;
 use crate::games::blackjack::{BLACKJACK, BUST, ENDINGS, MOST_CARDS, Rank};
 use crate::games::dealer_ways::FinalCount;
 use crate::models::declare::{ResultColumn, Results};
-use crate::models::job::Row;
+use crate::models::job::JobRow;
 use crate::models::request::Request;
 use crate::play::dealer::Ends;
 use crate::play::{Estimate, Tally};
@@ -66,14 +66,18 @@ fn is_ending(ending: usize, count: FinalCount) -> bool {
     }
 }
 
-pub(super) fn set_fractions<K, R: FinalHandResults>(row: &mut Row<K, R>, figures: &ExactFigures, upcard: Option<Rank>) {
+pub(super) fn set_fractions<K, R: FinalHandResults>(
+    row: &mut JobRow<K, R>,
+    figures: &ExactFigures,
+    upcard: Option<Rank>,
+) {
     for (ending, result) in R::ENDINGS.into_iter().enumerate() {
         row.set_fraction(result, figures.chance(upcard, |count| is_ending(ending, count)));
     }
     row.set_fraction(R::EXPECTED_CARDS, figures.mean(upcard, |count| count.cards));
 }
 
-pub(super) fn set_played<K, R: FinalHandResults>(row: &mut Row<K, R>, ends: &Ends, trials: u64) {
+pub(super) fn set_played<K, R: FinalHandResults>(row: &mut JobRow<K, R>, ends: &Ends, trials: u64) {
     for (ending, result) in R::ENDINGS.into_iter().enumerate() {
         let hands = ends.count(|cards, total| is_ending(ending, FinalCount { cards, total }));
         row.set_played_share(result, Estimate::of_count(hands, trials));

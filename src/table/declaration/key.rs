@@ -8,7 +8,7 @@ use crate::value::{Number, Value};
 
 impl Parameter {
     /// The cell of a value that this row key has read.
-    pub fn key_cell(&self, value: &Value) -> Cell {
+    pub(crate) fn key_cell(&self, value: &Value) -> Cell {
         match (value, self.domain) {
             (Value::Word(index, _), _) => Cell::whole(usize::from(*index)),
             (Value::Number(number), _) => Cell::real(number.to_f64()),
@@ -18,7 +18,7 @@ impl Parameter {
     }
 
     /// The value that a cell of this row key stands for.
-    pub fn key_value(&self, cell: Cell) -> Value {
+    pub(crate) fn key_value(&self, cell: Cell) -> Value {
         let Some(real) = cell.get() else { return Value::Empty };
         match self.domain {
             Domain::Words(words) => Value::Word(cell.index() as u8, words[cell.index()].0),

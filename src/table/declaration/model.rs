@@ -5,32 +5,32 @@ use super::parameter::Parameter;
 use crate::error::Fault;
 use crate::value::spelling;
 
-pub struct Declaration {
-    pub name: &'static str,
-    pub about: &'static str,
-    pub parameters: &'static [Parameter],
+pub(crate) struct Declaration {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) parameters: &'static [Parameter],
     /// What tells the rows of one point apart.
-    pub keys: &'static [Parameter],
-    pub outputs: &'static [Output],
+    pub(crate) keys: &'static [Parameter],
+    pub(crate) outputs: &'static [Output],
 }
 
 impl Declaration {
-    pub fn parameter(&self, name: &str) -> Option<usize> {
+    pub(crate) fn parameter(&self, name: &str) -> Option<usize> {
         self.parameters.iter().position(|parameter| parameter.name == name)
     }
 
-    pub fn key(&self, name: &str) -> Option<usize> {
+    pub(crate) fn key(&self, name: &str) -> Option<usize> {
         self.keys.iter().position(|key| key.name == name)
     }
 
-    pub fn output(&self, typed: &str) -> Result<usize, Fault> {
+    pub(crate) fn output(&self, typed: &str) -> Result<usize, Fault> {
         let name = spelling::plain_name(typed);
         let names = self.outputs.iter().map(|output| output.name);
         names.clone().position(|known| known == name).ok_or_else(|| Fault::unknown("result column", typed, names))
     }
 
     /// Refuses a model that cannot give its results as exact fractions.
-    pub fn check_has_fractions(&self) -> Result<(), Fault> {
+    pub(crate) fn check_has_fractions(&self) -> Result<(), Fault> {
         if self.outputs.iter().any(|output| output.has_fraction) {
             return Ok(());
         }

@@ -5,24 +5,24 @@ use crate::table::Choice;
 use crate::value::Value;
 
 /// A result column.
-pub struct Output {
-    pub name: &'static str,
-    pub title: &'static str,
-    pub about: &'static str,
-    pub unit: Unit,
+pub(crate) struct Output {
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) unit: Unit,
     /// Playing the game can estimate it.
-    pub playable: bool,
+    pub(crate) playable: bool,
     /// It is written and computed only where it is named. A label of the same name wins over it.
-    pub on_request: bool,
+    pub(crate) on_request: bool,
     /// The model can give it as an exact fraction.
-    pub has_fraction: bool,
+    pub(crate) has_fraction: bool,
     /// The number that stands for it in the name of a random stream.
-    pub stream: usize,
+    pub(crate) stream: usize,
     wording: Wording,
 }
 
 impl Output {
-    pub const fn new(name: &'static str, title: &'static str, about: &'static str, unit: Unit) -> Self {
+    pub(crate) const fn new(name: &'static str, title: &'static str, about: &'static str, unit: Unit) -> Self {
         Self {
             name,
             title,
@@ -36,36 +36,36 @@ impl Output {
         }
     }
 
-    pub const fn with_words(self, words: &'static [Word]) -> Self {
+    pub(crate) const fn with_words(self, words: &'static [Word]) -> Self {
         Self { wording: Wording { words, ..self.wording }, ..self }
     }
 
-    pub const fn beyond_play(self) -> Self {
+    pub(crate) const fn beyond_play(self) -> Self {
         Self { playable: false, ..self }
     }
 
     /// For every result that a model gains after its release, so that stored scenarios keep their columns.
-    pub const fn on_request(self) -> Self {
+    pub(crate) const fn on_request(self) -> Self {
         Self { on_request: true, ..self }
     }
 
-    pub const fn with_fraction(self) -> Self {
+    pub(crate) const fn with_fraction(self) -> Self {
         assert!(self.unit.is_real(), "a whole number or a word is exact already");
         Self { has_fraction: true, ..self }
     }
 
     /// Keeps the number by which 0.1.0 named this result's streams, and so its simulated figures.
-    pub const fn released_stream(self, stream: usize) -> Self {
+    pub(crate) const fn released_stream(self, stream: usize) -> Self {
         Self { stream, ..self }
     }
 
     /// A word result as readers see it in a table's cell.
-    pub fn cell_words(&self, value: &Value) -> String {
+    pub(crate) fn cell_words(&self, value: &Value) -> String {
         self.wording.cell(value, None)
     }
 
     /// A word result as readers see it in a sentence or a key.
-    pub fn phrase(&self, value: &Value) -> String {
+    pub(crate) fn phrase(&self, value: &Value) -> String {
         self.wording.phrase(self.title, value, None)
     }
 }
@@ -81,7 +81,7 @@ const fn stream_of_name(name: &str) -> usize {
 }
 
 #[derive(Clone, Copy)]
-pub enum Unit {
+pub(crate) enum Unit {
     Chance,
     /// A share of the first bet.
     Gain,
@@ -92,16 +92,16 @@ pub enum Unit {
 }
 
 impl Unit {
-    pub const fn is_real(self) -> bool {
+    pub(crate) const fn is_real(self) -> bool {
         matches!(self, Self::Chance | Self::Gain | Self::Mean)
     }
 
-    pub const fn is_numeric(self) -> bool {
+    pub(crate) const fn is_numeric(self) -> bool {
         !matches!(self, Self::Word(_))
     }
 
     /// Whether it reads well as a percentage.
-    pub const fn is_share(self) -> bool {
+    pub(crate) const fn is_share(self) -> bool {
         matches!(self, Self::Chance | Self::Gain)
     }
 }

@@ -8,27 +8,27 @@ use crate::value::spelling::Shorthand;
 
 /// A parameter or a row key.
 #[derive(Clone, Copy)]
-pub struct Parameter {
-    pub name: &'static str,
+pub(crate) struct Parameter {
+    pub(crate) name: &'static str,
     /// Its name in words, for axes and legends.
-    pub title: &'static str,
-    pub about: &'static str,
-    pub domain: Domain,
-    pub preset: Preset,
+    pub(crate) title: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) domain: Domain,
+    pub(crate) preset: Preset,
     /// Points that agree on all such parameters share most of their work.
-    pub shares_work: bool,
+    pub(crate) shares_work: bool,
     /// It bears on how many rows a point has, or on a limit.
-    pub sets_size: bool,
+    pub(crate) sets_size: bool,
     /// A chart states it even when it is left at its default.
-    pub is_headline: bool,
+    pub(crate) is_headline: bool,
     /// It came after 0.1.0. It enters a seed only off its default, and a label of the same name wins over it.
-    pub is_added: bool,
+    pub(crate) is_added: bool,
     /// Its text sets other parameters of the same point.
-    pub sets_others: Option<SetOthers>,
+    pub(crate) sets_others: Option<SetOthers>,
     /// Each of its values that is not a word is the path of a file, from the scenario's folder.
     pub(crate) reads_file: Option<ReadFile>,
     /// The trade's spellings of its values.
-    pub shorthand: &'static Shorthand,
+    pub(crate) shorthand: &'static Shorthand,
     wording: Wording,
     is_listed_at_default: bool,
     is_used: Option<IsUsed>,
@@ -38,14 +38,14 @@ pub struct Parameter {
 type Derive = fn(&dyn Fn(&str) -> bool) -> &'static str;
 
 /// Gives a parameter's value by its name, if that is the same in every row.
-pub type FixedValues<'a> = &'a dyn Fn(&str) -> Option<Value>;
+pub(crate) type FixedValues<'a> = &'a dyn Fn(&str) -> Option<Value>;
 
 /// Whether a parameter can bear on any row, going by the other parameters.
 type IsUsed = fn(FixedValues) -> bool;
 
 /// What a parameter is when it is left out.
 #[derive(Clone, Copy)]
-pub enum Preset {
+pub(crate) enum Preset {
     Required,
     Unset,
     Typed(&'static str),
@@ -55,7 +55,7 @@ pub enum Preset {
 
 /// Declaring: what it holds, and how the engine treats it.
 impl Parameter {
-    pub const fn new(name: &'static str, title: &'static str, about: &'static str, domain: Domain) -> Self {
+    pub(crate) const fn new(name: &'static str, title: &'static str, about: &'static str, domain: Domain) -> Self {
         Self {
             name,
             title,
@@ -76,7 +76,7 @@ impl Parameter {
     }
 
     /// Sets the least and the greatest number that it can be.
-    pub const fn within(self, least: i64, most: i64) -> Self {
+    pub(crate) const fn within(self, least: i64, most: i64) -> Self {
         let domain = match self.domain {
             Domain::Whole { .. } => Domain::Whole { least, most },
             Domain::WholeOrInfinite { .. } => Domain::WholeOrInfinite { least, most },
@@ -89,32 +89,32 @@ impl Parameter {
     }
 
     /// Sets the default, as it would be typed.
-    pub const fn or(self, default: &'static str) -> Self {
+    pub(crate) const fn or(self, default: &'static str) -> Self {
         self.preset(Preset::Typed(default))
     }
 
-    pub const fn preset(self, preset: Preset) -> Self {
+    pub(crate) const fn preset(self, preset: Preset) -> Self {
         Self { preset, ..self }
     }
 
-    pub const fn sharing_work(self) -> Self {
+    pub(crate) const fn sharing_work(self) -> Self {
         Self { shares_work: true, ..self }
     }
 
-    pub const fn setting_size(self) -> Self {
+    pub(crate) const fn setting_size(self) -> Self {
         Self { sets_size: true, ..self }
     }
 
     /// For every parameter that a model gains after its release.
-    pub const fn added(self) -> Self {
+    pub(crate) const fn added(self) -> Self {
         Self { is_added: true, ..self }
     }
 
-    pub const fn with_shorthand(self, shorthand: &'static Shorthand) -> Self {
+    pub(crate) const fn with_shorthand(self, shorthand: &'static Shorthand) -> Self {
         Self { shorthand, ..self }
     }
 
-    pub const fn setting_others(self, set_others: SetOthers) -> Self {
+    pub(crate) const fn setting_others(self, set_others: SetOthers) -> Self {
         Self { sets_others: Some(set_others), ..self }
     }
 
@@ -125,35 +125,35 @@ impl Parameter {
 
 /// Declaring: how readers see it. In each text, `{}` stands for the value.
 impl Parameter {
-    pub const fn headline(self) -> Self {
+    pub(crate) const fn headline(self) -> Self {
         Self { is_headline: true, ..self }
     }
 
-    pub const fn with_words(self, words: &'static [Word]) -> Self {
+    pub(crate) const fn with_words(self, words: &'static [Word]) -> Self {
         Self { wording: Wording { words, ..self.wording }, ..self }
     }
 
     /// Sets a flag's two cells, in place of "yes" and "no".
-    pub const fn shown_as(self, yes: &'static str, no: &'static str) -> Self {
+    pub(crate) const fn shown_as(self, yes: &'static str, no: &'static str) -> Self {
         Self { wording: Wording { cell: Some(Form::Flag { yes, no }), ..self.wording }, ..self }
     }
 
     /// Sets the phrase, such as "blackjack pays {}". A word's own phrase comes first.
-    pub const fn phrased(self, template: &'static str) -> Self {
+    pub(crate) const fn phrased(self, template: &'static str) -> Self {
         self.with_phrase(Form::Template(template))
     }
 
     /// Sets the phrase for 1 and for the other values, such as "one deck" and "{} decks".
-    pub const fn counting(self, one: &'static str, many: &'static str) -> Self {
+    pub(crate) const fn counting(self, one: &'static str, many: &'static str) -> Self {
         self.with_phrase(Form::Counting { one, many })
     }
 
     /// Sets a flag's two phrases.
-    pub const fn phrased_as(self, yes: &'static str, no: &'static str) -> Self {
+    pub(crate) const fn phrased_as(self, yes: &'static str, no: &'static str) -> Self {
         self.with_phrase(Form::Flag { yes, no })
     }
 
-    pub const fn phrased_by(self, phrase: fn(&Value) -> String) -> Self {
+    pub(crate) const fn phrased_by(self, phrase: fn(&Value) -> String) -> Self {
         self.with_phrase(Form::Function(phrase))
     }
 
@@ -162,19 +162,19 @@ impl Parameter {
     }
 
     /// Leaves it out of a list of rules while it has its default.
-    pub const fn unlisted_at_default(self) -> Self {
+    pub(crate) const fn unlisted_at_default(self) -> Self {
         Self { is_listed_at_default: false, ..self }
     }
 
     /// Leaves it out of a list of rules where the other parameters give it no bearing.
-    pub const fn listed_if(self, is_used: IsUsed) -> Self {
+    pub(crate) const fn listed_if(self, is_used: IsUsed) -> Self {
         Self { is_used: Some(is_used), ..self }
     }
 }
 
 impl Parameter {
     /// The value that it takes when left out, where `is_given` tells which others were not.
-    pub fn default(&self, is_given: &dyn Fn(&str) -> bool) -> Option<Value> {
+    pub(crate) fn default(&self, is_given: &dyn Fn(&str) -> bool) -> Option<Value> {
         let text = match self.preset {
             Preset::Required => return None,
             Preset::Unset => return Some(Value::Empty),
@@ -184,7 +184,7 @@ impl Parameter {
         Some(self.read(text, Origin::Typed).expect("a default lies in its domain"))
     }
 
-    pub fn default_in_words(&self) -> &'static str {
+    pub(crate) fn default_in_words(&self) -> &'static str {
         match self.preset {
             Preset::Required => "must be given",
             Preset::Unset => "not set",
@@ -193,17 +193,17 @@ impl Parameter {
     }
 
     /// A value as readers see it under this parameter's title: `3:2`, "hits", "US (peek)".
-    pub fn cell_words(&self, value: &Value) -> String {
+    pub(crate) fn cell_words(&self, value: &Value) -> String {
         self.wording.cell(value, Some(self.domain))
     }
 
     /// A value as readers see it in a sentence: "6 decks", "dealer hits soft 17".
-    pub fn phrase(&self, value: &Value) -> String {
+    pub(crate) fn phrase(&self, value: &Value) -> String {
         self.wording.phrase(self.title, value, Some(self.domain))
     }
 
     /// Whether a list of the rules that hold in every row should state this one.
-    pub fn is_worth_listing(&self, value: &Value, fixed: FixedValues) -> bool {
+    pub(crate) fn is_worth_listing(&self, value: &Value, fixed: FixedValues) -> bool {
         let is_untouched = !self.is_listed_at_default && self.default(&|_| false).as_ref() == Some(value);
         // The parameters that it sets are listed in its place.
         let is_shorthand = self.sets_others.is_some();

@@ -11,7 +11,7 @@ use crate::value::{Number, Value, Weights};
 impl Parameter {
     /// The one way from text to a value, for scenario files, cases and the command line.
     #[inline]
-    pub fn read(&self, text: &str, origin: Origin) -> Result<Value, Fault> {
+    pub(crate) fn read(&self, text: &str, origin: Origin) -> Result<Value, Fault> {
         self.read_without_shorthand(text, origin).or_else(|fault| self.read_shorthand(text, origin).ok_or(fault))
     }
 
@@ -30,7 +30,7 @@ impl Parameter {
     }
 
     #[inline]
-    pub fn read_without_shorthand(&self, text: &str, origin: Origin) -> Result<Value, Fault> {
+    pub(crate) fn read_without_shorthand(&self, text: &str, origin: Origin) -> Result<Value, Fault> {
         let text = spelling::trimmed(text);
         match self.domain {
             Domain::Flag => spelling::flag(text).map(Value::Flag).ok_or_else(|| self.refusal(text, "")),

@@ -5,35 +5,35 @@ use crate::value::{Number, Value};
 
 /// One of the words that a parameter, a row key or a result can be.
 #[derive(Clone, Copy)]
-pub struct Word {
+pub(crate) struct Word {
     /// As programs see it, with its other spellings.
-    pub choice: Choice,
+    pub(crate) choice: Choice,
     cell: Option<&'static str>,
     phrase: Option<&'static str>,
 }
 
 impl Word {
-    pub const fn new(name: &'static str) -> Self {
+    pub(crate) const fn new(name: &'static str) -> Self {
         Self { choice: (name, &[]), cell: None, phrase: None }
     }
 
     /// Adds the other ways to type it.
-    pub const fn or(self, spellings: &'static [&'static str]) -> Self {
+    pub(crate) const fn or(self, spellings: &'static [&'static str]) -> Self {
         Self { choice: (self.choice.0, spellings), ..self }
     }
 
     /// Sets what readers see in a cell, such as "hits". Otherwise they see the name, with spaces for `_`.
-    pub const fn shown(self, cell: &'static str) -> Self {
+    pub(crate) const fn shown(self, cell: &'static str) -> Self {
         Self { cell: Some(cell), ..self }
     }
 
     /// Sets what readers see in a sentence, such as "dealer hits soft 17".
-    pub const fn phrased(self, phrase: &'static str) -> Self {
+    pub(crate) const fn phrased(self, phrase: &'static str) -> Self {
         Self { phrase: Some(phrase), ..self }
     }
 
     /// The names and spellings of `N` words.
-    pub const fn choices<const N: usize>(words: &[Self]) -> [Choice; N] {
+    pub(crate) const fn choices<const N: usize>(words: &[Self]) -> [Choice; N] {
         let (mut choices, mut index) = ([words[0].choice; N], 0);
         while index < N {
             choices[index] = words[index].choice;
