@@ -83,13 +83,11 @@ pub(crate) trait ParameterList: Parameters {
 /// The array of parameters that one field of [`parameters!`] stands for.
 macro_rules! declaration_of_field {
     ($field:ident, $type:ty, group, $about:expr, $($methods:tt)*) => {{
-        use $crate::models::declare::joined;
-        let mut group = joined::<_, { <$type as $crate::models::declare::ParameterList>::DECLARED.len() }>(&[<$type as $crate::models::declare::ParameterList>::DECLARED]);
-        let mut unchanged = group.as_mut_slice();
-        while let [parameter, rest @ ..] = unchanged {
-            let declared = *parameter;
-            *parameter = declared $($methods)*;
-            unchanged = rest;
+        const DECLARED: &[$crate::table::Parameter] = <$type as $crate::models::declare::ParameterList>::DECLARED;
+        let (mut group, mut index) = ([DECLARED[0]; DECLARED.len()], 0);
+        while index < group.len() {
+            group[index] = DECLARED[index] $($methods)*;
+            index += 1;
         }
         group
     }};
