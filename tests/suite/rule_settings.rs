@@ -78,6 +78,6 @@ fn a_card_file_is_an_input_of_its_report() {
 
     project.run("build --shard 1/1 --out parts").exits(0);
     project.write("scenarios/cards/mine.csv", card(19)).run("build").exits(0).says(&["r: built"]);
-    assert!(edges().last().unwrap() > own + 0.01);
+    assert!(edges().next_back().unwrap() > own + 0.01);
     project.run("merge --parts parts").exits(1).says(&["is foreign"]);
 }
