@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::align::Alignment;
 use crate::report::reader::{Purpose, ReaderCell, ReaderColumn, TextForm};
 
 /// Widths are in ems of the table's text, and allow for a wide font such as DejaVu Sans.
@@ -28,6 +29,7 @@ pub(super) struct Fit {
     pub(super) overflows_phone: bool,
     /// Even a desktop has no room for the labels side by side.
     pub(super) is_always_stacked: bool,
+    pub(super) alignment: Alignment,
 }
 
 impl Fit {
@@ -42,13 +44,14 @@ impl Fit {
         let stub = order.len().max(usize::from(columns.len() > 1 && columns[0].spanner.is_none()));
         order.extend((leading..columns.len()).chain(details));
 
-        let widths: Vec<f64> = order.iter().map(|&place| width_of(columns[place], rows, place)).collect();
+        let alignment = Alignment::new(columns.len(), rows);
+        let widths: Vec<f64> = order.iter().map(|&place| width_of(columns[place], rows, place, &alignment)).collect();
         let side_by_side: f64 = widths.iter().sum();
         let up_to_last_figure =
             order.iter().rposition(|&place| !columns[place].labels_rows()).map_or(0, |last| last + 1);
         let is_always_stacked = stub > 1 && widths[..up_to_last_figure].iter().sum::<f64>() > DESKTOP;
         let width = if is_always_stacked { 16.0 + widths[stub..].iter().sum::<f64>() } else { side_by_side };
-        Self { order, stub, width, overflows_phone: side_by_side > PHONE, is_always_stacked }
+        Self { order, stub, width, overflows_phone: side_by_side > PHONE, is_always_stacked, alignment }
     }
 }
 
@@ -66,13 +69,13 @@ pub(super) fn longest_word(text: &str) -> usize {
     text.split_whitespace().map(|word| word.chars().count()).max().unwrap_or(0)
 }
 
-fn width_of(column: &ReaderColumn, rows: &[Vec<ReaderCell>], place: usize) -> f64 {
+fn width_of(column: &ReaderColumn, rows: &[Vec<ReaderCell>], place: usize, alignment: &Alignment) -> f64 {
     let needed = |cell: &ReaderCell| match (cell.fraction(), cell.text.chars().count()) {
         (Some((sign, numerator, denominator)), _) => sign.len() + numerator.len().max(denominator.len()),
         (None, length) if cell.form == TextForm::Words && length > LONGEST_UNWRAPPED => {
             longest_word(&cell.text).max(LONGEST_UNWRAPPED)
         }
-        (None, length) => length,
+        (None, length) => length + alignment.padding(place, cell) as usize,
     };
     let characters = rows.iter().map(|row| needed(&row[place])).fold(longest_word(&column.heading), usize::max);
     PADDING + CHARACTER * characters.min(LONGEST_UNBROKEN) as f64

@@ -1,5 +1,6 @@
 //! The web pages: one for each report, and a front page that lists them. They need no script and no network.
 
+mod align;
 mod card;
 mod document;
 mod figure;

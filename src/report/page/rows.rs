@@ -116,12 +116,14 @@ impl HtmlRows<'_> {
             tr class=[self.starts_group(number).then_some("group")] {
                 @for (shown, &place) in order.iter().enumerate() {
                     @let (cell, class) = (&row[place], self.cell_classes(shown, &row[place]));
-                    @if shown < *stub {
-                        th scope="row" class=[class] data-rank=[rank(cell)] data-more=[other_labels.as_ref().filter(|_| shown == 0)] {
-                            (content(cell))
-                        }
+                    @let padding = self.fit.alignment.padding(place, cell);
+                    @let style = (padding > 0.0).then(|| format!("--pad:{padding}ch"));
+                    @let more = other_labels.as_ref().filter(|_| shown == 0);
+                    // A screen reader has no use for a header with nothing in it.
+                    @if shown < *stub && !cell.text.is_empty() {
+                        th scope="row" class=[class] style=[style] data-rank=[rank(cell)] data-more=[more] { (content(cell)) }
                     } @else {
-                        td class=[class] data-rank=[rank(cell)] { (content(cell)) }
+                        td class=[class] style=[style] data-rank=[rank(cell)] data-more=[more] { (content(cell)) }
                     }
                 }
             }

@@ -16,7 +16,9 @@ pub(crate) fn title(field: &Field) -> String {
 pub(super) fn title_in_sentence(field: &Field) -> String {
     let title = title(field);
     let is_ours = field.heading.is_none() && matches!(field.role, Role::Parameter(_) | Role::Key(_) | Role::Formula(_));
-    let is_name = ["Alice", "Bob"].iter().any(|name| title.starts_with(name));
+    // A name such as Alice keeps its capital inside the field's description too.
+    let first_word = title.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+    let is_name = field.about.contains(&format!(" {first_word}"));
     match title.split_at_checked(1) {
         Some((first, rest)) if is_ours && !is_name => first.to_lowercase() + rest,
         _ => title,

@@ -41,6 +41,13 @@ fn parquet_is_typed_unrounded_and_long_under_a_pivot() {
 }
 
 #[test]
+fn parquet_has_nulls_for_a_blank_point_and_may_have_no_rows() {
+    let table = "formats = ['parquet']\ncolumns = ['bust']\ninvalid = 'blank'\ngrid = { decks = 1, removed_5 = 5 }";
+    assert_eq!(parquet_rows(&Project::table("dealer-overall", table))[0][2], ("bust".to_owned(), Field::Null));
+    assert!(parquet_rows(&Project::table("dealer", "formats = ['parquet']\nfilter = 'bust > 1'")).is_empty());
+}
+
+#[test]
 fn parquet_of_several_row_groups_is_whole_and_the_same_on_any_number_of_threads() {
     let label = "x".repeat(20_000);
     let project = Project::new(&format!(

@@ -41,6 +41,39 @@ fn a_table_speaks_in_words_and_states_its_fixed_rules_once() {
 }
 
 #[test]
+fn a_rule_that_varies_unseen_is_not_stated_and_one_that_a_filter_fixes_is() {
+    let grid = "show = ['bust']\ngrid = { decks = [1, 2], peek = [true, false] }";
+    let page = page_of(&Project::table("dealer-overall", &format!("filter = 'decks = 2'\n{grid}")));
+    assert_eq!(rules(&page), ["2 decks, dealer stands on soft 17."]);
+}
+
+#[test]
+fn rules_given_as_codes_are_stated_as_they_are_and_not_as_their_defaults() {
+    let table = "columns = ['house_edge']\ngrid = { decks = 'infinite', rules = ['H17 6:5', 'H17 3:2'] }";
+    let page = page_of(&Project::table("blackjack", table));
+    let stated = rules(&page).concat();
+    assert!(
+        stated.contains("dealer hits soft 17") && !stated.contains("stands on") && !stated.contains("pays"),
+        "{stated}"
+    );
+}
+
+#[test]
+fn a_strategy_card_has_three_blocks_with_the_csvs_actions_and_a_key() {
+    let project = Project::table(
+        "blackjack-strategy",
+        "grid = { decks = 'infinite', surrender = 'late' }\npivot = { across = 'upcard', value = 'code' }",
+    );
+    let page = page_of(&project);
+    assert_eq!(between(&page, "<caption>", "<span>"), ["Hard totals", "Soft totals", "Pairs"]);
+    let csv = project.read("output/r/t.csv");
+    let from_csv = csv.lines().skip(1).map(|line| line.replace("infinite,late,", "").replace(',', "|") + "|");
+    let on_page = table_rows(&page).into_iter().filter(|row| !row.starts_with("Hand|"));
+    assert_eq!(on_page.collect::<Vec<_>>(), from_csv.collect::<Vec<_>>());
+    assert!(words(between(&page, "<ul class=\"key\"", "</ul>")[0]).to_lowercase().contains("rh surrender"));
+}
+
+#[test]
 fn a_card_does_not_hide_the_other_figures_of_its_table() {
     let table = "columns = ['code', 'gain']\ndecimals = 4\ngrid = { decks = 'infinite' }";
     let rows = table_rows(&page_of(&Project::table("blackjack-strategy", table)));
@@ -56,12 +89,49 @@ fn a_pivot_is_shaded_from_its_least_value_to_its_greatest() {
 }
 
 #[test]
+fn numbers_with_fewer_decimals_are_padded_to_line_up() {
+    let page =
+        page_of(&Project::table("coin", "show = ['stones', 'p']\ngrid = { stones = 1, q = 0.5, p = [0.5, 0.625, 1] }"));
+    assert_eq!(between(&page, "--pad:", "<"), ["2ch\">0.5", "3.5ch\">1"]);
+}
+
+#[test]
 fn a_long_table_shows_its_first_rows_and_draws_no_rule_from_them() {
     let table = "columns = ['alice_wins']\ngrid = { p = [0.5, 0.6], q = 0.5, stones = { from = 1, to = 1000 } }";
     let page = page_of(&Project::table("coin", table));
     assert!(words(&page).contains("shows the first 1,000 of its 2,000 rows"));
     let rows = table_rows(&page);
     assert_eq!((rows.len(), rows[1000].as_str()), (1001, "0.5|1000|0.5|"));
+}
+
+#[test]
+fn the_page_tells_how_a_table_was_made_through_tables_that_are_not_published() {
+    let page = words(&page_of(&Project::table(
+        "dealer",
+        "publish = false\ncompute = { stands = '1 - bust' }\nfilter = 'upcard >= 7'\n\
+         [[table]]\nname = 'mean'\nfrom = 't'\nsummary = { by = 'upcard', values = { usual = 'mean(stands)' } }\n\
+         sort = '-usual'\nlimit = 2",
+    )));
+    let steps = [
+        "stands = 1 - bust",
+        "upcard &gt;= 7",
+        "for each upcard",
+        "usual = mean(stands)",
+        "usual, falling",
+        "first 2 rows",
+    ];
+    let places = steps.map(|step| page.find(step).unwrap_or_else(|| panic!("no {step} in {page}")));
+    assert!(places.is_sorted());
+}
+
+#[test]
+fn warnings_and_skipped_points_stand_on_the_page() {
+    let project = Project::table("dealer-overall", "invalid = 'skip'\ncases = 'cases.csv'");
+    project.write("scenarios/cases.csv", "decks,removed_5\n1,5\n,1\n");
+    let page = words(&page_of(&project));
+    for part in ["built with 1 warning", "leaves out 1 invalid point", "removed_5 = 5", "holds only 4"] {
+        assert!(page.contains(part), "no {part} in {page}");
+    }
 }
 
 #[test]
