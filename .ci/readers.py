@@ -1,48 +1,23 @@
-"""Has real programs read the bundled output: Frictionless, LibreOffice, Chromium and a schema validator.
-
-Run from the top of the checkout, with the path of oddsmith as the argument.
-"""
+"""Has LibreOffice read the bundled workbooks and CSV files, and a validator the bundled scenarios."""
 
 import csv
 import json
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
 import tomllib
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 import jsonschema
 import openpyxl
-from playwright.sync_api import Page, sync_playwright
-
-OUTPUT = Path("output").resolve()
-SCENARIOS = sorted(Path("scenarios").glob("*.toml"))
+from readers_support import SCENARIOS, build_in_german, bundled_output, require
 
 # Separator, quote, UTF-8, first line, column formats, locale, quoted cells as text, detect percentages.
 ENGLISH_IMPORT = "CSV:44,34,76,1,,1033,false,true"
 GERMAN_IMPORT = "CSV:59,34,76,1,,1031,false,true"
 
 Sheet = list[list[object]]
-
-
-def require(holds: bool, fault: str) -> None:
-    """Stop with the fault unless the condition holds."""
-    if not holds:
-        sys.exit(f"readers.py: {fault}")
-
-
-def validate_packages(output: Path) -> None:
-    """Run `frictionless validate` on every report."""
-    for scenario in SCENARIOS:
-        package = output / scenario.stem / "datapackage.json"
-        ran = subprocess.run(
-            [sys.executable, "-m", "frictionless", "validate", package], capture_output=True, text=True
-        )
-        require(ran.returncode == 0, f"{package} is not valid:\n{ran.stdout}{ran.stderr}")
-    print(f"Frictionless validated {len(SCENARIOS)} packages")
 
 
 def validate_scenarios(oddsmith: str) -> None:
@@ -90,7 +65,7 @@ def open_spreadsheets(german: Path, scratch: Path) -> None:
     """Open each workbook, and each CSV in the locale that it was written for."""
     compared = 0
     for scenario in SCENARIOS:
-        report = OUTPUT / scenario.stem
+        report = bundled_output() / scenario.stem
         tables = sorted(report.glob("*.csv"))
         (workbook,) = opened_in_libreoffice([report / f"{scenario.stem}.xlsx"], scratch, [])
         compared += sum(count_same_numbers(table, workbook[table.stem], "the workbook") for table in tables)
@@ -102,51 +77,11 @@ def open_spreadsheets(german: Path, scratch: Path) -> None:
     print(f"LibreOffice read {compared} numbers as they were written")
 
 
-def check_page(page: Page, file: Path) -> None:
-    """Check a page's pictures and links, and that it fits a phone."""
-    page.goto(file.as_uri())
-    broken = page.evaluate("[...document.images].filter(image => !image.naturalWidth).map(image => image.src)")
-    require(not broken, f"{file} has broken pictures: {broken}")
-    for link in map(urlsplit, page.evaluate("[...document.links].map(link => link.href)")):
-        require(link.scheme == "file" and Path(unquote(link.path)).is_file(), f"{file} has a broken link: {link}")
-        has_anchor = page.evaluate("id => !id || !!document.getElementById(id)", unquote(link.fragment))
-        require(has_anchor, f"{file} has no anchor {link.fragment}")
-    require(page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{file} is wider than a phone")
-
-
-def load_pages() -> None:
-    """Load every page from the plain folder, with no network."""
-    files = [OUTPUT / "index.html", *(OUTPUT / scenario.stem / "index.html" for scenario in SCENARIOS)]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
-        page = browser.new_page(viewport={"width": 360, "height": 740}, offline=True)
-        failed: list[str] = []
-        page.on("requestfailed", lambda request: failed.append(request.url))
-        for file in files:
-            check_page(page, file)
-        browser.close()
-    require(not failed, f"these did not load: {failed}")
-    print(f"Chromium loaded {len(files)} pages")
-
-
-def build_in_german(oddsmith: str, scratch: Path) -> Path:
-    """Build the bundled scenarios with their CSV written for a German spreadsheet."""
-    for scenario in SCENARIOS:
-        locale = 'csv = { separator = ";", decimal = ",", bom = true }\n'
-        (scratch / scenario.name).write_text(locale + scenario.read_text("utf-8"), "utf-8")
-    subprocess.run([oddsmith, "build", "--quiet", scratch, "--out", scratch / "german"], check=True)
-    return scratch / "german"
-
-
 def main(oddsmith: str) -> None:
     """Run every check."""
     with tempfile.TemporaryDirectory() as folder:
-        german = build_in_german(oddsmith, Path(folder))
         validate_scenarios(oddsmith)
-        validate_packages(OUTPUT)
-        validate_packages(german)
-        open_spreadsheets(german, Path(folder))
-        load_pages()
+        open_spreadsheets(build_in_german(Path(folder)), Path(folder))
 
 
 if __name__ == "__main__":
