@@ -35,7 +35,7 @@ pub(super) fn describe(figure: &Figure) -> String {
         sentences.push(format!("{} panels: {}.", titles.len(), list(&titles)));
     }
     sentences.extend(extremes(figure).filter(|_| figure.kind != Kind::Words));
-    if figure.all_series().any(|series| !series.simulated.is_empty()) {
+    if figure.is_simulated() {
         sentences.push("Simulated figures are marked with error bars.".to_owned());
     }
     for line in &figure.references {

@@ -162,6 +162,10 @@ impl Figure {
         self.panels.iter().flat_map(|panel| &panel.series)
     }
 
+    pub(super) fn is_simulated(&self) -> bool {
+        self.all_series().any(|series| !series.simulated.is_empty())
+    }
+
     /// The cells of a heatmap that have a value.
     pub(super) fn all_cells(&self) -> impl Iterator<Item = f64> + Clone {
         self.panels.iter().flat_map(|panel| &panel.cells).copied().filter(|cell| !cell.is_nan())

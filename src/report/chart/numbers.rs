@@ -23,6 +23,12 @@ impl NumberForm {
         (decimals < 9.0 && size < 1e12).then_some(Self { decimals: Some(decimals.max(0.0) as usize), percent })
     }
 
+    /// The value of a one in the last digit that is written.
+    pub(super) fn last_place(self) -> f64 {
+        let places = self.decimals.unwrap_or(0) + if self.percent { 2 } else { 0 };
+        libm::exp10(-(places as f64))
+    }
+
     pub(super) fn write(self, value: f64) -> String {
         let (mut bytes, shift) = (Vec::new(), if self.percent { 2 } else { 0 });
         match self.decimals {

@@ -26,7 +26,8 @@ pub(super) struct Placement<'a> {
 impl<'a> Placement<'a> {
     /// A slot for each value. The categories of a sorted table keep its order.
     pub(super) fn in_slots(field: &'a Field, positions: &'a Positions, is_sorted: bool) -> Self {
-        Self { field, positions, slots: Some(positions.slots(is_sorted)), is_log: false }
+        let slots = if is_sorted { positions.slots_as_met() } else { positions.slots_in_order() };
+        Self { field, positions, slots: Some(slots), is_log: false }
     }
 
     /// On a scale of numbers if it can be. Words, `infinite` and a lone value take slots.

@@ -97,30 +97,53 @@ impl Positions {
         kept.cloned().unwrap_or(Value::Real(self.numbers[row as usize].to_bits()))
     }
 
-    /// Equal for two rows just if they hold the same value.
-    pub(super) fn identity(&self, row: u32) -> (u64, u32) {
-        (self.numbers[row as usize].to_bits(), self.ids[row as usize])
-    }
-
-    /// With `as_met`, values keep the order in which the rows brought them.
-    pub(super) fn slots(&self, as_met: bool) -> Slots {
-        let mut rows: Vec<u32> = (0..self.ids.len() as u32).collect();
-        rows.sort_unstable_by_key(|&row| (self.identity(row), row));
-        let same_value = |&one: &u32, &other: &u32| self.identity(one) == self.identity(other);
-        let mut first_rows: Vec<u32> = rows.chunk_by(same_value).map(|alike| alike[0]).collect();
-        first_rows.sort_unstable();
-        if !as_met {
-            first_rows.sort_by(|&one, &other| natural_order(&self.value(one), &self.value(other)));
-        }
-
-        let mut of_row = vec![0; rows.len()];
-        for (slot, &row) in first_rows.iter().enumerate() {
-            of_row[row as usize] = slot as u32;
-        }
-        for alike in rows.chunk_by(same_value) {
-            let slot = of_row[alike[0] as usize];
-            alike.iter().for_each(|&row| of_row[row as usize] = slot);
+    /// A slot for each value, in the order in which the rows brought them.
+    pub(super) fn slots_as_met(&self) -> Slots {
+        // Each row is first pointed at the first row with its value, which is never a later one.
+        let mut of_row = self.first_row_of_each();
+        let mut first_rows = Vec::new();
+        for row in 0..of_row.len() {
+            let first = of_row[row] as usize;
+            if first == row {
+                of_row[row] = first_rows.len() as u32;
+                first_rows.push(row as u32);
+            } else {
+                of_row[row] = of_row[first];
+            }
         }
         Slots { of_row, first_rows }
+    }
+
+    /// A slot for each value, in their natural order.
+    pub(super) fn slots_in_order(&self) -> Slots {
+        let Slots { mut of_row, mut first_rows } = self.slots_as_met();
+        first_rows.sort_by(|&one, &other| natural_order(&self.value(one), &self.value(other)));
+        let mut new_slots = vec![0; first_rows.len()];
+        for (slot, &row) in first_rows.iter().enumerate() {
+            new_slots[of_row[row as usize] as usize] = slot as u32;
+        }
+        of_row.iter_mut().for_each(|slot| *slot = new_slots[*slot as usize]);
+        Slots { of_row, first_rows }
+    }
+
+    /// For each row, the first row that holds the same value.
+    fn first_row_of_each(&self) -> Vec<u32> {
+        let mut first_of_kept = vec![None; self.kept.values.len()];
+        let (mut firsts, mut doubles) = (Vec::with_capacity(self.ids.len()), Vec::new());
+        for (row, &id) in (0..).zip(&self.ids) {
+            if id & DOUBLE_ONLY == 0 {
+                firsts.push(*first_of_kept[id as usize].get_or_insert(row));
+            } else {
+                firsts.push(row);
+                doubles.push(row);
+            }
+        }
+        // Sorting finds the equal doubles in less memory than a hash table would.
+        let identity = |row: u32| (self.numbers[row as usize].to_bits(), self.ids[row as usize]);
+        doubles.sort_unstable_by_key(|&row| (identity(row), row));
+        for alike in doubles.chunk_by(|&one, &other| identity(one) == identity(other)) {
+            alike.iter().for_each(|&row| firsts[row as usize] = alike[0]);
+        }
+        firsts
     }
 }

@@ -34,11 +34,17 @@ impl Rows {
 
     /// A row that is drawn in the same place as another, if there is one.
     pub(super) fn repeated(&self) -> Option<u32> {
-        let has_y = !self.y.numbers.is_empty();
-        let place = |&row: &u32| (self.groups[row as usize], has_y.then(|| self.y.identity(row)), self.x.identity(row));
-        let mut rows: Vec<u32> = (0..self.len()).collect();
-        rows.sort_unstable_by_key(|row| (place(row), *row));
-        rows.windows(2).filter(|pair| place(&pair[0]) == place(&pair[1])).map(|pair| pair[1]).min()
+        let (xs, ys, rows) = (self.x.slots_as_met().of_row, self.y.slots_as_met().of_row, u64::from(self.len()));
+        // One number for each place. A heatmap has no series, and the other kinds have no y.
+        let place = |&row: &u32| {
+            let (facet, series) = self.groups[row as usize];
+            let group = ys.get(row as usize).copied().unwrap_or(series.into());
+            (u64::from(group) * rows + u64::from(xs[row as usize])) << u8::BITS | u64::from(facet)
+        };
+        let mut places: Vec<u64> = (0..self.len()).map(|row| place(&row)).collect();
+        places.sort_unstable();
+        let repeated = places.windows(2).find(|pair| pair[0] == pair[1])?[0];
+        (0..self.len()).find(|row| place(row) == repeated)
     }
 }
 

@@ -128,3 +128,32 @@ fn nothing_is_drawn_off_the_edge_at_any_size() {
         }
     }
 }
+
+#[test]
+fn a_rare_outcome_does_not_read_as_an_impossible_one() {
+    let keys = "kind = 'heatmap'\nx = 'outcome'\ny = 'faces'\nvalue = 'chance'\nsize = [600, 400]";
+    let chart = Built::new("dice-roll", "grid = { weights = [0, 1, 9999, 30000] }", keys);
+    assert!(chart.words().ends_with("0.0% &lt;0.1% 25.0% 75.0%"), "{}", chart.words());
+}
+
+#[test]
+fn bars_follow_a_sort_and_are_otherwise_in_natural_order() {
+    let order = |steps: &str| {
+        let table = format!("grid = {{ stones = [3, 1, 2], p = 0.5, q = 0.5 }}\n{steps}");
+        let chart = Built::new("coin", &table, "kind = 'bar'\nx = 'stones'\ny = 'alice_wins'\nsize = [400, 300]");
+        let mut piles = ["1", "2", "3"];
+        piles.sort_by(|one, other| chart.x_of(one).total_cmp(&chart.x_of(other)));
+        piles
+    };
+    assert_eq!(order(""), ["1", "2", "3"]);
+    assert_eq!(order("sort = 'alice_wins'"), ["2", "3", "1"]);
+}
+
+#[test]
+fn a_table_that_its_filter_empties_gets_an_empty_chart() {
+    for kind in ["'line'", "'scatter'", "'bar'", "'heatmap'\nvalue = 'bust'"] {
+        let keys = format!("x = 'upcard'\ny = 'decks'\nsize = [600, 400]\nkind = {kind}");
+        let chart = Built::new("dealer", "filter = 'bust > 1'", &keys);
+        assert!(chart.warnings.contains("no rows to draw") && chart.words().contains("no rows to draw"), "{kind}");
+    }
+}

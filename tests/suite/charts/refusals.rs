@@ -31,6 +31,23 @@ fn a_faulty_chart_is_refused_before_any_work() {
 }
 
 #[test]
+fn a_repeated_point_is_found_among_many_and_close_ones_are_not_taken_for_it() {
+    let with_last_cases = |last: &str| {
+        let project = project(
+            "coin",
+            "cases = 'c.csv'\nlabels = ['id']\ngrid = { p = 0.6, q = 0.5 }",
+            "kind = 'line'\nx = 'stones'\ny = 'alice_wins'",
+        );
+        let many: String = (1..=21_000).map(|stones| format!("{stones},{stones}\n")).collect();
+        project.write("scenarios/c.csv", format!("id,stones\n{many}{last}")).run("check")
+    };
+    // These two piles are the same double.
+    with_last_cases("a,999999999999999999\nb,999999999999999998\n").exits(0);
+    with_last_cases("a,20999\n").exits(2).says(&["more than one row", "stones = 20999"]);
+    with_last_cases("a,7\n").exits(2).says(&["more than one row", "stones = 7"]);
+}
+
+#[test]
 fn a_chart_has_at_most_24_facets() {
     let with_facets = |count: u32| {
         let table = format!("grid = {{ stones = {{ from = 1, to = {count} }}, p = [0.5, 0.6], q = 0.5 }}");

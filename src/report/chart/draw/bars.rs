@@ -34,7 +34,7 @@ pub(super) fn lying_slot(figure: &Figure, theme: Theme) -> f64 {
 pub(super) fn widest_figure(figure: &Figure, extents: &Extents, font: Font) -> Option<f64> {
     let has_figures = figure.kind == Kind::Bars && figure.x.scale.slots() * side_by_side(figure) <= MOST_FIGURES;
     let form = extents.figures.filter(|_| has_figures)?;
-    Some(font.width(&form.write(extents.values.least)).max(font.width(&form.write(extents.values.most))))
+    Some(extents.widest_in(form, font))
 }
 
 /// How the bars of a slot share it. Widths are shares of the slot.
@@ -80,7 +80,9 @@ pub(super) fn draw(
     let (unit, font) = (plot.theme.unit, plot.theme.figure());
     let is_stacked = figure.kind == Kind::StackedBars;
     let spacing = Spacing::new(plot, figure);
-    let has_end_figures = widest_figure(figure, extents, font).is_some_and(|width| spacing.has_room_for(width, plot));
+    let has_end_figures = widest_figure(figure, extents, font).is_some();
+    let end_form =
+        extents.forms().find(|&form| has_end_figures && spacing.has_room_for(extents.widest_in(form, font), plot));
 
     let (mut stacks, mut simulated, mut captions) = (Stacks::default(), Vec::new(), Vec::new());
     for (index, (series, pen)) in panel.series.iter().zip(Pen::for_each_series(&figure.key, unit)).enumerate() {
@@ -106,10 +108,9 @@ pub(super) fn draw(
             let error_heights = error.map(|error| [error.low(), error.mean, error.high()]);
             simulated.extend(error_heights.map(|heights| heights.map(|y| plot.point(middle, start + y))));
 
-            let Some(form) = extents.figures else { continue };
-            if is_stacked && error.is_none() {
+            if let Some(form) = extents.figures.filter(|_| is_stacked && error.is_none()) {
                 captions.extend(caption_inside(bar, form.write(value), font, pen));
-            } else if has_end_figures {
+            } else if let Some(form) = end_form {
                 let further = if value < 0.0 { f64::min } else { f64::max };
                 let reach = error_heights.into_iter().flatten().fold(value, further);
                 captions.push(caption_at_end(plot, plot.point(middle, reach), value, form));

@@ -1,6 +1,7 @@
 //! How far a figure's numbers reach. Every panel shares these, so panels can be compared.
 
 use crate::report::chart::figure::{Figure, Kind, Panel};
+use crate::report::chart::ink::Font;
 use crate::report::chart::numbers::NumberForm;
 
 #[derive(Clone, Copy)]
@@ -76,6 +77,18 @@ impl Extents {
             figure.kind == Kind::Shades { percent: true } || (figure.kind.is_bars() && figure.y.scale.is_percent());
         let figures = NumberForm::three_digits(values.size(), percent, values.all_whole);
         Self { x: Extent::of(xs.chain(references(true))), y, values, figures }
+    }
+
+    /// The width of the widest figure on a bar or in a cell.
+    pub(super) fn widest_in(&self, form: NumberForm, font: Font) -> f64 {
+        font.width(&form.write(self.values.least)).max(font.width(&form.write(self.values.most)))
+    }
+
+    /// The forms that those figures may take, longest first: with three digits, and with two.
+    pub(super) fn forms(&self) -> impl Iterator<Item = NumberForm> {
+        let shorter =
+            |form: NumberForm| NumberForm { decimals: form.decimals.map(|count| count.saturating_sub(1)), ..form };
+        self.figures.into_iter().chain(self.figures.map(shorter))
     }
 }
 

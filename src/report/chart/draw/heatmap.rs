@@ -29,16 +29,41 @@ fn width_for<'a>(texts: impl Iterator<Item = &'a String>, font: Font) -> f64 {
     texts.map(|text| font.unwrapped(text).width).fold(0.0, f64::max) + 0.3 * font.size
 }
 
-/// The form in which every number fits in its cell, with three digits or failing that two.
-fn form_that_fits(extents: &Extents, font: Font, width: f64) -> Option<NumberForm> {
-    let fits = |form: &NumberForm| {
-        let ends = [extents.values.least, extents.values.most];
-        ends.iter().all(|&end| font.width(&form.write(end)) + 0.2 * font.size <= width)
-    };
-    let three_digits = extents.figures?;
-    let two_digits =
-        NumberForm { decimals: three_digits.decimals.map(|count| count.saturating_sub(1)), ..three_digits };
-    [three_digits, two_digits].into_iter().find(fits)
+/// How numbers are written in cells of some width.
+struct CellFigures {
+    form: NumberForm,
+    font: Font,
+    /// The width that a figure may take.
+    room: f64,
+    /// The percent sign is left to the key.
+    is_bare: bool,
+}
+
+impl CellFigures {
+    /// The fullest form in which every number fits, if there is one.
+    fn fitting(extents: &Extents, font: Font, cell_width: f64) -> Option<Self> {
+        let room = cell_width - 0.2 * font.size;
+        if let Some(form) = extents.forms().find(|&form| extents.widest_in(form, font) <= room) {
+            return Some(Self { form, font, room, is_bare: false });
+        }
+        // With decimals, a bare percentage could be taken for a plain chance.
+        let form = extents.forms().find(|form| form.percent && form.decimals == Some(0))?;
+        (extents.widest_in(form, font) - font.width("%") <= room).then_some(Self { form, font, room, is_bare: true })
+    }
+
+    fn write(&self, value: f64) -> String {
+        let plain = |value: f64| {
+            let text = self.form.write(value);
+            if self.is_bare { text.replace('%', "") } else { text }
+        };
+        // A rare outcome should not read as an impossible one.
+        let text = plain(value);
+        if value > 0.0 && text == plain(0.0) {
+            let below_one_unit = format!("<{}", plain(self.form.last_place()));
+            return if self.font.width(&below_one_unit) <= self.room { below_one_unit } else { text };
+        }
+        text
+    }
 }
 
 /// Slots to draw, each with its first and last edge. Where several share a pixel, the first stands for them all.
@@ -58,16 +83,16 @@ pub(super) fn draw(
     let (columns, rows) = (figure.x.scale.slots(), figure.y.scale.slots());
     let (width, height) = (plot.area.width() / columns as f64, plot.area.height() / rows as f64);
     let (font, is_words) = (plot.theme.figure(), figure.kind == Kind::Words);
-    let form = form_that_fits(extents, font, width);
+    let figures = CellFigures::fitting(extents, font, width);
     let names_fit = width >= width_for(figure.key.entries.iter().map(|entry| &entry.name), font);
-    let is_wide_enough = if is_words { width + 0.01 >= width_for_codes(figure, font) } else { form.is_some() };
+    let is_wide_enough = if is_words { width + 0.01 >= width_for_codes(figure, font) } else { figures.is_some() };
     let with_text = is_wide_enough && height >= 1.1 * font.size;
     let seam = if with_text || width.min(height) >= font.size { plot.theme.hairline() / 2.0 } else { 0.0 };
 
     let entry = |cell: f64| &figure.key.entries[cell as usize];
     let colour = |cell: f64| if is_words { colours::cell(entry(cell).colour) } else { shade(cell, extents.values) };
-    let text = |cell: f64| match form {
-        Some(form) if !is_words => form.write(cell),
+    let text = |cell: f64| match &figures {
+        Some(figures) if !is_words => figures.write(cell),
         _ => font.unwrapped(if names_fit { &entry(cell).name } else { &entry(cell).code }).text,
     };
     let mut captions = Vec::new();

@@ -23,15 +23,20 @@ pub(super) fn has_markers(figure: &Figure) -> bool {
     most_points(figure) <= MOST_MARKED_POINTS || !Pen::dashes_tell_apart(figure.key.entries.len())
 }
 
+/// The rings of simulated figures cover the markers.
+pub(super) fn markers_show(figure: &Figure) -> bool {
+    has_markers(figure) && !figure.is_simulated()
+}
+
 pub(super) fn draw_lines(canvas: &mut Canvas, plot: &Plot, figure: &Figure, panel: &Panel) {
     let (pens, with_markers) = (Pen::for_each_series(&figure.key, plot.theme.unit), has_markers(figure));
-    let marks_every_point = most_points(figure) <= MOST_MARKED_POINTS;
+    let (marks_every_point, markers_show) = (most_points(figure) <= MOST_MARKED_POINTS, markers_show(figure));
     for (index, (series, pen)) in panel.series.iter().zip(&pens).enumerate() {
         let mut marked = Vec::new();
         for run in series.points.split(|(_, y)| y.is_nan()) {
             // A point between two gaps has no line to show it.
             marked.extend(run.first().filter(|_| run.len() == 1));
-            pen.stroke(canvas, &outline(run.iter().map(|&(x, y)| plot.point(x, y))), with_markers);
+            pen.stroke(canvas, &outline(run.iter().map(|&(x, y)| plot.point(x, y))), markers_show);
         }
         if marks_every_point {
             marked = series.present().collect();

@@ -8,7 +8,7 @@ use crate::report::chart::figure::{Colour, Key};
 use crate::report::chart::ink::{Area, Canvas, Point};
 
 /// Lengths of dashes and gaps in turn.
-const DASHES: [&[f64]; 4] = [&[], &[16.0, 9.0], &[0.5, 7.5], &[18.0, 8.0, 0.5, 8.0]];
+const DASHES: [&[f64]; 4] = [&[], &[16.0, 9.0], &[3.0, 8.0], &[18.0, 8.0, 0.5, 8.0]];
 
 /// The corners of each marker, for a radius of 1. The first is a disc.
 const SHAPES: [&[Point]; 4] = [
@@ -60,9 +60,9 @@ impl Pen {
         series <= DASHES.len()
     }
 
-    pub(super) fn stroke(self, canvas: &mut Canvas, points: &[Point], with_markers: bool) {
-        // Markers tell the first series apart, and dashes the later ones that have the same markers.
-        let dash = if with_markers { self.index / (2 * SHAPES.len()) } else { self.index };
+    /// If markers tell the first series apart, only the later ones, whose markers are harder to tell, need dashes.
+    pub(super) fn stroke(self, canvas: &mut Canvas, points: &[Point], markers_show: bool) {
+        let dash = if markers_show { self.index / (2 * SHAPES.len()) } else { self.index };
         let pattern: Vec<f64> = DASHES[dash % DASHES.len()].iter().map(|length| length * self.unit).collect();
         canvas.dashed_line(points, 3.5 * self.unit, self.colour, &pattern);
     }

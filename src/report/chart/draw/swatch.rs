@@ -15,6 +15,7 @@ pub(super) enum Swatch {
     Line {
         pen: Pen,
         with_marker: bool,
+        markers_show: bool,
     },
     Marker(Pen),
     Bar(Pen),
@@ -25,14 +26,20 @@ pub(super) enum Swatch {
 
 /// Each entry's sample and its words.
 pub(super) fn legend_entries(figure: &Figure, theme: Theme) -> Vec<(Swatch, String)> {
-    let is_simulated = figure.all_series().any(|series| !series.simulated.is_empty());
+    let is_simulated = figure.is_simulated();
     let mut entries = Vec::new();
     for (entry, pen) in figure.key.entries.iter().zip(Pen::for_each_series(&figure.key, theme.unit)) {
         let swatch = match figure.kind {
-            Kind::Line => Swatch::Line { pen, with_marker: lines::has_markers(figure) },
+            Kind::Line => {
+                Swatch::Line { pen, with_marker: lines::has_markers(figure), markers_show: lines::markers_show(figure) }
+            }
             Kind::Scatter => Swatch::Marker(pen),
             Kind::Bars | Kind::StackedBars => Swatch::Bar(pen),
-            Kind::Words | Kind::Shades { .. } => Swatch::Cell(colours::cell(entry.colour), entry.code.clone()),
+            Kind::Words | Kind::Shades { .. } => {
+                let is_said_beside = entry.code == entry.name && entry.meaning.is_empty();
+                let code = if is_said_beside { String::new() } else { entry.code.clone() };
+                Swatch::Cell(colours::cell(entry.colour), code)
+            }
         };
         if !entry.meaning.is_empty() && entry.name == entry.code {
             entries.push((swatch, entry.meaning.clone()));
@@ -55,8 +62,8 @@ impl Swatch {
         let ((x, y), unit) = (area.centre(), theme.unit);
         let patch = Area::around((x, y), 26.0 * unit, 24.0 * unit);
         match *self {
-            Self::Line { pen, with_marker } => {
-                pen.stroke(canvas, &[(area.left + 2.0 * unit, y), (area.right, y)], with_marker);
+            Self::Line { pen, with_marker, markers_show } => {
+                pen.stroke(canvas, &[(area.left + 2.0 * unit, y), (area.right, y)], markers_show);
                 if with_marker {
                     pen.mark(canvas, (x, y), lines::MARKER_RADIUS, 1.0);
                 }

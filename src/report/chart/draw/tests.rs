@@ -126,5 +126,5 @@ fn the_bytes_are_the_same_on_every_machine() {
         digest.update(as_svg(&figure, &layout).0);
     }
     let hex: String = digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(hex, "b13d83e6549ed6bf");
+    assert_eq!(hex, "c87364229f39d982");
 }

@@ -27,7 +27,7 @@ impl Raster {
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.0.width(), self.0.height());
         encoder.set_color(png::ColorType::Rgb);
-        encoder.set_filter(png::Filter::NoFilter);
+        encoder.set_filter(png::Filter::Up);
 
         // Every pixel is opaque, so the alpha bytes are squeezed out in place.
         let mut bytes = self.0.take();
