@@ -82,8 +82,6 @@ pub(super) struct UnsplitPlay {
 /// The memory for working out a [`UnsplitPlay`], worth keeping from one shoe to the next.
 #[derive(Default)]
 pub(super) struct DrawingSpace {
-    /// By hand, the joint gain of playing it out.
-    gains: Vec<PerUpcard>,
     /// The fates of the hands that draw against some upcard, and each such hand's index among them.
     fates: Vec<Fate<PerUpcard>>,
     fate_indices: Vec<Option<u16>>,
@@ -99,7 +97,6 @@ pub(super) struct DrawingPass<'a> {
 impl DrawingPass<'_> {
     pub(super) fn drawing(mut self) -> UnsplitPlay {
         let hits = self.decide();
-        self.follow(&hits);
         let mut openings = vec![[None; TWO_CARD_HANDS]; RANKS];
         for (index, (first, second)) in two_card_hands().enumerate() {
             let hand = HANDS.of_two(first, second);
@@ -121,30 +118,34 @@ impl DrawingPass<'_> {
         UnsplitPlay { hits, openings }
     }
 
-    /// Finds when each hand hits, and leaves each hand's gain for [`Self::gain_by_hitting`].
+    /// Finds when each hand hits, and the fate of each that does.
     pub(super) fn decide(&mut self) -> Hits {
         let mut hits = vec![0; HANDS.all.len()];
-        // A hand that cannot be dealt has no weight.
-        self.space.gains.clear();
-        self.space.gains.resize(HANDS.all.len(), [0.0; RANKS]);
+        self.space.fates.clear();
+        self.space.fates.reserve(HANDS.all.len());
+        self.space.fate_indices.clear();
+        self.space.fate_indices.resize(HANDS.all.len(), None);
         for &hand in self.standing.dealt.iter().rev() {
-            let (cards, stood) = (&HANDS.all[hand], self.stood(hand));
-            let by_standing = stood.gain();
-            let Some(mut by_hitting) = self.gain_by_hitting(hand) else {
-                self.space.gains[hand] = by_standing;
-                continue;
-            };
-            hits[hand] = match &self.rule.by_total {
-                Some(by_total) => by_total[usize::from(cards.is_soft())][usize::from(cards.total())],
-                None => {
-                    let whole = stood.whole();
-                    upcards_where(|upcard| by_hitting[upcard] > by_standing[upcard] + EQUAL_WITHIN * whole[upcard])
-                }
-            };
-            keep_under(hits[hand], &mut by_hitting, &by_standing);
-            self.space.gains[hand] = by_hitting;
+            let Some(mut fate) = self.fate_by_hitting(hand) else { continue };
+            hits[hand] = self.where_to_hit(hand, &fate);
+            if hits[hand] != 0 {
+                fate.combine(&self.standing_fate(hand), |own, stood| keep_under(hits[hand], own, stood));
+                self.space.fate_indices[hand] = Some(self.space.fates.len() as u16);
+                self.space.fates.push(fate);
+            }
         }
         Hits(hits.into())
+    }
+
+    #[inline(always)]
+    fn where_to_hit(&self, hand: HandId, by_hitting: &Fate<PerUpcard>) -> Upcards {
+        if let Some(by_total) = &self.rule.by_total {
+            let cards = &HANDS.all[hand];
+            return by_total[usize::from(cards.is_soft())][usize::from(cards.total())];
+        }
+        let stood = self.stood(hand);
+        let (hitting, standing, whole) = (by_hitting.gain(), stood.gain(), stood.whole());
+        upcards_where(|upcard| hitting[upcard] > standing[upcard] + EQUAL_WITHIN * whole[upcard])
     }
 
     /// The weights of standing on a dealt hand, which wins outright if it is a Charlie.
@@ -154,30 +155,11 @@ impl DrawingPass<'_> {
         if self.rule.is_charlie(&HANDS.all[hand]) { stood.as_charlie() } else { *stood }
     }
 
-    /// The joint gain of taking a card and then playing on, if the hand may draw. The longer hands
-    /// must have been decided.
+    /// The fate of taking a card and then playing on, if the hand may draw. The longer hands must
+    /// have been decided.
     #[inline(always)]
-    pub(super) fn gain_by_hitting(&self, hand: HandId) -> Option<PerUpcard> {
-        if !self.rule.may_draw(&HANDS.all[hand]) {
-            return None;
-        }
-        let mut gain = self.standing.busting(hand).no_blackjack.map(|bust| 0.0 - bust);
-        HANDS.after_any(hand).for_each(|longer| add_each(&mut gain, &self.space.gains[longer]));
-        Some(gain)
-    }
-
-    /// Works out the whole fate of each hand that draws. Deciding needed only the gains.
-    fn follow(&mut self, hits: &Hits) {
-        self.space.fates.clear();
-        self.space.fates.reserve(HANDS.all.len());
-        self.space.fate_indices.clear();
-        self.space.fate_indices.resize(HANDS.all.len(), None);
-        for &hand in self.standing.dealt.iter().rev().filter(|&&hand| hits.0[hand] != 0) {
-            let mut fate = self.drawing_fate(hand, true);
-            fate.combine(&self.standing_fate(hand), |own, stood| keep_under(hits.0[hand], own, stood));
-            self.space.fate_indices[hand] = Some(self.space.fates.len() as u16);
-            self.space.fates.push(fate);
-        }
+    pub(super) fn fate_by_hitting(&self, hand: HandId) -> Option<Fate<PerUpcard>> {
+        self.rule.may_draw(&HANDS.all[hand]).then(|| self.drawing_fate(hand, true))
     }
 
     #[inline(always)]

@@ -51,6 +51,14 @@ impl<Chance> Fate<Chance> {
     }
 }
 
+impl Fate<PerUpcard> {
+    /// Per bet, from the rounds with no dealer blackjack.
+    #[inline(always)]
+    pub(super) fn gain(&self) -> PerUpcard {
+        std::array::from_fn(|upcard| self.won[upcard] - (self.beaten[upcard] + self.bust[upcard]))
+    }
+}
+
 /// What comes of a first action, over all the hands that it makes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Play {

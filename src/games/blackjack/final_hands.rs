@@ -29,8 +29,9 @@ pub fn final_hands(soft_17: Soft17) -> &'static [FinalHand] {
 pub(super) fn standing_hands(soft_17: Soft17) -> &'static [FinalHand] {
     static STANDING: [OnceLock<Vec<FinalHand>>; 2] = [const { OnceLock::new() }; _];
     STANDING[soft_17 as usize].get_or_init(|| {
-        let mut hands: Vec<_> = reached_hands(soft_17).filter(|(hand, _)| !soft_17.dealer_draws(hand)).collect();
-        hands.sort_unstable_by_key(|(hand, _)| sort_key(hand));
+        let mut hands = Vec::with_capacity(HANDS.all.len());
+        hands.extend(reached_hands(soft_17).filter(|(hand, _)| !soft_17.dealer_draws(hand)));
+        hands.sort_by_cached_key(|(hand, _)| sort_key(hand));
         hands
     })
 }

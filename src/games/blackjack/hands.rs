@@ -13,18 +13,20 @@ pub(super) type HandId = usize;
 /// The hand of no cards.
 pub(super) const EMPTY_HAND: HandId = 0;
 
-/// How many bits each rank's count takes in [`packed_counts`]. A hand holds up to 21 aces.
+/// How many hands have up to 21 points, the empty one included.
+const HAND_COUNT: usize = 3083;
+
+/// How many bits each rank's count takes in [`Hands::packed`]. A hand holds up to 21 aces.
 pub(super) const BITS_PER_RANK: usize = 5;
 
-/// A hand's counts in one word, the ace's highest.
-fn packed_counts(hand: &Hand) -> u64 {
-    hand.counts.iter().rev().fold(0, |packed, &count| packed << BITS_PER_RANK | u64::from(count))
+fn packed_card(rank: Rank) -> u64 {
+    1 << (BITS_PER_RANK * rank)
 }
 
 pub(super) struct Hands {
     /// By rising hard total, and then by rising `packed`.
     pub(super) all: Vec<Hand>,
-    /// Each hand's counts in one word.
+    /// Each hand's counts in one word, the ace's highest.
     pub(super) packed: Vec<u64>,
     /// The hand after drawing each rank. The empty hand follows no other, so it stands for a bust.
     next: Vec<[u16; RANKS]>,
@@ -34,29 +36,37 @@ pub(super) struct Hands {
 
 impl Hands {
     fn new() -> Self {
-        let mut hands =
-            Self { all: vec![Hand::default()], packed: vec![0], next: Vec::new(), shorter: vec![Default::default()] };
+        let mut hands = Self {
+            all: Vec::with_capacity(HAND_COUNT),
+            packed: Vec::with_capacity(HAND_COUNT),
+            next: vec![[0; RANKS]; HAND_COUNT],
+            shorter: Vec::with_capacity(HAND_COUNT),
+        };
+        hands.add(Hand::default(), 0, Default::default());
         let mut by_hard_total = Vec::from([Range { start: EMPTY_HAND, end: 1 }]);
         for hard in 1..=21 {
             let ranks = (0..RANKS).filter(|&rank| points(rank) <= hard);
             let before_drawing = |rank| by_hard_total[usize::from(hard - points(rank))].clone();
             let start = hands.all.len();
             ranks.clone().for_each(|rank| hands.add_with_highest(rank, before_drawing(rank)));
-            hands.next.resize(hands.all.len(), [0; RANKS]);
             ranks.for_each(|rank| hands.link(before_drawing(rank), rank, start));
             by_hard_total.push(start..hands.all.len());
         }
+        assert_eq!(hands.all.len(), HAND_COUNT);
         hands
+    }
+
+    fn add(&mut self, hand: Hand, packed: u64, shorter: (u16, u8)) {
+        self.all.push(hand);
+        self.packed.push(packed);
+        self.shorter.push(shorter);
     }
 
     /// Adds a card to those hands in which it will be the highest, so that each hand is made once.
     fn add_with_highest(&mut self, rank: Rank, shorter: Range<HandId>) {
         for id in shorter {
             if self.packed[id] >> (BITS_PER_RANK * (rank + 1)) == 0 {
-                let longer = self.all[id].with(rank);
-                self.all.push(longer);
-                self.packed.push(packed_counts(&longer));
-                self.shorter.push((id as u16, rank as u8));
+                self.add(self.all[id].with(rank), self.packed[id] + packed_card(rank), (id as u16, rank as u8));
             }
         }
     }
@@ -64,7 +74,7 @@ impl Hands {
     /// Drawing the same card keeps hands in their order, so one pass from `longer` finds them all.
     fn link(&mut self, shorter: Range<HandId>, rank: Rank, mut longer: HandId) {
         for id in shorter {
-            let wanted = self.packed[id] + (1 << (BITS_PER_RANK * rank));
+            let wanted = self.packed[id] + packed_card(rank);
             while self.packed[longer] != wanted {
                 longer += 1;
             }

@@ -20,6 +20,11 @@ const MOST_ENTRIES: usize = 1024;
 #[repr(align(64))]
 pub(super) struct Lanes(pub(super) [f64; LANES]);
 
+/// Made in place: `Box::new` would fill as many pages of the stack first, which a short run notices.
+pub(super) fn zeroed_lanes<const COUNT: usize>() -> Box<[Lanes; COUNT]> {
+    vec![Lanes::default(); COUNT].try_into().ok().expect("the vector has that length")
+}
+
 /// Up to eight shoes, as the kernel reads them.
 #[derive(Default)]
 pub(super) struct ShoeLanes<'a> {
@@ -48,7 +53,7 @@ pub(super) struct Kernel {
 
 impl Default for Kernel {
     fn default() -> Self {
-        Self { table: Box::new([Lanes::default(); MOST_ENTRIES]) }
+        Self { table: zeroed_lanes() }
     }
 }
 

@@ -33,8 +33,8 @@ impl<'a> LongHands<'a> {
         let (blackjack, no_blackjack) = self.pass.standing.shoe.less(hand).blackjack_chances(upcard);
         let as_seen = |joint: f64| if self.peek { joint / weight / no_blackjack } else { joint / weight - blackjack };
         let mut gains = Gains::default().with(Action::Stand, as_seen(self.pass.stood(id).gain()[upcard]));
-        if let Some(joint) = self.pass.gain_by_hitting(id) {
-            gains = gains.with(Action::Hit, as_seen(joint[upcard]));
+        if let Some(fate) = self.pass.fate_by_hitting(id) {
+            gains = gains.with(Action::Hit, as_seen(fate.gain()[upcard]));
         }
         LongHand { gains, played: if self.hits.takes_card(id, upcard) { Action::Hit } else { Action::Stand } }
     }

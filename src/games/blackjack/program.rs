@@ -6,11 +6,14 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::cards::{HALF, Half, Hand, Rank};
 use super::final_hands::{FinalHand, MOST_CARDS};
 use super::packed::PackedCards;
+
+/// Room for a table, so that it seldom has to grow while it is laid out.
+const USUAL_ENTRIES: usize = 800;
 
 /// Starting a block costs about as much as this many terms.
 const TERMS_FOR_A_BLOCK: usize = 16;
@@ -91,7 +94,8 @@ impl Program {
     /// Sums each hand that `slot` accepts into sum number `slot × HALF + the upcard's index`.
     pub(super) fn new(hands: &[FinalHand], half: Half, slot: impl Fn(&Hand) -> Option<usize>) -> Self {
         let groups = groups(hands, half, slot);
-        let mut entries: FxHashSet<Factor> = (1..=MOST_CARDS as u8).map(Factor::Divisor).collect();
+        let mut entries = FxHashSet::with_capacity_and_hasher(USUAL_ENTRIES, FxBuildHasher);
+        entries.extend((1..=MOST_CARDS as u8).map(Factor::Divisor));
         groups
             .values()
             .flatten()

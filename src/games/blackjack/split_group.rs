@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 
 use super::cards::{RANKS, Rank, Shoe, completing_card, points};
 use super::hands::BITS_PER_RANK;
-use super::kernel::{LANES, Lanes, load};
+use super::kernel::{LANES, Lanes, load, zeroed_lanes};
 use super::resplits::{COUNTS, MOST_DEPTH, depth_for};
 use super::split_program::{COUNT_LIMIT, DrawTerm, MOST_PICKS, SplitProgram};
 
@@ -37,15 +37,14 @@ pub(super) struct SplitShoe {
 
 /// The factors of a program's terms. The last two are indexed by a byte, so they need no bounds check.
 pub(super) struct Factors {
-    picks: [Lanes; MOST_PICKS],
-    left: [Lanes; 256],
-    pair: [Lanes; 256],
+    picks: Box<[Lanes; MOST_PICKS]>,
+    left: Box<[Lanes; 256]>,
+    pair: Box<[Lanes; 256]>,
 }
 
 impl Default for Factors {
     fn default() -> Self {
-        let zero = Lanes::default();
-        Self { picks: [zero; _], left: [zero; _], pair: [zero; _] }
+        Self { picks: zeroed_lanes(), left: zeroed_lanes(), pair: zeroed_lanes() }
     }
 }
 

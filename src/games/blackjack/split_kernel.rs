@@ -28,7 +28,7 @@ impl ReachedHands {
 
 #[derive(Default)]
 pub(super) struct SplitKernel {
-    factors: Box<Factors>,
+    factors: Factors,
     /// The standing hands by rising total.
     standing: Vec<Reached>,
 }

@@ -82,8 +82,11 @@ impl StandingWeights {
         self.deal_hands();
 
         // A higher total needs fewer of the dealer's totals, so like totals go together.
-        let mut by_total = self.dealt.clone();
-        by_total.sort_by_key(|&hand| totals_beaten(HANDS.all[hand].total()));
+        let mut alike: [Vec<HandId>; BLACKJACK] = Default::default();
+        for &hand in &self.dealt {
+            alike[totals_beaten(HANDS.all[hand].total())].push(hand);
+        }
+        let by_total = alike.concat();
         let (mut shoes, mut endings) = ([shoe; LANES], HalfEndings::default());
         for half in Half::BOTH {
             for hands in by_total.chunks(LANES) {
