@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use num_rational::Ratio;
 use num_traits::Zero;
 
+use super::blackjack_card::Card;
 use super::{Counts, dealer_draws, total};
 
 pub type Fraction = Ratio<i128>;
@@ -27,7 +28,13 @@ pub struct Rules {
     pub hit_split_aces: bool,
     pub surrender: &'static str,
     pub surrender_to_ace: bool,
+    pub charlie: Option<usize>,
+    /// The card that the player follows. Without one, play is perfect.
+    pub card: Option<Card>,
 }
+
+/// Stands for the total of a hand that has won by its number of cards.
+const CHARLIE: u8 = 0;
 
 /// A round in progress.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -90,7 +97,7 @@ impl Oracle {
         let (rules, (points, soft), two_cards) = (&self.rules, total(hand), hand.len() == 2);
         let may = |action: &&str| match *action {
             "stand" => true,
-            _ if points == 21 => false,
+            _ if points == 21 || self.is_charlie(hand) => false,
             "hit" => true,
             "double" => match rules.double_on {
                 "9_to_11" => two_cards && !soft && (9..=11).contains(&points),
@@ -101,6 +108,18 @@ impl Oracle {
             _ => two_cards && rules.surrender != "none" && (upcard != 1 || rules.surrender_to_ace),
         };
         ACTIONS.into_iter().filter(may).collect()
+    }
+
+    fn is_charlie(&self, hand: &[u8]) -> bool {
+        total(hand).0 <= 21 && self.rules.charlie.is_some_and(|cards| hand.len() >= cards)
+    }
+
+    /// What the player does.
+    pub fn played(&mut self, upcard: u8, hand: &[u8], among: &[&'static str]) -> &'static str {
+        match &self.rules.card {
+            Some(card) => card.action(upcard, hand, among, self.rules.double_after_split),
+            None => self.best(upcard, hand, among),
+        }
     }
 
     pub fn best(&mut self, upcard: u8, hand: &[u8], among: &[&'static str]) -> &'static str {
@@ -173,7 +192,7 @@ impl Oracle {
         if let Some(tally) = self.rounds.get(&round) {
             return *tally;
         }
-        let (rules, hands) = (self.rules.clone(), round.finished.len() + 1 + round.waiting);
+        let (rules, hands) = (&self.rules, round.finished.len() + 1 + round.waiting);
         let action =
             if round.hand == [round.pair; 2] && hands < rules.split_hands && (round.pair != 1 || rules.resplit_aces) {
                 "split"
@@ -184,7 +203,7 @@ impl Oracle {
                 still_allowed.retain(|action| {
                     matches!(*action, "stand" | "hit") || (*action == "double" && rules.double_after_split)
                 });
-                self.best(round.upcard, &round.hand, &still_allowed)
+                self.played(round.upcard, &round.hand, &still_allowed)
             };
         let tally = self.act(round.clone(), action);
         self.rounds.insert(round, tally);
@@ -192,7 +211,9 @@ impl Oracle {
     }
 
     fn finish_hand(&mut self, mut round: Round, bet: i128) -> Tally {
-        round.finished.push((total(&round.hand).0.clamp(16, 22), bet));
+        // All totals under 17 fare alike, and so do all busts.
+        let ending = if self.is_charlie(&round.hand) { CHARLIE } else { total(&round.hand).0.clamp(16, 22) };
+        round.finished.push((ending, bet));
         round.finished.sort_unstable();
         if round.waiting > 0 {
             return self.act(Round { waiting: round.waiting - 1, hand: vec![round.pair], ..round }, "hit");
@@ -203,7 +224,7 @@ impl Oracle {
             for &(player, bet) in &round.finished {
                 let sign = match () {
                     () if player > 21 || dealer_blackjack => -1,
-                    () if dealer > 21 => 1,
+                    () if dealer > 21 || player == CHARLIE => 1,
                     () => (i128::from(player) - i128::from(dealer)).signum(),
                 };
                 add(&mut sum, chance, one_hand((sign * bet).into(), player > 21));

@@ -1,6 +1,7 @@
 //! Slow, plain solutions in exact fractions. They share no code with the product.
 
 pub mod blackjack;
+pub mod blackjack_card;
 pub mod coin;
 pub mod dealer;
 pub mod dice;

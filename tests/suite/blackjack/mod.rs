@@ -1,0 +1,9 @@
+//! The models of a blackjack player.
+
+mod against_oracle;
+mod long_hands;
+mod properties;
+mod published;
+pub mod random;
+mod rule_codes;
+mod strategies;
