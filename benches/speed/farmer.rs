@@ -6,6 +6,7 @@
 //! | job | a case | its figures |
 //! |---|---|---|
 //! | `dealer` | the cards left of each rank, 2 to 10 and then aces | for each upcard in that order: 17 to 21, blackjack, bust; standing on soft 17, with no peek |
+//! | `shoe` | the same | the house edge under CDZ-, with our default rules |
 //! | `game` | `decks,soft_17,double_on,double_after_split,split_hands,resplit_aces,surrender`, as a row of our CSV | the house edge under CDZ- |
 
 use std::path::Path;

@@ -11,6 +11,7 @@ mod races;
 mod released;
 mod scaling;
 mod shaping;
+mod sweeps;
 
 use std::path::PathBuf;
 
@@ -54,6 +55,8 @@ fn main() {
     let desk = Desk::new();
     let benchmarks: &[(&str, &dyn Fn())] = &[
         ("race-dealer", &|| races::dealer(&desk, farmer)),
+        ("race-dealer-table", &|| sweeps::dealer(&desk, farmer)),
+        ("race-shoes", &|| sweeps::blackjack(&desk, farmer)),
         ("race-game", &|| races::game(&desk, farmer)),
         ("race-rules", &|| races::rules(&desk, farmer)),
         ("race-dice", &|| races::dice(&desk)),

@@ -17,7 +17,7 @@ pub const ALL_RULES: &str = "table blackjack decks=6 soft_17=stand,hit double_on
     surrender_to_ace=true,false hit_split_aces=false,true peek=true,false --jobs 1";
 
 /// Each side gives its seconds for one `unit` of the work.
-fn race(rounds: usize, unit: &str, ours: Side, peer: Option<impl FnMut() -> f64>) {
+pub fn race(rounds: usize, unit: &str, ours: Side, peer: Option<impl FnMut() -> f64>) {
     match peer {
         Some(mut peer) => {
             let [ours, peer] = best_of(rounds, [ours, &mut peer]);
