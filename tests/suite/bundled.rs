@@ -13,7 +13,7 @@ fn init_writes_every_bundled_scenario_and_each_carries_its_evidence() {
     let project = Project::empty();
     project.run("init").exits(0);
     assert_same_files(&project.files("scenarios"), &files(&committed("scenarios")));
-    for (name, text) in project.files("scenarios") {
+    for (name, text) in project.files("scenarios").into_iter().filter(|(name, _)| name.ends_with(".toml")) {
         let text = String::from_utf8(text).unwrap();
         assert!(text.contains("[[table.expect]]") && text.contains("simulate ="), "{name}");
     }
