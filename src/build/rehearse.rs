@@ -22,7 +22,7 @@ pub(super) fn check_sizes(computation: &Computation, view: &View, errors: &mut D
     };
     if let Some(pivot) = view.pivot.as_ref().filter(|_| view.is_published) {
         let columns: u64 = pivot.across.iter().filter_map(|&field| values_on_own_axis(field)).product();
-        let size = shape::check_size("pivot", computation.points.div_ceil(columns), columns);
+        let size = shape::check_pivot_size(computation.points.div_ceil(columns), columns);
         errors.attempt(size.map_err(|fault| pivot.refuse(fault)));
     }
     for chart in &view.charts {

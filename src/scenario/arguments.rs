@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::context::Context;
+use super::file_formats::Defaults;
 use super::given::{Given, RangeSection};
 use super::limits::Limits;
 use super::load::Scenario;
 use super::sections::{PlacedTable, TableSection};
-use super::tables::{Defaults, Tables};
+use super::tables::Tables;
 use super::typed::{Entries, Filled, Placed, TextOr, Typed, Whole};
 use crate::error::{Diagnostic, Diagnostics, Fault, Result, Source, Span, quoted};
 use crate::models;

@@ -7,10 +7,11 @@ use toml::de::DeValue;
 
 use super::computation::Computation;
 use super::context::Context;
+use super::file_formats::{Defaults, csv_style, format_names};
 use super::files::{read_text, report_name};
 use super::limits::Limits;
 use super::sections::{FileSection, PlacedTable};
-use super::tables::{Defaults, Tables, csv_style, format_names};
+use super::tables::Tables;
 use super::{document, syntax};
 use crate::error::{Diagnostic, Diagnostics, Fault, Source, with_commas};
 use crate::view::{CsvStyle, Outline};

@@ -14,6 +14,7 @@ mod document;
 mod draft;
 mod expander;
 mod expectation;
+mod file_formats;
 mod files;
 mod formulas;
 mod given;

@@ -4,25 +4,18 @@ use super::assemble::assemble;
 use super::computation::Computation;
 use super::conditions::distinct_fields;
 use super::context::Context;
+use super::file_formats::{Defaults, csv_style, format_names};
 use super::names::FileNames;
-use super::sections::{CsvSection, PlacedTable, TableSection};
+use super::sections::{PlacedTable, TableSection};
 use super::typed::{Placed, Typed};
 use super::{chart, expectation, pivot, points, show, steps};
 use crate::error::{Diagnostics, Fault, quoted};
 use crate::models;
-use crate::report::formats;
 use crate::rows::{Needs, Schema};
 use crate::shape::Steps;
 use crate::table::Declaration;
 use crate::value::spelling;
-use crate::view::{CsvStyle, Source, View};
-
-/// What the top of a file sets for all its tables.
-#[derive(Default)]
-pub(super) struct Defaults {
-    pub(super) csv: CsvStyle,
-    pub(super) formats: Vec<&'static str>,
-}
+use crate::view::{Source, View};
 
 /// The rows that a table starts from.
 struct Start {
@@ -236,23 +229,4 @@ fn split_field(view: &View, name: &str) -> Result<usize, Fault> {
         return Err(Fault::new(cause, "name a column that is written, and is neither `across` nor `value`"));
     }
     Ok(field)
-}
-
-pub(super) fn format_names(names: &[Typed], errors: &mut Diagnostics) -> Vec<&'static str> {
-    let mut found: Vec<_> = names.iter().filter_map(|name| errors.keep(name.read(formats::find_extra))).collect();
-    found.sort_unstable();
-    found.dedup();
-    found
-}
-
-pub(super) fn csv_style(csv: Option<&Placed<CsvSection>>, inherited: CsvStyle, errors: &mut Diagnostics) -> CsvStyle {
-    let Some(Placed { value: section, span, .. }) = csv else { return inherited };
-    let decimal = section.decimal.map_or(inherited.decimal, |mark| mark as u8);
-    let usual_separator = if decimal == inherited.separator { b';' } else { inherited.separator };
-    let separator = section.separator.map_or(usual_separator, |separator| separator as u8);
-    if separator == decimal {
-        let cause = "a comma cannot be both the `separator` and the `decimal` mark";
-        errors.push(Fault::new(cause, "set separator = \";\" or decimal = \".\"").at(span));
-    }
-    CsvStyle { separator, decimal, bom: section.bom.unwrap_or(inherited.bom) }
 }

@@ -19,7 +19,7 @@ mod summary;
 
 pub(crate) use compute::Computed;
 pub(crate) use formula::{Formula, Groups, read_formula};
-pub(crate) use pivot::{MOST_COLUMNS, Pivot, Pivoting, check_size};
+pub(crate) use pivot::{MOST_COLUMNS, Pivot, Pivoting, check_pivot_size};
 pub(crate) use sort::SortKey;
 pub(crate) use sorter::{Sorted, Sorter};
 pub(crate) use spool::Spool;
