@@ -58,7 +58,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use build::{Builder, Listener, Publishing, Results};
+use build::{Builder, Listener, Publishing, ResultSource};
 use error::{Diagnostics, Fault};
 pub use error::{Error, ErrorKind};
 use rows::NumberStyle;
@@ -131,7 +131,7 @@ fn silently(options: &Options, work: impl FnOnce(&Builder) -> Result<(), Error>)
 pub fn build(scenarios: impl AsRef<Path>, out: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
     silently(options, |builder| {
         let publishing = Publishing { out: out.as_ref(), force: options.force, changes: None };
-        builder.build(&[PathBuf::from(scenarios.as_ref())], Results::Computed, publishing)
+        builder.build(&[PathBuf::from(scenarios.as_ref())], ResultSource::Computed, publishing)
     })
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct Builder<'a> {
 
 /// Where a report's results come from.
 #[derive(Clone, Copy)]
-pub(crate) enum Results<'a> {
+pub(crate) enum ResultSource<'a> {
     Computed,
     Merged { parts: &'a Path },
 }
@@ -40,7 +40,7 @@ pub(crate) struct Publishing<'a> {
 }
 
 impl Builder<'_> {
-    pub(crate) fn build(&self, paths: &[PathBuf], results: Results, mut publishing: Publishing) -> Result<()> {
+    pub(crate) fn build(&self, paths: &[PathBuf], results: ResultSource, mut publishing: Publishing) -> Result<()> {
         let introduction = read_index(paths)?;
         let output = OutputFolder::open(publishing.out)?;
         self.each(paths, "built", |scenario, errors| {
@@ -60,25 +60,27 @@ impl Builder<'_> {
         &self,
         scenario: &Scenario,
         errors: Diagnostics,
-        results: Results,
+        results: ResultSource,
         output: &OutputFolder,
         Publishing { out, force, changes }: &mut Publishing,
     ) -> Result<Outcome> {
         let outline = &scenario.outline;
         let is_current = !*force && errors.count() == 0 && output.is_current(&outline.name, &fingerprint(outline));
-        if is_current && matches!(results, Results::Computed) {
+        if is_current && matches!(results, ResultSource::Computed) {
             return Ok(Outcome::Unchanged);
         }
         let purpose = match results {
-            Results::Computed => PlanPurpose::Report,
-            Results::Merged { parts } => PlanPurpose::Merge { parts },
+            ResultSource::Computed => PlanPurpose::Report,
+            ResultSource::Merged { parts } => PlanPurpose::Merge { parts },
         };
         let plans = self.plans(scenario, purpose, errors)?;
         let (staged, scratch) = output.stage()?;
         // A merge checks its parts even if the report is current.
         let merged = match results {
-            Results::Computed => None,
-            Results::Merged { parts } => Some(ShardParts::new(parts, scenario, &plans, &self.workers)?.join(&scratch)?),
+            ResultSource::Computed => None,
+            ResultSource::Merged { parts } => {
+                Some(ShardParts::new(parts, scenario, &plans, &self.workers)?.join(&scratch)?)
+            }
         };
         if is_current {
             return Ok(Outcome::Unchanged);

@@ -11,7 +11,7 @@ use crate::run::{Advance, Agreement, RowStream};
 use crate::scenario::Invalid;
 use crate::shape::{Shaping, Spool};
 use crate::table::Records;
-use crate::view::{Source, View};
+use crate::view::{RowSource, View};
 use crate::workers::Workers;
 
 /// Takes a table's finished rows, with as much of their CSV as a worker has made already.
@@ -51,7 +51,7 @@ impl<'a> Flow<'a> {
     /// Hands over the rows of one view. The views must be taken in order.
     pub(super) fn run(&mut self, index: usize, csv: Option<&CsvRows>, consume: Consume) -> Result<Provenance> {
         let view = &self.views[index];
-        let is_source_of_later = self.views.iter().any(|later| later.source == Source::View(index));
+        let is_source_of_later = self.views.iter().any(|later| later.source == RowSource::View(index));
         let mut spool = is_source_of_later.then(|| Spool::new(self.scratch));
         let mut deliver = |batch: &Batch, text: &Formatted| {
             spool.as_mut().map_or(Ok(()), |spool| spool.add(batch))?;
@@ -68,8 +68,8 @@ impl<'a> Flow<'a> {
         let mut shaping = Shaping::new(&view.steps, self.scratch);
         let shape = |(batch, text): (Batch, Formatted)| shaping.add(&batch, &mut |batch| deliver(batch, &text));
         let provenance = match view.source {
-            Source::Computation(computation) => self.compute(computation, prepare, shape)?,
-            Source::View(source) => {
+            RowSource::Computation(computation) => self.compute(computation, prepare, shape)?,
+            RowSource::View(source) => {
                 let (rows, provenance) = self.kept[source].as_mut().expect("a table comes after its source");
                 let mut shape = shape;
                 let prepare = |batch: Result<Batch>, (): &mut ()| prepare(batch?);

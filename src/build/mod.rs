@@ -10,6 +10,6 @@ mod summary;
 mod unrounded;
 mod write;
 
-pub(crate) use commands::{Builder, Publishing, Results};
+pub(crate) use commands::{Builder, Publishing, ResultSource};
 pub(crate) use listener::Listener;
 pub use unrounded::unrounded;

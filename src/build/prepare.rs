@@ -7,7 +7,7 @@ use crate::error::{Diagnostics, Result};
 use crate::plan::{Cutting, Depth, Grid, Plan, grid_within};
 use crate::run::cutting_of_sweep;
 use crate::scenario::{Limits, Scenario};
-use crate::view::{Source, View};
+use crate::view::{RowSource, View};
 use crate::workers::Workers;
 
 /// A table with more points than this takes seconds just to look through.
@@ -42,7 +42,7 @@ pub(super) fn plans<'s>(
     };
     let mut plans = Vec::new();
     for view in &scenario.outline.views {
-        if let Source::Computation(index) = view.source
+        if let RowSource::Computation(index) = view.source
             && !errors.is_full()
             && let Some(grid) = errors.attempt(grid_within(&scenario.computations[index], limits))
         {

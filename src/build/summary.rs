@@ -1,6 +1,6 @@
 use crate::error::counted;
 use crate::report::{Provenance, Written};
-use crate::view::Source;
+use crate::view::RowSource;
 
 /// One line on a finished report: `2 tables, 30 rows, 1 chart; 3 expectations met`.
 pub(super) fn summary(tables: &[Written]) -> String {
@@ -12,7 +12,7 @@ pub(super) fn summary(tables: &[Written]) -> String {
     ];
 
     // A table made from another has the same points, which must not be counted twice.
-    let computed = tables.iter().filter(|written| matches!(written.view().source, Source::Computation(_)));
+    let computed = tables.iter().filter(|written| matches!(written.view().source, RowSource::Computation(_)));
     let total = |count: fn(&Provenance) -> u64| computed.clone().map(|written| count(&written.provenance)).sum::<u64>();
     let expectations = tables.iter().map(|written| written.rows_checked.len() as u64).sum();
     let notes = [

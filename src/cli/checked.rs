@@ -5,7 +5,7 @@ use crate::error::{Result, counted};
 use crate::plan::Plan;
 use crate::rows::{Field, NumberFormat, Schema};
 use crate::scenario::Scenario;
-use crate::view::{Outline, Source, View};
+use crate::view::{Outline, RowSource, View};
 
 /// The usual lengths of a computed cell, whose digits are not known before the work.
 const NUMBER_BYTES: f64 = 14.0;
@@ -17,8 +17,8 @@ const NANOSECONDS_PER_BYTE_WRITTEN: f64 = 2.0;
 pub(super) fn checked(scenario: &Scenario, plans: &[Plan]) -> Result<String> {
     let Outline { name, views, .. } = &scenario.outline;
     let describe = |view: &View| match view.source {
-        Source::Computation(index) => Ok(format!("{name}/{}: {}", view.name, computed(view, &plans[index])?)),
-        Source::View(source) => Ok(format!("{name}/{}: from the rows of {}\n", view.name, views[source].name)),
+        RowSource::Computation(index) => Ok(format!("{name}/{}: {}", view.name, computed(view, &plans[index])?)),
+        RowSource::View(source) => Ok(format!("{name}/{}: from the rows of {}\n", view.name, views[source].name)),
     };
     views.iter().map(describe).collect()
 }

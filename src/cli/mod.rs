@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::build::{Builder, Listener, Publishing, Results};
+use crate::build::{Builder, Listener, Publishing, ResultSource};
 use crate::error::{Error, Fault, IoContext, Result};
 use crate::games::blackjack::{VECTORS_VARIABLE, vector_paths};
 use crate::publish::ChangeList;
@@ -72,11 +72,11 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
         }
         Command::Build { scenarios, out, force, changes, .. } => {
             let publishing = Publishing { out: &out, force, changes: changes.then(|| ChangeList::new(&mut stdout)) };
-            builder()?.build(&scenarios.paths, Results::Computed, publishing)
+            builder()?.build(&scenarios.paths, ResultSource::Computed, publishing)
         }
         Command::Merge { scenarios, parts, out, force, changes } => {
             let publishing = Publishing { out: &out, force, changes: changes.then(|| ChangeList::new(&mut stdout)) };
-            builder()?.build(&scenarios.paths, Results::Merged { parts: &parts }, publishing)
+            builder()?.build(&scenarios.paths, ResultSource::Merged { parts: &parts }, publishing)
         }
         Command::Check { scenarios } => builder().map(|builder| {
             builder.check(&scenarios.paths, |scenario, plans| print(checked::checked(scenario, plans)?))

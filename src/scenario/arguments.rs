@@ -66,7 +66,7 @@ fn table_section(request: &TableRequest, errors: &mut Diagnostics) -> PlacedTabl
     let fractions = line.add("", request.fractions.then(|| "--fractions".to_owned()).as_slice(), "");
 
     let source = Source::new("command line", line.0, 1);
-    let words = |places: Vec<Range<usize>>| places.into_iter().map(|bytes| Word { source: &source, bytes });
+    let words = |places: Vec<Range<usize>>| places.into_iter().map(|bytes| Argument { source: &source, bytes });
     let names = |places| {
         Some(Filled(words(places).map(|word| word.typed()).collect::<Vec<_>>())).filter(|names| !names.0.is_empty())
     };
@@ -115,12 +115,12 @@ impl Line {
 }
 
 #[derive(Clone)]
-struct Word<'a> {
+struct Argument<'a> {
     source: &'a Arc<Source>,
     bytes: Range<usize>,
 }
 
-impl Word<'_> {
+impl Argument<'_> {
     fn text(&self) -> &str {
         &self.source.text[self.bytes.clone()]
     }
@@ -147,16 +147,16 @@ impl Word<'_> {
 }
 
 /// Reads `NAME=FORMULA`.
-fn computed_column(word: &Word) -> Result<(Typed, Typed), Diagnostic> {
+fn computed_column(word: &Argument) -> Result<(Typed, Typed), Diagnostic> {
     // In `p>=0.5` the sign belongs to a formula that has no name.
-    let is_name = |name: &Word| !name.text().ends_with(['<', '>', '!']);
+    let is_name = |name: &Argument| !name.text().ends_with(['<', '>', '!']);
     let parts = word.split_once("=").filter(|(name, _)| is_name(name));
     let (name, formula) = parts.ok_or_else(|| word.refuse("is not NAME=FORMULA", "write, say, \"bob=1 - alice\""))?;
     Ok((Typed { text: name.text().trim().to_owned(), span: name.span() }, formula.typed()))
 }
 
 /// Reads `NAME=VALUES`.
-fn setting(word: &Word) -> Result<(Typed, Placed<Given>), Diagnostic> {
+fn setting(word: &Argument) -> Result<(Typed, Placed<Given>), Diagnostic> {
     let (name, all_values) = word
         .split_once("=")
         .ok_or_else(|| word.refuse("is not NAME=VALUES", "write, say, decks=6,8 or stones=1..20"))?;
@@ -179,7 +179,7 @@ fn setting(word: &Word) -> Result<(Typed, Placed<Given>), Diagnostic> {
     Ok((name.typed(), Placed::new(Given::List(values.collect()), all_values.span())))
 }
 
-fn value_or_range(word: &Word) -> Given {
+fn value_or_range(word: &Argument) -> Given {
     // A path may hold two dots too.
     let range = word.split_once("..").filter(|(_, rest)| !rest.text().starts_with(['/', '\\']));
     let Some((from, rest)) = range else { return Given::One(word.text().to_owned()) };

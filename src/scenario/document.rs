@@ -24,7 +24,7 @@ use crate::value::spelling;
 pub(super) const TEXT_OR_OTHER: &str = "text or other";
 
 /// What the types that are being read cannot be told through serde.
-struct Reading {
+struct Pass {
     source: Arc<Source>,
     /// The parts that were at fault.
     left_out: HashSet<Part>,
@@ -33,19 +33,19 @@ struct Reading {
 }
 
 thread_local! {
-    static READING: RefCell<Option<Reading>> = const { RefCell::new(None) };
+    static PASS: RefCell<Option<Pass>> = const { RefCell::new(None) };
 }
 
-fn reading<T>(look: impl FnOnce(&mut Reading) -> T) -> T {
-    READING.with_borrow_mut(|reading| look(reading.as_mut().expect("sections are read only through `read`")))
+fn with_pass<T>(look: impl FnOnce(&mut Pass) -> T) -> T {
+    PASS.with_borrow_mut(|pass| look(pass.as_mut().expect("sections are read only through `read`")))
 }
 
 pub(super) fn span_of(bytes: Range<usize>) -> Span {
-    reading(|reading| reading.source.span(bytes))
+    with_pass(|pass| pass.source.span(bytes))
 }
 
 pub(super) fn parts_left_out() -> usize {
-    reading(|reading| reading.parts_left_out)
+    with_pass(|pass| pass.parts_left_out)
 }
 
 /// The document less its faulty parts, unless too little of it is left.
@@ -54,8 +54,8 @@ pub(super) fn read<T: DeserializeOwned>(
     source: &Arc<Source>,
     errors: &mut Diagnostics,
 ) -> Option<T> {
-    READING.set(Some(Reading { source: Arc::clone(source), left_out: HashSet::new(), parts_left_out: 0 }));
-    let root = Node { value: root, key: "" };
+    PASS.set(Some(Pass { source: Arc::clone(source), left_out: HashSet::new(), parts_left_out: 0 }));
+    let root = TomlValue { value: root, key: "" };
     let read = loop {
         let (part, diagnostic) = match T::deserialize(root) {
             Ok(read) => break Some(read),
@@ -68,28 +68,28 @@ pub(super) fn read<T: DeserializeOwned>(
         if part == root.part() || errors.is_full() {
             break None;
         }
-        reading(|reading| reading.left_out.insert(part));
+        with_pass(|pass| pass.left_out.insert(part));
     };
-    READING.set(None);
+    PASS.set(None);
     read
 }
 
 /// A value, and the key that it stands under.
 #[derive(Clone, Copy)]
-struct Node<'a> {
+struct TomlValue<'a> {
     value: &'a Spanned<DeValue<'a>>,
     key: &'a str,
 }
 
-impl<'a> Node<'a> {
+impl<'a> TomlValue<'a> {
     fn part(self) -> Part {
         std::ptr::from_ref(self.value).addr()
     }
 
     fn is_kept(self) -> bool {
-        reading(|reading| {
-            let is_left_out = reading.left_out.contains(&self.part());
-            reading.parts_left_out += usize::from(is_left_out);
+        with_pass(|pass| {
+            let is_left_out = pass.left_out.contains(&self.part());
+            pass.parts_left_out += usize::from(is_left_out);
             !is_left_out
         })
     }
@@ -142,7 +142,7 @@ impl<'a> Node<'a> {
     }
 }
 
-impl<'de> IntoDeserializer<'de, Refusal> for Node<'_> {
+impl<'de> IntoDeserializer<'de, Refusal> for TomlValue<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -150,7 +150,7 @@ impl<'de> IntoDeserializer<'de, Refusal> for Node<'_> {
     }
 }
 
-impl<'de> Deserializer<'de> for Node<'_> {
+impl<'de> Deserializer<'de> for TomlValue<'_> {
     type Error = Refusal;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
@@ -205,14 +205,14 @@ impl<'de> Deserializer<'de> for Node<'_> {
             DeValue::Array(items) => &items[..],
             _ => std::slice::from_ref(self.value),
         };
-        visitor.visit_seq(Items(items.iter().map(|value| Node { value, ..self })))
+        visitor.visit_seq(Items(items.iter().map(|value| TomlValue { value, ..self })))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
         let table =
             self.value.get_ref().as_table().ok_or_else(|| self.expected("a table, such as { name = value }"))?;
         let what = (&visitor as &dyn Expected).to_string();
-        let mut entries = Entries { rest: table.iter(), current: None };
+        let mut entries = TomlEntries { rest: table.iter(), current: None };
         visitor.visit_map(&mut entries).map_err(|refusal| match (refusal, entries.current) {
             (Refusal::Unknown(known), Some(entry)) => {
                 entry.refuse_key(Fault::unknown("key", entry.node.key, known.iter().copied()))
@@ -250,7 +250,7 @@ impl<'de> Deserializer<'de> for Node<'_> {
 /// The items of a list, less those left out.
 struct Items<I>(I);
 
-impl<'de, 'a, I: Iterator<Item = Node<'a>>> SeqAccess<'de> for Items<I> {
+impl<'de, 'a, I: Iterator<Item = TomlValue<'a>>> SeqAccess<'de> for Items<I> {
     type Error = Refusal;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Refusal> {
@@ -259,24 +259,24 @@ impl<'de, 'a, I: Iterator<Item = Node<'a>>> SeqAccess<'de> for Items<I> {
 }
 
 #[derive(Clone, Copy)]
-struct Entry<'a> {
+struct TomlEntry<'a> {
     key: &'a Spanned<DeString<'a>>,
-    node: Node<'a>,
+    node: TomlValue<'a>,
 }
 
-impl Entry<'_> {
+impl TomlEntry<'_> {
     fn refuse_key(self, fault: Fault) -> Refusal {
         Refusal::Placed { part: self.node.part(), fault: Some((fault, self.key.span())) }
     }
 }
 
 /// The entries of a table, less those left out.
-struct Entries<'a, I> {
+struct TomlEntries<'a, I> {
     rest: I,
-    current: Option<Entry<'a>>,
+    current: Option<TomlEntry<'a>>,
 }
 
-impl<'de, 'a, I> MapAccess<'de> for Entries<'a, I>
+impl<'de, 'a, I> MapAccess<'de> for TomlEntries<'a, I>
 where
     I: Iterator<Item = (&'a Spanned<DeString<'a>>, &'a Spanned<DeValue<'a>>)>,
 {
@@ -284,11 +284,11 @@ where
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Refusal> {
         let mut entries =
-            self.rest.by_ref().map(|(key, value)| Entry { key, node: Node { value, key: key.get_ref() } });
+            self.rest.by_ref().map(|(key, value)| TomlEntry { key, node: TomlValue { value, key: key.get_ref() } });
         self.current = entries.find(|entry| entry.node.is_kept());
-        let Some(Entry { key, .. }) = self.current else { return Ok(None) };
+        let Some(TomlEntry { key, .. }) = self.current else { return Ok(None) };
         let key_as_value = Spanned::new(key.span(), DeValue::String(key.get_ref().clone()));
-        seed.deserialize(Node { value: &key_as_value, key: "" }).map(Some)
+        seed.deserialize(TomlValue { value: &key_as_value, key: "" }).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Refusal> {

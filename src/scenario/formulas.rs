@@ -24,9 +24,9 @@ pub(crate) struct SummarySection {
 
 /// Adds the computed columns. False if one has an error, since what names it could only fail too.
 pub(super) fn add_computed(entries: &Entries<Typed>, view: &mut View, errors: &mut Diagnostics) -> bool {
-    let mut unread = Unread::default();
+    let mut faulty = FaultyColumns::default();
     for (name, typed) in &entries.0 {
-        let Some(formula) = unread.read(name, typed, &view.schema, None, errors) else { continue };
+        let Some(formula) = faulty.read(name, typed, &view.schema, None, errors) else { continue };
         // What a model gains later must not take its name from a stored scenario's column.
         let plain_name = spelling::plain_name(&name.text);
         if view.written.iter().all(|&field| view.schema[field].name != plain_name) {
@@ -36,7 +36,7 @@ pub(super) fn add_computed(entries: &Entries<Typed>, view: &mut View, errors: &m
         view.written.push(computed.field);
         view.steps.compute.push(computed);
     }
-    unread.names.is_empty()
+    faulty.names.is_empty()
 }
 
 pub(super) fn filter(typed: &Typed, schema: &Schema, errors: &mut Diagnostics) -> Option<Formula> {
@@ -61,10 +61,10 @@ pub(super) fn summary(section: &Placed<SummarySection>, rows: &Schema, errors: &
         span: section.span.clone(),
     };
 
-    let mut unread = Unread::default();
+    let mut faulty = FaultyColumns::default();
     for (name, typed) in &values.0 {
         let groups = Groups { schema: &mut summary.schema, aggregates: &mut summary.aggregates };
-        if let Some(formula) = unread.read(name, typed, rows, Some(groups), errors) {
+        if let Some(formula) = faulty.read(name, typed, rows, Some(groups), errors) {
             summary.values.push(add_field(name, formula, &mut summary.schema, errors));
         }
     }
@@ -77,12 +77,12 @@ pub(super) fn summary(section: &Placed<SummarySection>, rows: &Schema, errors: &
 
 /// The columns whose formulas have errors.
 #[derive(Default)]
-struct Unread {
+struct FaultyColumns {
     names: Vec<String>,
 }
 
-impl Unread {
-    /// Reads a column's formula. One that may name an unread column gets no error of its own.
+impl FaultyColumns {
+    /// Reads a column's formula. One that may name a faulty column gets no error of its own.
     fn read(
         &mut self,
         name: &Typed,
@@ -96,7 +96,7 @@ impl Unread {
             Err(fault) => fault,
         };
         let words: Vec<&str> = typed.text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        if !self.names.iter().any(|unread| words.contains(&unread.as_str())) {
+        if !self.names.iter().any(|faulty| words.contains(&faulty.as_str())) {
             errors.push(fault);
         }
         self.names.push(name.text.clone());

@@ -12,7 +12,7 @@ use super::typed::{Entries, Filled, Placed, TextOr, Typed, Whole};
 use crate::rows::{NumberFormat, NumberStyle};
 
 pub(crate) type Decimals = Whole<0, { NumberStyle::MOST_DECIMALS as u64 }>;
-type Seed = Whole<0, { u64::MAX }>;
+type SeedNumber = Whole<0, { u64::MAX }>;
 
 /// Boxed, since a section is large and a file may have very many.
 pub(super) type PlacedTable = Placed<Box<TableSection>>;
@@ -124,7 +124,7 @@ pub(crate) struct ShoesSection {
     /// Deals this many shoes at random instead of listing all.
     pub(super) sample: Option<Whole<1, { u64::MAX }>>,
     /// Picks the random numbers. Default 1.
-    pub(super) seed: Option<Placed<Seed>>,
+    pub(super) seed: Option<Placed<SeedNumber>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -133,7 +133,7 @@ pub(crate) struct SimulateSection {
     /// The plays behind each row.
     pub(super) trials: Whole<2, { 1 << 53 }>,
     /// Picks the random numbers. Default 1.
-    pub(super) seed: Option<Seed>,
+    pub(super) seed: Option<SeedNumber>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -7,14 +7,14 @@ use toml::de::{DeTable, DeValue};
 
 use crate::error::{Diagnostics, Fault, MOST_DIAGNOSTICS, Source};
 
-pub(super) struct Parsed<'a> {
+pub(super) struct ParsedToml<'a> {
     pub(super) root: Spanned<DeValue<'a>>,
     /// Where each line with a syntax error starts. What the parser made of such a line cannot be trusted.
     pub(super) broken_lines: Vec<usize>,
 }
 
 /// The document, unless its syntax errors leave too little of it to check any further.
-pub(super) fn parse<'a>(source: &'a Arc<Source>, errors: &mut Diagnostics) -> Option<Parsed<'a>> {
+pub(super) fn parse<'a>(source: &'a Arc<Source>, errors: &mut Diagnostics) -> Option<ParsedToml<'a>> {
     let text = &source.text;
     let (document, mut faults) = DeTable::parse_recoverable(text);
     faults.sort_by_key(|fault| fault.span().map(|span| span.start));
@@ -42,7 +42,7 @@ pub(super) fn parse<'a>(source: &'a Arc<Source>, errors: &mut Diagnostics) -> Op
         structure_is_sound &= line.contains('=') && !line.contains(['[', '{']);
     }
     let root = Spanned::new(0..0, DeValue::Table(document.into_inner()));
-    structure_is_sound.then_some(Parsed { root, broken_lines })
+    structure_is_sound.then_some(ParsedToml { root, broken_lines })
 }
 
 fn syntax_fix(line: &str, message: &str) -> &'static str {

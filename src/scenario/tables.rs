@@ -7,7 +7,7 @@ use super::context::Context;
 use super::file_formats::{Defaults, csv_style, format_names};
 use super::names::FileNames;
 use super::sections::{PlacedTable, TableSection};
-use super::typed::{Placed, Typed};
+use super::typed::Typed;
 use super::{chart, expectation, pivot, points, show, steps};
 use crate::error::{Diagnostics, Fault, quoted};
 use crate::models;
@@ -15,11 +15,11 @@ use crate::rows::{Needs, Schema};
 use crate::shape::Steps;
 use crate::table::Declaration;
 use crate::value::spelling;
-use crate::view::{Source, View};
+use crate::view::{RowSource, View};
 
 /// The rows that a table starts from.
 struct Start {
-    source: Source,
+    source: RowSource,
     model: &'static Declaration,
     schema: Schema,
     written: Vec<usize>,
@@ -92,7 +92,6 @@ impl Tables {
 
         let mut view = View {
             name: name.text.clone(),
-            span: name.span.clone(),
             title: section.title.clone().unwrap_or_else(|| name.text.clone()),
             description: section.description.clone(),
             source: start.source,
@@ -138,7 +137,7 @@ impl Tables {
         draft.incomplete = !table.is_whole || errors.count() > errors_before;
         let computation = assemble(draft, context, errors);
         let start = Start {
-            source: Source::Computation(self.computations.len()),
+            source: RowSource::Computation(self.computations.len()),
             model: model.declaration(),
             schema: computation.columns.schema.clone(),
             written: computation.columns.usual.clone(),
@@ -169,7 +168,7 @@ impl Tables {
         // A column that was shown twice is inherited once, since headings are not inherited.
         let written = written.iter().copied().filter(|&field| schema[field].copy_of.is_none()).collect();
         Some(Start {
-            source: Source::View(index),
+            source: RowSource::View(index),
             model,
             schema: schema.without_copies(),
             written,
@@ -209,10 +208,10 @@ impl Tables {
             view.add_needs(&mut own);
             let of_source = view.steps.needs_of_source(own);
             match view.source {
-                Source::View(source) => {
+                RowSource::View(source) => {
                     needs[source].add_all(&of_source, self.views[source].schema.width_without_copies())
                 }
-                Source::Computation(source) => {
+                RowSource::Computation(source) => {
                     // Such a table may use a result without writing its simulated figures.
                     let plays_all = view.has_show || !view.is_published || view.steps.summary.is_some();
                     self.computations[source].work_out(&of_source, plays_all);

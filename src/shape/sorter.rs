@@ -1,6 +1,6 @@
 //! Sorts any number of records in flat memory.
 //!
-//! A record is a key and a body, both bytes. Records are sorted in runs that fit in memory. The runs
+//! A record is a key and a body, both bytes. SortedRecords are sorted in runs that fit in memory. The runs
 //! wait in one temporary file, and are merged as they are read back. Equal keys keep their order.
 
 use std::cmp::Reverse;
@@ -21,7 +21,7 @@ const MOST_RUNS_AT_ONCE: usize = 128;
 const READ_BUFFER_BYTES: usize = 64 << 10;
 
 /// Where a record lies in the run that is being gathered.
-struct Entry {
+struct HeldRecord {
     /// The key's first bytes, which settle most comparisons without a look at the record.
     prefix: u128,
     start: u32,
@@ -29,7 +29,7 @@ struct Entry {
     body_len: u32,
 }
 
-impl Entry {
+impl HeldRecord {
     fn key<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
         &bytes[self.start as usize..][..self.key_len as usize]
     }
@@ -49,7 +49,7 @@ pub(crate) struct Sorter {
     scratch: PathBuf,
     run_bytes: usize,
     bytes: Vec<u8>,
-    entries: Vec<Entry>,
+    entries: Vec<HeldRecord>,
     spilled: Option<RunFile>,
 }
 
@@ -64,10 +64,10 @@ impl Sorter {
 
     pub(crate) fn add(&mut self, key: &[u8], body: &[u8]) -> Result<()> {
         let (start, key_len, body_len) = (self.bytes.len() as u32, key.len() as u32, body.len() as u32);
-        self.entries.push(Entry { prefix: prefix(key), start, key_len, body_len });
+        self.entries.push(HeldRecord { prefix: prefix(key), start, key_len, body_len });
         self.bytes.extend_from_slice(key);
         self.bytes.extend_from_slice(body);
-        if self.bytes.len() + self.entries.len() * size_of::<Entry>() >= self.run_bytes {
+        if self.bytes.len() + self.entries.len() * size_of::<HeldRecord>() >= self.run_bytes {
             self.spill().doing("write a temporary file")?;
         }
         Ok(())
@@ -95,19 +95,21 @@ impl Sorter {
     pub(crate) fn finish(mut self) -> Result<Sorted> {
         if self.spilled.is_none() {
             self.sort_run();
-            return Ok(Sorted(Records::Held { bytes: self.bytes, entries: self.entries.into_iter() }));
+            return Ok(Sorted(SortedRecords::Held { bytes: self.bytes, entries: self.entries.into_iter() }));
         }
         self.spill().doing("write a temporary file")?;
         let spilled = self.spilled.expect("a run was just spilled");
-        merge_all(spilled, &self.scratch).map(|merge| Sorted(Records::Merged(merge))).doing("sort in a temporary file")
+        merge_all(spilled, &self.scratch)
+            .map(|merge| Sorted(SortedRecords::Merged(merge)))
+            .doing("sort in a temporary file")
     }
 }
 
 /// The records in the order of their keys.
-pub(crate) struct Sorted(Records);
+pub(crate) struct Sorted(SortedRecords);
 
-enum Records {
-    Held { bytes: Vec<u8>, entries: std::vec::IntoIter<Entry> },
+enum SortedRecords {
+    Held { bytes: Vec<u8>, entries: std::vec::IntoIter<HeldRecord> },
     Merged(Merge),
 }
 
@@ -115,8 +117,10 @@ impl Sorted {
     /// The next key and body.
     pub(crate) fn next_record(&mut self) -> Result<Option<(&[u8], &[u8])>> {
         match &mut self.0 {
-            Records::Held { bytes, entries } => Ok(entries.next().map(|entry| (entry.key(bytes), entry.body(bytes)))),
-            Records::Merged(merge) => merge.next_record().doing("read a temporary file"),
+            SortedRecords::Held { bytes, entries } => {
+                Ok(entries.next().map(|entry| (entry.key(bytes), entry.body(bytes))))
+            }
+            SortedRecords::Merged(merge) => merge.next_record().doing("read a temporary file"),
         }
     }
 }
@@ -167,12 +171,12 @@ fn merge_all(mut spilled: RunFile, scratch: &Path) -> io::Result<Merge> {
 }
 
 /// A stretch of a file that other readers share.
-struct Stretch {
+struct FileRange {
     file: Rc<File>,
     left: Range<u64>,
 }
 
-impl Read for Stretch {
+impl Read for FileRange {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         (&*self.file).seek(SeekFrom::Start(self.left.start))?;
         let len = (&*self.file).take(self.left.end - self.left.start).read(buffer)?;
@@ -193,7 +197,7 @@ struct Head {
 
 impl Head {
     /// Moves on to the run's next record, and says whether there is one.
-    fn advance(&mut self, run: &mut BufReader<Stretch>) -> io::Result<bool> {
+    fn advance(&mut self, run: &mut BufReader<FileRange>) -> io::Result<bool> {
         if run.buffer().is_empty() && run.get_ref().left.is_empty() {
             return Ok(false);
         }
@@ -209,7 +213,7 @@ impl Head {
 }
 
 struct Merge {
-    runs: Vec<BufReader<Stretch>>,
+    runs: Vec<BufReader<FileRange>>,
     heads: BinaryHeap<Reverse<Head>>,
     /// The least head has been handed out already.
     has_begun: bool,
@@ -219,7 +223,7 @@ impl Merge {
     fn new(file: &Rc<File>, runs: &[Range<u64>]) -> io::Result<Self> {
         let mut merge = Self { runs: Vec::new(), heads: BinaryHeap::new(), has_begun: false };
         for (run, left) in runs.iter().cloned().enumerate() {
-            let mut reader = BufReader::with_capacity(READ_BUFFER_BYTES, Stretch { file: Rc::clone(file), left });
+            let mut reader = BufReader::with_capacity(READ_BUFFER_BYTES, FileRange { file: Rc::clone(file), left });
             let mut head = Head { run, ..Head::default() };
             if head.advance(&mut reader)? {
                 merge.heads.push(Reverse(head));

@@ -10,4 +10,4 @@ pub(crate) use chart::{Chart, ChartKind, ReferenceLine};
 pub(crate) use csv_style::CsvStyle;
 pub(crate) use expectation::{Expectation, Expected};
 pub(crate) use outline::Outline;
-pub(crate) use table::{Source, View};
+pub(crate) use table::{RowSource, View};

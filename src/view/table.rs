@@ -1,14 +1,13 @@
 use super::chart::Chart;
 use super::csv_style::CsvStyle;
 use super::expectation::Expectation;
-use crate::error::Span;
 use crate::rows::{Need, Needs, NumberFormat, Schema};
 use crate::shape::{Pivot, Steps};
 use crate::table::Declaration;
 
 /// Where a view's rows come from, by its index in the scenario.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum RowSource {
     Computation(usize),
     View(usize),
 }
@@ -16,11 +15,9 @@ pub(crate) enum Source {
 /// One `[[table]]` of a scenario: a source of rows, the steps that shape them, and what to write.
 pub(crate) struct View {
     pub(crate) name: String,
-    /// Where to point for a fault of the whole table.
-    pub(crate) span: Span,
     pub(crate) title: String,
     pub(crate) description: Option<String>,
-    pub(crate) source: Source,
+    pub(crate) source: RowSource,
     /// The model that the rows come from in the end.
     pub(crate) model: &'static Declaration,
     pub(crate) steps: Steps,

@@ -4,12 +4,12 @@ use maud::{Markup, html};
 
 use crate::error::counted;
 use crate::shape::Steps;
-use crate::view::{Outline, Source, View};
+use crate::view::{Outline, RowSource, View};
 
 pub(super) fn steps(outline: &Outline, view: &View) -> Markup {
     let source_of = |view: &&View| match view.source {
-        Source::View(source) => Some(&outline.views[source]),
-        Source::Computation(_) => None,
+        RowSource::View(source) => Some(&outline.views[source]),
+        RowSource::Computation(_) => None,
     };
     let chain: Vec<&View> = std::iter::successors(Some(view), source_of).collect();
     let has_formula = chain.iter().any(|view| !view.steps.compute.is_empty() || view.steps.summary.is_some());
