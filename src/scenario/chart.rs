@@ -48,9 +48,9 @@ pub(crate) struct ChartSection {
     /// Width and height in pixels. Left out, the chart grows from [1600, 1000] until every category has its label.
     size: Option<Placed<Vec<Side>>>,
     /// The scale of a line or scatter chart's x axis.
-    x_scale: Option<Placed<Scale>>,
+    x_scale: Option<Placed<ScaleKind>>,
     /// The scale of a line or scatter chart's y axis.
-    y_scale: Option<Placed<Scale>>,
+    y_scale: Option<Placed<ScaleKind>>,
     /// Puts the bars of each x on top of each other.
     stack: Option<Placed<bool>>,
     /// Reference lines, such as [{ y = 0.5, label = "even chances" }].
@@ -70,7 +70,7 @@ struct LineSection {
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Scale {
+enum ScaleKind {
     Linear,
     Log,
 }
@@ -111,7 +111,7 @@ pub(super) fn read(
     let y_field = y.first().filter(|_| is_heatmap).map(|&field| &schema[field]);
     let lines =
         section.lines.as_ref().map_or(Vec::new(), |lines| read_lines(lines, x.map(|x| &schema[x]), y_field, errors));
-    let is_log = |scale: &Option<Placed<Scale>>| scale.as_ref().is_some_and(|scale| scale.value == Scale::Log);
+    let is_log = |scale: &Option<Placed<ScaleKind>>| scale.as_ref().is_some_and(|scale| scale.value == ScaleKind::Log);
     let (values, series) = if is_heatmap { (vec![value?], y) } else { (y, series) };
     Some(Chart {
         name: section.name.text.clone(),

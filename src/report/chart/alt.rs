@@ -1,6 +1,6 @@
-//! Says in words what a figure shows, for readers who cannot see it.
+//! Says in words what a diagram shows, for readers who cannot see it.
 
-use super::figure::{Axis, Figure, Kind, Scale};
+use super::diagram::{ChartAxis, Diagram, DiagramKind, Scale};
 use super::numbers::{NumberForm, rounded};
 
 /// A list names this many things, and counts the rest.
@@ -9,7 +9,7 @@ const MOST_LISTED: usize = 8;
 /// The most characters of any one name.
 const LONGEST_NAME: usize = 120;
 
-/// A value, and where in the figure it is.
+/// A value, and where in the diagram it is.
 #[derive(Clone, Copy)]
 struct Found {
     value: f64,
@@ -19,28 +19,29 @@ struct Found {
     group: usize,
 }
 
-pub(super) fn describe(figure: &Figure) -> String {
-    let Some(kind) = kind_in_words(figure) else { return "An empty chart: there are no values to draw.".to_owned() };
+pub(super) fn describe(diagram: &Diagram) -> String {
+    let Some(kind) = kind_in_words(diagram) else { return "An empty chart: there are no values to draw.".to_owned() };
     let mut sentences = vec![kind];
-    let names: Vec<&str> = figure.key.entries.iter().map(|entry| entry.name.as_str()).collect();
-    if figure.kind == Kind::Words {
+    let names: Vec<&str> = diagram.key.entries.iter().map(|entry| entry.name.as_str()).collect();
+    if diagram.kind == DiagramKind::Words {
         sentences
-            .push(format!("Cells: {}.", list(&word_counts(figure).iter().map(String::as_str).collect::<Vec<_>>())));
+            .push(format!("Cells: {}.", list(&word_counts(diagram).iter().map(String::as_str).collect::<Vec<_>>())));
     } else if names.len() > 1 {
-        let by = if figure.key.title.is_empty() { String::new() } else { format!(", by {}", short(&figure.key.title)) };
+        let by =
+            if diagram.key.title.is_empty() { String::new() } else { format!(", by {}", short(&diagram.key.title)) };
         sentences.push(format!("{} series{by}: {}.", names.len(), list(&names)));
     }
-    if figure.panels.len() > 1 {
-        let titles: Vec<&str> = figure.panels.iter().map(|panel| panel.title.as_str()).collect();
+    if diagram.panels.len() > 1 {
+        let titles: Vec<&str> = diagram.panels.iter().map(|panel| panel.title.as_str()).collect();
         sentences.push(format!("{} panels: {}.", titles.len(), list(&titles)));
     }
-    sentences.extend(extremes(figure).filter(|_| figure.kind != Kind::Words));
-    if figure.is_simulated() {
+    sentences.extend(extremes(diagram).filter(|_| diagram.kind != DiagramKind::Words));
+    if diagram.is_simulated() {
         sentences.push("Simulated figures are marked with error bars.".to_owned());
     }
-    for line in &figure.references {
+    for line in &diagram.references {
         let label = if line.label.is_empty() { String::new() } else { format!(": {}", short(&line.label)) };
-        let axis = if line.is_on_x { &figure.x } else { &figure.y };
+        let axis = if line.is_on_x { &diagram.x } else { &diagram.y };
         if axis.scale.slots() == 0 || line.at.fract() == 0.0 {
             sentences.push(format!("A line marks {}{label}.", position(axis, line.at)));
         }
@@ -49,25 +50,29 @@ pub(super) fn describe(figure: &Figure) -> String {
 }
 
 /// The first sentence, or `None` if nothing is drawn.
-fn kind_in_words(figure: &Figure) -> Option<String> {
-    values(figure).next()?;
-    let (x, y) = (axis_in_words(&figure.x), axis_in_words(&figure.y));
-    Some(match figure.kind {
-        Kind::Line => format!("Line chart of {y} by {x}."),
-        Kind::Scatter => format!("Scatter plot of {y} by {x}."),
-        Kind::Bars => format!("Bar chart of {y} by {x}."),
-        Kind::StackedBars => format!("Stacked bar chart of {y} by {x}."),
-        Kind::Shades { .. } | Kind::Words => format!("Heatmap of {} by {x} and {y}.", short(&figure.key.title)),
-    })
+fn kind_in_words(diagram: &Diagram) -> Option<String> {
+    values(diagram).next()?;
+    let (x, y) = (axis_in_words(&diagram.x), axis_in_words(&diagram.y));
+    let (kind, of, by) = match diagram.kind {
+        DiagramKind::Line => ("Line chart", y, vec![x]),
+        DiagramKind::Scatter => ("Scatter plot", y, vec![x]),
+        DiagramKind::Bars => ("Bar chart", y, vec![x]),
+        DiagramKind::StackedBars => ("Stacked bar chart", y, vec![x]),
+        DiagramKind::Shades { .. } | DiagramKind::Words => ("Heatmap", short(&diagram.key.title), vec![x, y]),
+    };
+    // The user may have left an axis without a title.
+    let by: Vec<String> = by.into_iter().filter(|title| !title.is_empty()).collect();
+    let after = |word: &str, titles: &str| if titles.is_empty() { String::new() } else { format!(" {word} {titles}") };
+    Some(format!("{kind}{}{}.", after("of", &of), after("by", &by.join(" and "))))
 }
 
-fn axis_in_words(axis: &Axis) -> String {
-    short(&axis.title) + if axis.scale.is_log() { " (log scale)" } else { "" }
+fn axis_in_words(axis: &ChartAxis) -> String {
+    short(&axis.title) + if axis.scale.is_log() && !axis.title.is_empty() { " (log scale)" } else { "" }
 }
 
-fn values(figure: &Figure) -> impl Iterator<Item = Found> {
-    let columns = figure.x.scale.slots();
-    let in_panels = figure.panels.iter().enumerate().flat_map(move |(panel, contents)| {
+fn values(diagram: &Diagram) -> impl Iterator<Item = Found> {
+    let columns = diagram.x.scale.slots();
+    let in_panels = diagram.panels.iter().enumerate().flat_map(move |(panel, contents)| {
         let points = contents.series.iter().enumerate().flat_map(move |(group, series)| {
             series.points.iter().map(move |&(x, value)| Found { value, panel, x, group })
         });
@@ -82,37 +87,38 @@ fn values(figure: &Figure) -> impl Iterator<Item = Found> {
     in_panels.filter(|found| !found.value.is_nan())
 }
 
-fn extremes(figure: &Figure) -> Option<String> {
-    let lowest = values(figure).reduce(|lowest, found| if found.value < lowest.value { found } else { lowest })?;
-    let highest = values(figure).reduce(|highest, found| if found.value > highest.value { found } else { highest })?;
-    let percent = if let Kind::Shades { percent } = figure.kind { percent } else { figure.y.scale.is_percent() };
+fn extremes(diagram: &Diagram) -> Option<String> {
+    let lowest = values(diagram).reduce(|lowest, found| if found.value < lowest.value { found } else { lowest })?;
+    let highest = values(diagram).reduce(|highest, found| if found.value > highest.value { found } else { highest })?;
+    let percent =
+        if let DiagramKind::Shades { percent } = diagram.kind { percent } else { diagram.y.scale.is_percent() };
     let [low, high] = [lowest, highest].map(|found| rounded(found.value, percent));
     Some(if lowest.value == highest.value {
         format!("Every value is {low}.")
     } else {
         format!(
             "The lowest value is {low} ({}), and the highest is {high} ({}).",
-            place(figure, lowest),
-            place(figure, highest)
+            place(diagram, lowest),
+            place(diagram, highest)
         )
     })
 }
 
-fn place(figure: &Figure, found: Found) -> String {
-    let on_axis = |axis: &Axis, at: f64| format!("{} {}", short(&axis.title), position(axis, at));
-    let mut parts = vec![on_axis(&figure.x, found.x)];
-    if figure.kind.is_heatmap() {
-        parts.push(on_axis(&figure.y, found.group as f64));
-    } else if figure.key.entries.len() > 1 {
-        parts.push(format!("{} {}", short(&figure.key.title), short(&figure.key.entries[found.group].name)));
+fn place(diagram: &Diagram, found: Found) -> String {
+    let on_axis = |axis: &ChartAxis, at: f64| format!("{} {}", short(&axis.title), position(axis, at));
+    let mut parts = vec![on_axis(&diagram.x, found.x)];
+    if diagram.kind.is_heatmap() {
+        parts.push(on_axis(&diagram.y, found.group as f64));
+    } else if diagram.key.entries.len() > 1 {
+        parts.push(format!("{} {}", short(&diagram.key.title), short(&diagram.key.entries[found.group].name)));
     }
-    if figure.panels.len() > 1 {
-        parts.push(short(&figure.panels[found.panel].title));
+    if diagram.panels.len() > 1 {
+        parts.push(short(&diagram.panels[found.panel].title));
     }
     parts.iter().map(|part| part.trim()).collect::<Vec<_>>().join("; ")
 }
 
-fn position(axis: &Axis, at: f64) -> String {
+fn position(axis: &ChartAxis, at: f64) -> String {
     match &axis.scale {
         Scale::Numbers { percent, .. } => rounded(at, *percent),
         Scale::Names(names) => short(&names[at as usize]),
@@ -120,11 +126,11 @@ fn position(axis: &Axis, at: f64) -> String {
     }
 }
 
-fn word_counts(figure: &Figure) -> Vec<String> {
-    let mut counts = vec![0_u64; figure.key.entries.len()];
-    figure.all_cells().for_each(|cell| counts[cell as usize] += 1);
+fn word_counts(diagram: &Diagram) -> Vec<String> {
+    let mut counts = vec![0_u64; diagram.key.entries.len()];
+    diagram.all_cells().for_each(|cell| counts[cell as usize] += 1);
     let names =
-        figure.key.entries.iter().map(|entry| if entry.meaning.is_empty() { &entry.name } else { &entry.meaning });
+        diagram.key.entries.iter().map(|entry| if entry.meaning.is_empty() { &entry.name } else { &entry.meaning });
     names.zip(counts).map(|(name, count)| format!("{} in {count}", short(name))).collect()
 }
 

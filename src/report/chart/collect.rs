@@ -161,9 +161,9 @@ impl<'a> Collector<'a> {
         self.check()?;
         let Self { view, chart, rows, .. } = self;
         let mut remarks = Vec::new();
-        let figure = compose(view, chart, &rows, &mut remarks)?;
+        let diagram = compose(view, chart, &rows, &mut remarks)?;
         drop(rows);
-        let drawn = render(&figure, chart, view.formats.contains(&"svg"), &mut remarks)?;
+        let drawn = render(&diagram, chart, view.formats.contains(&"svg"), &mut remarks)?;
         warnings.extend(remarks.iter().map(|remark| format!("{}.png: {remark}", chart.name)));
         Ok(drawn)
     }

@@ -1,6 +1,6 @@
-//! Turns a chart's rows into a figure.
+//! Turns a chart's rows into a diagram.
 
-use super::figure::{Axis, ErrorBar, Figure, Key, Kind, Panel, Reference, Scale, Series};
+use super::diagram::{ChartAxis, Diagram, DiagramKind, ErrorBar, Key, Panel, Reference, Scale, Series};
 use super::limits::Counts;
 use super::placement::Placement;
 use super::positions::natural_order;
@@ -12,13 +12,13 @@ use crate::value::Value;
 use crate::view::{Chart, ChartKind, View};
 
 /// `remarks` gets what the user should be warned of.
-pub(super) fn compose(view: &View, chart: &Chart, rows: &Rows, remarks: &mut Vec<String>) -> Result<Figure> {
+pub(super) fn compose(view: &View, chart: &Chart, rows: &Rows, remarks: &mut Vec<String>) -> Result<Diagram> {
     let schema = &view.schema;
-    let blank = |title: String| Axis { title, scale: Scale::Names(vec![String::new()]), reads_down: false };
-    let mut figure = Figure {
+    let blank = |title: String| ChartAxis { title, scale: Scale::Names(vec![String::new()]), reads_down: false };
+    let mut diagram = Diagram {
         title: wording::title(view, chart),
         subtitle: wording::subtitle(schema, chart),
-        kind: Kind::Scatter,
+        kind: DiagramKind::Scatter,
         x: blank(wording::x_title(schema, chart)),
         y: blank(wording::y_title(schema, chart)),
         key: Key::default(),
@@ -27,29 +27,29 @@ pub(super) fn compose(view: &View, chart: &Chart, rows: &Rows, remarks: &mut Vec
     };
     let mut left_out = rows.off_log_scale;
     if rows.len() == 0 {
-        figure.key.note = "There are no rows to draw.".to_owned();
-        figure.panels.push(Panel::default());
+        diagram.key.note = "There are no rows to draw.".to_owned();
+        diagram.panels.push(Panel::default());
         remarks.push("there are no rows to draw, so the chart is empty".to_owned());
     } else {
         let composer = Composer::new(view, chart, rows);
-        figure.x = composer.x.axis(figure.x.title);
-        figure.panels = composer.panels();
+        diagram.x = composer.x.axis(diagram.x.title);
+        diagram.panels = composer.panels();
         match &composer.y {
-            Some(y) => composer.add_cells(&mut figure, y)?,
-            None => left_out += composer.add_series(&mut figure),
+            Some(y) => composer.add_cells(&mut diagram, y)?,
+            None => left_out += composer.add_series(&mut diagram),
         }
-        figure.references = composer.references(remarks);
-        if figure.kind.is_heatmap() {
-            figure.key.note += &wording::note_on_lines(schema, chart);
+        diagram.references = composer.references(remarks);
+        if diagram.kind.is_heatmap() {
+            diagram.key.note += &wording::note_on_lines(schema, chart);
         }
         remarks.extend(wording::mixed_units(schema, chart));
     }
     if left_out > 0 {
         let values = counted(left_out, "value");
         remarks.push(format!("a log scale cannot show zero or less, so the chart leaves out {values}"));
-        figure.key.note = format!("Left out: {values} of zero or less.");
+        diagram.key.note = format!("Left out: {values} of zero or less.");
     }
-    Ok(figure)
+    Ok(diagram)
 }
 
 struct Composer<'a> {
@@ -119,40 +119,43 @@ impl<'a> Composer<'a> {
         self.facets.indices[usize::from(self.rows.groups[row].0)]
     }
 
-    fn add_cells(&self, figure: &mut Figure, y: &Placement) -> Result<()> {
+    fn add_cells(&self, diagram: &mut Diagram, y: &Placement) -> Result<()> {
         let (rows, field) = (self.rows, &self.view.schema[self.chart.values[0]]);
-        figure.y = y.axis(std::mem::take(&mut figure.y.title));
-        let (columns, lines) = (figure.x.scale.slots(), figure.y.scale.slots());
-        let panels = figure.panels.len() as u64;
+        diagram.y = y.axis(std::mem::take(&mut diagram.y.title));
+        let (columns, lines) = (diagram.x.scale.slots(), diagram.y.scale.slots());
+        let panels = diagram.panels.len() as u64;
         Counts { rows: 0, xs: columns as u64, groups: lines as u64, panels, words: 0 }.check(self.chart)?;
 
         let words = Ordered::new(rows.words.values.chunks(1).collect(), false);
-        figure.key = keys::heatmap_key(field, &words.values.iter().map(|word| &word[0]).collect::<Vec<_>>());
-        figure.kind =
-            if shows_words(field) { Kind::Words } else { Kind::Shades { percent: wording::is_percent(field) } };
-        figure.panels.iter_mut().for_each(|panel| panel.cells = vec![f64::NAN; columns * lines]);
+        diagram.key = keys::heatmap_key(field, &words.values.iter().map(|word| &word[0]).collect::<Vec<_>>());
+        diagram.kind = if shows_words(field) {
+            DiagramKind::Words
+        } else {
+            DiagramKind::Shades { percent: wording::is_percent(field) }
+        };
+        diagram.panels.iter_mut().for_each(|panel| panel.cells = vec![f64::NAN; columns * lines]);
         for (row, &cell) in rows.columns[0].1.iter().enumerate().filter(|(_, cell)| !cell.is_nan()) {
             let index = y.of_row(row) as usize * columns + self.x.of_row(row) as usize;
-            let cell = if figure.kind == Kind::Words { words.indices[cell as usize] as f64 } else { cell };
-            figure.panels[self.panel_of(row)].cells[index] = cell;
+            let cell = if diagram.kind == DiagramKind::Words { words.indices[cell as usize] as f64 } else { cell };
+            diagram.panels[self.panel_of(row)].cells[index] = cell;
         }
         Ok(())
     }
 
     /// Gives how many values were left out because a log scale cannot show them.
-    fn add_series(&self, figure: &mut Figure) -> u64 {
+    fn add_series(&self, diagram: &mut Diagram) -> u64 {
         let Self { view: View { schema, .. }, chart, rows, .. } = *self;
         let percent = chart.values.iter().all(|&field| wording::is_percent(&schema[field]));
-        figure.y.scale = Scale::Numbers { percent, log: chart.log_y };
-        figure.key = keys::series_key(schema, chart, &self.groups.values);
-        figure.kind = match chart.kind {
-            ChartKind::Line => Kind::Line,
-            ChartKind::Bar if chart.stack => Kind::StackedBars,
-            ChartKind::Bar => Kind::Bars,
-            ChartKind::Scatter | ChartKind::Heatmap => Kind::Scatter,
+        diagram.y.scale = Scale::Numbers { percent, log: chart.log_y };
+        diagram.key = keys::series_key(schema, chart, &self.groups.values);
+        diagram.kind = match chart.kind {
+            ChartKind::Line => DiagramKind::Line,
+            ChartKind::Bar if chart.stack => DiagramKind::StackedBars,
+            ChartKind::Bar => DiagramKind::Bars,
+            ChartKind::Scatter | ChartKind::Heatmap => DiagramKind::Scatter,
         };
-        for panel in &mut figure.panels {
-            panel.series.resize_with(figure.key.entries.len(), Series::default);
+        for panel in &mut diagram.panels {
+            panel.series.resize_with(diagram.key.entries.len(), Series::default);
         }
 
         let mut left_out = 0;
@@ -161,7 +164,7 @@ impl<'a> Composer<'a> {
             let simulated = figure_of(rows::Figure::Simulated).zip(figure_of(rows::Figure::Stderr));
             for (row, &y) in rows.columns[index].1.iter().enumerate() {
                 let group = self.groups.indices[usize::from(rows.groups[row].1)];
-                let series = &mut figure.panels[self.panel_of(row)].series[group * chart.values.len() + index];
+                let series = &mut diagram.panels[self.panel_of(row)].series[group * chart.values.len() + index];
                 let (x, is_off_scale) = (self.x.of_row(row), |y: f64| chart.log_y && y <= 0.0);
                 series.points.push((x, if is_off_scale(y) { f64::NAN } else { y }));
                 left_out += u64::from(is_off_scale(y));
@@ -173,7 +176,7 @@ impl<'a> Composer<'a> {
                 }
             }
         }
-        for series in figure.panels.iter_mut().flat_map(|panel| &mut panel.series) {
+        for series in diagram.panels.iter_mut().flat_map(|panel| &mut panel.series) {
             series.points.sort_by(|one, other| one.0.total_cmp(&other.0));
             series.simulated.sort_by(|one, other| one.x.total_cmp(&other.x));
             if chart.kind == ChartKind::Line && self.x.has_slots() {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::actions::{action_colour, action_letter};
-use super::figure::{Colour, Entry, Key};
+use super::diagram::{Colour, Key, KeyEntry};
 use super::wording::{capitalised, label, phrase};
 use crate::rows::{Field, Role, Schema};
 use crate::value::Value;
@@ -39,14 +39,14 @@ pub(super) fn series_key(schema: &Schema, chart: &Chart, groups: &[&[Value]]) ->
     let is_by_action = actions.len() == 1 || actions.iter().any(|action| *action != actions[0]);
     let entry = |(index, name): (usize, String)| {
         let colour = actions[index].filter(|_| is_by_action).map_or(Colour::Nth(index), Colour::Reserved);
-        Entry { name, colour, code: String::new(), meaning: String::new() }
+        KeyEntry { name, colour, code: String::new(), meaning: String::new() }
     };
     Key { title: title.to_owned(), note: String::new(), entries: names.into_iter().enumerate().map(entry).collect() }
 }
 
 /// The key of a heatmap, with the words that it shows if it shows any.
 pub(super) fn heatmap_key(field: &Field, words: &[&Value]) -> Key {
-    let mut entries: Vec<Entry> =
+    let mut entries: Vec<KeyEntry> =
         words.iter().enumerate().map(|(index, word)| word_entry(field, word, index)).collect();
     let codes: FxHashSet<&str> = entries.iter().map(|entry| entry.code.as_str()).collect();
     if codes.len() < entries.len() {
@@ -59,7 +59,7 @@ pub(super) fn heatmap_key(field: &Field, words: &[&Value]) -> Key {
     Key { title: field.header_in_words().to_owned(), note: note.to_owned(), entries }
 }
 
-fn word_entry(field: &Field, word: &Value, index: usize) -> Entry {
+fn word_entry(field: &Field, word: &Value, index: usize) -> KeyEntry {
     // A declared word keeps its colour from chart to chart.
     let index = if let Value::Word(declared, _) = word { usize::from(*declared) } else { index };
     let (name, action) = (label(field, word), action(field, word));
@@ -75,7 +75,7 @@ fn word_entry(field: &Field, word: &Value, index: usize) -> Entry {
         Role::Result(output, _) => Some(output.phrase(word)).filter(|phrase| !phrase.ends_with(&name)),
         _ => None,
     };
-    Entry { name, code, meaning: meaning.unwrap_or_default(), colour }
+    KeyEntry { name, code, meaning: meaning.unwrap_or_default(), colour }
 }
 
 /// The word in a value that may name a player's action. A rule such as `soft_17 = "hit"` has none.

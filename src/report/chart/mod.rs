@@ -3,15 +3,15 @@
 //! | step | module | gives |
 //! |---|---|---|
 //! | gather the rows that go by | `collect` | `Rows` |
-//! | put them in order and in words | `compose` | a `Figure`, which knows no table |
+//! | put them in order and in words | `compose` | a `Diagram`, which knows no table |
 //! | lay that out and draw it | `draw`, on `ink` | pictures |
 
 mod actions;
 mod alt;
 mod collect;
 mod compose;
+mod diagram;
 mod draw;
-mod figure;
 mod ink;
 mod keys;
 mod limits;

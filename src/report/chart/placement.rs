@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::figure::{Axis, Scale};
+use super::diagram::{ChartAxis, Scale};
 use super::numbers::NumberForm;
 use super::positions::{Positions, Slots};
 use super::wording::{is_percent, label, renames_number};
@@ -73,10 +73,10 @@ impl<'a> Placement<'a> {
         Some(before as f64 + (number - numbers[before]) / (numbers[before + 1] - numbers[before]))
     }
 
-    pub(super) fn axis(&self, title: String) -> Axis {
+    pub(super) fn axis(&self, title: String) -> ChartAxis {
         let percent = is_percent(self.field);
         let Some(slots) = &self.slots else {
-            return Axis { title, scale: Scale::Numbers { percent, log: self.is_log }, reads_down: false };
+            return ChartAxis { title, scale: Scale::Numbers { percent, log: self.is_log }, reads_down: false };
         };
         let numbers = self.rising_numbers();
         let reads_down = numbers.is_none();
@@ -87,7 +87,7 @@ impl<'a> Placement<'a> {
         let scale = numbers
             .filter(is_run)
             .map_or_else(|| Scale::Names(self.names(slots)), |values| Scale::Steps { values, percent });
-        Axis { title, scale, reads_down }
+        ChartAxis { title, scale, reads_down }
     }
 
     fn names(&self, slots: &Slots) -> Vec<String> {

@@ -1,8 +1,8 @@
-//! Makes a figure's files, and says what fell short in them.
+//! Makes a diagram's files, and says what fell short in them.
 
 use super::alt;
+use super::diagram::{Diagram, Scale};
 use super::draw::{Extents, Layout, narrow_layout, paint, wide_layout};
-use super::figure::{Figure, Scale};
 use super::ink::{Raster, TextSeen, svg};
 use crate::error::{Error, Fault, Result, counted, quoted};
 use crate::view::Chart;
@@ -35,17 +35,17 @@ pub(crate) struct Picture {
 
 /// `remarks` gets what the user should be warned of.
 pub(super) fn render(
-    figure: &Figure,
+    diagram: &Diagram,
     chart: &Chart,
     with_svg: bool,
     remarks: &mut Vec<String>,
 ) -> Result<(Drawn, Vec<File>)> {
-    let extents = Extents::of(figure);
-    let layout = wide_layout(figure, &extents, chart.size);
+    let extents = Extents::of(diagram);
+    let layout = wide_layout(diagram, &extents, chart.size);
     let as_png =
-        |layout: &Layout, suffix: &str| png(figure, &extents, layout, chart, format!("{}{suffix}.png", chart.name));
+        |layout: &Layout, suffix: &str| png(diagram, &extents, layout, chart, format!("{}{suffix}.png", chart.name));
     // No chart's name can hold an `@`, so this name is never taken.
-    let for_phones = || narrow_layout(figure, &extents).map(|layout| as_png(&layout, "@narrow")).transpose();
+    let for_phones = || narrow_layout(diagram, &extents).map(|layout| as_png(&layout, "@narrow")).transpose();
     let (wide, narrow) = rayon::join(|| as_png(&layout, ""), for_phones);
 
     let (wide, bytes, seen) = wide?;
@@ -54,21 +54,21 @@ pub(super) fn render(
         files.push((picture.file.clone(), bytes));
         picture
     });
-    let alt = chart.alt.clone().unwrap_or_else(|| alt::describe(figure));
+    let alt = chart.alt.clone().unwrap_or_else(|| alt::describe(diagram));
     let svg = with_svg.then(|| {
-        let text = svg(layout.size(), &figure.title, &alt, |surface| drop(paint(surface, figure, &extents, &layout)));
+        let text = svg(layout.size(), &diagram.title, &alt, |surface| drop(paint(surface, diagram, &extents, &layout)));
         let file = format!("{}.svg", chart.name);
         files.push((file.clone(), text.into_bytes()));
         file
     });
 
-    remarks.extend(losses(figure, &layout, chart));
+    remarks.extend(losses(diagram, &layout, chart));
     remarks.extend(text_faults(&seen));
-    Ok((Drawn { name: chart.name.clone(), title: figure.title.clone(), alt, wide, narrow, svg }, files))
+    Ok((Drawn { name: chart.name.clone(), title: diagram.title.clone(), alt, wide, narrow, svg }, files))
 }
 
 fn png(
-    figure: &Figure,
+    diagram: &Diagram,
     extents: &Extents,
     layout: &Layout,
     chart: &Chart,
@@ -78,19 +78,19 @@ fn png(
         Error::failed(Fault::new(format!("cannot draw {file}: {cause}"), "try a smaller `size`").at(&chart.span))
     };
     let mut raster = Raster::new(layout.size()).ok_or_else(|| failed("there is not enough memory"))?;
-    let seen = paint(&mut raster, figure, extents, layout);
+    let seen = paint(&mut raster, diagram, extents, layout);
     let bytes = raster.into_png().map_err(|cause| failed(&cause.to_string()))?;
     let smallest_text = seen.smallest.unwrap_or(layout.label_size());
     Ok((Picture { file, size: layout.size(), smallest_text }, bytes, seen))
 }
 
 /// A warning, if the picture is too small for all that it should show.
-fn losses(figure: &Figure, layout: &Layout, chart: &Chart) -> Option<String> {
-    let has_names = [&figure.x, &figure.y].iter().any(|axis| matches!(axis.scale, Scale::Names(_)));
+fn losses(diagram: &Diagram, layout: &Layout, chart: &Chart) -> Option<String> {
+    let has_names = [&diagram.x, &diagram.y].iter().any(|axis| matches!(axis.scale, Scale::Names(_)));
     let loss = match layout.unlabelled() {
         0 if layout.has_cut_label() => "cuts some labels short".to_owned(),
         0 if has_names && layout.label_size() < LEAST_LEGIBLE => "makes its labels too small to read".to_owned(),
-        0 if layout.hides_cells(figure) => "has more columns or rows than pixels, and shows only some".to_owned(),
+        0 if layout.hides_cells(diagram) => "has more columns or rows than pixels, and shows only some".to_owned(),
         0 => return None,
         unlabelled => format!("leaves out {}", counted(unlabelled as u64, "label")),
     };

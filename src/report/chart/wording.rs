@@ -61,10 +61,8 @@ pub(super) fn title(view: &View, chart: &Chart) -> String {
         Some(title) => title.clone(),
         None if view.title != view.name => view.title.clone(),
         None => {
-            let mut across = view.schema[chart.x].header_in_words().to_owned();
-            if view.schema[chart.x].parameter().is_some() && view.schema[chart.x].heading.is_none() {
-                across = view.schema[chart.x].name.replace('_', " ");
-            }
+            let x = &view.schema[chart.x];
+            let across = x.heading.clone().unwrap_or_else(|| x.name.replace('_', " "));
             format!("{}, by {across}", capitalised(&values_title(&view.schema, chart)))
         }
     }

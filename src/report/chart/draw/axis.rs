@@ -3,7 +3,7 @@
 use super::extent::Extent;
 use super::labels::{any_cut, tallest, widest, wrap_apart};
 use super::ruler::{Ruler, round_step};
-use crate::report::chart::figure::Scale;
+use crate::report::chart::diagram::Scale;
 use crate::report::chart::ink::{Font, Wrapped};
 use crate::report::chart::numbers::NumberForm;
 

@@ -6,8 +6,8 @@ use super::extent::{Extents, Stacks};
 use super::pen::{Pen, error_bar};
 use super::plot::Plot;
 use super::theme::Theme;
-use crate::report::chart::figure::{Figure, Kind, Panel};
-use crate::report::chart::ink::{Area, Canvas, Font, Point};
+use crate::report::chart::diagram::{Diagram, DiagramKind, Panel};
+use crate::report::chart::ink::{Area, Canvas, Font, Spot};
 use crate::report::chart::numbers::NumberForm;
 
 /// The share of its slot that a group of bars fills.
@@ -20,19 +20,20 @@ const WIDEST_BAR: f64 = 220.0;
 const MOST_FIGURES: usize = 400;
 
 /// How many bars stand side by side in a slot.
-pub(super) fn side_by_side(figure: &Figure) -> usize {
-    if figure.kind == Kind::StackedBars { 1 } else { figure.key.entries.len() }
+pub(super) fn side_by_side(diagram: &Diagram) -> usize {
+    if diagram.kind == DiagramKind::StackedBars { 1 } else { diagram.key.entries.len() }
 }
 
 /// The pixels that a slot needs if each of its bars lies down and has its figure.
-pub(super) fn lying_slot(figure: &Figure, theme: Theme) -> f64 {
-    let bar = theme.figure().size * if figure.kind == Kind::StackedBars { 1.7 } else { 1.2 };
-    side_by_side(figure) as f64 * bar / GROUP_SHARE
+pub(super) fn lying_slot(diagram: &Diagram, theme: Theme) -> f64 {
+    let bar = theme.figure().size * if diagram.kind == DiagramKind::StackedBars { 1.7 } else { 1.2 };
+    side_by_side(diagram) as f64 * bar / GROUP_SHARE
 }
 
 /// The width of the widest figure at the end of a bar, or `None` if there are to be no such figures.
-pub(super) fn widest_figure(figure: &Figure, extents: &Extents, font: Font) -> Option<f64> {
-    let has_figures = figure.kind == Kind::Bars && figure.x.scale.slots() * side_by_side(figure) <= MOST_FIGURES;
+pub(super) fn widest_figure(diagram: &Diagram, extents: &Extents, font: Font) -> Option<f64> {
+    let has_figures =
+        diagram.kind == DiagramKind::Bars && diagram.x.scale.slots() * side_by_side(diagram) <= MOST_FIGURES;
     let form = extents.figures.filter(|_| has_figures)?;
     Some(extents.widest_in(form, font))
 }
@@ -50,9 +51,9 @@ struct Spacing {
 }
 
 impl Spacing {
-    fn new(plot: &Plot, figure: &Figure) -> Self {
+    fn new(plot: &Plot, diagram: &Diagram) -> Self {
         let length = if plot.is_turned { plot.area.height() } else { plot.area.width() };
-        let (slot_pixels, bars) = (length / figure.x.scale.slots() as f64, side_by_side(figure) as f64);
+        let (slot_pixels, bars) = (length / diagram.x.scale.slots() as f64, side_by_side(diagram) as f64);
         let has_gaps = slot_pixels >= 6.0;
         let widest_group = WIDEST_BAR * plot.theme.unit * bars / slot_pixels;
         let group = if has_gaps { GROUP_SHARE.min(widest_group) } else { 1.0 };
@@ -73,19 +74,19 @@ impl Spacing {
 pub(super) fn draw(
     canvas: &mut Canvas,
     plot: &Plot,
-    figure: &Figure,
+    diagram: &Diagram,
     extents: &Extents,
     panel: &Panel,
 ) -> Vec<Caption> {
     let (unit, font) = (plot.theme.unit, plot.theme.figure());
-    let is_stacked = figure.kind == Kind::StackedBars;
-    let spacing = Spacing::new(plot, figure);
-    let has_end_figures = widest_figure(figure, extents, font).is_some();
+    let is_stacked = diagram.kind == DiagramKind::StackedBars;
+    let spacing = Spacing::new(plot, diagram);
+    let has_end_figures = widest_figure(diagram, extents, font).is_some();
     let end_form =
         extents.forms().find(|&form| has_end_figures && spacing.has_room_for(extents.widest_in(form, font), plot));
 
     let (mut stacks, mut simulated, mut captions) = (Stacks::default(), Vec::new(), Vec::new());
-    for (index, (series, pen)) in panel.series.iter().zip(Pen::for_each_series(&figure.key, unit)).enumerate() {
+    for (index, (series, pen)) in panel.series.iter().zip(Pen::for_each_series(&diagram.key, unit)).enumerate() {
         let offset = if is_stacked { 0.0 } else { (index as f64 + 0.5) * spacing.pitch - spacing.group / 2.0 };
         let mut last_drawn = None;
         for (slot, value) in series.present() {
@@ -130,7 +131,7 @@ fn caption_inside(bar: Area, text: String, font: Font, pen: Pen) -> Option<Capti
     bar.contains(patch).then_some(Caption { text, patch, background: pen.colour })
 }
 
-fn caption_at_end(plot: &Plot, (x, y): Point, value: f64, form: NumberForm) -> Caption {
+fn caption_at_end(plot: &Plot, (x, y): Spot, value: f64, form: NumberForm) -> Caption {
     let (font, text) = (plot.theme.figure(), form.write(value));
     let width = font.width(&text);
     let outwards = if value < 0.0 { -1.0 } else { 1.0 };

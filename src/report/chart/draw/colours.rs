@@ -3,7 +3,7 @@
 use plotters::style::RGBColor;
 use plotters::style::colors::colormaps::ViridisRGB;
 
-use crate::report::chart::figure::Colour;
+use crate::report::chart::diagram::Colour;
 
 pub(super) const INK: RGBColor = rgb(0x1d_2329);
 pub(super) const FAINT_INK: RGBColor = rgb(0x56_616b);
@@ -22,17 +22,17 @@ const SERIES: [RGBColor; 8] = [
     rgb(0xb0_b82e),
 ];
 
-/// Paul Tol's light palette, made for cells with text in them.
+/// Paul Tol's light palette, made for cells with text in them. Those that could pass for an action's colour come last.
 const CELLS: [RGBColor; 9] = [
-    rgb(0xee_dd88),
-    rgb(0xee_8866),
-    rgb(0x44_bb99),
     rgb(0x99_ddff),
-    rgb(0x77_aadd),
-    rgb(0xbb_cc33),
-    rgb(0xaa_aa00),
-    rgb(0xdd_dddd),
     rgb(0xff_aabb),
+    rgb(0xbb_cc33),
+    rgb(0xdd_dddd),
+    rgb(0xaa_aa00),
+    rgb(0xee_dd88),
+    rgb(0x44_bb99),
+    rgb(0xee_8866),
+    rgb(0x77_aadd),
 ];
 
 const fn rgb(hex: u32) -> RGBColor {

@@ -1,6 +1,6 @@
-//! How far a figure's numbers reach. Every panel shares these, so panels can be compared.
+//! How far a diagram's numbers reach. Every panel shares these, so panels can be compared.
 
-use crate::report::chart::figure::{Figure, Kind, Panel};
+use crate::report::chart::diagram::{Diagram, DiagramKind, Panel};
 use crate::report::chart::ink::Font;
 use crate::report::chart::numbers::NumberForm;
 
@@ -54,27 +54,28 @@ pub(crate) struct Extents {
 }
 
 impl Extents {
-    pub(crate) fn of(figure: &Figure) -> Self {
+    pub(crate) fn of(diagram: &Diagram) -> Self {
         let references =
-            |is_on_x: bool| figure.references.iter().filter(move |line| line.is_on_x == is_on_x).map(|line| line.at);
-        let points = figure.all_series().flat_map(|series| series.present());
-        let xs = figure.all_series().flat_map(|series| &series.points).map(|&(x, _)| x);
-        let error_bars = figure.all_series().flat_map(|series| &series.simulated);
+            |is_on_x: bool| diagram.references.iter().filter(move |line| line.is_on_x == is_on_x).map(|line| line.at);
+        let points = diagram.all_series().flat_map(|series| series.present());
+        let xs = diagram.all_series().flat_map(|series| &series.points).map(|&(x, _)| x);
+        let error_bars = diagram.all_series().flat_map(|series| &series.simulated);
         let error_ends = error_bars.flat_map(|bar| [bar.low(), bar.mean, bar.high()]);
-        let stack_ends = figure.panels.iter().filter(|_| figure.kind == Kind::StackedBars).flat_map(stack_ends);
+        let stack_ends =
+            diagram.panels.iter().filter(|_| diagram.kind == DiagramKind::StackedBars).flat_map(stack_ends);
         let ys = points.clone().map(|(_, y)| y).chain(error_ends).chain(stack_ends).chain(references(false));
 
-        let is_log = figure.y.scale.is_log();
+        let is_log = diagram.y.scale.is_log();
         let mut y = Extent::of(ys.filter(|&y| !is_log || y > 0.0));
         // A bar's length is its value. A line that comes near zero also reads better with zero in view.
         let comes_near_zero = !is_log && y.least > 0.0 && y.least < 0.3 * y.most;
-        if figure.kind.is_bars() || comes_near_zero {
+        if diagram.kind.is_bars() || comes_near_zero {
             y = y.with(0.0);
         }
 
-        let values = Extent::of(points.map(|(_, y)| y).chain(figure.all_cells()));
-        let percent =
-            figure.kind == Kind::Shades { percent: true } || (figure.kind.is_bars() && figure.y.scale.is_percent());
+        let values = Extent::of(points.map(|(_, y)| y).chain(diagram.all_cells()));
+        let percent = diagram.kind == DiagramKind::Shades { percent: true }
+            || (diagram.kind.is_bars() && diagram.y.scale.is_percent());
         let figures = NumberForm::three_digits(values.size(), percent, values.all_whole);
         Self { x: Extent::of(xs.chain(references(true))), y, values, figures }
     }

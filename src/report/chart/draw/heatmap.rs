@@ -6,7 +6,7 @@ use super::caption::Caption;
 use super::colours;
 use super::extent::{Extent, Extents};
 use super::plot::Plot;
-use crate::report::chart::figure::{Figure, Kind, Panel};
+use crate::report::chart::diagram::{Diagram, DiagramKind, Panel};
 use crate::report::chart::ink::{Area, Canvas, Font};
 use crate::report::chart::numbers::NumberForm;
 
@@ -21,8 +21,8 @@ pub(super) fn shade(value: f64, extent: Extent) -> RGBColor {
 }
 
 /// The width of a cell that can hold the code of any of a heatmap's words.
-pub(super) fn width_for_codes(figure: &Figure, font: Font) -> f64 {
-    width_for(figure.key.entries.iter().map(|entry| &entry.code), font)
+pub(super) fn width_for_codes(diagram: &Diagram, font: Font) -> f64 {
+    width_for(diagram.key.entries.iter().map(|entry| &entry.code), font)
 }
 
 fn width_for<'a>(texts: impl Iterator<Item = &'a String>, font: Font) -> f64 {
@@ -30,7 +30,7 @@ fn width_for<'a>(texts: impl Iterator<Item = &'a String>, font: Font) -> f64 {
 }
 
 /// How numbers are written in cells of some width.
-struct CellFigures {
+struct CellNumbers {
     form: NumberForm,
     font: Font,
     /// The width that a figure may take.
@@ -39,7 +39,7 @@ struct CellFigures {
     is_bare: bool,
 }
 
-impl CellFigures {
+impl CellNumbers {
     /// The fullest form in which every number fits, if there is one.
     fn fitting(extents: &Extents, font: Font, cell_width: f64) -> Option<Self> {
         let room = cell_width - 0.2 * font.size;
@@ -76,20 +76,20 @@ fn visible_slots(count: usize, length: f64) -> impl Iterator<Item = (usize, [f64
 pub(super) fn draw(
     canvas: &mut Canvas,
     plot: &Plot,
-    figure: &Figure,
+    diagram: &Diagram,
     extents: &Extents,
     panel: &Panel,
 ) -> Vec<Caption> {
-    let (columns, rows) = (figure.x.scale.slots(), figure.y.scale.slots());
+    let (columns, rows) = (diagram.x.scale.slots(), diagram.y.scale.slots());
     let (width, height) = (plot.area.width() / columns as f64, plot.area.height() / rows as f64);
-    let (font, is_words) = (plot.theme.figure(), figure.kind == Kind::Words);
-    let figures = CellFigures::fitting(extents, font, width);
-    let names_fit = width >= width_for(figure.key.entries.iter().map(|entry| &entry.name), font);
-    let is_wide_enough = if is_words { width + 0.01 >= width_for_codes(figure, font) } else { figures.is_some() };
+    let (font, is_words) = (plot.theme.figure(), diagram.kind == DiagramKind::Words);
+    let figures = CellNumbers::fitting(extents, font, width);
+    let names_fit = width >= width_for(diagram.key.entries.iter().map(|entry| &entry.name), font);
+    let is_wide_enough = if is_words { width + 0.01 >= width_for_codes(diagram, font) } else { figures.is_some() };
     let with_text = is_wide_enough && height >= 1.1 * font.size;
     let seam = if with_text || width.min(height) >= font.size { plot.theme.hairline() / 2.0 } else { 0.0 };
 
-    let entry = |cell: f64| &figure.key.entries[cell as usize];
+    let entry = |cell: f64| &diagram.key.entries[cell as usize];
     let colour = |cell: f64| if is_words { colours::cell(entry(cell).colour) } else { shade(cell, extents.values) };
     let text = |cell: f64| match &figures {
         Some(figures) if !is_words => figures.write(cell),

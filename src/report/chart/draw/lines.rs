@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::pen::{Pen, error_bar};
 use super::plot::Plot;
-use crate::report::chart::figure::{Figure, Panel};
-use crate::report::chart::ink::{Canvas, Point};
+use crate::report::chart::diagram::{Diagram, Panel};
+use crate::report::chart::ink::{Canvas, Spot};
 
 pub(super) const MARKER_RADIUS: f64 = 6.5;
 
@@ -15,22 +15,22 @@ const MOST_MARKED_POINTS: usize = 30;
 /// How many markers stand along a longer line, if it needs them to be told from the others.
 const SPARSE_MARKERS: usize = 8;
 
-fn most_points(figure: &Figure) -> usize {
-    figure.all_series().map(|series| series.points.len()).max().unwrap_or(0)
+fn most_points(diagram: &Diagram) -> usize {
+    diagram.all_series().map(|series| series.points.len()).max().unwrap_or(0)
 }
 
-pub(super) fn has_markers(figure: &Figure) -> bool {
-    most_points(figure) <= MOST_MARKED_POINTS || !Pen::dashes_tell_apart(figure.key.entries.len())
+pub(super) fn has_markers(diagram: &Diagram) -> bool {
+    most_points(diagram) <= MOST_MARKED_POINTS || !Pen::dashes_tell_apart(diagram.key.entries.len())
 }
 
 /// The rings of simulated figures cover the markers.
-pub(super) fn markers_show(figure: &Figure) -> bool {
-    has_markers(figure) && !figure.is_simulated()
+pub(super) fn markers_show(diagram: &Diagram) -> bool {
+    has_markers(diagram) && !diagram.is_simulated()
 }
 
-pub(super) fn draw_lines(canvas: &mut Canvas, plot: &Plot, figure: &Figure, panel: &Panel) {
-    let (pens, with_markers) = (Pen::for_each_series(&figure.key, plot.theme.unit), has_markers(figure));
-    let (marks_every_point, markers_show) = (most_points(figure) <= MOST_MARKED_POINTS, markers_show(figure));
+pub(super) fn draw_lines(canvas: &mut Canvas, plot: &Plot, diagram: &Diagram, panel: &Panel) {
+    let (pens, with_markers) = (Pen::for_each_series(&diagram.key, plot.theme.unit), has_markers(diagram));
+    let (marks_every_point, markers_show) = (most_points(diagram) <= MOST_MARKED_POINTS, markers_show(diagram));
     for (index, (series, pen)) in panel.series.iter().zip(&pens).enumerate() {
         let mut marked = Vec::new();
         for run in series.points.split(|(_, y)| y.is_nan()) {
@@ -57,14 +57,15 @@ pub(super) fn draw_lines(canvas: &mut Canvas, plot: &Plot, figure: &Figure, pane
     draw_error_bars(canvas, plot, panel);
 }
 
-pub(super) fn draw_scatter(canvas: &mut Canvas, plot: &Plot, figure: &Figure, panel: &Panel) {
-    let most_in_a_panel = figure.panels.iter().map(|panel| panel.series.iter().map(|series| series.points.len()).sum());
+pub(super) fn draw_scatter(canvas: &mut Canvas, plot: &Plot, diagram: &Diagram, panel: &Panel) {
+    let most_in_a_panel =
+        diagram.panels.iter().map(|panel| panel.series.iter().map(|series| series.points.len()).sum());
     let (radius, opacity) = match most_in_a_panel.max().unwrap_or(0_usize) {
-        0..=100 => (MARKER_RADIUS, 1.0),
-        101..=1000 => (5.0, 0.75),
+        0..=300 => (MARKER_RADIUS, 1.0),
+        301..=1000 => (5.0, 0.75),
         _ => (3.5, 0.55),
     };
-    for (series, pen) in panel.series.iter().zip(Pen::for_each_series(&figure.key, plot.theme.unit)) {
+    for (series, pen) in panel.series.iter().zip(Pen::for_each_series(&diagram.key, plot.theme.unit)) {
         for point in apart(series.present().map(|(x, y)| plot.point(x, y)), 2.0 * plot.theme.unit) {
             pen.mark(canvas, point, radius, opacity);
         }
@@ -83,18 +84,18 @@ fn draw_error_bars(canvas: &mut Canvas, plot: &Plot, panel: &Panel) {
 }
 
 /// Leaves out the points whose marks would only cover an earlier one, so that a million cost no more than they show.
-fn apart(points: impl Iterator<Item = Point>, pixels: f64) -> impl Iterator<Item = Point> {
+fn apart(points: impl Iterator<Item = Spot>, pixels: f64) -> impl Iterator<Item = Spot> {
     points.filter(first_in_its_square(pixels))
 }
 
-fn first_in_its_square(side: f64) -> impl FnMut(&Point) -> bool {
+fn first_in_its_square(side: f64) -> impl FnMut(&Spot) -> bool {
     let mut taken = FxHashSet::default();
     move |&(x, y)| taken.insert(((x / side) as u32, (y / side) as u32))
 }
 
 /// The points that give a line its look: in each column of pixels, the first, the highest, the lowest and the last.
 /// No spike is lost, however many points there are.
-fn outline(points: impl Iterator<Item = Point>) -> Vec<Point> {
+fn outline(points: impl Iterator<Item = Spot>) -> Vec<Spot> {
     let mut kept = Vec::new();
     let mut points = points.peekable();
     while let Some(first) = points.next() {

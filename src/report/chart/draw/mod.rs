@@ -1,4 +1,4 @@
-//! Lays a figure out and draws it. Nothing here knows a table.
+//! Lays a diagram out and draws it. Nothing here knows a table.
 //!
 //! Only + − × ÷, square roots and `libm` are used, so that the bytes are the same on every machine.
 
@@ -8,11 +8,11 @@ mod caption;
 mod colours;
 mod extent;
 mod fit;
-mod header;
 mod heatmap;
 mod labels;
 mod layout;
 mod lines;
+mod masthead;
 mod paint;
 mod pen;
 mod plot;

@@ -4,14 +4,14 @@
 use plotters::style::{Color, RGBColor};
 
 use super::colours::{self, INK, WHITE};
-use crate::report::chart::figure::{Colour, Key};
-use crate::report::chart::ink::{Area, Canvas, Point};
+use crate::report::chart::diagram::{Colour, Key};
+use crate::report::chart::ink::{Area, Canvas, Spot};
 
 /// Lengths of dashes and gaps in turn.
 const DASHES: [&[f64]; 4] = [&[], &[16.0, 9.0], &[3.0, 8.0], &[18.0, 8.0, 0.5, 8.0]];
 
 /// The corners of each marker, for a radius of 1. The first is a disc.
-const SHAPES: [&[Point]; 4] = [
+const SHAPES: [&[Spot]; 4] = [
     &[],
     &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
     &[(0.0, -1.4), (1.3, 0.85), (-1.3, 0.85)],
@@ -61,18 +61,18 @@ impl Pen {
     }
 
     /// If markers tell the first series apart, only the later ones, whose markers are harder to tell, need dashes.
-    pub(super) fn stroke(self, canvas: &mut Canvas, points: &[Point], markers_show: bool) {
+    pub(super) fn stroke(self, canvas: &mut Canvas, points: &[Spot], markers_show: bool) {
         let dash = if markers_show { self.index / (2 * SHAPES.len()) } else { self.index };
         let pattern: Vec<f64> = DASHES[dash % DASHES.len()].iter().map(|length| length * self.unit).collect();
         canvas.dashed_line(points, 3.5 * self.unit, self.colour, &pattern);
     }
 
     /// The shapes come solid, then hollow, then hollow with a dot, and so on. `opacity` lets crowded marks show through.
-    pub(super) fn mark(self, canvas: &mut Canvas, centre: Point, radius: f64, opacity: f64) {
+    pub(super) fn mark(self, canvas: &mut Canvas, centre: Spot, radius: f64, opacity: f64) {
         let shape = SHAPES[self.index % SHAPES.len()];
         let mut layer = |scale: f64, colour: RGBColor| {
             let (radius, colour) = (scale * radius * self.unit, colour.mix(opacity));
-            let corners: Vec<Point> =
+            let corners: Vec<Spot> =
                 shape.iter().map(|(x, y)| (centre.0 + radius * x, centre.1 + radius * y)).collect();
             if corners.is_empty() { canvas.disc(centre, radius, colour) } else { canvas.polygon(&corners, colour) }
         };
@@ -103,7 +103,7 @@ impl Pen {
 
 impl Hatch {
     /// The ends of each line within an area.
-    fn lines(self, area: Area, spacing: f64) -> impl Iterator<Item = [Point; 2]> {
+    fn lines(self, area: Area, spacing: f64) -> impl Iterator<Item = [Spot; 2]> {
         let Area { left, top, right, bottom } = area;
         let (width, height) = (area.width(), area.height());
         let (reach, spacing) = match self {
@@ -126,7 +126,7 @@ impl Hatch {
 }
 
 /// Draws a simulated figure as a ring, on a bar between two ends. `is_level` says which way the bar runs.
-pub(super) fn error_bar(canvas: &mut Canvas, [low, mean, high]: [Point; 3], is_level: bool, unit: f64) {
+pub(super) fn error_bar(canvas: &mut Canvas, [low, mean, high]: [Spot; 3], is_level: bool, unit: f64) {
     let (width, cap) = (2.0 * unit, 7.0 * unit);
     canvas.line(&[low, high], width, INK);
     for (x, y) in [low, high] {

@@ -6,29 +6,29 @@ use plotters::style::{Color, FontTransform};
 use super::axis::Fitted;
 use super::colours::{FAINT_INK, GRID};
 use super::theme::Theme;
-use crate::report::chart::ink::{Area, Canvas, Point, drawn, fine};
+use crate::report::chart::ink::{Area, Canvas, Spot, drawn, fine};
 
 #[derive(Clone, Copy)]
 pub(super) struct Plot<'a> {
     pub(super) area: Area,
     pub(super) bottom: &'a Fitted,
     pub(super) side: &'a Fitted,
-    /// The figure's x runs down the side, as for bars that lie down.
+    /// The diagram's x runs down the side, as for bars that lie down.
     pub(super) is_turned: bool,
     pub(super) theme: Theme,
 }
 
 impl Plot<'_> {
-    /// Where a position on the figure's x and y axes is in the picture.
-    pub(super) fn point(&self, x: f64, y: f64) -> Point {
+    /// Where a position on the diagram's x and y axes is in the picture.
+    pub(super) fn point(&self, x: f64, y: f64) -> Spot {
         let (across, up) = if self.is_turned { (y, x) } else { (x, y) };
         let across = self.bottom.ruler.share(across).clamp(0.0, 1.0);
         let up = self.side.ruler.share(up).clamp(0.0, 1.0);
         (self.area.left + across * self.area.width(), self.area.bottom - up * self.area.height())
     }
 
-    /// The ends of a line across the plot, at a position on the figure's x or y axis.
-    pub(super) fn line_at(&self, is_on_x: bool, at: f64) -> [Point; 2] {
+    /// The ends of a line across the plot, at a position on the diagram's x or y axis.
+    pub(super) fn line_at(&self, is_on_x: bool, at: f64) -> [Spot; 2] {
         let Area { left, top, right, bottom } = self.area;
         let (x, y) = self.point(at, at);
         if is_on_x == self.is_turned { [(left, y), (right, y)] } else { [(x, top), (x, bottom)] }

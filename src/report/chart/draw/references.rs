@@ -3,8 +3,8 @@
 use super::caption::Caption;
 use super::colours::{INK, WHITE};
 use super::plot::Plot;
-use crate::report::chart::figure::Reference;
-use crate::report::chart::ink::{Area, Canvas, Point};
+use crate::report::chart::diagram::Reference;
+use crate::report::chart::ink::{Area, Canvas, Spot};
 
 /// Where along its line a label may stand, best first, as shares of the way from the left or the top.
 const ALONG_LEVEL_LINE: [f64; 7] = [1.0, 0.0, 0.8, 0.2, 0.65, 0.35, 0.5];
@@ -33,7 +33,7 @@ pub(super) fn draw_labels(canvas: &mut Canvas, plot: &Plot, references: &[Refere
 }
 
 /// Places for a label on both sides of a line, best first.
-fn places_beside([start, end]: [Point; 2], (width, height): (f64, f64), gap: f64) -> Vec<Area> {
+fn places_beside([start, end]: [Spot; 2], (width, height): (f64, f64), gap: f64) -> Vec<Area> {
     let corners = if start.1 == end.1 {
         let lefts = ALONG_LEVEL_LINE.map(|share| start.0 + share * (end.0 - start.0 - width));
         lefts.map(|left| [(left, start.1 - gap - height), (left, start.1 + gap)])

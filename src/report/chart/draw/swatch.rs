@@ -6,7 +6,7 @@ use plotters::style::text_anchor::HPos;
 use super::pen::{Pen, error_bar};
 use super::theme::Theme;
 use super::{colours, lines};
-use crate::report::chart::figure::{ErrorBar, Figure, Kind};
+use crate::report::chart::diagram::{Diagram, DiagramKind, ErrorBar};
 use crate::report::chart::ink::{Area, Canvas, Font};
 
 /// The sample of a series that stands before its name.
@@ -25,17 +25,19 @@ pub(super) enum Swatch {
 }
 
 /// Each entry's sample and its words.
-pub(super) fn legend_entries(figure: &Figure, theme: Theme) -> Vec<(Swatch, String)> {
-    let is_simulated = figure.is_simulated();
+pub(super) fn legend_entries(diagram: &Diagram, theme: Theme) -> Vec<(Swatch, String)> {
+    let is_simulated = diagram.is_simulated();
     let mut entries = Vec::new();
-    for (entry, pen) in figure.key.entries.iter().zip(Pen::for_each_series(&figure.key, theme.unit)) {
-        let swatch = match figure.kind {
-            Kind::Line => {
-                Swatch::Line { pen, with_marker: lines::has_markers(figure), markers_show: lines::markers_show(figure) }
-            }
-            Kind::Scatter => Swatch::Marker(pen),
-            Kind::Bars | Kind::StackedBars => Swatch::Bar(pen),
-            Kind::Words | Kind::Shades { .. } => {
+    for (entry, pen) in diagram.key.entries.iter().zip(Pen::for_each_series(&diagram.key, theme.unit)) {
+        let swatch = match diagram.kind {
+            DiagramKind::Line => Swatch::Line {
+                pen,
+                with_marker: lines::has_markers(diagram),
+                markers_show: lines::markers_show(diagram),
+            },
+            DiagramKind::Scatter => Swatch::Marker(pen),
+            DiagramKind::Bars | DiagramKind::StackedBars => Swatch::Bar(pen),
+            DiagramKind::Words | DiagramKind::Shades { .. } => {
                 let is_said_beside = entry.code == entry.name && entry.meaning.is_empty();
                 let code = if is_said_beside { String::new() } else { entry.code.clone() };
                 Swatch::Cell(colours::cell(entry.colour), code)

@@ -1,17 +1,25 @@
-//! Draws figures that come from no table, so that nothing here changes with a model's words.
+//! Draws diagrams that come from no table, so that nothing here changes with a model's words.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use sha2::{Digest, Sha256};
 
 use super::{Extents, Layout, narrow_layout, paint, wide_layout};
-use crate::report::chart::figure::{Axis, Colour, Entry, ErrorBar, Figure, Key, Kind, Panel, Reference, Scale, Series};
+use crate::report::chart::diagram::{
+    ChartAxis, Colour, Diagram, DiagramKind, ErrorBar, Key, KeyEntry, Panel, Reference, Scale, Series,
+};
 use crate::report::chart::ink::{Raster, svg};
 
-const KINDS: [Kind; 6] =
-    [Kind::Line, Kind::Scatter, Kind::Bars, Kind::StackedBars, Kind::Shades { percent: true }, Kind::Words];
+const KINDS: [DiagramKind; 6] = [
+    DiagramKind::Line,
+    DiagramKind::Scatter,
+    DiagramKind::Bars,
+    DiagramKind::StackedBars,
+    DiagramKind::Shades { percent: true },
+    DiagramKind::Words,
+];
 
-/// How much a sample figure holds.
+/// How much a sample diagram holds.
 #[derive(Clone, Copy, Debug)]
 struct Amounts {
     slots: usize,
@@ -22,7 +30,7 @@ struct Amounts {
     padding: usize,
 }
 
-fn sample(kind: Kind, Amounts { slots, groups, panels, padding }: Amounts) -> Figure {
+fn sample(kind: DiagramKind, Amounts { slots, groups, panels, padding }: Amounts) -> Diagram {
     let names = |what: &str, count: usize| -> Vec<String> {
         (1..=count).map(|number| format!("{what} {}{number}", "lengthy ".repeat(padding))).collect()
     };
@@ -31,33 +39,33 @@ fn sample(kind: Kind, Amounts { slots, groups, panels, padding }: Amounts) -> Fi
         points: (0..slots).map(|slot| (slot as f64, value(slot, group))).collect(),
         simulated: vec![ErrorBar { x: 0.0, mean: value(0, group) + 0.01, stderr: 0.01 }],
     };
-    let cell = |index: usize| if kind == Kind::Words { (index % groups) as f64 } else { value(index, 0) - 0.2 };
+    let cell = |index: usize| if kind == DiagramKind::Words { (index % groups) as f64 } else { value(index, 0) - 0.2 };
     let panel = |title: String| Panel {
         title: if panels > 1 { title } else { String::new() },
         series: if kind.is_heatmap() { Vec::new() } else { (0..groups).map(series).collect() },
         cells: if kind.is_heatmap() { (0..slots * groups).map(cell).collect() } else { Vec::new() },
     };
-    let entry = |(index, name): (usize, String)| Entry {
+    let entry = |(index, name): (usize, String)| KeyEntry {
         name,
         code: index.to_string(),
         meaning: String::new(),
         colour: Colour::Nth(index),
     };
     let x_scale = match kind {
-        Kind::Scatter => Scale::Numbers { percent: false, log: false },
+        DiagramKind::Scatter => Scale::Numbers { percent: false, log: false },
         _ => Scale::Names(names("Game", slots)),
     };
     let y_scale = match kind {
         _ if kind.is_heatmap() => Scale::Names(names("Row", groups)),
-        _ => Scale::Numbers { percent: true, log: kind == Kind::Scatter },
+        _ => Scale::Numbers { percent: true, log: kind == DiagramKind::Scatter },
     };
     let entries = names("Shoe", groups).into_iter().enumerate().map(entry).collect();
-    Figure {
+    Diagram {
         title: "A sample".to_owned(),
         subtitle: "6 decks · blackjack pays 3:2".to_owned(),
         kind,
-        x: Axis { title: "Game".to_owned(), scale: x_scale, reads_down: true },
-        y: Axis { title: "Chance".to_owned(), scale: y_scale, reads_down: kind.is_heatmap() },
+        x: ChartAxis { title: "Game".to_owned(), scale: x_scale, reads_down: true },
+        y: ChartAxis { title: "Chance".to_owned(), scale: y_scale, reads_down: kind.is_heatmap() },
         key: Key { title: "Shoe".to_owned(), note: String::new(), entries },
         panels: names("Panel", panels).into_iter().map(panel).collect(),
         references: vec![Reference { is_on_x: false, at: 0.5, label: "even chances".to_owned() }],
@@ -65,14 +73,15 @@ fn sample(kind: Kind, Amounts { slots, groups, panels, padding }: Amounts) -> Fi
 }
 
 /// The SVG, and the size of its smallest text.
-fn as_svg(figure: &Figure, layout: &Layout) -> (String, f64) {
+fn as_svg(diagram: &Diagram, layout: &Layout) -> (String, f64) {
     let mut smallest = None;
-    let file =
-        svg(layout.size(), "", "", |surface| smallest = paint(surface, figure, &Extents::of(figure), layout).smallest);
+    let file = svg(layout.size(), "", "", |surface| {
+        smallest = paint(surface, diagram, &Extents::of(diagram), layout).smallest
+    });
     (file, smallest.unwrap())
 }
 
-fn random_figures(count: usize) -> impl Iterator<Item = (Amounts, Figure)> {
+fn random_diagrams(count: usize) -> impl Iterator<Item = (Amounts, Diagram)> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     (0..count).map(move |index| {
         let mut pick = |options: [usize; 4]| options[random.next_u32() as usize % options.len()];
@@ -88,13 +97,13 @@ fn random_figures(count: usize) -> impl Iterator<Item = (Amounts, Figure)> {
 
 #[test]
 fn with_no_size_every_label_is_drawn_whole() {
-    for (amounts, figure) in
-        random_figures(120).filter(|(amounts, _)| amounts.slots * amounts.groups * amounts.panels <= 270)
+    for (amounts, diagram) in
+        random_diagrams(120).filter(|(amounts, _)| amounts.slots * amounts.groups * amounts.panels <= 270)
     {
-        let layout = wide_layout(&figure, &Extents::of(&figure), None);
+        let layout = wide_layout(&diagram, &Extents::of(&diagram), None);
         assert!(layout.unlabelled() == 0 && !layout.has_cut_label(), "{amounts:?}");
-        let (file, _) = as_svg(&figure, &layout);
-        if let Scale::Names(_) = figure.x.scale {
+        let (file, _) = as_svg(&diagram, &layout);
+        if let Scale::Names(_) = diagram.x.scale {
             assert!(file.matches("\nGame").count() > amounts.slots, "{amounts:?}");
         }
     }
@@ -103,9 +112,9 @@ fn with_no_size_every_label_is_drawn_whole() {
 #[test]
 fn no_text_of_a_narrow_picture_is_under_10_pixels_at_half_size() {
     let mut fitting_a_phone = 0;
-    for (amounts, figure) in random_figures(120) {
-        if let Some(layout) = narrow_layout(&figure, &Extents::of(&figure)) {
-            assert!(as_svg(&figure, &layout).1 >= 20.0, "{amounts:?}");
+    for (amounts, diagram) in random_diagrams(120) {
+        if let Some(layout) = narrow_layout(&diagram, &Extents::of(&diagram)) {
+            assert!(as_svg(&diagram, &layout).1 >= 20.0, "{amounts:?}");
             fitting_a_phone += usize::from(layout.size().0 == 716);
         }
     }
@@ -117,13 +126,13 @@ fn no_text_of_a_narrow_picture_is_under_10_pixels_at_half_size() {
 fn the_bytes_are_the_same_on_every_machine() {
     let mut digest = Sha256::new();
     for kind in KINDS {
-        let figure = sample(kind, Amounts { slots: 7, groups: 5, panels: 2, padding: 0 });
-        let extents = Extents::of(&figure);
-        let layout = wide_layout(&figure, &extents, Some((900, 600)));
+        let diagram = sample(kind, Amounts { slots: 7, groups: 5, panels: 2, padding: 0 });
+        let extents = Extents::of(&diagram);
+        let layout = wide_layout(&diagram, &extents, Some((900, 600)));
         let mut raster = Raster::new(layout.size()).unwrap();
-        paint(&mut raster, &figure, &extents, &layout);
+        paint(&mut raster, &diagram, &extents, &layout);
         digest.update(raster.into_png().unwrap());
-        digest.update(as_svg(&figure, &layout).0);
+        digest.update(as_svg(&diagram, &layout).0);
     }
     let hex: String = digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
     assert_eq!(hex, "c87364229f39d982");

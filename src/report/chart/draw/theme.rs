@@ -41,7 +41,7 @@ impl Theme {
         self.font(23.0, 22.0)
     }
 
-    /// For the figures on bars and in cells. It is the smallest text: 10 pixels where a narrow picture is shown at half size.
+    /// For the figures on bars and in cells. It is the smallest text: 10 pixels in a narrow picture at half size.
     pub(super) fn figure(self) -> Font {
         self.font(20.0, 20.0)
     }

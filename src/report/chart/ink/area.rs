@@ -1,5 +1,5 @@
 /// Pixels from the left of the picture, and from its top.
-pub(crate) type Point = (f64, f64);
+pub(crate) type Spot = (f64, f64);
 
 /// A rectangle of the picture, in pixels.
 #[derive(Clone, Copy, Debug)]
@@ -11,12 +11,12 @@ pub(crate) struct Area {
 }
 
 impl Area {
-    pub(crate) fn new((left, top): Point, width: f64, height: f64) -> Self {
+    pub(crate) fn new((left, top): Spot, width: f64, height: f64) -> Self {
         Self { left, top, right: left + width, bottom: top + height }
     }
 
     /// From any two opposite corners.
-    pub(crate) fn between(one: Point, other: Point) -> Self {
+    pub(crate) fn between(one: Spot, other: Spot) -> Self {
         Self {
             left: one.0.min(other.0),
             top: one.1.min(other.1),
@@ -25,7 +25,7 @@ impl Area {
         }
     }
 
-    pub(crate) fn around((x, y): Point, width: f64, height: f64) -> Self {
+    pub(crate) fn around((x, y): Spot, width: f64, height: f64) -> Self {
         Self::new((x - width / 2.0, y - height / 2.0), width, height)
     }
 
@@ -37,7 +37,7 @@ impl Area {
         self.bottom - self.top
     }
 
-    pub(crate) fn centre(self) -> Point {
+    pub(crate) fn centre(self) -> Spot {
         (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
     }
 

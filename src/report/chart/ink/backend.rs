@@ -13,7 +13,7 @@ use plotters_backend::{
     FontTransform,
 };
 
-use super::area::{Area, Point};
+use super::area::{Area, Spot};
 use super::font::Font;
 use super::surface::{Surface, TextLine};
 
@@ -28,7 +28,7 @@ pub(crate) fn fine(pixels: f64) -> i32 {
     (pixels * FINENESS).round() as i32
 }
 
-pub(super) fn fine_point((x, y): Point) -> BackendCoord {
+pub(super) fn fine_point((x, y): Spot) -> BackendCoord {
     (fine(x), fine(y))
 }
 
@@ -36,7 +36,7 @@ fn real(fine: impl Into<f64>) -> f64 {
     fine.into() / FINENESS
 }
 
-fn real_point((x, y): BackendCoord) -> Point {
+fn real_point((x, y): BackendCoord) -> Spot {
     (real(x), real(y))
 }
 
@@ -120,7 +120,7 @@ impl DrawingBackend for Backend<'_> {
     }
 
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, points: I, style: &S) -> Drawing {
-        let mut points: Vec<Point> = points.into_iter().map(real_point).collect();
+        let mut points: Vec<Spot> = points.into_iter().map(real_point).collect();
         points.dedup();
         let width = real(style.stroke_width());
         match points[..] {

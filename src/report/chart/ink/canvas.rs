@@ -7,7 +7,7 @@ use plotters::prelude::{Circle, DrawingArea, IntoDrawingArea, PathElement, Polyg
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontTransform, RGBColor};
 
-use super::area::{Area, Point};
+use super::area::{Area, Spot};
 use super::backend::{Backend, TextSeen, drawn, fine, fine_point};
 use super::font::Font;
 use super::surface::Surface;
@@ -39,18 +39,18 @@ impl<'a> Canvas<'a> {
         self.note_ink(area);
     }
 
-    pub(crate) fn polygon(&mut self, corners: &[Point], colour: impl Color) {
+    pub(crate) fn polygon(&mut self, corners: &[Spot], colour: impl Color) {
         let fine_corners: Vec<_> = corners.iter().copied().map(fine_point).collect();
         drawn(self.root.draw(&Polygon::new(fine_corners, colour.filled())));
         corners.iter().for_each(|&corner| self.note_ink(Area::between(corner, corner)));
     }
 
-    pub(crate) fn disc(&mut self, centre: Point, radius: f64, colour: impl Color) {
+    pub(crate) fn disc(&mut self, centre: Spot, radius: f64, colour: impl Color) {
         drawn(self.root.draw(&Circle::new(fine_point(centre), fine(radius), colour.filled())));
         self.note_ink(Area::around(centre, 2.0 * radius, 2.0 * radius));
     }
 
-    pub(crate) fn line(&mut self, points: &[Point], width: f64, colour: RGBColor) {
+    pub(crate) fn line(&mut self, points: &[Spot], width: f64, colour: RGBColor) {
         let fine_points: Vec<_> = points.iter().copied().map(fine_point).collect();
         drawn(self.root.draw(&PathElement::new(fine_points, colour.stroke_width(fine(width).max(1) as u32))));
         for pair in points.windows(2) {
@@ -64,7 +64,7 @@ impl<'a> Canvas<'a> {
 
     /// `pattern` gives the lengths of dashes and gaps in turn; an empty one is solid. plotters' own dashes are measured
     /// with the platform's `hypot`, so they could differ between machines.
-    pub(crate) fn dashed_line(&mut self, points: &[Point], width: f64, colour: RGBColor, pattern: &[f64]) {
+    pub(crate) fn dashed_line(&mut self, points: &[Spot], width: f64, colour: RGBColor, pattern: &[f64]) {
         let (Some(&start), Some(&first_dash)) = (points.first(), pattern.first()) else {
             return self.line(points, width, colour);
         };
@@ -91,7 +91,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Draws a text whose lines start at, are centred on, or end at `x`, and whose middle is at `y`.
-    pub(crate) fn text(&mut self, text: &str, font: Font, align: HPos, at: Point) {
+    pub(crate) fn text(&mut self, text: &str, font: Font, align: HPos, at: Spot) {
         drawn(self.root.draw_text(text, &font.style().pos(Pos::new(align, VPos::Center)), fine_point(at)));
         let width = text.lines().map(|line| font.width(line)).fold(0.0, f64::max);
         let centre = match align {
@@ -103,7 +103,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Draws a text that reads from bottom to top.
-    pub(crate) fn upright_text(&mut self, text: &str, font: Font, centre: Point) {
+    pub(crate) fn upright_text(&mut self, text: &str, font: Font, centre: Spot) {
         let style = font.style().transform(FontTransform::Rotate270).pos(Pos::new(HPos::Center, VPos::Center));
         drawn(self.root.draw_text(text, &style, fine_point(centre)));
     }
@@ -129,11 +129,11 @@ impl<'a> Canvas<'a> {
     }
 }
 
-fn distance(from: Point, to: Point) -> f64 {
+fn distance(from: Spot, to: Spot) -> f64 {
     let (across, down) = (to.0 - from.0, to.1 - from.1);
     (across * across + down * down).sqrt()
 }
 
-fn along(from: Point, to: Point, share: f64) -> Point {
+fn along(from: Spot, to: Spot, share: f64) -> Spot {
     (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1))
 }

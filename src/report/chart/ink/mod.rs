@@ -8,7 +8,7 @@ mod raster;
 mod surface;
 mod svg;
 
-pub(super) use area::{Area, Point};
+pub(super) use area::{Area, Spot};
 pub(super) use backend::{TextSeen, drawn, fine};
 pub(super) use canvas::Canvas;
 pub(super) use font::{Font, Wrapped};

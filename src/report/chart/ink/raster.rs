@@ -6,7 +6,7 @@ use plotters_backend::BackendColor;
 use tiny_skia::{FillRule, IntSize, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 use ttf_parser::OutlineBuilder;
 
-use super::area::{Area, Point};
+use super::area::{Area, Spot};
 use super::surface::{Surface, TextLine};
 
 /// Filling slows with the square of a path's edges, so a long line is drawn in pieces of this many.
@@ -54,7 +54,7 @@ fn paint(BackendColor { alpha, rgb: (red, green, blue) }: BackendColor) -> Paint
     paint
 }
 
-fn path_through(points: &[Point]) -> Option<Path> {
+fn path_through(points: &[Spot]) -> Option<Path> {
     let (&(x, y), rest) = points.split_first()?;
     let mut path = PathBuilder::new();
     path.move_to(x as f32, y as f32);
@@ -65,7 +65,7 @@ fn path_through(points: &[Point]) -> Option<Path> {
 }
 
 impl Surface for Raster {
-    fn stroke(&mut self, points: &[Point], width: f64, colour: BackendColor) {
+    fn stroke(&mut self, points: &[Spot], width: f64, colour: BackendColor) {
         let stroke =
             Stroke { width: width as f32, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
         for start in (0..points.len()).step_by(MOST_SEGMENTS) {
@@ -76,7 +76,7 @@ impl Surface for Raster {
         }
     }
 
-    fn polygon(&mut self, corners: &[Point], colour: BackendColor) {
+    fn polygon(&mut self, corners: &[Spot], colour: BackendColor) {
         self.fill(path_through(corners), colour, Transform::identity());
     }
 
@@ -89,7 +89,7 @@ impl Surface for Raster {
         }
     }
 
-    fn disc(&mut self, (x, y): Point, radius: f64, colour: BackendColor) {
+    fn disc(&mut self, (x, y): Spot, radius: f64, colour: BackendColor) {
         self.fill(PathBuilder::from_circle(x as f32, y as f32, radius as f32), colour, Transform::identity());
     }
 
@@ -99,7 +99,7 @@ impl Surface for Raster {
             HPos::Center => font.width(text) / 2.0,
             HPos::Right => font.width(text),
         };
-        let mut outline = Outline { path: PathBuilder::new(), start: 0.0, scale: font.scale() as f32 };
+        let mut outline = GlyphPath { path: PathBuilder::new(), start: 0.0, scale: font.scale() as f32 };
         for c in text.chars() {
             font.face().outline_glyph(font.glyph(c), &mut outline);
             outline.start += font.advance(c) as f32;
@@ -115,21 +115,21 @@ impl Surface for Raster {
 }
 
 /// Joins the outlines of a line's glyphs into one path.
-struct Outline {
+struct GlyphPath {
     path: PathBuilder,
     /// Where the present glyph starts along the line.
     start: f32,
     scale: f32,
 }
 
-impl Outline {
+impl GlyphPath {
     /// A font's y runs upwards, and a picture's downwards.
     fn at(&self, x: f32, y: f32) -> (f32, f32) {
         (self.start + x * self.scale, -y * self.scale)
     }
 }
 
-impl OutlineBuilder for Outline {
+impl OutlineBuilder for GlyphPath {
     fn move_to(&mut self, x: f32, y: f32) {
         let (x, y) = self.at(x, y);
         self.path.move_to(x, y);

@@ -6,7 +6,7 @@ use plotters::style::text_anchor::{Pos, VPos};
 use plotters::style::{FontDesc, FontFamily, FontStyle, FontTransform, RGBAColor, ShapeStyle, WHITE};
 use plotters_backend::{BackendColor, DrawingBackend};
 
-use super::area::{Area, Point};
+use super::area::{Area, Spot};
 use super::backend::{drawn, fine, fine_point};
 use super::surface::{Surface, TextLine};
 
@@ -51,11 +51,11 @@ fn style(BackendColor { alpha, rgb: (red, green, blue) }: BackendColor) -> Shape
 }
 
 impl Surface for SVGBackend<'_> {
-    fn stroke(&mut self, points: &[Point], width: f64, colour: BackendColor) {
+    fn stroke(&mut self, points: &[Spot], width: f64, colour: BackendColor) {
         drawn(self.draw_path(points.iter().copied().map(fine_point), &style(colour).stroke_width(fine(width) as u32)));
     }
 
-    fn polygon(&mut self, corners: &[Point], colour: BackendColor) {
+    fn polygon(&mut self, corners: &[Spot], colour: BackendColor) {
         drawn(self.fill_polygon(corners.iter().copied().map(fine_point), &colour));
     }
 
@@ -63,7 +63,7 @@ impl Surface for SVGBackend<'_> {
         drawn(self.draw_rect(fine_point((area.left, area.top)), fine_point((area.right, area.bottom)), &colour, true));
     }
 
-    fn disc(&mut self, centre: Point, radius: f64, colour: BackendColor) {
+    fn disc(&mut self, centre: Spot, radius: f64, colour: BackendColor) {
         drawn(self.draw_circle(fine_point(centre), fine(radius) as u32, &colour, true));
     }
 

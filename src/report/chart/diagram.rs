@@ -1,12 +1,12 @@
 //! What a chart shows, in words and numbers. It knows no table and no pixels.
 
-pub(super) struct Figure {
+pub(super) struct Diagram {
     pub(super) title: String,
     /// What holds for every point, such as the rules of the game.
     pub(super) subtitle: String,
-    pub(super) kind: Kind,
-    pub(super) x: Axis,
-    pub(super) y: Axis,
+    pub(super) kind: DiagramKind,
+    pub(super) x: ChartAxis,
+    pub(super) y: ChartAxis,
     pub(super) key: Key,
     /// One for each value of `facet`, or else a single one with no title.
     pub(super) panels: Vec<Panel>,
@@ -14,7 +14,7 @@ pub(super) struct Figure {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum DiagramKind {
     Line,
     Scatter,
     Bars,
@@ -27,7 +27,7 @@ pub(super) enum Kind {
     Words,
 }
 
-impl Kind {
+impl DiagramKind {
     pub(super) fn is_bars(self) -> bool {
         matches!(self, Self::Bars | Self::StackedBars)
     }
@@ -37,7 +37,7 @@ impl Kind {
     }
 }
 
-pub(super) struct Axis {
+pub(super) struct ChartAxis {
     pub(super) title: String,
     pub(super) scale: Scale,
     /// At the side of a chart, its first slot is at the top, as in a list. Otherwise it rises, as numbers do.
@@ -80,10 +80,10 @@ pub(super) struct Key {
     /// Explains the entries, if they do not explain themselves.
     pub(super) note: String,
     /// A lone series that the axis already names has an entry with no name.
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<KeyEntry>,
 }
 
-pub(super) struct Entry {
+pub(super) struct KeyEntry {
     pub(super) name: String,
     /// A letter or two, which a heatmap's cell shows if it has no room for the name.
     pub(super) code: String,
@@ -157,7 +157,7 @@ pub(super) struct Reference {
     pub(super) label: String,
 }
 
-impl Figure {
+impl Diagram {
     pub(super) fn all_series(&self) -> impl Iterator<Item = &Series> + Clone {
         self.panels.iter().flat_map(|panel| &panel.series)
     }

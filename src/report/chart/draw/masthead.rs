@@ -9,7 +9,7 @@ use super::heatmap;
 use super::labels::{any_cut, wrap_apart};
 use super::swatch::{Swatch, legend_entries};
 use super::theme::Theme;
-use crate::report::chart::figure::{Figure, Kind, Scale};
+use crate::report::chart::diagram::{Diagram, DiagramKind, Scale};
 use crate::report::chart::ink::{Area, Canvas, Font, Wrapped};
 
 enum Item {
@@ -18,7 +18,7 @@ enum Item {
     ColourBar(Fitted, Extent),
 }
 
-pub(super) struct Header {
+pub(super) struct Masthead {
     theme: Theme,
     left: f64,
     width: f64,
@@ -28,19 +28,19 @@ pub(super) struct Header {
     pub(super) has_cut_label: bool,
 }
 
-impl Header {
-    pub(super) fn new(figure: &Figure, extents: &Extents, theme: Theme, picture_width: f64) -> Self {
+impl Masthead {
+    pub(super) fn new(diagram: &Diagram, extents: &Extents, theme: Theme, picture_width: f64) -> Self {
         let (left, width) = (theme.margin(), picture_width - 2.0 * theme.margin());
-        let mut header = Self { theme, left, width, items: Vec::new(), bottom: left, has_cut_label: false };
+        let mut masthead = Self { theme, left, width, items: Vec::new(), bottom: left, has_cut_label: false };
         let most_lines = if theme.is_narrow { 8 } else { 4 };
-        header.add_paragraph(&figure.title, theme.title(), 0.0, most_lines);
-        header.add_paragraph(&figure.subtitle, theme.note(), 0.4 * theme.gap(), most_lines);
-        header.add_paragraph(&figure.key.note, theme.note(), 0.4 * theme.gap(), most_lines);
-        match figure.kind {
-            Kind::Shades { percent } => header.add_colour_bar(&figure.key.title, extents.values, percent),
-            _ => header.add_legend(&figure.key.title, &legend_entries(figure, theme)),
+        masthead.add_paragraph(&diagram.title, theme.title(), 0.0, most_lines);
+        masthead.add_paragraph(&diagram.subtitle, theme.note(), 0.4 * theme.gap(), most_lines);
+        masthead.add_paragraph(&diagram.key.note, theme.note(), 0.4 * theme.gap(), most_lines);
+        match diagram.kind {
+            DiagramKind::Shades { percent } => masthead.add_colour_bar(&diagram.key.title, extents.values, percent),
+            _ => masthead.add_legend(&diagram.key.title, &legend_entries(diagram, theme)),
         }
-        header
+        masthead
     }
 
     pub(super) fn add_paragraph(&mut self, text: &str, font: Font, space_above: f64, most_lines: usize) {
