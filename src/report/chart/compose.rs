@@ -1,6 +1,6 @@
 //! Turns a chart's rows into a diagram.
 
-use super::diagram::{ChartAxis, Diagram, DiagramKind, ErrorBar, Key, Panel, Reference, Scale, Series};
+use super::diagram::{ChartAxis, Diagram, DiagramKind, ErrorBar, Key, LARGEST_DRAWN, Panel, Reference, Scale, Series};
 use super::limits::Counts;
 use super::placement::Placement;
 use super::positions::natural_order;
@@ -43,6 +43,10 @@ pub(super) fn compose(view: &View, chart: &Chart, rows: &Rows, remarks: &mut Vec
             diagram.key.note += &wording::note_on_lines(schema, chart);
         }
         remarks.extend(wording::mixed_units(schema, chart));
+    }
+    let mut numbers = rows.columns.iter().flat_map(|(_, numbers)| numbers).chain(&rows.x.numbers);
+    if numbers.any(|number| number.abs() > LARGEST_DRAWN) {
+        remarks.push(format!("an axis ends at {LARGEST_DRAWN:e}, so larger values are drawn at its edge"));
     }
     if left_out > 0 {
         let values = counted(left_out, "value");

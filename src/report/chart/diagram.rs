@@ -1,5 +1,8 @@
 //! What a chart shows, in words and numbers. It knows no table and no pixels.
 
+/// A formula can give numbers so large that the distance between two would overflow, so axes stop here.
+pub(super) const LARGEST_DRAWN: f64 = 1e300;
+
 pub(super) struct Diagram {
     pub(super) title: String,
     /// What holds for every point, such as the rules of the game.

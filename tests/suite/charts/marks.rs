@@ -177,3 +177,12 @@ fn a_long_line_keeps_a_spike_that_is_one_point_wide() {
     let across = ruler((1000.0, chart.x_of("1000")), (4000.0, chart.x_of("4000")));
     assert_at(chart.pixels.reach(BLUE, across(1235.0), 0.0).0, chart.y_of("50%"));
 }
+
+#[test]
+fn a_log_scale_around_one_value_has_labels_that_stand_apart() {
+    let keys = "kind = 'line'\nx = 'p'\ny = 'stones'\ny_scale = 'log'\nsize = [600, 400]";
+    let chart = Built::new("coin", "grid = { stones = 1_000_000, p = [0.5, 0.6], q = 0.5 }", keys);
+    let heights: Vec<f64> = chart.texts.iter().filter(|text| text.anchor == "end").map(|text| text.y).collect();
+    assert!(heights.len() > 1 && heights.is_sorted_by(|lower, higher| lower - higher > 20.0), "{heights:?}");
+    assert_at(blue_at(&chart, chart.x_of("0.54")), chart.y_of("1,000,000"));
+}

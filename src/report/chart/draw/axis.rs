@@ -13,6 +13,9 @@ const MOST_LINES: usize = 10;
 /// The most lines of a label that stands level under its slot.
 const MOST_LEVEL_LINES: usize = 3;
 
+/// A label of up to so many bytes reads as one word, also if it has spaces.
+const LONGEST_UNBROKEN: usize = 8;
+
 /// A chart grows to label every step of a run of numbers only if there are no more than this.
 const MOST_STEPS_TO_GROW_FOR: usize = 40;
 
@@ -115,12 +118,18 @@ impl Unfitted<'_> {
     /// The labels of named categories, if each can stand level and whole under its slot.
     pub(super) fn level_names(self, length: f64, most_lines: usize) -> Option<Vec<Wrapped>> {
         let Scale::Names(names) = self.scale else { return None };
-        let width = length / names.len() as f64 - self.space();
+        // Labels such as `10 4 2` run together unless the space between them is well over that within them.
+        let space = self.space() * if names.iter().any(|name| name.contains(' ')) { 2.4 } else { 1.0 };
+        let width = length / names.len() as f64 - space;
         if width < self.font.size / 2.0 {
             return None;
         }
         let labels = wrap_apart(&names.iter().map(String::as_str).collect::<Vec<_>>(), self.font, width, most_lines);
-        labels.iter().all(|label| !label.is_cut && !label.splits_word).then_some(labels)
+        let reads_well = |(label, name): (&Wrapped, &String)| {
+            let is_short_but_broken = label.text.contains('\n') && name.len() <= LONGEST_UNBROKEN;
+            !label.is_cut && !label.splits_word && !is_short_but_broken
+        };
+        labels.iter().zip(names).all(reads_well).then_some(labels)
     }
 
     /// The least space between two labels in a row.

@@ -1,6 +1,6 @@
 //! How far a diagram's numbers reach. Every panel shares these, so panels can be compared.
 
-use crate::report::chart::diagram::{Diagram, DiagramKind, Panel};
+use crate::report::chart::diagram::{Diagram, DiagramKind, LARGEST_DRAWN, Panel};
 use crate::report::chart::ink::Font;
 use crate::report::chart::numbers::NumberForm;
 
@@ -20,8 +20,7 @@ impl Extent {
     }
 
     fn with(self, value: f64) -> Self {
-        // A formula can give numbers so large that the distance between two would overflow.
-        let value = value.clamp(-1e300, 1e300);
+        let value = value.clamp(-LARGEST_DRAWN, LARGEST_DRAWN);
         let all_whole = self.all_whole && value.fract() == 0.0;
         Self { least: self.least.min(value), most: self.most.max(value), all_whole }
     }

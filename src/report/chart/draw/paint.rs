@@ -38,7 +38,8 @@ fn draw_panel(canvas: &mut Canvas, diagram: &Diagram, extents: &Extents, layout:
     let plot = Plot { area: *area, bottom: &layout.bottom, side: &layout.side, is_turned: format.is_turned, theme };
     canvas.text(&title.text, theme.panel_title(), HPos::Left, (area.left, area.top - theme.gap() - title.height / 2.0));
     plot.draw_axes(canvas, index.is_multiple_of(format.columns));
-    if matches!(diagram.kind, DiagramKind::Line | DiagramKind::Scatter) && layout.side.ruler.crosses_zero() {
+    let has_numbers_at_side = !diagram.kind.is_bars() && diagram.y.scale.slots() == 0;
+    if has_numbers_at_side && layout.side.ruler.crosses_zero() {
         plot.draw_zero_line(canvas);
     }
     let mut captions = Vec::new();

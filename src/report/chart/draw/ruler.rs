@@ -7,7 +7,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
 use super::extent::Extent;
-use crate::report::chart::numbers::{NumberForm, power_of_ten};
+use crate::report::chart::numbers::{NumberForm, power_of_ten, rounded};
 
 #[derive(Clone)]
 pub(super) struct Ruler {
@@ -47,13 +47,21 @@ impl Ruler {
 
     /// Powers of ten, with 2 and 5 times each if there is room.
     pub(super) fn logarithmic(extent: Extent, percent: bool, most_steps: f64, ends_on_ticks: bool) -> Self {
-        let powers = Extent { least: libm::log10(extent.least), most: libm::log10(extent.most), all_whole: false };
-        let (least, most) = powers.widened();
+        let is_one_value = extent.most / extent.least < 1.0 + 1e-9;
+        let extent = if is_one_value {
+            Extent { least: 0.9 * extent.least, most: 1.1 * extent.most, all_whole: false }
+        } else {
+            extent
+        };
+        let (least, most) = (libm::log10(extent.least), libm::log10(extent.most));
         if most - least < 0.8 {
             // Less than a power of ten holds too few such ticks, and is nearly linear anyway.
             let mut ruler = Self { ends: (least, most), is_log: true, ticks: Vec::new() };
             let ticks = Self::linear(extent, percent, most_steps.min(6.0), false).ticks;
             ruler.ticks = ticks.into_iter().filter(|(at, _)| (-1e-9..1.0 + 1e-9).contains(&ruler.share(*at))).collect();
+            if ruler.ticks.len() < 2 {
+                ruler.ticks = [extent.least, extent.most].map(|at| (at, rounded(at, percent))).to_vec();
+            }
             return ruler;
         }
         let digits: &[u8] = if 3.0 * (most - least) <= most_steps { &[1, 2, 5] } else { &[1] };
