@@ -166,7 +166,13 @@ fn a_report_from_the_first_release_or_without_its_package_is_compared() {
         {
             project.write(&name.replace("small.toml", "scenarios/small.toml"), bytes);
         }
-        if !has_package {
+        if has_package {
+            let scenario = project.read("scenarios/small.toml");
+            project.write("scenarios/small.toml", scenario.replace("\"dropped\"", "\"renamed\""));
+            let listed = project.run("build --verify --changes").exits(1).out;
+            assert_eq!(listed, format!("{HEADER}small,renamed,added,,,,\nsmall,dropped,removed,row=1,,,\n"));
+            project.write("scenarios/small.toml", scenario);
+        } else {
             fs::remove_file(project.path("output/small/datapackage.json")).unwrap();
         }
         let kept = project.read("output/small/kept.csv");

@@ -29,7 +29,8 @@ impl StoredTable {
         self.names.get(header.trim()).map_or(header.trim(), String::as_str)
     }
 
-    /// `later` is the same table in a later build, which knows more than a package from release 0.1.0 does.
+    /// A package from release 0.1.0 gives no identity. Then that of `later`, the same table in the new build, is all
+    /// there is to go by; and for a table that is gone, its primary key.
     fn read(resource: &Json, file: PathBuf, later: Option<&Self>) -> Self {
         let text = |json: &Json| json.as_str().map(str::to_owned);
         let (schema, ours) = (&resource["schema"], &resource["oddsmith"]);
@@ -44,6 +45,7 @@ impl StoredTable {
             fixed: fixed.filter_map(|(name, value)| Some((name.clone(), text(value)?))).collect(),
         };
         let headers = ours["identity"].as_array().or(schema["primaryKey"].as_array().filter(|_| later.is_none()));
+        table.identity_is_partial |= headers.is_none() && later.is_none_or(|later| later.identity_is_partial);
         let headers = headers.into_iter().flatten().filter_map(Json::as_str);
         table.identity = headers.map(|header| table.name_of(header).to_owned()).collect();
         table
