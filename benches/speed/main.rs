@@ -1,6 +1,7 @@
 //! `cargo bench` times our side of each job. Given the peers' paths, it checks that each peer gives
 //! the same numbers, and times the two in turn. docs/speed.md has the method and the figures.
 
+mod changes;
 mod charts;
 mod costs;
 mod dice_games;
@@ -77,6 +78,7 @@ fn main() {
         ("scale-cores", &|| scaling::cores(&desk)),
         ("scale-rows", &|| scaling::rows(&desk)),
         ("scale-cases", &|| scaling::cases(&desk)),
+        ("scale-changes", &|| changes::reordered(&desk)),
         ("scale-bundled", &|| scaling::bundled(&desk)),
         ("scale-shards", &|| if long { scaling::shards(&desk) } else { println!("  skipped: pass --long") }),
         ("costs", &|| costs::per_point(&desk)),
