@@ -6,7 +6,7 @@ use crate::error::{Diagnostics, Error, Fault, IoContext, Result, Source, quoted}
 use crate::games::coin::{Chance, CoinRules};
 use crate::models::coin::{MOST_STONES, chance, coin_parameter};
 use crate::table::{Domain, Origin, Parameter};
-use crate::value::{Number, Value, digits};
+use crate::value::{Number, digits};
 
 const COUNT: Parameter =
     Parameter::new("t", "Cases", "How many cases follow.", Domain::Whole { least: 0, most: 10_i64.pow(18) });
@@ -71,9 +71,9 @@ impl Reader<'_> {
             return Err(());
         }
         match parameter.read(&self.text[self.word.clone()], Origin::Typed) {
-            Ok(Value::Number(number)) => Ok(Some(number)),
-            other => {
-                other.err().into_iter().for_each(|fault| self.report(fault));
+            Ok(value) => Ok(value.as_number().cloned()),
+            Err(fault) => {
+                self.report(fault);
                 if self.errors.is_full() { Err(()) } else { Ok(None) }
             }
         }
@@ -85,7 +85,8 @@ impl Reader<'_> {
             self.number(coin_parameter(parameter), || format!("{name} of case {case} of {cases}"))
         };
         let (stones, p, q) = (read("stones", "n")?, read("p", "p")?, read("q", "q")?);
-        Ok(stones.zip(p.zip(q)).and_then(|(stones, (p, q))| Some((stones.as_whole()? as u64, chance(&p), chance(&q)))))
+        let (Some(stones), Some(p), Some(q)) = (stones, p, q) else { return Ok(None) };
+        Ok(stones.as_whole().map(|stones| (stones as u64, chance(&p), chance(&q))))
     }
 
     /// The next case if it is written as contests write it, which needs none of the general parser.
