@@ -2,7 +2,7 @@ use num_rational::BigRational;
 
 use crate::oracle::dice::{Game, random_die, sum_of_dice};
 use crate::oracle::exact;
-use crate::support::{Project, Random, assert_chance, number, table, unrounded};
+use crate::support::{Project, Random, assert_chance, number, table, table_text, unrounded};
 
 pub const WINNERS: [&str; 4] = ["closest", "not_over", "not_over_or_lowest", "not_over_or_reroll"];
 pub const INDIFFERENT: [&str; 3] = ["lowest", "highest", "random"];
@@ -173,4 +173,20 @@ fn broken_rules_are_named() {
     ] {
         Project::empty().run(&format!("table dice {settings}")).exits(2).says(&[cause]);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn twenty_thousand_weights_on_every_row_fit_in_little_memory() {
+    // The table comes to 800 MB, of which only the end is kept.
+    let arguments = format!("table dice-roll 'weights={}3' --jobs 2 | tail -c 40", "1 ".repeat(19_999));
+    let end = Project::empty().run_after("ulimit -v 262144", &arguments).out;
+    assert!(end.ends_with("20000,0.0001499850015,1,0.0001499850015\n"), "{end}");
+}
+
+#[test]
+fn weights_take_the_locales_decimal_mark() {
+    let scenario = table_text("dice-roll", "columns = ['chance']\ngrid = { weights = '0.5 1.5' }");
+    let csv = Project::new(&format!("csv = {{ separator = ';', decimal = ',' }}\n{scenario}")).csv();
+    assert!(csv.ends_with("\n0,5 1,5;2;0,75\n"), "{csv}");
 }
