@@ -46,6 +46,7 @@ pub(super) fn nanoseconds_to_search(rules: &DiceRules, players_left: usize) -> f
     let is_sharply_pruned = rules.winner != Winner::Closest || is_one_die;
     let last_two = match rules.indifferent {
         Indifferent::Random => 5000.0 + 100.0 * outcomes,
+        _ if rules.winner == Winner::NotOverOrReroll => 3000.0,
         _ if is_sharply_pruned => 700.0,
         _ => 700.0 + 8.0 * outcomes,
     };
