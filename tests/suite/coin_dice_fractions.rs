@@ -1,5 +1,6 @@
 //! The coin's and the dice's exact fractions, from a scenario to its files.
 
+use calamine::Reader;
 use num_rational::BigRational;
 
 use crate::dice::{INDIFFERENT, WINNERS};
@@ -188,4 +189,25 @@ fn fractions_come_through_shards_unchanged() {
         assert!(whole.contains('/') && !whole.contains('.'), "{whole}");
         assert_eq!(project.read(&format!("merged/r/{model}.csv")), whole);
     }
+}
+
+#[test]
+fn a_fraction_reaches_every_file_and_is_expected_exactly() {
+    let scenario = |expected: &str| {
+        let show = "show = ['stones', { column = 'alice_wins', format = 'fraction' }, 'bob_wins']";
+        let expect = format!("[[table.expect]]\nvalues = {{ alice_wins = '{expected}' }}");
+        let keys = format!("formats = ['latex', 'markdown']\n{show}\ngrid = {{ stones = 3, p = 0.5, q = 0.5 }}\n{expect}");
+        Project::table("coin", &keys)
+    };
+    let project = scenario("14/27");
+    assert_eq!(project.csv(), "stones,alice_wins,bob_wins\n3,14/27,0.481481481481\n");
+    assert!(project.read("output/r/t.tex").contains("\\frac{14}{27}"));
+    assert!(project.read("output/r/t.md").contains("14/27"));
+    let page = project.read("output/r/index.html");
+    assert!(page.contains(">14<") && page.contains(">27<"), "{page}");
+    let mut workbook: calamine::Xlsx<_> = calamine::open_workbook(project.path("output/r/r.xlsx")).unwrap();
+    assert_eq!(workbook.worksheet_range("t").unwrap().get_value((1, 1)).unwrap(), "14/27");
+
+    // This is the same double as 14/27.
+    scenario("1400000000000000000001/2700000000000000000000").run("build").exits(1).says(&["14/27"]);
 }

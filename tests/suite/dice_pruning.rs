@@ -1,8 +1,10 @@
 //! Pruning, fixed picks and threads change no figure of a dice game.
 
 use std::collections::HashMap;
+use std::sync::Mutex;
 
 use num_traits::ToPrimitive;
+use oddsmith::internal::dice::{DiceGame, DiceRules, Indifferent, Roll, Winner};
 
 use crate::dice::{INDIFFERENT, WINNERS};
 use crate::oracle::dice_unpruned::Unpruned;
@@ -95,6 +97,16 @@ fn one_game_gives_the_same_bytes_on_any_number_of_threads() {
         assert!(alone.lines().count() > 8);
         assert_eq!(together, alone);
     }
+}
+
+#[test]
+fn a_large_game_reports_its_progress_in_small_steps_that_add_up() {
+    let roll = Roll::RandomDie(100);
+    let rules = DiceRules { roll, players: 4, winner: Winner::Closest, repeats: false, indifferent: Indifferent::Lowest };
+    let shares = Mutex::new(Vec::new());
+    DiceGame::new(rules).turn(&[], &|share| shares.lock().unwrap().push(share));
+    let shares = shares.into_inner().unwrap();
+    assert!(shares.iter().all(|&share| share < 0.02) && (shares.iter().sum::<f64>() - 1.0).abs() < 1e-9, "{shares:?}");
 }
 
 const LAST_BID: &str = "table dice dice=1 faces=3000 players=4 winner=not_over pick_1=1500 pick_2=1200 pick_3=1800";
