@@ -1,5 +1,7 @@
 //! Arbitrary text for every parser. Each must answer, and blame the input if it refuses.
 
+mod scenarios;
+
 use oddsmith::{Error, ErrorKind, Options};
 
 use crate::support::{Project, Random};
@@ -38,13 +40,15 @@ fn options() -> Options {
 struct Answers([usize; 2]);
 
 impl Answers {
+    /// Whether the error blames the input or a missed expectation, and says what to do.
+    fn is_fair(error: &Error) -> bool {
+        let text = error.to_string();
+        text.contains("help: ") && (error.kind() == ErrorKind::Input || text.contains("was expected to be"))
+    }
+
     fn add<T>(&mut self, result: Result<T, Error>) {
         if let Err(error) = &result {
-            let text = error.to_string();
-            assert!(
-                text.contains("help: ") && (error.kind() == ErrorKind::Input || text.contains("was expected to be")),
-                "{text}"
-            );
+            assert!(Self::is_fair(error), "{error}");
         }
         self.0[usize::from(result.is_err())] += 1;
     }
@@ -103,16 +107,6 @@ fn builds(project: &Project, file: &str, sound: &[u8], times: usize) {
 }
 
 #[test]
-fn scenario_files() {
-    let sound = "title = 'T'\ncsv = { decimal = ',' }\n[[table]]\nname = 't'\nmodel = 'dice'\ninvalid = 'blank'\nlabels = ['l']\ndecimals = 3\n\
-        cases = [{ l = 'a', weights = [1, 2, 1] }, { l = 'b', dice = 2, faces = 3 }]\nbaseline = { l = 'a' }\nsimulate = { trials = 20 }\n\
-        pivot = { across = 'player', value = 'win' }\n[table.grid]\nplayers = [1, { from = 2, to = 4 }]\n\
-        [[table.chart]]\nname = 'c'\nkind = 'bar'\nx = 'l'\ny = 'win'\nseries = 'player'\nwhere = { players = 2 }\nsize = [90, 60]\n\
-        [[table.expect]]\nwhere = { players = 1 }\nvalues = { win = 1.0 }\n";
-    builds(&Project::empty(), "scenarios/r.toml", sound.as_bytes(), 3000);
-}
-
-#[test]
 fn cases_files() {
     let project = Project::table("coin", "cases = 'c'\nlabels = ['l']\ncolumns = ['wish']");
     builds(
@@ -128,4 +122,16 @@ fn workbooks() {
     let mut workbook = rust_xlsxwriter::Workbook::new();
     workbook.add_worksheet().write_row(0, 0, ["stones", "p", "q"]).unwrap().write_row(1, 0, [3.0, 0.5, 0.5]).unwrap();
     builds(&Project::table("coin", "cases = 'c'"), "scenarios/c", &workbook.save_to_buffer().unwrap(), 600);
+}
+
+#[test]
+fn strategy_cards() {
+    let rows: String = ["9", "10-11", "12+", "A2-A7", "soft 19", "\"8,8\""]
+        .iter()
+        .map(|hand| format!("{hand},H,D,Dh,Ds,S,S,H,R,Rh,hit\n"))
+        .collect();
+    // The one point is invalid and left out, so the card is read but not played.
+    let keys = "invalid = 'skip'\ngrid = { strategy = 'card.csv', decks = 1, removed_2 = 5 }";
+    let card = format!("Hand,2,3,4,5,6,7,8,9,10,A\n{rows}");
+    builds(&Project::table("blackjack", keys), "scenarios/card.csv", card.as_bytes(), 600);
 }
