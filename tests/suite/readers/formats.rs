@@ -5,6 +5,38 @@ use parquet::record::Field;
 
 use crate::support::{Project, number, table, unrounded};
 
+const AWKWARD: &str = r"
+formats = ['markdown', 'latex']
+title = '5% of $1'
+labels = ['A_b']
+cases = [{ A_b = 'a|b *c*', stones = 2 }, { A_b = '[\input{x}] & #', stones = 3 }]
+grid = { p = 0.5, q = 0.5 }
+show = ['A_b', { column = 'alice_wins', format = 'fraction' }, { column = 'bob_wins', format = 'percent', decimals = 1 }]
+";
+
+fn written(rest: &str, file: &str) -> String {
+    let project = Project::table("coin", rest);
+    project.run("build").exits(0);
+    project.read(file).replace(env!("CARGO_PKG_VERSION"), "VERSION")
+}
+
+#[test]
+fn users_text_stays_text_in_markdown() {
+    insta::assert_snapshot!(written(AWKWARD, "output/r/t.md"), @"");
+}
+
+#[test]
+fn latex_escapes_text_and_sets_fractions() {
+    let latex = written(AWKWARD, "output/r/t.tex");
+    for line in [
+        r"\textbf{5\% of \$1}",
+        r"a\textbar{}b {*}c{*} & $\frac{4}{9}$ & 55.6\% \\",
+        r"{[}\textbackslash{}input\{x\}] \& \# & $\frac{14}{27}$ & 48.1\% \\",
+    ] {
+        assert!(latex.contains(line), "no {line} in {latex}");
+    }
+}
+
 #[test]
 fn the_table_command_writes_markdown_and_latex_with_every_row() {
     let markdown = table("coin p=0.5 q=0.5 stones=1..1200 --format markdown");

@@ -59,6 +59,21 @@ fn rules_given_as_codes_are_stated_as_they_are_and_not_as_their_defaults() {
 }
 
 #[test]
+fn split_by_gives_each_value_its_table_and_link_and_leaves_the_csv_whole() {
+    let project = Project::table(
+        "coin",
+        "columns = ['alice_wins']\nfractions = true\nsplit_by = 'stones'\ngrid = { p = [0.5, 1], stones = [1, 2], q = 0.5 }",
+    );
+    let page = page_of(&project);
+    assert_eq!(between(&page, "<h3>", "</h3>").into_iter().map(words).collect::<Vec<_>>(), ["1 stone", "2 stones"]);
+    assert!(page.contains("id=\"t-2-stones\"") && page.contains("href=\"#t-2-stones\""));
+    let rows = table_rows(&page);
+    assert_eq!([&rows[1], &rows[2], &rows[4]], ["1/2|2/3|", "1|1|", "1/2|4/9|"]);
+    assert!(page.contains("<span class=\"fraction\"><span>4</span><span class=\"unseen\">/</span><span>9</span>"));
+    assert_eq!(project.read("output/r/t.csv").lines().count(), 5);
+}
+
+#[test]
 fn a_strategy_card_has_three_blocks_with_the_csvs_actions_and_a_key() {
     let project = Project::table(
         "blackjack-strategy",
