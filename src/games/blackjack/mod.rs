@@ -51,4 +51,5 @@ pub use long_hands::{LongHand, LongHands};
 pub use rules::{Action, DoubleOn, EQUAL_WITHIN, Gains, Rules, Soft17, Surrender};
 pub use setup::{Policy, Setup};
 pub use strategy_card::{CardCode, CardRow, StrategyCard};
+pub(crate) use vectors::LEVEL;
 pub use vectors::{VECTORS_VARIABLE, vector_paths};
