@@ -9,9 +9,12 @@ pub mod coin;
 mod counts;
 pub mod dealer;
 pub mod dice;
+pub(crate) mod session;
+mod spread;
 mod stream;
 mod tally;
 
 pub use counts::counts_below;
+pub(crate) use spread::SpreadTally;
 pub use stream::{Seed, Stream};
 pub use tally::{Estimate, RatioTally, Tally};

@@ -2,16 +2,18 @@
 
 use super::actions::without_dust;
 use super::games::{Games, by_shoe};
+use super::outcomes_cost::std_dev_cost;
 use super::parameters::PlayerParameters;
 use super::player::Player;
 use crate::error::Fault;
 use crate::games::blackjack::GameSummary;
+use crate::games::outcomes;
 use crate::models::cache::Cache;
 use crate::models::declare::results;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::typed::{JobOf, TypedModel};
 use crate::play::cards::Pack;
-use crate::play::{self, RatioTally, Tally};
+use crate::play::{self, RatioTally, SpreadTally, Tally};
 
 results! {
     pub(crate) struct RoundFigures {
@@ -27,6 +29,8 @@ results! {
         hands_bust: f64 as Chance = "Hands bust",
         /// The mean number of hands played in a round.
         hands_per_round: f64 as Mean = "Hands per round",
+        /// The standard deviation of a round's net win, per first bet.
+        std_dev: Option<f64> as Mean = "Standard deviation".on_request(),
     }
 }
 
@@ -50,20 +54,24 @@ impl TypedModel for WholeRound {
         add(());
     }
 
-    fn cost(player: &Player, _: &Request<RoundFigures>) -> Cost {
-        player.cost()
+    fn cost(player: &Player, request: &Request<RoundFigures>) -> Cost {
+        let Cost { shared, own } = player.cost();
+        Cost { shared, own: if request.wants(RoundFigures::std_dev) { own + std_dev_cost(player) } else { own } }
     }
 
     fn draws_per_trial(_: &Player, _: &[()]) -> f64 {
         6.0
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<RoundFigures>, cache: &mut Cache) {
+    fn evaluate(jobs: &mut [JobOf<Self>], request: &Request<RoundFigures>, cache: &mut Cache) {
         let games = Games::of(cache);
         for job in by_shoe(jobs) {
             let game = games.game(&job.game);
             let GameSummary { house_edge, shares, hands_per_round } = game.summary();
             let [hands_won, hands_pushed, hands_lost, hands_bust] = shares;
+            let std_dev = request
+                .wants(RoundFigures::std_dev)
+                .then(|| outcomes::std_dev(&game, &job.progress.of(std_dev_cost(&job.game))));
             job.rows.only().set(RoundFigures {
                 house_edge: without_dust(house_edge),
                 hands_won,
@@ -71,6 +79,7 @@ impl TypedModel for WholeRound {
                 hands_lost,
                 hands_bust,
                 hands_per_round,
+                std_dev,
             });
         }
     }
@@ -79,9 +88,13 @@ impl TypedModel for WholeRound {
         let game = Games::of(cache).game(&job.game);
         let mut pack = Pack::new(&job.game.shoe, &[], trials.seed.stream(&[]));
         let (mut losses, mut hands, mut shares) = (Tally::default(), Tally::default(), [RatioTally::default(); 4]);
+        let mut spread = trials.wants(RoundFigures::std_dev).then(SpreadTally::default);
         for _ in 0..trials.count {
             let round = play::blackjack::round(&game, &mut pack);
             losses.add(-round.gain);
+            if let Some(spread) = &mut spread {
+                spread.add(round.gain);
+            }
             hands.add(round.hands_played().into());
             for (share, counted) in shares.iter_mut().zip(round.hands) {
                 share.add(counted, round.hands_played());
@@ -99,5 +112,9 @@ impl TypedModel for WholeRound {
             row.set_played_mean(column, share.estimate(), most_hands);
         }
         row.set_played_mean(RoundFigures::hands_per_round, hands.estimate(), most_hands - 1.0);
+        if let (Some(spread), Some(exact)) = (spread, row.result(RoundFigures::std_dev)) {
+            let farthest = most_won + row.result(RoundFigures::house_edge).map_or(most_lost, f64::abs);
+            row.set_played_mean(RoundFigures::std_dev, spread.estimate(), SpreadTally::span(farthest, exact));
+        }
     }
 }
