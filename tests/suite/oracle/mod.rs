@@ -7,6 +7,7 @@ pub mod dealer;
 pub mod dice;
 pub mod dice_unpruned;
 pub mod notation;
+pub mod outcomes;
 
 use num_rational::BigRational;
 

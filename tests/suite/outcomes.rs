@@ -1,1 +1,0 @@
-//! A round's net win, its spread, and a session's.
