@@ -7,6 +7,7 @@ mod costs;
 mod dice_games;
 mod farmer;
 mod measure;
+mod outcomes;
 mod plain_dice;
 mod races;
 mod released;
@@ -27,6 +28,9 @@ struct Arguments {
     /// A program around Eric Farmer's analyzer that answers as benches/speed/farmer.rs says
     #[arg(long, value_name = "PATH")]
     farmer: Option<PathBuf>,
+    /// Another around that analyzer, which answers as benches/speed/outcomes.rs says
+    #[arg(long, value_name = "PATH")]
+    farmer_outcomes: Option<PathBuf>,
     /// The compiled benches/peers/judge.cpp
     #[arg(long, value_name = "PATH")]
     judge: Option<PathBuf>,
@@ -45,14 +49,15 @@ struct Arguments {
 }
 
 fn main() {
-    let Arguments { only, farmer, judge, python, released, long, bench } = Arguments::parse();
+    let Arguments { only, farmer, farmer_outcomes, judge, python, released, long, bench } = Arguments::parse();
     // `cargo test --all-targets` runs this too, unoptimised.
     if !bench {
         return;
     }
     // Commands run in a folder of their own.
-    let programs = [farmer, judge, python, released].map(|path| path.map(|path| std::path::absolute(path).unwrap()));
-    let [farmer, judge, python, released] = programs.each_ref().map(Option::as_deref);
+    let programs = [farmer, farmer_outcomes, judge, python, released]
+        .map(|path| path.map(|path| std::path::absolute(path).unwrap()));
+    let [farmer, farmer_outcomes, judge, python, released] = programs.each_ref().map(Option::as_deref);
     let desk = Desk::new();
     let benchmarks: &[(&str, &dyn Fn())] = &[
         ("race-dealer", &|| races::dealer(&desk, farmer)),
@@ -60,6 +65,8 @@ fn main() {
         ("race-shoes", &|| sweeps::blackjack(&desk, farmer)),
         ("race-game", &|| races::game(&desk, farmer)),
         ("race-rules", &|| races::rules(&desk, farmer)),
+        ("race-outcomes", &|| outcomes::round(&desk, farmer_outcomes)),
+        ("scale-session", &|| outcomes::session(&desk)),
         ("race-dice", &|| races::dice(&desk)),
         ("race-coin", &|| races::coin(&desk, python)),
         ("race-judge", &|| races::judge(&desk, judge)),
