@@ -3,7 +3,6 @@
 use super::output::Output;
 use super::parameter::Parameter;
 use crate::error::Fault;
-use crate::value::spelling;
 
 pub(crate) struct Declaration {
     pub(crate) name: &'static str,
@@ -21,12 +20,6 @@ impl Declaration {
 
     pub(crate) fn key(&self, name: &str) -> Option<usize> {
         self.keys.iter().position(|key| key.name == name)
-    }
-
-    pub(crate) fn output(&self, typed: &str) -> Result<usize, Fault> {
-        let name = spelling::plain_name(typed);
-        let names = self.outputs.iter().map(|output| output.name);
-        names.clone().position(|known| known == name).ok_or_else(|| Fault::unknown("result column", typed, names))
     }
 
     /// Refuses a model that cannot give its results as exact fractions.

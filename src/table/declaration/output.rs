@@ -99,9 +99,4 @@ impl Unit {
     pub(crate) const fn is_numeric(self) -> bool {
         !matches!(self, Self::Word(_))
     }
-
-    /// Whether it reads well as a percentage.
-    pub(crate) const fn is_share(self) -> bool {
-        matches!(self, Self::Chance | Self::Gain)
-    }
 }
