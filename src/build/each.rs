@@ -31,7 +31,7 @@ pub(super) fn each_scenario(
         scenario.outline.warnings.iter().for_each(|warning| listener.warn(warning));
         act(&scenario, errors)
     };
-    let mut outcomes = Outcomes::default();
+    let mut counts = ScenarioCounts::default();
     for file in scenario::find_files(paths) {
         let (start, name) = (Instant::now(), file.as_ref().ok().map(|file| scenario::report_name(file)));
         let outcome =
@@ -40,22 +40,22 @@ pub(super) fn each_scenario(
         let shown = name.as_deref().unwrap_or_default();
         match outcome {
             Ok(Outcome::Done(summary)) => {
-                outcomes.done += 1;
+                counts.done += 1;
                 if !summary.is_empty() {
                     listener.say(&format!("{shown}: {verb} {summary} ({:.1} s)", start.elapsed().as_secs_f64()));
                 }
             }
             Ok(Outcome::Unchanged) => {
-                outcomes.unchanged += 1;
+                counts.unchanged += 1;
                 listener.say(&format!("{shown}: unchanged, so skipped"));
             }
             Err(error) => {
-                outcomes.failed.push(name);
+                counts.failed.push(name);
                 listener.fail(error);
             }
         }
     }
-    listener.say(&outcomes.in_words(verb));
+    listener.say(&counts.in_words(verb));
 }
 
 fn crashed(file: &Path, panic: &str) -> Error {
@@ -66,14 +66,14 @@ fn crashed(file: &Path, panic: &str) -> Error {
 }
 
 #[derive(Default)]
-struct Outcomes {
+struct ScenarioCounts {
     done: usize,
     unchanged: usize,
     /// A path that names no file has no report's name.
     failed: Vec<Option<String>>,
 }
 
-impl Outcomes {
+impl ScenarioCounts {
     fn in_words(&self, verb: &str) -> String {
         let mut words = format!("{} {verb}", self.done);
         if self.unchanged > 0 {

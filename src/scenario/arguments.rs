@@ -9,9 +9,9 @@ use super::file_formats::Defaults;
 use super::given::{Given, RangeSection};
 use super::limits::Limits;
 use super::load::Scenario;
+use super::placed::{Entries, Filled, Placed, PlacedText, TextOr, Whole};
 use super::sections::{PlacedTable, TableSection};
 use super::tables::Tables;
-use super::typed::{Entries, Filled, Placed, TextOr, Typed, Whole};
 use crate::error::{Diagnostic, Diagnostics, Fault, Result, Source, Span, quoted};
 use crate::models;
 use crate::value::spelling;
@@ -70,14 +70,14 @@ fn table_section(request: &TableRequest, errors: &mut Diagnostics) -> PlacedTabl
     let names = |places| {
         Some(Filled(words(places).map(|word| word.typed()).collect::<Vec<_>>())).filter(|names| !names.0.is_empty())
     };
-    let shown = |name: Typed| Placed::new(TextOr::Text(name.text), name.span);
+    let shown = |name: PlacedText| Placed::new(TextOr::Text(name.text), name.span);
 
     let model = words(model).next().expect("the model is the first word").typed();
     let grid = Entries(words(settings).filter_map(|word| errors.keep(setting(&word))).collect());
     let compute = Entries(words(compute).filter_map(|word| errors.keep(computed_column(&word))).collect());
     let name = models::find(&model.text).map_or("table", |model| model.declaration().name);
     let section = TableSection {
-        name: Some(Typed { text: name.to_owned(), span: model.span.clone() }),
+        name: Some(PlacedText { text: name.to_owned(), span: model.span.clone() }),
         grid: Some(Placed::new(grid, model.span.clone())),
         columns: names(columns),
         decimals: request.decimals.map(|decimals| Whole(decimals as u64)),
@@ -129,8 +129,8 @@ impl Argument<'_> {
         self.source.span(self.bytes.clone())
     }
 
-    fn typed(&self) -> Typed {
-        Typed { text: self.text().to_owned(), span: self.span() }
+    fn typed(&self) -> PlacedText {
+        PlacedText { text: self.text().to_owned(), span: self.span() }
     }
 
     fn split_once(&self, divider: &str) -> Option<(Self, Self)> {
@@ -147,16 +147,16 @@ impl Argument<'_> {
 }
 
 /// Reads `NAME=FORMULA`.
-fn computed_column(word: &Argument) -> Result<(Typed, Typed), Diagnostic> {
+fn computed_column(word: &Argument) -> Result<(PlacedText, PlacedText), Diagnostic> {
     // In `p>=0.5` the sign belongs to a formula that has no name.
     let is_name = |name: &Argument| !name.text().ends_with(['<', '>', '!']);
     let parts = word.split_once("=").filter(|(name, _)| is_name(name));
     let (name, formula) = parts.ok_or_else(|| word.refuse("is not NAME=FORMULA", "write, say, \"bob=1 - alice\""))?;
-    Ok((Typed { text: name.text().trim().to_owned(), span: name.span() }, formula.typed()))
+    Ok((PlacedText { text: name.text().trim().to_owned(), span: name.span() }, formula.typed()))
 }
 
 /// Reads `NAME=VALUES`.
-fn setting(word: &Argument) -> Result<(Typed, Placed<Given>), Diagnostic> {
+fn setting(word: &Argument) -> Result<(PlacedText, Placed<Given>), Diagnostic> {
     let (name, all_values) = word
         .split_once("=")
         .ok_or_else(|| word.refuse("is not NAME=VALUES", "write, say, decks=6,8 or stones=1..20"))?;

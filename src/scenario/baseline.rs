@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::axis::Axis;
 use super::columns::{Columns, FieldSource};
 use super::key_filter::KeyFilter;
-use super::typed::Typed;
+use super::placed::PlacedText;
 use crate::error::{Diagnostic, Diagnostics, Fault, quoted};
 use crate::table::Cell;
 use crate::value::Value;
@@ -19,11 +19,11 @@ pub(crate) struct Baseline {
 }
 
 /// The fields and values that name an entry of one axis, and the first value as it was typed.
-type SoughtEntry<'a> = (Vec<(usize, Value)>, &'a Typed);
+type SoughtEntry<'a> = (Vec<(usize, Value)>, &'a PlacedText);
 
 impl Baseline {
     pub(super) fn find(
-        pairs: &[(Typed, Typed)],
+        pairs: &[(PlacedText, PlacedText)],
         columns: &Columns,
         axes: &[Axis],
         filters: &[Option<KeyFilter>],
@@ -64,7 +64,7 @@ impl Baseline {
     }
 }
 
-fn no_row(typed: &Typed) -> Diagnostic {
+fn no_row(typed: &PlacedText) -> Diagnostic {
     let cause = format!("no row has the `baseline` value {}", quoted(&typed.text));
     Fault::new(cause, "name a value that the table has").at(&typed.span)
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::conditions::{conditions, distinct_fields, field_that};
 use super::given::Settings;
 use super::names::FileNames;
-use super::typed::{Filled, Placed, Typed, Whole};
+use super::placed::{Filled, Placed, PlacedText, Whole};
 use crate::error::{Diagnostics, Fault};
 use crate::rows::{Field, Schema};
 use crate::value::{Value, spelling};
@@ -20,21 +20,21 @@ type Side = Whole<50, 10_000>;
 #[serde(deny_unknown_fields, expecting = "a chart")]
 pub(crate) struct ChartSection {
     /// The chart is written as NAME.png.
-    name: Typed,
+    name: PlacedText,
     /// The kind of chart.
     // An `Option`, so that a wrong kind does not hide the chart's other faults.
     #[schemars(required)]
     kind: Option<ChartKind>,
     /// The column along the bottom.
-    x: Typed,
+    x: PlacedText,
     /// The columns to draw; for a heatmap, the column down the side.
-    y: Filled<Typed>,
+    y: Filled<PlacedText>,
     /// The column that colours a heatmap.
-    value: Option<Typed>,
+    value: Option<PlacedText>,
     /// A colour for each value of these columns.
-    series: Option<Placed<Filled<Typed>>>,
+    series: Option<Placed<Filled<PlacedText>>>,
     /// A small panel for each value of this column.
-    facet: Option<Typed>,
+    facet: Option<PlacedText>,
     /// Draws only the rows with these values.
     pub(super) r#where: Option<Settings>,
     /// The chart's title.
@@ -61,9 +61,9 @@ pub(crate) struct ChartSection {
 #[serde(deny_unknown_fields, expecting = "a reference line")]
 struct LineSection {
     /// Where the line crosses the x axis.
-    x: Option<Typed>,
+    x: Option<PlacedText>,
     /// Where the line crosses the y axis.
-    y: Option<Typed>,
+    y: Option<PlacedText>,
     /// The words beside the line.
     label: Option<String>,
 }

@@ -2,7 +2,7 @@
 
 use super::draft::GridItem;
 use super::given::Settings;
-use super::typed::Typed;
+use super::placed::PlacedText;
 use crate::error::{Diagnostics, Fault, quoted};
 use crate::rows::{Condition, Field, Schema};
 
@@ -24,7 +24,7 @@ pub(super) fn field_that(
 /// The fields that the list under `key` names, each of which it may name once.
 pub(super) fn distinct_fields(
     key: &str,
-    names: &[Typed],
+    names: &[PlacedText],
     find: impl Fn(&str) -> Result<usize, Fault>,
     errors: &mut Diagnostics,
 ) -> Vec<usize> {

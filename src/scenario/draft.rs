@@ -1,6 +1,6 @@
 //! A computation as it was typed, in a file or on the command line.
 
-pub(super) use super::typed::Typed;
+use super::placed::PlacedText;
 use crate::error::Span;
 use crate::models::Model;
 
@@ -20,13 +20,13 @@ pub(crate) struct Simulation {
 }
 
 pub(crate) enum GridItem {
-    One(Typed),
-    Range { from: Typed, to: Typed, step: Option<Typed>, span: Span },
+    One(PlacedText),
+    Range { from: PlacedText, to: PlacedText, step: Option<PlacedText>, span: Span },
 }
 
 /// A name, and the values given for it.
 pub(crate) struct GridEntry {
-    pub(crate) name: Typed,
+    pub(crate) name: PlacedText,
     pub(crate) items: Vec<GridItem>,
 }
 
@@ -39,8 +39,8 @@ pub(crate) struct ShoesDraft {
 
 pub(crate) enum CasesDraft {
     /// Each case's place, and its names and values.
-    Inline(Vec<(Span, Vec<(Typed, Typed)>)>),
-    File(Typed),
+    Inline(Vec<(Span, Vec<(PlacedText, PlacedText)>)>),
+    File(PlacedText),
 }
 
 pub(crate) struct Draft {
@@ -49,15 +49,15 @@ pub(crate) struct Draft {
     pub(crate) model: &'static dyn Model,
     pub(crate) grid: Vec<GridEntry>,
     pub(crate) cases: Option<(CasesDraft, Span)>,
-    pub(crate) labels: Vec<Typed>,
-    pub(crate) numbers: Vec<Typed>,
-    pub(crate) sheet: Option<Typed>,
-    pub(crate) encoding: Option<Typed>,
+    pub(crate) labels: Vec<PlacedText>,
+    pub(crate) numbers: Vec<PlacedText>,
+    pub(crate) sheet: Option<PlacedText>,
+    pub(crate) encoding: Option<PlacedText>,
     /// Each column and value that a `baseline` or a `where` names.
     pub(crate) named_values: Vec<(String, String)>,
-    pub(crate) rename: Vec<(Typed, Typed)>,
+    pub(crate) rename: Vec<(PlacedText, PlacedText)>,
     pub(crate) shoes: Option<ShoesDraft>,
-    pub(crate) baseline: Option<Vec<(Typed, Typed)>>,
+    pub(crate) baseline: Option<Vec<(PlacedText, PlacedText)>>,
     pub(crate) invalid: Invalid,
     pub(crate) simulation: Option<Simulation>,
     /// Part of it could not be read, so what seems missing may not be.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::conditions::conditions;
 use super::given::Settings;
-use super::typed::{Placed, Typed};
+use super::placed::{Placed, PlacedText};
 use crate::error::{Diagnostics, Fault};
 use crate::rows::{NumberFormat, Schema};
 use crate::value::Number;
@@ -23,7 +23,7 @@ pub(crate) struct ExpectSection {
     /// What those rows must hold.
     values: Placed<Settings>,
     /// How far a number may be off. Default one unit of its last digit.
-    within: Option<Typed>,
+    within: Option<PlacedText>,
     /// Where the figures come from.
     source: Option<String>,
 }
@@ -37,7 +37,7 @@ pub(super) fn read(expect: &Placed<ExpectSection>, schema: &Schema, errors: &mut
         errors.push(fault.at(&expect.span));
     }
     let pairs = section.values.value.pairs(errors);
-    let expected = |(name, typed): (Typed, Typed)| {
+    let expected = |(name, typed): (PlacedText, PlacedText)| {
         let field = errors.keep(name.read(|name| schema.find(name)))?;
         let value = errors.keep(typed.read(|text| schema[field].read(text)))?;
         let is_written_as_fraction = schema[field].style.format == NumberFormat::Fraction;

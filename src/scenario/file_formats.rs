@@ -1,7 +1,7 @@
 //! Reads the keys that a file may set for all its tables: `csv` and `formats`.
 
+use super::placed::{Placed, PlacedText};
 use super::sections::CsvSection;
-use super::typed::{Placed, Typed};
 use crate::error::{Diagnostics, Fault};
 use crate::report::formats;
 use crate::view::CsvStyle;
@@ -13,7 +13,7 @@ pub(super) struct Defaults {
     pub(super) formats: Vec<&'static str>,
 }
 
-pub(super) fn format_names(names: &[Typed], errors: &mut Diagnostics) -> Vec<&'static str> {
+pub(super) fn format_names(names: &[PlacedText], errors: &mut Diagnostics) -> Vec<&'static str> {
     let mut found: Vec<_> = names.iter().filter_map(|name| errors.keep(name.read(formats::find_extra))).collect();
     found.sort_unstable();
     found.dedup();

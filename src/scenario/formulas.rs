@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::conditions::distinct_fields;
-use super::typed::{Entries, Placed, Typed};
+use super::placed::{Entries, Placed, PlacedText};
 use crate::error::{Diagnostics, Fault, quoted};
 use crate::rows::{Field, Role, Schema};
 use crate::shape::{Computed, Formula, Groups, Summary, read_formula};
@@ -16,14 +16,14 @@ use crate::view::View;
 pub(crate) struct SummarySection {
     /// There is one row for each value of these columns. Default one row in all.
     #[serde(default)]
-    by: Vec<Typed>,
+    by: Vec<PlacedText>,
     /// Each new column, and its formula over aggregates such as mean(x).
     #[serde(default)]
-    values: Entries<Typed>,
+    values: Entries<PlacedText>,
 }
 
 /// Adds the computed columns. False if one has an error, since what names it could only fail too.
-pub(super) fn add_computed(entries: &Entries<Typed>, view: &mut View, errors: &mut Diagnostics) -> bool {
+pub(super) fn add_computed(entries: &Entries<PlacedText>, view: &mut View, errors: &mut Diagnostics) -> bool {
     let mut faulty = FaultyColumns::default();
     for (name, typed) in &entries.0 {
         let Some(formula) = faulty.read(name, typed, &view.schema, None, errors) else { continue };
@@ -39,7 +39,7 @@ pub(super) fn add_computed(entries: &Entries<Typed>, view: &mut View, errors: &m
     faulty.names.is_empty()
 }
 
-pub(super) fn filter(typed: &Typed, schema: &Schema, errors: &mut Diagnostics) -> Option<Formula> {
+pub(super) fn filter(typed: &PlacedText, schema: &Schema, errors: &mut Diagnostics) -> Option<Formula> {
     let formula = errors.keep(read_formula(&typed.text, &typed.span, schema, None))?;
     errors.keep(typed.read(|_| formula.check_is_condition())).map(|()| formula)
 }
@@ -85,8 +85,8 @@ impl FaultyColumns {
     /// Reads a column's formula. One that may name a faulty column gets no error of its own.
     fn read(
         &mut self,
-        name: &Typed,
-        typed: &Typed,
+        name: &PlacedText,
+        typed: &PlacedText,
         rows: &Schema,
         groups: Option<Groups>,
         errors: &mut Diagnostics,
@@ -104,7 +104,7 @@ impl FaultyColumns {
     }
 }
 
-fn add_field(name: &Typed, formula: Formula, schema: &mut Schema, errors: &mut Diagnostics) -> Computed {
+fn add_field(name: &PlacedText, formula: Formula, schema: &mut Schema, errors: &mut Diagnostics) -> Computed {
     if spelling::trimmed(&name.text).is_empty() || schema.find(&name.text).is_ok() {
         let cause = format!("the name {} is empty, or is that of another column", quoted(&name.text));
         let fix = "give the new column a name of its own; `show` can give it any heading";

@@ -7,7 +7,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::draft::GridItem;
-use super::typed::{Entries, Placed, Typed};
+use super::placed::{Entries, Placed, PlacedText};
 use crate::error::{Diagnostic, Diagnostics, Fault};
 use crate::value::spelling;
 
@@ -21,11 +21,11 @@ pub(crate) enum Given {
 #[serde(deny_unknown_fields)]
 pub(crate) struct RangeSection {
     /// The first value.
-    pub(super) from: Typed,
+    pub(super) from: PlacedText,
     /// The last value, which the steps must reach.
-    pub(super) to: Typed,
+    pub(super) to: PlacedText,
     /// Default 1.
-    pub(super) step: Option<Typed>,
+    pub(super) step: Option<PlacedText>,
 }
 
 impl<'de> Deserialize<'de> for Given {
@@ -59,18 +59,18 @@ impl<'de> Visitor<'de> for GivenVisitor {
 
 impl Placed<Given> {
     /// One value of the parameter `name`. For weights, that may be a list of numbers.
-    fn one_value(&self, name: &Typed) -> Result<Typed, Diagnostic> {
+    fn one_value(&self, name: &PlacedText) -> Result<PlacedText, Diagnostic> {
         let text = match &self.value {
             Given::One(text) => Some(text.clone()),
             Given::List(items) if spelling::plain_name(&name.text) == "weights" => joined_weights(items),
             _ => None,
         };
         let refusal = || Fault::new("expected one value, but found several", "write one value here").at(&self.span);
-        text.map(|text| Typed { text, span: self.span.clone() }).ok_or_else(refusal)
+        text.map(|text| PlacedText { text, span: self.span.clone() }).ok_or_else(refusal)
     }
 
     /// The values of the parameter `name`: one, or a list, each of which may be a range.
-    pub(super) fn items(&self, name: &Typed, errors: &mut Diagnostics) -> Vec<GridItem> {
+    pub(super) fn items(&self, name: &PlacedText, errors: &mut Diagnostics) -> Vec<GridItem> {
         let items = match (self.one_value(name), &self.value) {
             (Ok(value), _) => return vec![GridItem::One(value)],
             (_, Given::List(items)) => &items[..],
@@ -107,7 +107,7 @@ pub(crate) type Settings = Entries<Placed<Given>>;
 
 impl Settings {
     /// Each name with its one value.
-    pub(super) fn pairs(&self, errors: &mut Diagnostics) -> Vec<(Typed, Typed)> {
+    pub(super) fn pairs(&self, errors: &mut Diagnostics) -> Vec<(PlacedText, PlacedText)> {
         self.0.iter().filter_map(|(name, given)| Some((name.clone(), errors.keep(given.one_value(name))?))).collect()
     }
 }

@@ -5,8 +5,8 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::draft::GridItem;
 use super::limits::Limits;
+use super::placed::PlacedText;
 use super::progression::Progression;
-use super::typed::Typed;
 use crate::error::{Diagnostic, Diagnostics, Fault, Span, quoted, with_commas};
 use crate::table::{Domain, Origin, Parameter};
 use crate::value::{Number, Value, spelling};
@@ -145,8 +145,8 @@ impl GridValues {
 
 fn range(
     parameter: &Parameter,
-    ends: [&Typed; 2],
-    step: Option<&Typed>,
+    ends: [&PlacedText; 2],
+    step: Option<&PlacedText>,
     span: &Span,
     limits: Limits,
 ) -> Result<Vec<ValueOrRange>, Diagnostic> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::typed::Typed;
+use super::placed::PlacedText;
 use crate::error::{Diagnostics, Fault, quoted};
 
 const LONGEST_NAME: usize = 200;
@@ -13,8 +13,8 @@ pub(super) struct FileNames(HashSet<String>);
 
 impl FileNames {
     /// Checks that `NAME.EXTENSION` is safe as a file's name, and that no other file has it.
-    pub(super) fn claim(&mut self, name: &Typed, extension: &str, errors: &mut Diagnostics) {
-        let Typed { text: name, span } = name;
+    pub(super) fn claim(&mut self, name: &PlacedText, extension: &str, errors: &mut Diagnostics) {
+        let PlacedText { text: name, span } = name;
         let is_allowed = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
         if !(1..=LONGEST_NAME).contains(&name.len()) || name.starts_with('.') || !name.chars().all(is_allowed) {
             let fix = format!("use 1 to {LONGEST_NAME} letters, digits, -, _ and ., and do not start with a dot");

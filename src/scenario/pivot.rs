@@ -1,8 +1,8 @@
 //! Reads a table's `pivot`, and settles the order of its rows and columns.
 
 use super::conditions::{distinct_fields, field_that};
+use super::placed::Placed;
 use super::sections::PivotSection;
-use super::typed::Placed;
 use crate::error::{Diagnostics, Fault};
 use crate::rows::{Field, Role, Schema};
 use crate::shape::Pivot;

@@ -2,8 +2,8 @@
 
 use super::draft::{CasesDraft, Draft, GridEntry, GridItem, Invalid, ShoesDraft, Simulation};
 use super::given::Settings;
+use super::placed::{Filled, Placed, PlacedText, TextOr};
 use super::sections::{PlacedTable, ShoesSection, TableSection};
-use super::typed::{Filled, Placed, TextOr, Typed};
 use crate::error::{Diagnostics, Fault, Span};
 use crate::models::Model;
 use crate::value::spelling;
@@ -34,13 +34,13 @@ pub(super) fn keys_given(section: &TableSection) -> impl Iterator<Item = (&'stat
 
 /// `later` are the tables after this one, some of which may be made from it.
 pub(super) fn draft(
-    name: &Typed,
+    name: &PlacedText,
     section: &TableSection,
     later: &[PlacedTable],
     model: &'static dyn Model,
     errors: &mut Diagnostics,
 ) -> Draft {
-    let names = |key: &Option<Placed<Vec<Typed>>>| key.as_ref().map_or(Vec::new(), |names| names.value.clone());
+    let names = |key: &Option<Placed<Vec<PlacedText>>>| key.as_ref().map_or(Vec::new(), |names| names.value.clone());
     let grid = section.grid.iter().flat_map(|grid| &grid.value.0);
     let draft = Draft {
         grid: grid.map(|(name, given)| GridEntry { items: given.items(name, errors), name: name.clone() }).collect(),
@@ -71,7 +71,7 @@ pub(super) fn draft(
 
 fn cases_draft(cases: &Placed<TextOr<Filled<Placed<Settings>>>>, errors: &mut Diagnostics) -> CasesDraft {
     match &cases.value {
-        TextOr::Text(path) => CasesDraft::File(Typed { text: path.clone(), span: cases.span.clone() }),
+        TextOr::Text(path) => CasesDraft::File(PlacedText { text: path.clone(), span: cases.span.clone() }),
         TextOr::Other(Filled(cases)) => {
             CasesDraft::Inline(cases.iter().map(|case| (case.span.clone(), case.value.pairs(errors))).collect())
         }
@@ -88,7 +88,7 @@ fn shoes_draft(shoes: &Placed<ShoesSection>, errors: &mut Diagnostics) -> ShoesD
     ShoesDraft { removed: removed.0, sample: sample.map(|count| (count.0, seed)), span: shoes.span.clone() }
 }
 
-fn baseline_pairs(baseline: &Placed<Settings>, errors: &mut Diagnostics) -> Vec<(Typed, Typed)> {
+fn baseline_pairs(baseline: &Placed<Settings>, errors: &mut Diagnostics) -> Vec<(PlacedText, PlacedText)> {
     if baseline.value.0.is_empty() && baseline.is_whole {
         errors
             .push(Fault::new("`baseline` names no column", "write, say, baseline = { decks = 1 }").at(&baseline.span));
@@ -97,7 +97,7 @@ fn baseline_pairs(baseline: &Placed<Settings>, errors: &mut Diagnostics) -> Vec<
 }
 
 /// Each column and value that a `baseline` or a `where` names, here or in a table made from this one.
-fn named_values(name: &Typed, section: &TableSection, later: &[PlacedTable]) -> Vec<(String, String)> {
+fn named_values(name: &PlacedText, section: &TableSection, later: &[PlacedTable]) -> Vec<(String, String)> {
     let (mut names, mut family) = (vec![spelling::plain_name(&name.text)], vec![section]);
     for table in later.iter().map(|table| &*table.value) {
         if table.from.as_ref().is_some_and(|from| names.contains(&spelling::plain_name(&from.text))) {

@@ -8,7 +8,7 @@ use super::draft::Invalid;
 use super::expectation::ExpectSection;
 use super::formulas::SummarySection;
 use super::given::Settings;
-use super::typed::{Entries, Filled, Placed, TextOr, Typed, Whole};
+use super::placed::{Entries, Filled, Placed, PlacedText, TextOr, Whole};
 use crate::rows::{NumberFormat, NumberStyle};
 
 pub(crate) type Decimals = Whole<0, { NumberStyle::MOST_DECIMALS as u64 }>;
@@ -29,7 +29,7 @@ pub(crate) struct FileSection {
     /// The locale of every table's CSV.
     pub(super) csv: Option<Placed<CsvSection>>,
     /// More formats for every table: markdown, latex, parquet, svg.
-    pub(super) formats: Option<Vec<Typed>>,
+    pub(super) formats: Option<Vec<PlacedText>>,
     /// The report's tables.
     pub(super) table: Filled<PlacedTable>,
 }
@@ -38,11 +38,11 @@ pub(crate) struct FileSection {
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub(crate) struct TableSection {
     /// The table is written as NAME.csv.
-    pub(super) name: Option<Typed>,
+    pub(super) name: Option<PlacedText>,
     /// The game, and what to work out.
-    pub(super) model: Option<Typed>,
+    pub(super) model: Option<PlacedText>,
     /// In place of a model: an earlier table of this file, whose rows this one starts from.
-    pub(super) from: Option<Typed>,
+    pub(super) from: Option<PlacedText>,
     /// The table's title.
     pub(super) title: Option<String>,
     /// What the table is about, in Markdown.
@@ -53,15 +53,15 @@ pub(crate) struct TableSection {
     /// Listed points, or the path of a sheet of them.
     pub(super) cases: Option<Placed<TextOr<Filled<Placed<Settings>>>>>,
     /// Columns of cases that pass through as text.
-    pub(super) labels: Option<Placed<Vec<Typed>>>,
+    pub(super) labels: Option<Placed<Vec<PlacedText>>>,
     /// Columns of cases that pass through as numbers.
-    pub(super) numbers: Option<Placed<Vec<Typed>>>,
+    pub(super) numbers: Option<Placed<Vec<PlacedText>>>,
     /// A cases file's own headers, and the names that they stand for.
-    pub(super) rename: Option<Placed<Entries<Typed>>>,
+    pub(super) rename: Option<Placed<Entries<PlacedText>>>,
     /// The sheet of a workbook that holds the cases.
-    pub(super) sheet: Option<Typed>,
+    pub(super) sheet: Option<PlacedText>,
     /// The encoding of a cases file, such as windows-1251.
-    pub(super) encoding: Option<Typed>,
+    pub(super) encoding: Option<PlacedText>,
     /// Every shoe with so many cards out, or a sample of them.
     pub(super) shoes: Option<Placed<ShoesSection>>,
     /// Adds each result's change from the row with these values.
@@ -72,18 +72,18 @@ pub(crate) struct TableSection {
     pub(super) simulate: Option<Placed<SimulateSection>>,
 
     /// New columns, each from a formula. A later one may use an earlier one.
-    pub(super) compute: Option<Placed<Entries<Typed>>>,
+    pub(super) compute: Option<Placed<Entries<PlacedText>>>,
     /// A formula. The rows where it is true are kept.
-    pub(super) filter: Option<Typed>,
+    pub(super) filter: Option<PlacedText>,
     /// Sums up the rows, in all or in groups.
     pub(super) summary: Option<Placed<SummarySection>>,
     /// The columns to sort by. A - before a name reverses it.
-    pub(super) sort: Option<Filled<Typed>>,
+    pub(super) sort: Option<Filled<PlacedText>>,
     /// Keeps the first so many rows.
     pub(super) limit: Option<Whole<0, { u64::MAX }>>,
 
     /// The results to write, in order. Default all but those on request.
-    pub(super) columns: Option<Filled<Typed>>,
+    pub(super) columns: Option<Filled<PlacedText>>,
     /// The columns to write, in order, each with a heading and a format if need be.
     pub(super) show: Option<Filled<Placed<TextOr<ShowSection>>>>,
     /// Decimals in results. Default 12 significant digits.
@@ -95,11 +95,11 @@ pub(crate) struct TableSection {
     /// Writes one column wide.
     pub(super) pivot: Option<Placed<PivotSection>>,
     /// Readers get one table for each value of these columns.
-    pub(super) split_by: Option<Filled<Typed>>,
+    pub(super) split_by: Option<Filled<PlacedText>>,
     /// With false, the table writes nothing, and only serves other tables and its expectations.
     pub(super) publish: Option<bool>,
     /// More formats for this table: markdown, latex, parquet, svg.
-    pub(super) formats: Option<Vec<Typed>>,
+    pub(super) formats: Option<Vec<PlacedText>>,
     /// The locale of this table's CSV.
     pub(super) csv: Option<Placed<CsvSection>>,
     /// The table's charts.
@@ -140,9 +140,9 @@ pub(crate) struct SimulateSection {
 #[serde(deny_unknown_fields, expecting = "an entry of `show`")]
 pub(crate) struct ShowSection {
     /// The column to write.
-    pub(super) column: Typed,
+    pub(super) column: PlacedText,
     /// Its header in every file.
-    pub(super) heading: Option<Typed>,
+    pub(super) heading: Option<PlacedText>,
     /// How its numbers are written, whatever the table says.
     pub(super) format: Option<Placed<NumberFormat>>,
     /// Its decimals.
@@ -153,9 +153,9 @@ pub(crate) struct ShowSection {
 #[serde(deny_unknown_fields, expecting = "`pivot`")]
 pub(crate) struct PivotSection {
     /// The columns whose values become the headers.
-    pub(super) across: Filled<Typed>,
+    pub(super) across: Filled<PlacedText>,
     /// The column in the cells.
-    pub(super) value: Typed,
+    pub(super) value: PlacedText,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,15 +1,20 @@
 //! Reads which columns a table writes, and how: `columns`, `show`, `decimals`, `percent` and `fractions`.
 
 use super::conditions::distinct_fields;
+use super::placed::{Placed, PlacedText, TextOr};
 use super::sections::{ShowSection, TableSection};
-use super::typed::{Placed, TextOr, Typed};
 use crate::error::{Diagnostic, Diagnostics, Fault, quoted};
 use crate::rows::{Field, Figure, Kind, Measure, NumberFormat, NumberStyle, Role, Schema};
 use crate::table::Declaration;
 use crate::value::spelling;
 
 /// Narrows the results among the written fields to those that `columns` names.
-pub(super) fn choose_results(names: &[Typed], schema: &Schema, written: &mut Vec<usize>, errors: &mut Diagnostics) {
+pub(super) fn choose_results(
+    names: &[PlacedText],
+    schema: &Schema,
+    written: &mut Vec<usize>,
+    errors: &mut Diagnostics,
+) {
     let results = schema.those(|field| matches!(field.role, Role::Result(_, Figure::Exact)) && !field.is_hidden);
     let find = |typed: &str| {
         let found = results.clone().find(|&field| schema[field].name == spelling::plain_name(typed));
@@ -69,7 +74,7 @@ pub(super) fn shown_fields(
     errors: &mut Diagnostics,
 ) -> Vec<usize> {
     let name_of = |entry: &Placed<TextOr<ShowSection>>| match &entry.value {
-        TextOr::Text(name) => Typed { text: name.clone(), span: entry.span.clone() },
+        TextOr::Text(name) => PlacedText { text: name.clone(), span: entry.span.clone() },
         TextOr::Other(section) => section.column.clone(),
     };
     let mut shown: Vec<usize> = Vec::new();

@@ -2,8 +2,8 @@
 
 use super::conditions::distinct_fields;
 use super::formulas;
+use super::placed::PlacedText;
 use super::sections::TableSection;
-use super::typed::Typed;
 use crate::error::Diagnostics;
 use crate::rows::Schema;
 use crate::shape::SortKey;
@@ -33,7 +33,7 @@ pub(super) fn add(section: &TableSection, view: &mut View, errors: &mut Diagnost
     Some(())
 }
 
-fn sort_keys(names: &[Typed], schema: &Schema, errors: &mut Diagnostics) -> Vec<SortKey> {
+fn sort_keys(names: &[PlacedText], schema: &Schema, errors: &mut Diagnostics) -> Vec<SortKey> {
     // A label's own name may start with a dash.
     let reversed = |typed: &'_ str| {
         let is_whole_name = schema.fields.iter().any(|field| field.name == typed);
@@ -41,6 +41,6 @@ fn sort_keys(names: &[Typed], schema: &Schema, errors: &mut Diagnostics) -> Vec<
     };
     let find = |typed: &str| schema.find(reversed(typed).as_deref().unwrap_or(typed));
     let fields = distinct_fields("sort", names, find, errors);
-    let key = |(field, name): (usize, &Typed)| SortKey { field, is_reversed: reversed(&name.text).is_some() };
+    let key = |(field, name): (usize, &PlacedText)| SortKey { field, is_reversed: reversed(&name.text).is_some() };
     fields.into_iter().zip(names).map(key).collect()
 }

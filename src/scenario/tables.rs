@@ -6,8 +6,8 @@ use super::conditions::distinct_fields;
 use super::context::Context;
 use super::file_formats::{Defaults, csv_style, format_names};
 use super::names::FileNames;
+use super::placed::PlacedText;
 use super::sections::{PlacedTable, TableSection};
-use super::typed::Typed;
 use super::{chart, expectation, pivot, points, show, steps};
 use crate::error::{Diagnostics, Fault, quoted};
 use crate::models;
@@ -74,7 +74,7 @@ impl Tables {
         errors: &mut Diagnostics,
     ) -> Option<View> {
         let section = &table.value;
-        let unnamed = Typed { text: String::new(), span: table.span.clone() };
+        let unnamed = PlacedText { text: String::new(), span: table.span.clone() };
         match &section.name {
             Some(name) => self.files.claim(name, "csv", errors),
             None if table.is_whole => errors.push(
@@ -121,7 +121,7 @@ impl Tables {
 
     fn start_from_model(
         &mut self,
-        name: &Typed,
+        name: &PlacedText,
         table: &PlacedTable,
         later: &[PlacedTable],
         context: &mut Context,
@@ -150,7 +150,7 @@ impl Tables {
         Some(start)
     }
 
-    fn start_from_view(&self, from: &Typed, section: &TableSection, errors: &mut Diagnostics) -> Option<Start> {
+    fn start_from_view(&self, from: &PlacedText, section: &TableSection, errors: &mut Diagnostics) -> Option<Start> {
         for (key, span) in points::keys_given(section) {
             let cause = format!("a table with `from` takes its rows as they are, so it cannot have `{key}`");
             errors.push(Fault::new(cause, format!("set `{key}` in the table that computes the rows")).at(span));

@@ -196,7 +196,8 @@ fn a_fraction_reaches_every_file_and_is_expected_exactly() {
     let scenario = |expected: &str| {
         let show = "show = ['stones', { column = 'alice_wins', format = 'fraction' }, 'bob_wins']";
         let expect = format!("[[table.expect]]\nvalues = {{ alice_wins = '{expected}' }}");
-        let keys = format!("formats = ['latex', 'markdown']\n{show}\ngrid = {{ stones = 3, p = 0.5, q = 0.5 }}\n{expect}");
+        let keys =
+            format!("formats = ['latex', 'markdown']\n{show}\ngrid = {{ stones = 3, p = 0.5, q = 0.5 }}\n{expect}");
         Project::table("coin", &keys)
     };
     let project = scenario("14/27");

@@ -102,7 +102,8 @@ fn one_game_gives_the_same_bytes_on_any_number_of_threads() {
 #[test]
 fn a_large_game_reports_its_progress_in_small_steps_that_add_up() {
     let roll = Roll::RandomDie(100);
-    let rules = DiceRules { roll, players: 4, winner: Winner::Closest, repeats: false, indifferent: Indifferent::Lowest };
+    let rules =
+        DiceRules { roll, players: 4, winner: Winner::Closest, repeats: false, indifferent: Indifferent::Lowest };
     let shares = Mutex::new(Vec::new());
     DiceGame::new(rules).turn(&[], &|share| shares.lock().unwrap().push(share));
     let shares = shares.into_inner().unwrap();

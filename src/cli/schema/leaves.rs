@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::lenience::AS_IT_IS;
-use crate::scenario::{Filled, Given, OpenTable, Placed, TextOr, Typed, Whole};
+use crate::scenario::{Filled, Given, OpenTable, Placed, PlacedText, TextOr, Whole};
 
 /// Implements `JsonSchema` for a type that is always written out in place.
 macro_rules! described_as {
@@ -26,7 +26,7 @@ macro_rules! described_as {
     };
 }
 
-described_as!([] Typed, |_| json_schema!({ "type": "string" }));
+described_as!([] PlacedText, |_| json_schema!({ "type": "string" }));
 described_as!([] Given, |_| json_schema!({}));
 described_as!([T: JsonSchema] Placed<T>, |generator| generator.subschema_for::<T>());
 described_as!([T: JsonSchema] OpenTable<T>, |generator| {

@@ -11,12 +11,12 @@ use crate::value::spelling::trimmed;
 
 /// A cell of the sheet.
 #[derive(Clone, Copy)]
-pub(super) struct Spot<'a> {
+pub(super) struct CellInSheet<'a> {
     pub(super) row: &'a SheetRow,
     pub(super) position: usize,
 }
 
-impl<'a> Spot<'a> {
+impl<'a> CellInSheet<'a> {
     pub(super) fn cell(self) -> SheetCell<'a> {
         self.row.cell(self.position)
     }
@@ -40,8 +40,8 @@ impl<'a> Spot<'a> {
 
 struct HandRow<'a> {
     /// Where the hand is first named.
-    named_at: Spot<'a>,
-    codes: [Option<(CardCode, Spot<'a>)>; RANKS],
+    named_at: CellInSheet<'a>,
+    codes: [Option<(CardCode, CellInSheet<'a>)>; RANKS],
 }
 
 #[derive(Default)]
@@ -52,31 +52,31 @@ pub(super) struct CardCells<'a> {
 }
 
 impl<'a> CardCells<'a> {
-    pub(super) fn refuse(&mut self, fault: Fault, spot: Spot) {
+    pub(super) fn refuse(&mut self, fault: Fault, cell: CellInSheet) {
         self.has_fault = true;
         if !self.faults.is_full() {
-            self.faults.add(fault, spot.row.line, || spot.span());
+            self.faults.add(fault, cell.row.line, || cell.span());
         }
     }
 
-    /// `hand` names the `rows`, and `code` stands at `spot`.
+    /// `hand` names the `rows`, and `code` stands at `cell`.
     pub(super) fn add(
         &mut self,
-        (rows, hand): (&[CardRow], Spot<'a>),
+        (rows, hand): (&[CardRow], CellInSheet<'a>),
         upcard: Rank,
         code: WrittenCode,
-        spot: Spot<'a>,
+        cell: CellInSheet<'a>,
     ) {
         for &row in rows {
             let code = code.in_row(row);
             let own = self.rows.entry(row).or_insert(HandRow { named_at: hand, codes: [None; RANKS] });
-            let (first_code, first_spot) = *own.codes[upcard].get_or_insert((code, spot));
+            let (first_code, first_cell) = *own.codes[upcard].get_or_insert((code, cell));
             let fault = if code.splits() && !matches!(row, CardRow::Pair(_)) {
                 let fix = "name the row as a pair, such as 8,8 or pair 8, or give it another code";
                 Fault::new(format!("{} is no pair, and cannot be split", row_name(row)), fix)
             } else if first_code != code {
                 let (hand, upcard) = (row_name(row), rank_name(upcard));
-                let (first, line) = (first_spot.text(), first_spot.row.line);
+                let (first, line) = (first_cell.text(), first_cell.row.line);
                 Fault::new(
                     format!("{hand} against {upcard} has two codes: this one, and `{first}` on line {line}"),
                     "keep one card in the file, and name soft hands as A,7 or soft 18; \
@@ -85,12 +85,12 @@ impl<'a> CardCells<'a> {
             } else {
                 continue;
             };
-            return self.refuse(fault, spot);
+            return self.refuse(fault, cell);
         }
     }
 
     /// `header` is where to point when a whole kind of hand is missing.
-    pub(super) fn finish(mut self, header: Spot) -> Result<StrategyCard> {
+    pub(super) fn finish(mut self, header: CellInSheet) -> Result<StrategyCard> {
         // A cell that could not be read would be reported again as a gap.
         if !self.has_fault {
             self.refuse_missing_upcards();
@@ -113,7 +113,7 @@ impl<'a> CardCells<'a> {
         }
     }
 
-    fn refuse_missing_totals(&mut self, kind: fn(u8) -> CardRow, word: &str, header: Spot) {
+    fn refuse_missing_totals(&mut self, kind: fn(u8) -> CardRow, word: &str, header: CellInSheet) {
         let given: Vec<u8> = (4..=21).filter(|&total| self.rows.contains_key(&kind(total))).collect();
         if given.is_empty() {
             let fix = format!("add them, with names such as {word} 17");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::entries::{CardCells, Spot};
+use super::entries::{CardCells, CellInSheet};
 use super::hands::{self, CardPart};
 use crate::error::{Fault, Result, quoted};
 use crate::games::blackjack::{CardRow, Rank, StrategyCard};
@@ -15,8 +15,8 @@ const LEAST_UPCARDS: usize = 6;
 /// The card in these rows, or `None` if they have no header.
 pub(super) fn card_in(rows: &[SheetRow]) -> Option<Result<StrategyCard>> {
     let width = rows.iter().map(SheetRow::len).max()?;
-    let across = rows.iter().map(|row| (0..width).map(|position| Spot { row, position }).collect());
-    let down = (0..width).map(|position| rows.iter().map(|row| Spot { row, position }).collect());
+    let across = rows.iter().map(|row| (0..width).map(|position| CellInSheet { row, position }).collect());
+    let down = (0..width).map(|position| rows.iter().map(|row| CellInSheet { row, position }).collect());
     long(rows).or_else(|| wide(across)).or_else(|| wide(down))
 }
 
@@ -25,7 +25,7 @@ fn long(rows: &[SheetRow]) -> Option<Result<StrategyCard>> {
     let (start, columns) = rows.iter().enumerate().find_map(|(index, row)| Some((index, LongColumns::of(row)?)))?;
     let mut entries = CardCells::default();
     for row in &rows[start + 1..] {
-        let at = |position| Spot { row, position };
+        let at = |position| CellInSheet { row, position };
         let (hand, upcard, code) = (at(columns.hand), at(columns.upcard), at(columns.code));
         let (named, rank) = (hands::rows(hand.text(), CardPart::Hard), hands::upcard(upcard.text()));
         match (named, rank, code.code()) {
@@ -43,7 +43,7 @@ fn long(rows: &[SheetRow]) -> Option<Result<StrategyCard>> {
             (.., Err(fault)) => entries.refuse(fault, code),
         }
     }
-    Some(entries.finish(Spot { row: &rows[start], position: columns.hand }))
+    Some(entries.finish(CellInSheet { row: &rows[start], position: columns.hand }))
 }
 
 struct LongColumns {
@@ -72,16 +72,16 @@ impl LongColumns {
 }
 
 /// Upcards along a line, and a line for each hand after it. The lines are the sheet's rows, or its columns.
-fn wide<'a>(lines: impl Iterator<Item = Vec<Spot<'a>>>) -> Option<Result<StrategyCard>> {
+fn wide<'a>(lines: impl Iterator<Item = Vec<CellInSheet<'a>>>) -> Option<Result<StrategyCard>> {
     let (mut entries, mut runs, mut first_header) = (CardCells::default(), Vec::<UpcardRun>::new(), None);
     // The last heading, which holds for a header that follows it.
     let mut heading = None;
     for line in lines {
         let mut new_runs = UpcardRun::all_in(&line);
         if new_runs.is_empty() {
-            let mut filled = line.iter().filter(|spot| !spot.text().is_empty());
+            let mut filled = line.iter().filter(|cell| !cell.text().is_empty());
             let only_cell = filled.next().filter(|_| filled.next().is_none());
-            heading = only_cell.and_then(|spot| CardPart::of_heading(spot.text())).or(heading);
+            heading = only_cell.and_then(|cell| CardPart::of_heading(cell.text())).or(heading);
             let has_hand = runs.iter_mut().fold(false, |any, run| run.read(&line, &mut entries) | any);
             heading.take_if(|_| has_hand);
         } else {
@@ -104,12 +104,12 @@ struct UpcardRun {
 }
 
 impl UpcardRun {
-    fn all_in(line: &[Spot]) -> Vec<Self> {
+    fn all_in(line: &[CellInSheet]) -> Vec<Self> {
         let mut runs = vec![Self { margin: 0, upcards: Vec::new(), section: CardPart::Hard }];
         let mut other_hands = 0;
-        for (index, spot) in line.iter().enumerate().filter(|(_, spot)| !spot.text().is_empty()) {
-            let rank = hands::upcard(spot.text());
-            other_hands += usize::from(rank.is_none() && hands::rows(spot.text(), CardPart::Hard).is_some());
+        for (index, cell) in line.iter().enumerate().filter(|(_, cell)| !cell.text().is_empty()) {
+            let rank = hands::upcard(cell.text());
+            other_hands += usize::from(rank.is_none() && hands::rows(cell.text(), CardPart::Hard).is_some());
             let open = &runs[runs.len() - 1].upcards;
             if let Some(&(last, _)) = open.last() {
                 let starts_again = index > last + 1 && open.iter().any(|(_, own)| Some(*own) == rank);
@@ -129,18 +129,18 @@ impl UpcardRun {
         runs
     }
 
-    fn margin_of<'l, 'a>(&self, line: &'l [Spot<'a>]) -> &'l [Spot<'a>] {
+    fn margin_of<'l, 'a>(&self, line: &'l [CellInSheet<'a>]) -> &'l [CellInSheet<'a>] {
         &line[self.margin..self.upcards[0].0]
     }
 
-    fn heading_in(&self, line: &[Spot]) -> Option<CardPart> {
-        self.margin_of(line).iter().find_map(|spot| CardPart::of_heading(spot.text()))
+    fn heading_in(&self, line: &[CellInSheet]) -> Option<CardPart> {
+        self.margin_of(line).iter().find_map(|cell| CardPart::of_heading(cell.text()))
     }
 
     /// Adds the line's codes, and tells whether it is a hand's line, not a heading, a key or a note.
-    fn read<'a>(&mut self, line: &[Spot<'a>], entries: &mut CardCells<'a>) -> bool {
+    fn read<'a>(&mut self, line: &[CellInSheet<'a>], entries: &mut CardCells<'a>) -> bool {
         self.section = self.heading_in(line).unwrap_or(self.section);
-        let hand = self.margin_of(line).iter().rfind(|spot| !spot.text().is_empty());
+        let hand = self.margin_of(line).iter().rfind(|cell| !cell.text().is_empty());
         let Some((hand, rows)) = hand.and_then(|hand| Some((*hand, self.rows_named(*hand)?))) else {
             let codes = self.upcards.iter().filter(|(index, _)| line[*index].code().is_ok()).count();
             let is_key =
@@ -160,12 +160,12 @@ impl UpcardRun {
         true
     }
 
-    fn rows_named(&self, hand: Spot) -> Option<Vec<CardRow>> {
+    fn rows_named(&self, hand: CellInSheet) -> Option<Vec<CardRow>> {
         hands::rows(hand.text(), self.section).filter(|_| hand.cell().fault().is_none())
     }
 }
 
-fn unknown_hand(hand: Spot) -> Fault {
+fn unknown_hand(hand: CellInSheet) -> Fault {
     let text = hand.text();
     match hand.cell().fault() {
         Some(fault) => fault,

@@ -7,12 +7,12 @@ use super::names::Names;
 use super::remarks::Home;
 use super::values::{CaseCells, Trust};
 use crate::error::{Diagnostics, Fault, Span, quoted};
-use crate::scenario::draft::Typed;
+use crate::scenario::placed::PlacedText;
 use crate::sheet::SheetCell;
 use crate::table::Origin;
 
 /// A case's place, and its names and values.
-type InlineCase = (Span, Vec<(Typed, Typed)>);
+type InlineCase = (Span, Vec<(PlacedText, PlacedText)>);
 
 pub(super) fn read(
     cases: &[InlineCase],
@@ -60,17 +60,17 @@ fn columns_of<'a>(cases: &[InlineCase], names: &Names<'a>, errors: &mut Diagnost
 }
 
 fn by_column(
-    pairs: &[(Typed, Typed)],
+    pairs: &[(PlacedText, PlacedText)],
     columns: &[CaseColumn],
     names: &Names,
     errors: &mut Diagnostics,
-) -> Vec<Option<Typed>> {
+) -> Vec<Option<PlacedText>> {
     let mut given = vec![None; columns.len()];
     for (name, value) in pairs {
         let Some(named) = names.column(&name.text) else { continue };
         let Some(column) = columns.iter().position(|column| column.field == named.field) else { continue };
         let answer = named.question.and_then(|question| question.answer(&value.text));
-        let value = Typed { text: answer.unwrap_or(&value.text).to_owned(), span: value.span.clone() };
+        let value = PlacedText { text: answer.unwrap_or(&value.text).to_owned(), span: value.span.clone() };
         if given[column].replace(value).is_some() {
             errors
                 .push(Fault::new(format!("{} is given twice", quoted(&name.text)), "keep one of them").at(&name.span));

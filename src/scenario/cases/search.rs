@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::header::CasesHeader;
 use super::names::Names;
 use crate::error::{Error, Fault, Result, Span, quoted};
-use crate::scenario::draft::Typed;
+use crate::scenario::placed::PlacedText;
 use crate::sheet::{SheetReader, SheetRow};
 
 /// The header must be among this many filled rows at the top.
@@ -108,7 +108,7 @@ fn sheets_with_a_table(candidates: &[HeaderCandidate]) -> Vec<usize> {
     (0..candidates.len()).filter(|&index| is_table(&candidates[index])).collect()
 }
 
-fn sheet_named(reader: &SheetReader, sheet: &Typed) -> Result<usize, Fault> {
+fn sheet_named(reader: &SheetReader, sheet: &PlacedText) -> Result<usize, Fault> {
     if !reader.is_workbook() {
         let cause = format!("the cases file is text, so it has no sheet {}", quoted(&sheet.text));
         return Err(Fault::new(cause, "leave out `sheet`, or name a workbook"));

@@ -12,19 +12,19 @@ use crate::value::spelling::{self, Notation};
 
 /// A name or a value as it was typed, and where it stands.
 #[derive(Clone)]
-pub(crate) struct Typed {
+pub(crate) struct PlacedText {
     pub(crate) text: String,
     pub(crate) span: Span,
 }
 
-impl Typed {
+impl PlacedText {
     /// Reads the text, and places any fault here.
     pub(crate) fn read<T>(&self, read: impl FnOnce(&str) -> Result<T, Fault>) -> Result<T, Diagnostic> {
         read(&self.text).map_err(|fault| fault.at(&self.span))
     }
 }
 
-impl<'de> Deserialize<'de> for Typed {
+impl<'de> Deserialize<'de> for PlacedText {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Placed::deserialize(deserializer).map(|Placed { value, span, .. }| Self { text: value, span })
     }
@@ -64,7 +64,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Filled<T> {
 }
 
 /// A table whose keys are the user's own, in written order.
-pub(crate) struct Entries<T>(pub(crate) Vec<(Typed, T)>);
+pub(crate) struct Entries<T>(pub(crate) Vec<(PlacedText, T)>);
 
 impl<T> Default for Entries<T> {
     fn default() -> Self {
