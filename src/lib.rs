@@ -91,7 +91,7 @@ pub struct Options {
     pub jobs: Option<NonZeroUsize>,
     /// The most rows that a table may have.
     pub max_rows: u64,
-    /// The most steps that solving a dice game may take. Playing a point may take ten times as many.
+    /// The most steps that solving a point may take. Playing it may take ten times as many.
     pub max_work: u64,
     /// For [`build`]: also rebuild the reports that are current.
     pub force: bool,

@@ -35,7 +35,7 @@ pub struct Work {
     /// The most rows that a table may have
     #[arg(long, global = true, value_name = "N", value_parser = limit, default_value_t = Limits::default().max_rows)]
     pub max_rows: u64,
-    /// The most steps that solving a dice game may take; playing a point may take ten times as many
+    /// The most steps that solving a point may take; playing it may take ten times as many
     #[arg(long, global = true, value_name = "N", value_parser = limit, default_value_t = Limits::default().max_work)]
     pub max_work: u64,
 }
@@ -79,12 +79,12 @@ pub enum Command {
         #[arg(long, value_name = "I/N")]
         shard: Option<Shard>,
     },
-    /// Validate scenario files, and show each table's size and defaults
+    /// Validate scenario files, and show each table's size, time and defaults
     Check {
         #[command(flatten)]
         scenarios: Scenarios,
     },
-    /// Print one table as CSV
+    /// Print one table, as CSV or another format
     #[command(
         after_help = "Examples:\n  oddsmith table dealer decks=6,8 peek=false\n  oddsmith table coin stones=1..20 p=0.5..0.9:0.1 q=0.5"
     )]

@@ -39,6 +39,7 @@ fn the_reference_pages_name_every_model_and_key() {
             .collect()
     }
     let all = keys(&serde_json::from_str(&Project::empty().run("schema").out).unwrap());
-    let missing: Vec<&String> = all.iter().filter(|key| !page("scenarios.md").contains(&format!("`{key}`"))).collect();
+    let pages = ["scenarios.md", "shaping.md", "cases.md", "charts.md", "readers.md"].map(page).concat();
+    let missing: Vec<&String> = all.iter().filter(|key| !pages.contains(&format!("`{key}`"))).collect();
     assert!(all.len() > 40 && missing.is_empty(), "{missing:?}");
 }
