@@ -127,7 +127,9 @@ fn the_samples_have_every_key() {
     let mut missing = BTreeSet::new();
     keys(&serde_json::from_str(&Project::empty().run("schema").out).unwrap(), &[], &mut missing);
     assert!(missing.len() > 70, "{missing:?}");
-    parts_of_all_samples().iter().for_each(|(keys, _)| drop(missing.remove(keys)));
+    for (keys, _) in parts_of_all_samples() {
+        missing.remove(&keys);
+    }
     assert_eq!(missing, BTreeSet::new(), "add these keys to a sample");
 }
 
