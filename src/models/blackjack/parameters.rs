@@ -65,6 +65,7 @@ parameters! {
         surrender_to_ace: bool = "Surrender to an ace"
             .or("true")
             .phrased_as("surrender against any upcard", "no surrender against an ace")
+            .unlisted_at_default()
             .listed_if(|fixed| !is_none(fixed, "surrender")),
         /// How the player decides: best for the exact cards, by the card of `blackjack-strategy` for the full shoe,
         /// as the dealer does, or by a card file.

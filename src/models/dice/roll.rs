@@ -60,9 +60,13 @@ fn default_roll(is_given: &dyn Fn(&str) -> bool) -> &'static str {
     }
 }
 
-/// Whether some row of a table can have one of these kinds of roll.
-fn may_be(kinds: &[RollKind], fixed: FixedValues) -> bool {
-    fixed("roll").is_none_or(|roll| RollKind::from_value(&roll).is_some_and(|kind| kinds.contains(&kind)))
+/// Whether a parameter that only these kinds of roll use is known to bear on a table's rows.
+fn is_used_by(kinds: &[RollKind], parameter: &str, default: u64, fixed: FixedValues) -> bool {
+    match fixed("roll") {
+        Some(roll) => RollKind::from_value(&roll).is_some_and(|kind| kinds.contains(&kind)),
+        // The rolls differ. Any other roll leaves the parameter at its default, or its point is invalid.
+        None => fixed(parameter).is_none_or(|value| value.as_whole() != Some(default as i64)),
+    }
 }
 
 parameters! {
@@ -78,13 +82,13 @@ parameters! {
             .within(1, MOST_OUTCOMES as i64)
             .or("100")
             .counting("1 face", "{} faces")
-            .listed_if(|fixed| may_be(&[RollKind::RandomDie, RollKind::Sum], fixed)),
+            .listed_if(|fixed| is_used_by(&[RollKind::RandomDie, RollKind::Sum], "faces", DEFAULT_FACES, fixed)),
         /// How many dice a sum adds up.
         dice: u64 = "Dice"
             .within(1, DiceNotation::MOST_DICE as i64)
             .or("1")
             .counting("1 die", "{} dice")
-            .listed_if(|fixed| may_be(&[RollKind::Sum], fixed)),
+            .listed_if(|fixed| is_used_by(&[RollKind::Sum], "dice", 1, fixed)),
         /// The relative chances of the outcomes 1, 2, 3, …
         weights: Option<Arc<Weights>> = "Weights".phrased("weights {}"),
     }

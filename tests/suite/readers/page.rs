@@ -48,6 +48,13 @@ fn a_rule_that_varies_unseen_is_not_stated_and_one_that_a_filter_fixes_is() {
 }
 
 #[test]
+fn faces_are_stated_only_where_the_rolls_use_them() {
+    let stated = |grid: &str| rules(&page_of(&Project::table("dice-roll", &format!("grid = {{ {grid} }}")))).concat();
+    assert_eq!(stated("roll = ['d4', '2d6']"), "");
+    assert_eq!(stated("roll = ['random_die', 'sum'], faces = 6"), "6 faces.");
+}
+
+#[test]
 fn rules_given_as_codes_are_stated_as_they_are_and_not_as_their_defaults() {
     let table = "columns = ['house_edge']\ngrid = { decks = 'infinite', rules = ['H17 6:5', 'H17 3:2'] }";
     let page = page_of(&Project::table("blackjack", table));
