@@ -21,6 +21,8 @@ pub(crate) struct Field {
     pub(crate) identifies: bool,
     /// Some value is not of its `kind`: `infinite`, or the text of an invalid case.
     pub(crate) is_mixed: bool,
+    /// Its figures come from simulated play, or from a formula over such figures.
+    pub(crate) is_from_play: bool,
     /// Its value, if that is known to be the same in every row.
     pub(crate) fixed: Option<Fixed>,
     /// The hidden field that holds its row's position on the axis that this field belongs to.
@@ -116,6 +118,7 @@ impl Field {
             style: NumberStyle::default(),
             identifies: false,
             is_mixed: false,
+            is_from_play: false,
             fixed: None,
             position: None,
             is_hidden: false,
@@ -158,7 +161,12 @@ impl Field {
             Unit::Whole => (Kind::Whole, None),
             Unit::Word(_) => (Kind::Word, None),
         };
-        Self { measure, ..Self::new(&format!("{name}{suffix}"), &title, &about, Role::Result(output, figure), kind) }
+        let is_from_play = matches!(figure, Figure::Simulated | Figure::Stderr);
+        Self {
+            measure,
+            is_from_play,
+            ..Self::new(&format!("{name}{suffix}"), &title, &about, Role::Result(output, figure), kind)
+        }
     }
 
     /// Its header in files for programs.

@@ -113,7 +113,8 @@ fn add_field(name: &PlacedText, formula: Formula, schema: &mut Schema, errors: &
     let about = format!("Computed as {}.", formula.text.split_whitespace().collect::<Vec<_>>().join(" "));
     let field =
         Field::new(&name.text, &in_words(&name.text), &about, Role::Formula(formula.text.clone()), formula.kind);
-    Computed { field: schema.push(Field { measure: formula.measure, ..field }), formula }
+    let is_from_play = formula.fields.iter().any(|&read| schema[read].is_from_play);
+    Computed { field: schema.push(Field { measure: formula.measure, is_from_play, ..field }), formula }
 }
 
 /// "True count" for `true_count`.

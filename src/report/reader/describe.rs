@@ -4,7 +4,6 @@ use super::columns::columns;
 use super::layout::TableLayout;
 use super::words;
 use crate::report::sink::Presented;
-use crate::rows::{Field, Figure, Role};
 
 pub(super) fn layout(table: &Presented) -> TableLayout {
     let (view, schema) = (table.view, &table.schema);
@@ -23,15 +22,10 @@ pub(super) fn layout(table: &Presented) -> TableLayout {
         measure: measure(table),
         is_arranged: view.has_show,
         split_by: view.split_by.iter().filter_map(|&field| place_of(field)).collect(),
-        has_simulated: columns.iter().any(|column| may_be_simulated(&schema[column.field])),
+        has_simulated: columns.iter().any(|column| schema[column.field].is_from_play),
         sources,
         columns,
     }
-}
-
-/// A formula may use a simulated figure.
-fn may_be_simulated(field: &Field) -> bool {
-    matches!(field.role, Role::Result(_, Figure::Simulated | Figure::Stderr) | Role::Formula(_))
 }
 
 /// What a pivot's cells hold.

@@ -58,7 +58,7 @@ pub(crate) struct TableLayout {
     pub(crate) is_arranged: bool,
     /// The columns for each value of which there is a part.
     pub(crate) split_by: Vec<usize>,
-    /// If the table's game was also played, some column may hold figures from that.
+    /// Some column holds figures from simulated play.
     pub(crate) has_simulated: bool,
     /// The published figures that they were checked against, as the scenario names them.
     pub(crate) sources: Vec<String>,

@@ -134,7 +134,10 @@ impl Checker<'_, '_> {
             _ => (Kind::Number, of_rows().bare_field(&arguments[0]).and_then(|field| rows[field].measure)),
         };
         let role = Role::Formula(text[at.clone()].to_owned());
-        let field = groups.schema.push(Field { measure, is_hidden: true, ..Field::new("", "", "", role, kind) });
+        let mut fields_read = value.iter().chain(&weight).flat_map(|formula| &formula.fields);
+        let is_from_play = fields_read.any(|&read| rows[read].is_from_play);
+        let field =
+            groups.schema.push(Field { measure, is_from_play, is_hidden: true, ..Field::new("", "", "", role, kind) });
         groups.aggregates.push(Aggregate { field, statistic, value, weight });
         Ok(Expression::Column(field))
     }

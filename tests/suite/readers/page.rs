@@ -55,6 +55,18 @@ fn faces_are_stated_only_where_the_rolls_use_them() {
 }
 
 #[test]
+fn only_figures_that_come_from_play_are_called_simulated() {
+    let is_called_simulated = |column: &str| {
+        let summary =
+            format!("summary = {{ values = {{ all = 'mean(twice)' }} }}\ncompute = {{ twice = '2 * {column}' }}");
+        let project = Project::table("dealer", &format!("simulate = {{ trials = 100 }}\n{summary}"));
+        page_of(&project).contains("Simulated figures are from 100 trials")
+    };
+    assert!(is_called_simulated("bust_simulated"));
+    assert!(!is_called_simulated("bust"));
+}
+
+#[test]
 fn rules_given_as_codes_are_stated_as_they_are_and_not_as_their_defaults() {
     let table = "columns = ['house_edge']\ngrid = { decks = 'infinite', rules = ['H17 6:5', 'H17 3:2'] }";
     let page = page_of(&Project::table("blackjack", table));
