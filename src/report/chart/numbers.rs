@@ -24,7 +24,7 @@ impl NumberForm {
     }
 
     /// The value of a one in the last digit that is written.
-    pub(super) fn last_place(self) -> f64 {
+    fn last_place(self) -> f64 {
         let places = self.decimals.unwrap_or(0) + if self.percent { 2 } else { 0 };
         libm::exp10(-(places as f64))
     }
@@ -40,6 +40,12 @@ impl NumberForm {
             text = format!("{}{}", if whole < 0 { "-" } else { "" }, with_commas(whole.unsigned_abs()));
         }
         text.replace('-', "−") + if self.percent { "%" } else { "" }
+    }
+
+    /// As [`Self::write`], but `<0.1%` for what would read as zero, since a rare outcome is not an impossible one.
+    pub(super) fn write_keeping_rare(self, value: f64) -> String {
+        let text = self.write(value);
+        if value > 0.0 && text == self.write(0.0) { format!("<{}", self.write(self.last_place())) } else { text }
     }
 }
 

@@ -134,6 +134,9 @@ fn a_rare_outcome_does_not_read_as_an_impossible_one() {
     let keys = "kind = 'heatmap'\nx = 'outcome'\ny = 'faces'\nvalue = 'chance'\nsize = [600, 400]";
     let chart = Built::new("dice-roll", "grid = { weights = [0, 1, 9999, 30000] }", keys);
     assert!(chart.words().ends_with("0.0% &lt;0.1% 25.0% 75.0%"), "{}", chart.words());
+    let keys = "kind = 'bar'\nx = 'outcome'\ny = 'chance'";
+    let chart = Built::new("dice-roll", "grid = { weights = [0, 1, 9999, 30000] }", keys);
+    assert!(chart.words().ends_with("0.0% &lt;0.1% 25.0% 75.0%"), "{}", chart.words());
 }
 
 #[test]

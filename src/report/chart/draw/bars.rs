@@ -132,7 +132,7 @@ fn caption_inside(bar: Area, text: String, font: Font, pen: Pen) -> Option<Capti
 }
 
 fn caption_at_end(plot: &Plot, (x, y): Spot, value: f64, form: NumberForm) -> Caption {
-    let (font, text) = (plot.theme.figure(), form.write(value));
+    let (font, text) = (plot.theme.figure(), form.write_keeping_rare(value));
     let width = font.width(&text);
     let outwards = if value < 0.0 { -1.0 } else { 1.0 };
     let centre = if plot.is_turned {

@@ -52,17 +52,9 @@ impl CellNumbers {
     }
 
     fn write(&self, value: f64) -> String {
-        let plain = |value: f64| {
-            let text = self.form.write(value);
-            if self.is_bare { text.replace('%', "") } else { text }
-        };
-        // A rare outcome should not read as an impossible one.
-        let text = plain(value);
-        if value > 0.0 && text == plain(0.0) {
-            let below_one_unit = format!("<{}", plain(self.form.last_place()));
-            return if self.font.width(&below_one_unit) <= self.room { below_one_unit } else { text };
-        }
-        text
+        let in_cell = |text: String| if self.is_bare { text.replace('%', "") } else { text };
+        let text = in_cell(self.form.write_keeping_rare(value));
+        if self.font.width(&text) <= self.room { text } else { in_cell(self.form.write(value)) }
     }
 }
 
