@@ -3,6 +3,7 @@
 import importlib.metadata
 import re
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -87,6 +88,14 @@ def check_script(page: Page) -> None:
     require(busts.count() == 10 and "10 of 240" in table.locator("output").inner_text(), "the filter does not filter")
 
 
+def check_printed_headers(page: Page) -> None:
+    """Check that each printed sheet of the sample's table of the dealer's totals has its headers."""
+    page.evaluate("document.querySelectorAll('main > section:not(#every-digit)').forEach(other => other.remove())")
+    text = subprocess.run(["pdftotext", "-", "-"], input=page.pdf(), capture_output=True, check=True).stdout.decode()
+    sheets = [sheet for sheet in text.split("\f") if sheet.count("0.") > 20]
+    require(len(sheets) > 1 and all("busts" in sheet for sheet in sheets), "a printed sheet has no headers")
+
+
 def check_page(browser: Browser, file: Path) -> None:
     """Run every check on one page, and on a copy of it that has no script."""
     bare = file.with_name("no-script.html")
@@ -121,6 +130,7 @@ def main() -> None:
         files = [file for output in (site, samples) for file in sorted(output.glob("**/index.html"))]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
         check_script(opened(browser, samples / "awkward" / "index.html", DESKTOP))
+        check_printed_headers(opened(browser, samples / "awkward" / "index.html", DESKTOP))
         for file in files:
             check_page(browser, file)
         browser.close()
