@@ -8,19 +8,19 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Digest {
+pub(crate) struct Digest {
     pub bytes: u64,
     pub sha256: String,
 }
 
 impl Digest {
-    pub fn of(bytes: &[u8]) -> Self {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
         let mut hashing = Hashing::new(io::sink());
         hashing.count(bytes);
         hashing.finish().1
     }
 
-    pub fn of_file(path: &Path) -> io::Result<Self> {
+    pub(crate) fn of_file(path: &Path) -> io::Result<Self> {
         let mut hashing = Hashing::new(io::sink());
         io::copy(&mut BufReader::with_capacity(128 << 10, File::open(path)?), &mut hashing)?;
         Ok(hashing.finish().1)
@@ -28,14 +28,14 @@ impl Digest {
 }
 
 /// Passes bytes on, and hashes them.
-pub struct Hashing<W> {
+pub(crate) struct Hashing<W> {
     inner: W,
     hash: Sha256,
     bytes: u64,
 }
 
 impl<W> Hashing<W> {
-    pub fn new(inner: W) -> Self {
+    pub(crate) fn new(inner: W) -> Self {
         Self { inner, hash: Sha256::new(), bytes: 0 }
     }
 
@@ -44,7 +44,7 @@ impl<W> Hashing<W> {
         self.bytes += bytes.len() as u64;
     }
 
-    pub fn finish(self) -> (W, Digest) {
+    pub(crate) fn finish(self) -> (W, Digest) {
         let sha256 = self.hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
         (self.inner, Digest { bytes: self.bytes, sha256 })
     }

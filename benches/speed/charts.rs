@@ -13,7 +13,7 @@ fn write_scenario(desk: &Desk, stones: u32) {
     desk.scenario("charts", "coin", &(grid + &(1..=8).map(chart).collect::<String>()));
 }
 
-pub fn lines(desk: &Desk, released: Option<&Path>) {
+pub(crate) fn lines(desk: &Desk, released: Option<&Path>) {
     write_scenario(desk, 20);
     desk.beside_released(released, "eight line charts of 20 points", BUILD);
 

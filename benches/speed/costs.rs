@@ -2,7 +2,7 @@
 
 use crate::measure::{Desk, best_of, shown};
 
-pub fn per_point(desk: &Desk) {
+pub(crate) fn per_point(desk: &Desk) {
     let shoes = |count: u32, grid: &str| format!("shoes = {{ removed = 26, sample = {count} }}\ngrid = {{ {grid} }}");
     let coin = "grid = { stones = { from = 1, to = 100 }, p = { from = 0.01, to = 1, step = 0.01 }, q = { from = 0.01, to = 1, step = 0.01 } }";
     let faces = "grid = { faces = { from = 51, to = 150 } }";

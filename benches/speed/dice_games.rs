@@ -22,7 +22,7 @@ fn on_cores(game: &str, cores: u32) -> String {
 }
 
 /// Release 0.1.0 takes over a minute for these, so it runs each once.
-pub fn beside_released(desk: &Desk, released: Option<&Path>) {
+pub(crate) fn beside_released(desk: &Desk, released: Option<&Path>) {
     for (what, game) in LARGE_GAMES {
         let command = on_cores(game, 1);
         let [ours] = best_of(3, [&mut || desk.time(&command)]);
@@ -39,7 +39,7 @@ pub fn beside_released(desk: &Desk, released: Option<&Path>) {
     }
 }
 
-pub fn cores(desk: &Desk) {
+pub(crate) fn cores(desk: &Desk) {
     for (what, game) in LARGE_GAMES {
         let [one, two] = [1, 2].map(|cores| on_cores(game, cores));
         report(

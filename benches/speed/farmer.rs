@@ -13,7 +13,7 @@ use std::path::Path;
 
 use crate::measure::{Desk, numbers, time};
 
-pub fn ask(desk: &Desk, program: &Path, job: &str, cases: impl Iterator<Item = String>) -> (f64, Vec<f64>) {
+pub(crate) fn ask(desk: &Desk, program: &Path, job: &str, cases: impl Iterator<Item = String>) -> (f64, Vec<f64>) {
     desk.write("in", cases.map(|case| case + "\n").collect::<String>());
     time(desk.command(program, [job]));
     let mut figures = numbers(&desk.read("out"));

@@ -20,7 +20,7 @@ fn ask(desk: &Desk, program: &Path) -> (f64, Vec<f64>) {
     (figures.remove(0), figures)
 }
 
-pub fn round(desk: &Desk, farmer: Option<&Path>) {
+pub(crate) fn round(desk: &Desk, farmer: Option<&Path>) {
     if let Some(program) = farmer {
         desk.time(TWO_HANDS);
         let csv = desk.read("out");
@@ -43,7 +43,7 @@ pub fn round(desk: &Desk, farmer: Option<&Path>) {
     println!("  four hands on two cores: {}", desk.memory(&format!("{FOUR_HANDS} --jobs 2")));
 }
 
-pub fn session(desk: &Desk) {
+pub(crate) fn session(desk: &Desk) {
     let time = |settings: &str| {
         let arguments = format!("table blackjack-session decks=6 split_hands=3 {settings} --jobs 1");
         move || desk.time(&arguments)

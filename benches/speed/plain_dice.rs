@@ -1,7 +1,7 @@
 //! The dice game's peer: three players by plain backward induction, in doubles, with prefix sums.
 
 /// Each player's pick and chance, in turn.
-pub fn solve(faces: usize) -> Vec<f64> {
+pub(crate) fn solve(faces: usize) -> Vec<f64> {
     // at_most[n] is the chance of a number up to n.
     let mut at_most = vec![0.0; faces + 1];
     for outcome in 1..=faces {

@@ -11,13 +11,13 @@ use oddsmith::internal::play::{Seed, dealer::Ends};
 use crate::measure::{Desk, Side, assert_same, best_of, numbers, seconds, shown, time};
 use crate::{farmer, plain_dice};
 
-pub const ONE_GAME: &str = "table blackjack decks=6 --jobs 1";
-pub const ALL_RULES: &str = "table blackjack decks=6 soft_17=stand,hit double_on=any,9_to_11,10_to_11,none \
+pub(crate) const ONE_GAME: &str = "table blackjack decks=6 --jobs 1";
+pub(crate) const ALL_RULES: &str = "table blackjack decks=6 soft_17=stand,hit double_on=any,9_to_11,10_to_11,none \
     double_after_split=true,false split_hands=1..4 resplit_aces=false,true surrender=none,late,early \
     surrender_to_ace=true,false hit_split_aces=false,true peek=true,false --jobs 1";
 
 /// Each side gives its seconds for one `unit` of the work.
-pub fn race(rounds: usize, unit: &str, ours: Side, peer: Option<impl FnMut() -> f64>) {
+pub(crate) fn race(rounds: usize, unit: &str, ours: Side, peer: Option<impl FnMut() -> f64>) {
     match peer {
         Some(mut peer) => {
             let [ours, peer] = best_of(rounds, [ours, &mut peer]);
@@ -27,7 +27,7 @@ pub fn race(rounds: usize, unit: &str, ours: Side, peer: Option<impl FnMut() -> 
     }
 }
 
-pub fn dealer(desk: &Desk, peer: Option<&Path>) {
+pub(crate) fn dealer(desk: &Desk, peer: Option<&Path>) {
     let mut pack = Pack::new(&Shoe::decks(6), &[], Seed::new(1).stream(&[]));
     let depleted = |_| {
         pack.gather();
@@ -72,7 +72,7 @@ fn common_rule_sets(desk: &Desk) -> Vec<String> {
     desk.read("out").lines().filter(is_common).filter(|row| !row.contains("early")).map(str::to_owned).collect()
 }
 
-pub fn game(desk: &Desk, peer: Option<&Path>) {
+pub(crate) fn game(desk: &Desk, peer: Option<&Path>) {
     let peer = peer.map(|program| {
         farmer_games(desk, program, {
             let mut rows = common_rule_sets(desk);
@@ -83,13 +83,13 @@ pub fn game(desk: &Desk, peer: Option<&Path>) {
     race(15, "a game", &mut || desk.time(ONE_GAME), peer);
 }
 
-pub fn rules(desk: &Desk, peer: Option<&Path>) {
+pub(crate) fn rules(desk: &Desk, peer: Option<&Path>) {
     // A step that shares no factor with any axis samples every value of each.
     let peer = peer.map(|program| farmer_games(desk, program, common_rule_sets(desk).into_iter().step_by(7).collect()));
     race(3, "a rule set", &mut || desk.time(ALL_RULES) / 6144.0, peer);
 }
 
-pub fn dice(desk: &Desk) {
+pub(crate) fn dice(desk: &Desk) {
     let command = "table dice faces=1000 --columns pick,win --decimals 15 --jobs 1";
     desk.time(command);
     let ours: Vec<f64> = numbers(&desk.read("out")).chunks(4).flat_map(|row| [row[2], row[3]]).collect();
@@ -97,7 +97,7 @@ pub fn dice(desk: &Desk) {
     race(5, "a game", &mut || desk.time(command), Some(peer));
 }
 
-pub fn coin(desk: &Desk, python: Option<&Path>) {
+pub(crate) fn coin(desk: &Desk, python: Option<&Path>) {
     let command = "table coin stones=1..100 p=0.5..0.995:0.005 q=0.5..0.995:0.005 --columns alice_wins --jobs 1";
     desk.time(command);
     let ours = numbers(&desk.read("out"));
@@ -115,17 +115,17 @@ pub fn coin(desk: &Desk, python: Option<&Path>) {
     race(7, "for a million rows", &mut || desk.time(command), peer);
 }
 
-pub const JUDGE_CASES: usize = 200_000;
+pub(crate) const JUDGE_CASES: usize = 200_000;
 
 /// Chances run over the contest's range, 0.5 to 0.99999999.
-pub fn judge_input(stones: u64) -> String {
+pub(crate) fn judge_input(stones: u64) -> String {
     let mut stream = Seed::new(1).stream(&[]);
     let mut chance = || 50_000_000 + stream.below(50_000_000);
     let cases = (0..JUDGE_CASES).map(|_| format!("{stones} 0.{} 0.{}\n", chance(), chance()));
     format!("{JUDGE_CASES}\n{}", cases.collect::<String>())
 }
 
-pub fn judge(desk: &Desk, peer: Option<&Path>) {
+pub(crate) fn judge(desk: &Desk, peer: Option<&Path>) {
     desk.write("in", judge_input(1000));
     desk.time("judge");
     let ours = numbers(&desk.read("out"));
@@ -141,7 +141,7 @@ pub fn judge(desk: &Desk, peer: Option<&Path>) {
 }
 
 /// Playing the dealer's hand from eight decks, beside shuffling them all for each hand.
-pub fn play() {
+pub(crate) fn play() {
     let (shoe, mut endings) = (Shoe::decks(8), Endings::default());
     Dealer::default().endings(Soft17::Stand, &[shoe], &mut endings);
     let exact: f64 = (0..RANKS).map(|upcard| shoe.chance(upcard) * endings.chance(0, upcard, BUST)).sum();

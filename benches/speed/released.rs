@@ -9,7 +9,7 @@ use crate::races::{ALL_RULES, ONE_GAME, judge_input};
 const MILLION_COIN_POINTS: &str = "grid = { stones = { from = 1, to = 100 }, \
     p = { from = 0.01, to = 1, step = 0.01 }, q = { from = 0.01, to = 1, step = 0.01 } }";
 
-pub fn tables(desk: &Desk, released: Option<&Path>) {
+pub(crate) fn tables(desk: &Desk, released: Option<&Path>) {
     for (what, arguments) in [
         ("coin", "table coin stones=1..300 p=0.01..1:0.01 q=0.01..1:0.01 --jobs 1"),
         ("coin on two cores", "table coin stones=1..300 p=0.01..1:0.01 q=0.01..1:0.01 --jobs 2"),
@@ -30,7 +30,7 @@ pub fn tables(desk: &Desk, released: Option<&Path>) {
     desk.beside_released(released, "judge", "judge");
 }
 
-pub fn reports(desk: &Desk, released: Option<&Path>) {
+pub(crate) fn reports(desk: &Desk, released: Option<&Path>) {
     let build = |what: &str| desk.beside_released(released, what, "build job.toml --force --out released");
 
     let cases: String =
@@ -62,7 +62,7 @@ pub fn reports(desk: &Desk, released: Option<&Path>) {
     desk.beside_released(released, "the reports that 0.1.0 bundled", "build as-bundled --force --out released");
 }
 
-pub fn memory(desk: &Desk, released: Option<&Path>) {
+pub(crate) fn memory(desk: &Desk, released: Option<&Path>) {
     let arguments = "table coin stones=1..1000 p=0.01..1:0.01 q=0.01..1:0.01";
     let before = released.map(|program| format!("; {:.1} MB in 0.1.0", desk.megabytes_of(program, arguments)));
     println!("  ten million coin rows: {}{}", desk.memory(arguments), before.unwrap_or_default());

@@ -12,7 +12,7 @@ fn compare_with_memory(desk: &Desk, what: &str, commands: [&str; 2]) {
     println!("    {}", commands.map(|command| desk.memory(command)).join(" and "));
 }
 
-pub fn judge(desk: &Desk) {
+pub(crate) fn judge(desk: &Desk) {
     let [huge, small] = [10_u64.pow(18), 100].map(judge_input);
     let time = |input: &str| {
         desk.write("in", input);
@@ -21,11 +21,11 @@ pub fn judge(desk: &Desk) {
     report("n = 10^18 and n = 100", best_of(9, [&mut || time(&huge), &mut || time(&small)]));
 }
 
-pub fn rules(desk: &Desk) {
+pub(crate) fn rules(desk: &Desk) {
     compare(desk, 7, "6,144 rule sets and one", [ALL_RULES, ONE_GAME]);
 }
 
-pub fn axes(desk: &Desk) {
+pub(crate) fn axes(desk: &Desk) {
     let shoes = "removed_5=0..9 removed_10=0..9";
     let rules = "blackjack_pays=1..1.96:0.04 double_on=any,9_to_11,10_to_11,none";
     let [fastest, slowest] =
@@ -45,21 +45,21 @@ fn large_table((model, grid): (&str, &str), size: u32) -> String {
     format!("table {model} {}", grid.replace('N', &size.to_string()))
 }
 
-pub fn cores(desk: &Desk) {
+pub(crate) fn cores(desk: &Desk) {
     for table in LARGE_TABLES {
         let [one, two] = [1, 2].map(|jobs| format!("{} --jobs {jobs}", large_table(table, 100)));
         compare(desk, 5, &format!("{} on one core and on two", table.0), [&one, &two]);
     }
 }
 
-pub fn rows(desk: &Desk) {
+pub(crate) fn rows(desk: &Desk) {
     for table in LARGE_TABLES {
         let what = format!("{} with ten times the rows and without", table.0);
         compare_with_memory(desk, &what, [&large_table(table, 100), &large_table(table, 10)]);
     }
 }
 
-pub fn cases(desk: &Desk) {
+pub(crate) fn cases(desk: &Desk) {
     for (name, count) in [("many", 2_000_000), ("few", 200_000)] {
         let cases: String =
             (1..=count).map(|case| format!("case {case},{case},0.{},0.25\n", 5000 + case % 4999)).collect();
@@ -69,12 +69,12 @@ pub fn cases(desk: &Desk) {
     compare_with_memory(desk, "2,000,000 cases and 200,000", ["build --force many.toml", "build --force few.toml"]);
 }
 
-pub fn bundled(desk: &Desk) {
+pub(crate) fn bundled(desk: &Desk) {
     desk.time("init");
     compare(desk, 3, "the bundled reports built and unchanged", ["build --force --out bundled", "build --out bundled"]);
 }
 
-pub fn shards(desk: &Desk) {
+pub(crate) fn shards(desk: &Desk) {
     const SHARDS: u32 = 64;
     let sweep = |shoes: u32| {
         desk.scenario(

@@ -15,7 +15,7 @@ fn build(name: &str) -> String {
     format!("build {name}.toml --force --jobs 1")
 }
 
-pub fn summary(desk: &Desk) {
+pub(crate) fn summary(desk: &Desk) {
     let steps = "compute.lead = 'alice_wins - bob_wins'\nfilter = 'abs(lead) > 0.01'\nsummary.by = 'p'\n\
         summary.values = { games = 'count()', lead = 'mean(lead)', longest = 'max(expected_flips)' }";
     desk.scenario("summed", "coin", &(coin_grid(10_000) + steps));
@@ -24,7 +24,7 @@ pub fn summary(desk: &Desk) {
     report("ten million coin rows through a formula, a filter and a summary, and written as CSV", times);
 }
 
-pub fn sort(desk: &Desk) {
+pub(crate) fn sort(desk: &Desk) {
     for (name, thousands) in [("long", 10_000), ("short", 1000)] {
         desk.scenario(name, "coin", &(coin_grid(thousands) + "sort = '-alice_wins'"));
     }

@@ -47,12 +47,12 @@ fn half_dealt(desk: &Desk, peer: Option<&Path>, decks: u16, sample: usize, peer_
     race(3, &format!("a half-dealt {decks}-deck shoe"), &mut || desk.time(command) / shoes.len() as f64, peer);
 }
 
-pub fn blackjack(desk: &Desk, peer: Option<&Path>) {
+pub(crate) fn blackjack(desk: &Desk, peer: Option<&Path>) {
     half_dealt(desk, peer, 6, 300, 30);
     half_dealt(desk, peer, 1, 1000, 5);
 }
 
-pub fn dealer(desk: &Desk, peer: Option<&Path>) {
+pub(crate) fn dealer(desk: &Desk, peer: Option<&Path>) {
     let command = "table dealer-overall decks=6 peek=false removed_2=0..9 removed_3=0..9 removed_5=0..9 \
         removed_10=0..19 removed_a=0..9 --columns total_17,total_18,total_19,total_20,total_21,blackjack,bust --jobs 1";
     desk.time(command);

@@ -16,7 +16,7 @@ const MOST_JOBS: u64 = 4096;
     version,
     after_help = "Start with: oddsmith init && oddsmith build\n\nExit status: 0 done, 1 the work failed, 2 the input or the call is wrong."
 )]
-pub struct Arguments {
+pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     #[command(flatten)]
@@ -25,7 +25,7 @@ pub struct Arguments {
 
 #[derive(Args)]
 #[command(next_help_heading = "General options")]
-pub struct Work {
+pub(super) struct Work {
     /// Print only errors
     #[arg(long, short, global = true)]
     pub quiet: bool,
@@ -51,14 +51,14 @@ fn limit(text: &str) -> Result<u64, String> {
 }
 
 #[derive(Args)]
-pub struct Scenarios {
+pub(super) struct Scenarios {
     /// Scenario files, or folders of them
     #[arg(value_name = "PATH", default_value = "scenarios")]
     pub paths: Vec<PathBuf>,
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub(super) enum Command {
     /// Build scenario files into reports
     Build {
         #[command(flatten)]

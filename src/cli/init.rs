@@ -13,7 +13,7 @@ static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 
 const SLURM_SCRIPT: &[u8] = include_bytes!("oddsmith-slurm.sh");
 
-pub fn init(folder: &Path, with_slurm: bool, listener: &dyn Listener) -> Result<()> {
+pub(super) fn init(folder: &Path, with_slurm: bool, listener: &dyn Listener) -> Result<()> {
     let scenarios = folder.join("scenarios");
     fs::create_dir_all(&scenarios).on("create", &scenarios)?;
     let bundled = SCENARIOS.files().map(|file| (scenarios.join(file.path()), file.contents()));

@@ -13,11 +13,11 @@ pub(crate) struct Diagnostics {
 
 impl Diagnostics {
     /// Adds a fault of the input.
-    pub fn push(&mut self, diagnostic: impl Into<Diagnostic>) {
+    pub(crate) fn push(&mut self, diagnostic: impl Into<Diagnostic>) {
         self.absorb(Error::input(diagnostic));
     }
 
-    pub fn absorb(&mut self, error: Error) {
+    pub(crate) fn absorb(&mut self, error: Error) {
         self.kind = self.kind.max(Some(error.kind()));
         self.count += error.diagnostics.len();
         let room = MOST_DIAGNOSTICS - self.found.len();
@@ -28,31 +28,31 @@ impl Diagnostics {
     }
 
     /// Hides later errors within a span, which could only be echoes of the one it has.
-    pub fn mute(&mut self, span: Span) {
+    pub(crate) fn mute(&mut self, span: Span) {
         self.muted.push(span);
     }
 
     /// The value, or `None` with its fault recorded.
-    pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+    pub(crate) fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|diagnostic| self.push(diagnostic)).ok()
     }
 
     /// The value, or `None` with its errors recorded.
-    pub fn attempt<T>(&mut self, result: Result<T>) -> Option<T> {
+    pub(crate) fn attempt<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.absorb(error)).ok()
     }
 
     /// How many were found so far, shown or not.
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.count
     }
 
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.found.len() >= MOST_DIAGNOSTICS
     }
 
     /// The errors in the order of their lines, if there are any.
-    pub fn finish(mut self) -> Result<()> {
+    pub(crate) fn finish(mut self) -> Result<()> {
         self.found.sort_by_cached_key(|diagnostic| {
             diagnostic.span.as_ref().map(|span| (span.source.name.clone(), span.source.first_line, span.start()))
         });

@@ -12,10 +12,10 @@ mod span;
 mod words;
 
 pub(crate) use collector::Diagnostics;
-pub use diagnostic::Diagnostic;
+pub(crate) use diagnostic::Diagnostic;
 pub use failure::{Error, ErrorKind};
 pub(crate) use failure::{MOST_DIAGNOSTICS, Result};
-pub use fault::Fault;
+pub(crate) use fault::Fault;
 pub(crate) use io::IoContext;
-pub use span::{Source, Span};
+pub(crate) use span::{Source, Span};
 pub(crate) use words::{counted, quoted, with_commas};

@@ -6,18 +6,18 @@ const CONTEXT_CHARS: usize = 45;
 
 /// Text that was read: a file, a row of one, or an argument.
 #[derive(Debug)]
-pub struct Source {
+pub(crate) struct Source {
     pub name: String,
     pub text: String,
     pub first_line: usize,
 }
 
 impl Source {
-    pub fn new(name: impl Into<String>, text: impl Into<String>, first_line: usize) -> Arc<Self> {
+    pub(crate) fn new(name: impl Into<String>, text: impl Into<String>, first_line: usize) -> Arc<Self> {
         Arc::new(Self { name: name.into(), text: text.into(), first_line })
     }
 
-    pub fn span(self: &Arc<Self>, bytes: Range<usize>) -> Span {
+    pub(crate) fn span(self: &Arc<Self>, bytes: Range<usize>) -> Span {
         Span { source: Arc::clone(self), bytes }
     }
 }

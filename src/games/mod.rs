@@ -7,4 +7,4 @@ pub mod coin;
 pub(crate) mod dealer_ways;
 pub(crate) mod depletions;
 pub mod dice;
-pub mod outcomes;
+pub(crate) mod outcomes;

@@ -10,18 +10,18 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use crate::digest::{Digest, Hashing};
 use crate::error::{IoContext, Result};
 
-pub struct Folder {
+pub(super) struct Folder {
     path: PathBuf,
     pub files: BTreeMap<String, Digest>,
 }
 
-pub struct OpenFile {
+pub(super) struct OpenFile {
     pub name: String,
     out: BufWriter<Hashing<File>>,
 }
 
 impl OpenFile {
-    pub fn put(&mut self, bytes: &[u8]) -> Result<()> {
+    pub(super) fn put(&mut self, bytes: &[u8]) -> Result<()> {
         self.out.write_all(bytes).on("write", Path::new(&self.name))
     }
 }
@@ -37,22 +37,22 @@ impl Write for OpenFile {
 }
 
 impl Folder {
-    pub fn new(path: &Path) -> Self {
+    pub(super) fn new(path: &Path) -> Self {
         Self { path: path.to_owned(), files: BTreeMap::new() }
     }
 
-    pub fn create(&self, name: &str) -> Result<OpenFile> {
+    pub(super) fn create(&self, name: &str) -> Result<OpenFile> {
         let file = File::create_new(self.path.join(name)).on("create", Path::new(name))?;
         Ok(OpenFile { name: name.to_owned(), out: BufWriter::new(Hashing::new(file)) })
     }
 
-    pub fn close(&mut self, OpenFile { name, out }: OpenFile) -> Result<()> {
+    pub(super) fn close(&mut self, OpenFile { name, out }: OpenFile) -> Result<()> {
         let hashing = out.into_inner().map_err(io::IntoInnerError::into_error).on("write", Path::new(&name))?;
         self.files.insert(name, hashing.finish().1);
         Ok(())
     }
 
-    pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+    pub(super) fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let mut file = self.create(name)?;
         file.put(bytes)?;
         self.close(file)
@@ -60,7 +60,7 @@ impl Folder {
 }
 
 /// A file's name as a relative link.
-pub fn link(name: &str) -> String {
+pub(super) fn link(name: &str) -> String {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
     utf8_percent_encode(name, ESCAPED).to_string()
 }

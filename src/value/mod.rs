@@ -2,18 +2,18 @@
 
 pub mod digits;
 mod number;
-pub mod spelling;
+pub(crate) mod spelling;
 mod weights;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub use number::Number;
-pub use weights::Weights;
+pub(crate) use number::Number;
+pub(crate) use weights::Weights;
 
 /// What a parameter or a label holds at one point of a table.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Value {
+pub(crate) enum Value {
     Empty,
     Number(Number),
     Infinite,
@@ -27,23 +27,23 @@ pub enum Value {
 }
 
 impl Value {
-    pub const fn whole(whole: i64) -> Self {
+    pub(crate) const fn whole(whole: i64) -> Self {
         Self::Number(Number::whole(whole))
     }
 
-    pub fn as_number(&self) -> Option<&Number> {
+    pub(crate) fn as_number(&self) -> Option<&Number> {
         match self {
             Self::Number(number) => Some(number),
             _ => None,
         }
     }
 
-    pub fn as_whole(&self) -> Option<i64> {
+    pub(crate) fn as_whole(&self) -> Option<i64> {
         self.as_number()?.as_whole()
     }
 
     /// Appends the one printed form, with `mark` for the decimal point.
-    pub fn write(&self, out: &mut Vec<u8>, mark: u8) {
+    pub(crate) fn write(&self, out: &mut Vec<u8>, mark: u8) {
         match self {
             Self::Empty => {}
             Self::Number(number) => number.write(out, mark),
@@ -57,7 +57,7 @@ impl Value {
     }
 
     /// Text that tells this value from every other of its parameter, and that reads back as it.
-    pub fn exact_text(&self) -> String {
+    pub(crate) fn exact_text(&self) -> String {
         match self {
             Self::Number(number) => number.exact_text(),
             Self::Weights(weights) => weights.exact_text(),

@@ -4,8 +4,8 @@ use crate::oracle::dice::{Game, random_die, sum_of_dice};
 use crate::oracle::exact;
 use crate::support::{Project, Random, assert_chance, number, table, table_text, unrounded};
 
-pub const WINNERS: [&str; 4] = ["closest", "not_over", "not_over_or_lowest", "not_over_or_reroll"];
-pub const INDIFFERENT: [&str; 3] = ["lowest", "highest", "random"];
+pub(crate) const WINNERS: [&str; 4] = ["closest", "not_over", "not_over_or_lowest", "not_over_or_reroll"];
+pub(crate) const INDIFFERENT: [&str; 3] = ["lowest", "highest", "random"];
 
 /// A roll's settings, its lowest outcome, and its chances.
 type Roll = (String, usize, Vec<BigRational>);

@@ -30,7 +30,7 @@ fn random_term(random: &mut Random) -> (Listed, String) {
 }
 
 /// A roll that is short enough to list, and its text.
-pub fn random_roll(random: &mut Random) -> (Vec<Listed>, String) {
+pub(crate) fn random_roll(random: &mut Random) -> (Vec<Listed>, String) {
     loop {
         let (mut terms, mut text) = (Vec::new(), String::new());
         for _ in 0..=random.below(3) {

@@ -11,19 +11,19 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_oddsmith");
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_oddsmith");
 
-pub struct Project(tempfile::TempDir);
+pub(crate) struct Project(tempfile::TempDir);
 
 #[derive(Debug)]
-pub struct Ran {
+pub(crate) struct Ran {
     pub code: Option<i32>,
     pub out: String,
     pub err: String,
 }
 
 impl Ran {
-    pub fn of(command: &mut Command, input: &[u8]) -> Self {
+    pub(crate) fn of(command: &mut Command, input: &[u8]) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input).unwrap();
         let output = child.wait_with_output().unwrap();
@@ -37,13 +37,13 @@ impl Ran {
     }
 
     #[track_caller]
-    pub fn exits(self, code: i32) -> Self {
+    pub(crate) fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{}", self.err);
         self
     }
 
     #[track_caller]
-    pub fn says(self, parts: &[&str]) -> Self {
+    pub(crate) fn says(self, parts: &[&str]) -> Self {
         for part in parts {
             assert!(self.err.contains(part), "no {part:?} in:\n{}", self.err);
         }
@@ -52,54 +52,54 @@ impl Ran {
 }
 
 impl Project {
-    pub fn empty() -> Self {
+    pub(crate) fn empty() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
     /// With the scenario `r`.
-    pub fn new(scenario: &str) -> Self {
+    pub(crate) fn new(scenario: &str) -> Self {
         let project = Self::empty();
         project.scenario(scenario);
         project
     }
 
     /// With the scenario `r`, whose first table is `t`.
-    pub fn table(model: &str, rest: &str) -> Self {
+    pub(crate) fn table(model: &str, rest: &str) -> Self {
         Self::new(&table_text(model, rest))
     }
 
-    pub fn scenario(&self, text: &str) -> &Self {
+    pub(crate) fn scenario(&self, text: &str) -> &Self {
         self.write("scenarios/r.toml", text)
     }
 
-    pub fn path(&self, file: &str) -> PathBuf {
+    pub(crate) fn path(&self, file: &str) -> PathBuf {
         self.0.path().join(file)
     }
 
-    pub fn write(&self, file: &str, bytes: impl AsRef<[u8]>) -> &Self {
+    pub(crate) fn write(&self, file: &str, bytes: impl AsRef<[u8]>) -> &Self {
         fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
         fs::write(self.path(file), bytes).unwrap();
         self
     }
 
     #[track_caller]
-    pub fn read(&self, file: &str) -> String {
+    pub(crate) fn read(&self, file: &str) -> String {
         fs::read_to_string(self.path(file)).unwrap()
     }
 
-    pub fn command(&self, arguments: &str) -> Command {
+    pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
         command
     }
 
-    pub fn run(&self, arguments: &str) -> Ran {
+    pub(crate) fn run(&self, arguments: &str) -> Ran {
         Ran::of(&mut self.command(arguments), b"")
     }
 
     /// Runs after shell commands such as `ulimit`.
     #[cfg(unix)]
-    pub fn run_after(&self, setup: &str, arguments: &str) -> Ran {
+    pub(crate) fn run_after(&self, setup: &str, arguments: &str) -> Ran {
         let mut command = Command::new("sh");
         command.current_dir(self.0.path()).args(["-c", &format!("{setup}; exec \"$0\" {arguments}"), BINARY]);
         Ran::of(&mut command, b"")
@@ -107,22 +107,22 @@ impl Project {
 
     /// Builds, and gives the table `t`.
     #[track_caller]
-    pub fn csv(&self) -> String {
+    pub(crate) fn csv(&self) -> String {
         self.run("build").exits(0);
         self.read("output/r/t.csv")
     }
 
     /// Every file under a folder, hidden ones too.
-    pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    pub(crate) fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         files(&self.path(folder))
     }
 }
 
-pub fn table_text(model: &str, rest: &str) -> String {
+pub(crate) fn table_text(model: &str, rest: &str) -> String {
     format!("[[table]]\nname = \"t\"\nmodel = \"{model}\"\n{rest}\n")
 }
 
-pub fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+pub(crate) fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let mut found = BTreeMap::new();
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name().into_string().unwrap();
@@ -136,7 +136,7 @@ pub fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
 }
 
 #[track_caller]
-pub fn assert_same_files(found: &BTreeMap<String, Vec<u8>>, expected: &BTreeMap<String, Vec<u8>>) {
+pub(crate) fn assert_same_files(found: &BTreeMap<String, Vec<u8>>, expected: &BTreeMap<String, Vec<u8>>) {
     assert!(!expected.is_empty());
     assert_eq!(found.keys().collect::<Vec<_>>(), expected.keys().collect::<Vec<_>>());
     assert_eq!(found.iter().find(|(name, bytes)| expected[*name] != **bytes).map(|(name, _)| name), None);
@@ -144,57 +144,57 @@ pub fn assert_same_files(found: &BTreeMap<String, Vec<u8>>, expected: &BTreeMap<
 
 /// The output of `oddsmith table`.
 #[track_caller]
-pub fn table(arguments: &str) -> String {
+pub(crate) fn table(arguments: &str) -> String {
     Project::empty().run(&format!("table {arguments}")).exits(0).out
 }
 
-pub type Row = BTreeMap<String, String>;
+pub(crate) type Row = BTreeMap<String, String>;
 
 /// A table's rows with every bit of each result. A `+` in a setting stands for a space.
 #[track_caller]
-pub fn unrounded(model: &str, settings: &str) -> Vec<Row> {
+pub(crate) fn unrounded(model: &str, settings: &str) -> Vec<Row> {
     let settings: Vec<String> = settings.split_whitespace().map(|setting| setting.replace('+', " ")).collect();
     oddsmith::internal::unrounded(model, &settings).unwrap_or_else(|error| panic!("{error}"))
 }
 
-pub fn rows(csv: &str) -> Vec<Row> {
+pub(crate) fn rows(csv: &str) -> Vec<Row> {
     csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 
 #[track_caller]
-pub fn number(row: &Row, column: &str) -> f64 {
+pub(crate) fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap()
 }
 
 /// Within a relative 1e-12, and exactly 0 where the truth is.
 #[track_caller]
-pub fn assert_chance(row: &Row, column: &str, truth: &BigRational) {
+pub(crate) fn assert_chance(row: &Row, column: &str, truth: &BigRational) {
     let (found, nearest) = (number(row, column), truth.to_f64().unwrap());
     let allowed = if truth.is_zero() { 0.0 } else { (1e-12 * nearest).max(1e-300) };
     assert!(!truth.is_negative() && (found - nearest).abs() <= allowed, "{column} should be {nearest:e} in {row:?}");
 }
 
 #[track_caller]
-pub fn assert_near(row: &Row, column: &str, truth: f64, within: f64) {
+pub(crate) fn assert_near(row: &Row, column: &str, truth: f64, within: f64) {
     assert!((number(row, column) - truth).abs() <= within, "{column} should be {truth:e} in {row:?}");
 }
 
-pub struct Random(Xoshiro256PlusPlus);
+pub(crate) struct Random(Xoshiro256PlusPlus);
 
 impl Random {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
-    pub fn bits(&mut self) -> u64 {
+    pub(crate) fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
 
-    pub fn below(&mut self, bound: usize) -> usize {
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
         (self.bits() % bound as u64) as usize
     }
 
-    pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+    pub(crate) fn pick<T: Clone>(&mut self, options: &[T]) -> T {
         options[self.below(options.len())].clone()
     }
 }

@@ -8,7 +8,7 @@ use fearless_simd::Level;
 pub const VECTORS_VARIABLE: &str = "ODDSMITH_VECTORS";
 
 /// The path in use: the one that is named, or else the fastest.
-pub static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+pub(crate) static LEVEL: LazyLock<Level> = LazyLock::new(|| {
     let named = std::env::var(VECTORS_VARIABLE).unwrap_or_default();
     let paths = paths();
     paths.iter().find(|(name, _)| *name == named).unwrap_or(&paths[0]).1

@@ -28,4 +28,4 @@ pub(crate) use limits::check_size;
 pub(crate) use render::{Drawn, Picture};
 
 /// The licence of the font in the binary, which must travel with it.
-pub const FONT_NOTICE: &str = include_str!("../../../LICENSE-FONT");
+pub(crate) const FONT_NOTICE: &str = include_str!("../../../LICENSE-FONT");

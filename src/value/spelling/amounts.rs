@@ -7,19 +7,19 @@ use crate::value::number::Number;
 
 /// Longer marks come before the shorter ones that they hold.
 #[rustfmt::skip]
-pub const CURRENCIES: &[&str] = &[
+pub(crate) const CURRENCIES: &[&str] = &[
     "US$", "CA$", "AU$", "HK$", "NZ$", "A$", "C$", "R$", "S$", "$", "€", "£", "¥", "₹", "₩", "₱", "₽", "zł", "Kč", "kr",
     "USD", "EUR", "GBP", "CAD", "AUD", "CHF", "HKD", "JPY", "MOP", "NZD", "SGD",
 ];
 
 /// A number, and the currency that was written beside it.
-pub struct Amount {
+pub(crate) struct Amount {
     pub number: Number,
     pub currency: Option<&'static str>,
 }
 
 /// Reads `25`, `$25`, `-$5` or `25 €`. `point_is_decimal` says that `1.125` cannot mean 1125.
-pub fn amount(text: &str, point_is_decimal: bool) -> Result<Amount, Fault> {
+pub(crate) fn amount(text: &str, point_is_decimal: bool) -> Result<Amount, Fault> {
     let text = trimmed(text);
     let (sign, unsigned) = text.split_at(text.len() - text.strip_prefix(['-', '−', '+']).unwrap_or(text).len());
     let marked = CURRENCIES.iter().find_map(|currency| {

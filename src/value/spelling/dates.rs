@@ -3,7 +3,7 @@
 use crate::error::{Fault, quoted};
 
 /// Tells `01.05.2025`, `1-May`, `1.5.`, `02/03` and `3:02:00` from `2/3`, `3:2` and `1.000.000`.
-pub fn looks_like_date_or_time(text: &str) -> bool {
+pub(crate) fn looks_like_date_or_time(text: &str) -> bool {
     const MONTHS: &[&str] = &[
         "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mär", "mrz", "mai", "okt",
         "dez", "fév", "avr", "jui", "aoû", "déc", "ene", "abr", "ago", "dic", "gen", "mag", "giu", "lug", "set", "ott",
@@ -31,7 +31,7 @@ pub fn looks_like_date_or_time(text: &str) -> bool {
     }
 }
 
-pub fn became_a_date(text: &str) -> Fault {
+pub(crate) fn became_a_date(text: &str) -> Fault {
     Fault::new(
         format!("{} is a date or a time, which a spreadsheet may have made of what was typed", quoted(text)),
         "format the column as text in the spreadsheet, and type the value again",

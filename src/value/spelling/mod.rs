@@ -6,10 +6,10 @@ mod numbers;
 mod shorthand;
 mod words;
 
-pub use amounts::{CURRENCIES, amount};
-pub use dates::{became_a_date, looks_like_date_or_time};
-pub use numbers::{Notation, Reading, number};
-pub use shorthand::{Question, Shorthand};
-pub use words::{
+pub(crate) use amounts::{CURRENCIES, amount};
+pub(crate) use dates::{became_a_date, looks_like_date_or_time};
+pub(crate) use numbers::{Notation, Reading, number};
+pub(crate) use shorthand::{Question, Shorthand};
+pub(crate) use words::{
     FALSE_WORDS, INFINITE_WORDS, TRUE_WORDS, flag, is_infinite, plain_name, trimmed, unguarded, would_run_as_formula,
 };

@@ -17,7 +17,7 @@ const SPACERS: [char; 7] = [' ', '_', '\'', '’', '\u{a0}', '\u{202f}', '\u{200
 
 /// How a number was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Notation {
+pub(crate) enum Notation {
     /// With the power of ten of its last digit.
     Decimal(i32),
     Percent(i32),
@@ -27,7 +27,7 @@ pub enum Notation {
 
 /// A number as typed.
 #[derive(Debug)]
-pub struct Reading {
+pub(crate) struct Reading {
     pub number: Number,
     pub notation: Notation,
     /// What `1.000` or `1,000` means if its mark groups thousands.
@@ -36,7 +36,7 @@ pub struct Reading {
 
 /// Reads a decimal, a percentage, a fraction or odds, exactly.
 #[inline]
-pub fn number(text: &str) -> Result<Reading, Fault> {
+pub(crate) fn number(text: &str) -> Result<Reading, Fault> {
     match short_decimal(text.as_bytes()) {
         Some(reading) => Ok(reading),
         None => any_number(trimmed(text)),

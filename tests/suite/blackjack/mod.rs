@@ -4,6 +4,6 @@ mod against_oracle;
 mod long_hands;
 mod properties;
 mod published;
-pub mod random;
+pub(crate) mod random;
 mod rule_codes;
 mod strategies;

@@ -5,7 +5,7 @@ use crate::oracle::blackjack_card::Card;
 use crate::oracle::{CARDS, Counts, card_name, shoe_settings};
 use crate::support::{Project, Random};
 
-pub fn random_rules(random: &mut Random, split_hands: usize) -> Rules {
+pub(crate) fn random_rules(random: &mut Random, split_hands: usize) -> Rules {
     let [hits_soft_17, peek, double_after_split, resplit_aces, hit_split_aces, surrender_to_ace] =
         [(); 6].map(|()| random.below(2) == 1);
     let pays = random.pick(&[Fraction::new(3, 2), Fraction::new(6, 5)]);
@@ -28,7 +28,7 @@ pub fn random_rules(random: &mut Random, split_hands: usize) -> Rules {
 }
 
 /// A card of any codes at all, so that every odd play is tried. Some pairs are left to their totals.
-pub fn random_card(random: &mut Random) -> Card {
+pub(crate) fn random_card(random: &mut Random) -> Card {
     const CODES: [&str; 6] = ["S", "H", "Ds", "Dh", "Rs", "Rh"];
     const PAIR_CODES: [&str; 11] = ["S", "H", "Dh", "Rs", "P", "P", "Dp", "Rp", "Ph", "Pd", "Ps"];
     let mut card = Card::default();
@@ -46,7 +46,7 @@ pub fn random_card(random: &mut Random) -> Card {
 }
 
 /// The settings for a game. Its card, if it has one, is saved in the project.
-pub fn settings(project: &Project, shoe: &Counts, rules: &Rules) -> String {
+pub(crate) fn settings(project: &Project, shoe: &Counts, rules: &Rules) -> String {
     let Rules {
         peek,
         pays,

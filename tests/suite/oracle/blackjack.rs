@@ -9,15 +9,15 @@ use num_traits::Zero;
 use super::blackjack_card::Card;
 use super::{Counts, dealer_draws, total};
 
-pub type Fraction = Ratio<i128>;
+pub(crate) type Fraction = Ratio<i128>;
 
 /// The gain, then the numbers of hands won, pushed, lost and bust.
-pub type Tally = [Fraction; 5];
+pub(crate) type Tally = [Fraction; 5];
 
-pub const ACTIONS: [&str; 5] = ["stand", "hit", "double", "split", "surrender"];
+pub(crate) const ACTIONS: [&str; 5] = ["stand", "hit", "double", "split", "surrender"];
 
 #[derive(Clone, Debug)]
-pub struct Rules {
+pub(crate) struct Rules {
     pub hits_soft_17: bool,
     pub peek: bool,
     pub pays: Fraction,
@@ -54,7 +54,7 @@ struct Round {
 /// Each final total with its chance.
 type DealerTotals = Vec<(u8, Fraction)>;
 
-pub struct Oracle {
+pub(crate) struct Oracle {
     shoe: Counts,
     rules: Rules,
     gains: HashMap<(u8, Vec<u8>, &'static str), Fraction>,
@@ -63,7 +63,7 @@ pub struct Oracle {
 }
 
 /// Each card that can come, with its chance and the shoe after it.
-pub fn draws(shoe: Counts) -> impl Iterator<Item = (u8, Fraction, Counts)> {
+pub(crate) fn draws(shoe: Counts) -> impl Iterator<Item = (u8, Fraction, Counts)> {
     let size: u32 = shoe.iter().sum();
     (1..=10).filter(move |&card| shoe[card] > 0).map(move |card| {
         let mut left = shoe;
@@ -72,7 +72,7 @@ pub fn draws(shoe: Counts) -> impl Iterator<Item = (u8, Fraction, Counts)> {
     })
 }
 
-pub fn add(sum: &mut Tally, chance: Fraction, tally: Tally) {
+pub(crate) fn add(sum: &mut Tally, chance: Fraction, tally: Tally) {
     sum.iter_mut().zip(tally).for_each(|(sum, part)| *sum += chance * part);
 }
 
@@ -89,11 +89,11 @@ fn sorted(cards: &[u8]) -> Vec<u8> {
 }
 
 impl Oracle {
-    pub fn new(shoe: Counts, rules: Rules) -> Self {
+    pub(crate) fn new(shoe: Counts, rules: Rules) -> Self {
         Self { shoe, rules, gains: HashMap::new(), rounds: HashMap::new(), dealers: HashMap::new() }
     }
 
-    pub fn allowed(&self, upcard: u8, hand: &[u8]) -> Vec<&'static str> {
+    pub(crate) fn allowed(&self, upcard: u8, hand: &[u8]) -> Vec<&'static str> {
         let (rules, (points, soft), two_cards) = (&self.rules, total(hand), hand.len() == 2);
         let may = |action: &&str| match *action {
             "stand" => true,
@@ -115,20 +115,20 @@ impl Oracle {
     }
 
     /// What the player does.
-    pub fn played(&mut self, upcard: u8, hand: &[u8], among: &[&'static str]) -> &'static str {
+    pub(crate) fn played(&mut self, upcard: u8, hand: &[u8], among: &[&'static str]) -> &'static str {
         match &self.rules.card {
             Some(card) => card.action(upcard, hand, among, self.rules.double_after_split),
             None => self.best(upcard, hand, among),
         }
     }
 
-    pub fn best(&mut self, upcard: u8, hand: &[u8], among: &[&'static str]) -> &'static str {
+    pub(crate) fn best(&mut self, upcard: u8, hand: &[u8], among: &[&'static str]) -> &'static str {
         let gains: Vec<Fraction> = among.iter().map(|action| self.gain(upcard, hand, action)).collect();
         among[gains.iter().position(|gain| Some(gain) == gains.iter().max()).unwrap()]
     }
 
     /// An unsplit hand's gain, as the player sees it when deciding.
-    pub fn gain(&mut self, upcard: u8, hand: &[u8], action: &'static str) -> Fraction {
+    pub(crate) fn gain(&mut self, upcard: u8, hand: &[u8], action: &'static str) -> Fraction {
         let key = (upcard, sorted(hand), action);
         if let Some(gain) = self.gains.get(&key) {
             return *gain;
@@ -140,7 +140,7 @@ impl Oracle {
     }
 
     /// The round over all hole cards or only those that pass the peek, and the chance of those.
-    pub fn over_holes(&mut self, upcard: u8, hand: &[u8], action: &'static str, after_peek: bool) -> (Tally, Fraction) {
+    pub(crate) fn over_holes(&mut self, upcard: u8, hand: &[u8], action: &'static str, after_peek: bool) -> (Tally, Fraction) {
         let mut shoe = self.shoe;
         hand.iter().chain([&upcard]).for_each(|&card| shoe[usize::from(card)] -= 1);
         let (mut sum, mut counted) = (Tally::default(), Fraction::zero());

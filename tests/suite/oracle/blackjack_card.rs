@@ -6,16 +6,16 @@ use super::{card_name, total};
 
 /// A code for each kind of hand and upcard. A pair may have none.
 #[derive(Clone, Debug, Default)]
-pub struct Card(pub BTreeMap<(String, u8), String>);
+pub(crate) struct Card(pub BTreeMap<(String, u8), String>);
 
 /// Such as `hard 16`, also for two eights.
-pub fn total_name(hand: &[u8]) -> String {
+pub(crate) fn total_name(hand: &[u8]) -> String {
     let (points, soft) = total(hand);
     format!("{} {points}", if soft { "soft" } else { "hard" })
 }
 
 /// Such as `hard 16` or `pair 8`.
-pub fn row_name(hand: &[u8]) -> String {
+pub(crate) fn row_name(hand: &[u8]) -> String {
     match hand {
         [first, second] if first == second => format!("pair {}", card_name(*first)),
         _ => total_name(hand),
@@ -24,7 +24,7 @@ pub fn row_name(hand: &[u8]) -> String {
 
 impl Card {
     /// The first action among these in the hand's own row, and then in its total's.
-    pub fn action(&self, upcard: u8, hand: &[u8], among: &[&'static str], double_after_split: bool) -> &'static str {
+    pub(crate) fn action(&self, upcard: u8, hand: &[u8], among: &[&'static str], double_after_split: bool) -> &'static str {
         let code = |row: String| match self.0.get(&(row, upcard)).map_or("", String::as_str) {
             code @ ("Ph" | "Pd" | "Ps") if !double_after_split => &code[1..],
             code => code,
@@ -43,7 +43,7 @@ impl Card {
     }
 
     /// With a row for each cell.
-    pub fn to_csv(&self) -> String {
+    pub(crate) fn to_csv(&self) -> String {
         let line = |((hand, upcard), code): (&(String, u8), &String)| format!("{hand},{},{code}\n", card_name(*upcard));
         "hand,upcard,code\n".to_owned() + &self.0.iter().map(line).collect::<String>()
     }

@@ -6,12 +6,12 @@ use num_traits::Zero;
 
 use super::whole;
 
-pub fn random_die(faces: usize) -> Vec<BigRational> {
+pub(crate) fn random_die(faces: usize) -> Vec<BigRational> {
     (1..=faces).map(|outcome| (outcome..=faces).map(|die| whole(1) / whole((die * faces) as i64)).sum()).collect()
 }
 
 /// From the lowest sum to the highest.
-pub fn sum_of_dice(dice: usize, faces: usize) -> Vec<BigRational> {
+pub(crate) fn sum_of_dice(dice: usize, faces: usize) -> Vec<BigRational> {
     let mut chances = vec![whole(1)];
     for _ in 0..dice {
         let mut more = vec![whole(0); chances.len() + faces - 1];
@@ -24,7 +24,7 @@ pub fn sum_of_dice(dice: usize, faces: usize) -> Vec<BigRational> {
 }
 
 /// Picks and outcomes count from 0.
-pub struct Game<'a> {
+pub(crate) struct Game<'a> {
     weights: Vec<BigInt>,
     pub players: usize,
     pub winner: &'a str,
@@ -33,7 +33,7 @@ pub struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    pub fn new(chances: &[BigRational], players: usize, winner: &'a str, repeats: bool, indifferent: &'a str) -> Self {
+    pub(crate) fn new(chances: &[BigRational], players: usize, winner: &'a str, repeats: bool, indifferent: &'a str) -> Self {
         let scale = chances.iter().fold(whole(1), |scale, chance| &scale * (chance * &scale).denom());
         Self {
             weights: chances.iter().map(|chance| (chance * &scale).to_integer()).collect(),
@@ -44,7 +44,7 @@ impl<'a> Game<'a> {
         }
     }
 
-    pub fn winners(&self, picks: &[usize], outcome: usize) -> Vec<usize> {
+    pub(crate) fn winners(&self, picks: &[usize], outcome: usize) -> Vec<usize> {
         let all_over = picks.iter().all(|&pick| pick > outcome);
         let may_win = |pick: usize| {
             self.winner == "closest" || pick <= outcome || (all_over && self.winner == "not_over_or_lowest")
@@ -71,7 +71,7 @@ impl<'a> Game<'a> {
     }
 
     /// The next player's best picks, each with every player's chance after it.
-    pub fn best(&self, picks: &[usize]) -> Vec<(usize, Vec<BigRational>)> {
+    pub(crate) fn best(&self, picks: &[usize]) -> Vec<(usize, Vec<BigRational>)> {
         let free = (0..self.weights.len()).filter(|pick| self.repeats || !picks.contains(pick));
         let mut options: Vec<_> = free.map(|pick| (pick, self.chances(&[picks, &[pick]].concat()))).collect();
         let greatest = options.iter().map(|(_, chances)| chances[picks.len()].clone()).max().unwrap();
@@ -80,7 +80,7 @@ impl<'a> Game<'a> {
     }
 
     /// Every player's chance when the rest play their best.
-    pub fn chances(&self, picks: &[usize]) -> Vec<BigRational> {
+    pub(crate) fn chances(&self, picks: &[usize]) -> Vec<BigRational> {
         if picks.len() == self.players {
             return self.settle(picks);
         }

@@ -6,11 +6,11 @@ use std::collections::HashMap;
 
 use num_rational::Ratio;
 
-pub type Share = Ratio<i128>;
+pub(crate) type Share = Ratio<i128>;
 
 /// Picks and outcomes count from 0.
 #[derive(Debug)]
-pub struct Unpruned<'a> {
+pub(crate) struct Unpruned<'a> {
     pub weights: Vec<i128>,
     pub players: usize,
     pub winner: &'a str,
@@ -42,7 +42,7 @@ impl Unpruned<'_> {
     }
 
     /// The next player's best picks, lowest first, and their chance.
-    pub fn best(&mut self, picks: &[usize]) -> (Vec<usize>, Share) {
+    pub(crate) fn best(&mut self, picks: &[usize]) -> (Vec<usize>, Share) {
         let (mut best, mut greatest) = (Vec::new(), Share::from(0));
         let mut next = [picks, &[0]].concat();
         for pick in 0..self.weights.len() {
@@ -63,7 +63,7 @@ impl Unpruned<'_> {
     }
 
     /// Every player's chance when the rest play their best.
-    pub fn chances(&mut self, picks: &[usize]) -> Vec<Share> {
+    pub(crate) fn chances(&mut self, picks: &[usize]) -> Vec<Share> {
         if picks.len() == self.players {
             return (0..self.players).map(|player| self.settle(picks, player)).collect();
         }

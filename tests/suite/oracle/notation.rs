@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 /// One term of a roll. A whole number is one die with one face.
-pub struct Listed {
+pub(crate) struct Listed {
     pub sign: i64,
     pub dice: usize,
     pub faces: Vec<i64>,
@@ -25,12 +25,12 @@ impl Listed {
     }
 }
 
-pub fn count_rolls(terms: &[Listed]) -> usize {
+pub(crate) fn count_rolls(terms: &[Listed]) -> usize {
     terms.iter().map(|term| term.faces.len().pow(term.dice as u32)).product()
 }
 
 /// How many of the rolls give each total.
-pub fn ways(terms: &[Listed]) -> BTreeMap<i64, i64> {
+pub(crate) fn ways(terms: &[Listed]) -> BTreeMap<i64, i64> {
     let mut ways = BTreeMap::new();
     for mut roll in 0..count_rolls(terms) {
         // The digits of the roll's number say what each die shows.

@@ -10,7 +10,7 @@ use super::blackjack::{Fraction, Oracle, Rules, draws};
 use super::{Counts, dealer_draws, total, whole};
 
 /// Each net with its chance.
-pub type Chances = BTreeMap<Fraction, Fraction>;
+pub(crate) type Chances = BTreeMap<Fraction, Fraction>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Ended {
@@ -68,7 +68,7 @@ fn is_blackjack(cards: &[u8]) -> bool {
     cards.len() == 2 && total(cards).0 == 21
 }
 
-pub fn round(shoe: Counts, rules: &Rules) -> Chances {
+pub(crate) fn round(shoe: Counts, rules: &Rules) -> Chances {
     let mut croupier =
         Croupier { rules: rules.clone(), player: Oracle::new(shoe, rules.clone()), known: HashMap::new() };
     over_next_card(shoe, |first, shoe| {
@@ -174,7 +174,7 @@ impl Croupier {
 }
 
 /// Each final net with its chance. One that has reached the bankroll stays as it is.
-pub fn session(round: &Chances, rounds: usize, bankroll: Option<i64>) -> BTreeMap<Fraction, BigRational> {
+pub(crate) fn session(round: &Chances, rounds: usize, bankroll: Option<i64>) -> BTreeMap<Fraction, BigRational> {
     let mut nets = BTreeMap::from([(Fraction::zero(), whole(1))]);
     for _ in 0..rounds {
         let mut next = BTreeMap::new();

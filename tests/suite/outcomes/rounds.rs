@@ -18,7 +18,7 @@ fn assert_chances(settings: &str, expected: &[(f64, f64)], within: f64) {
 #[test]
 fn two_hands_are_those_of_farmers_analyzer() {
     let six_decks = [
-        (-4.0, 0.00019780295072776601),
+        (-4.0, 0.000_197_802_950_727_766),
         (-3.0, 0.001706602121198284),
         (-2.0, 0.04262677888744402),
         (-1.0, 0.4344245371051691),
