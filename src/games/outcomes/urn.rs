@@ -24,7 +24,7 @@ pub(super) struct Urn {
 
 impl Urn {
     pub(super) fn new(shoe: &Shoe) -> Self {
-        let size = f64::from(shoe.size().next_power_of_two());
+        let size = f64::from(u32::from(shoe.size()).next_power_of_two());
         let shares_left = |cards: u16| -> [f64; MOST_DRAWN] {
             std::array::from_fn(|gone| f64::from(cards.saturating_sub(gone as u16 * shoe.step)) / size)
         };
