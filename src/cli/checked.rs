@@ -35,12 +35,12 @@ fn computed(view: &View, plan: &Plan) -> Result<String> {
         text += &format!(", with {}", counted(survey.invalid.count, "invalid point"));
     }
     text.push('\n');
-    text += &entry("  estimate:", 12, &estimate(view, plan)?);
     let defaults = computation.columns.schema.fixed().filter(|(_, fixed)| fixed.is_default);
     let defaults: Vec<String> = defaults.map(|(field, fixed)| format!("{}={}", field.name, fixed.value)).collect();
     if !defaults.is_empty() {
         text += &entry("  defaults:", 12, &defaults.join(" "));
     }
+    text += &entry("  estimate:", 12, &estimate(view, plan)?);
     Ok(text)
 }
 
