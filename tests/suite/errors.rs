@@ -66,7 +66,7 @@ fn each_kind_of_mistake_names_its_cause() {
         ("coin", &format!("{coin}[] }}"), "list is empty"),
         ("coin", "grid = { stones = 1.000, p = 0.5, q = 0.5 }", "two ways"),
         ("coin", "shoes = { removed = 1 }", "no shoe"),
-        ("dealer", "grid = { upcard = 11 }", "`11`"),
+        ("dealer", "grid = { upcard = 12 }", "`12`"),
         ("dealer", "grid = { upcard = ['J', 'Q'] }", "`10` twice"),
         ("dealer", "grid = { decks = 1, Decks = 2 }", "given twice"),
         ("dealer", "[table.grid]\ndecimals = 3", "above [table.grid]"),

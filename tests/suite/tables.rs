@@ -207,7 +207,7 @@ fn the_page_lists_the_first_hundred_skipped_points_in_row_order() {
     project.run("build").exits(0).says(&["132 invalid points skipped"]);
     let page = project.read("output/r/index.html");
     let is_listed = |surrender: &str, fives: u32| {
-        page.contains(&format!("surrender = {surrender}, decks = 1, split_hands = 1, removed_5 = {fives}: "))
+        page.contains(&format!("decks = 1, removed_5 = {fives}, split_hands = 1, surrender = {surrender}: "))
     };
     assert!(is_listed("none", 5) && is_listed("none", 70) && is_listed("late", 38));
     assert!(!is_listed("none", 4) && !is_listed("late", 39));

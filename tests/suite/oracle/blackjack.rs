@@ -140,7 +140,13 @@ impl Oracle {
     }
 
     /// The round over all hole cards or only those that pass the peek, and the chance of those.
-    pub(crate) fn over_holes(&mut self, upcard: u8, hand: &[u8], action: &'static str, after_peek: bool) -> (Tally, Fraction) {
+    pub(crate) fn over_holes(
+        &mut self,
+        upcard: u8,
+        hand: &[u8],
+        action: &'static str,
+        after_peek: bool,
+    ) -> (Tally, Fraction) {
         let mut shoe = self.shoe;
         hand.iter().chain([&upcard]).for_each(|&card| shoe[usize::from(card)] -= 1);
         let (mut sum, mut counted) = (Tally::default(), Fraction::zero());

@@ -24,7 +24,13 @@ pub(crate) fn row_name(hand: &[u8]) -> String {
 
 impl Card {
     /// The first action among these in the hand's own row, and then in its total's.
-    pub(crate) fn action(&self, upcard: u8, hand: &[u8], among: &[&'static str], double_after_split: bool) -> &'static str {
+    pub(crate) fn action(
+        &self,
+        upcard: u8,
+        hand: &[u8],
+        among: &[&'static str],
+        double_after_split: bool,
+    ) -> &'static str {
         let code = |row: String| match self.0.get(&(row, upcard)).map_or("", String::as_str) {
             code @ ("Ph" | "Pd" | "Ps") if !double_after_split => &code[1..],
             code => code,

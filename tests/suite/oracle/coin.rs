@@ -9,7 +9,12 @@ use super::{exact, whole};
 type ByTurn = [BigRational; 2];
 
 /// Alice's chance, Bob's chance and the expected flips, by who is first. `None` if it never ends.
-pub(crate) fn solve(stones: u64, skills: [&BigRational; 2], last_stone_wins: bool, informed: bool) -> Option<[ByTurn; 3]> {
+pub(crate) fn solve(
+    stones: u64,
+    skills: [&BigRational; 2],
+    last_stone_wins: bool,
+    informed: bool,
+) -> Option<[ByTurn; 3]> {
     let (one, zero) = (whole(1), whole(0));
     // With no stones left, whoever is to flip did not take the last.
     let (won, lost) = if last_stone_wins { (&zero, &one) } else { (&one, &zero) };

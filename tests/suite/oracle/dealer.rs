@@ -7,7 +7,12 @@ use num_rational::BigRational;
 use super::{Counts, dealer_draws, total, whole};
 
 /// The chance of each number of cards and final total, given the upcard and before any peek.
-pub(crate) fn endings(counts: &Counts, infinite: bool, upcard: u8, hits_soft_17: bool) -> BTreeMap<(usize, u8), BigRational> {
+pub(crate) fn endings(
+    counts: &Counts,
+    infinite: bool,
+    upcard: u8,
+    hits_soft_17: bool,
+) -> BTreeMap<(usize, u8), BigRational> {
     let (mut hands, mut endings) = (BTreeMap::from([(vec![upcard], whole(1))]), BTreeMap::new());
     while !hands.is_empty() {
         for (hand, chance) in std::mem::take(&mut hands) {

@@ -33,7 +33,13 @@ pub(crate) struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    pub(crate) fn new(chances: &[BigRational], players: usize, winner: &'a str, repeats: bool, indifferent: &'a str) -> Self {
+    pub(crate) fn new(
+        chances: &[BigRational],
+        players: usize,
+        winner: &'a str,
+        repeats: bool,
+        indifferent: &'a str,
+    ) -> Self {
         let scale = chances.iter().fold(whole(1), |scale, chance| &scale * (chance * &scale).denom());
         Self {
             weights: chances.iter().map(|chance| (chance * &scale).to_integer()).collect(),

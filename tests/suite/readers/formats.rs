@@ -22,7 +22,18 @@ fn written(rest: &str, file: &str) -> String {
 
 #[test]
 fn users_text_stays_text_in_markdown() {
-    insta::assert_snapshot!(written(AWKWARD, "output/r/t.md"), @"");
+    insta::assert_snapshot!(written(AWKWARD, "output/r/t.md"), @r"
+    ## 5% of \$1
+
+    Rules: p = 0.5, q = 0.5, Alice flips first, the last stone wins.
+
+    | A\_b            | Chance that Alice wins | Chance that Bob wins |
+    | :-------------- | ---------------------: | -------------------: |
+    | a\|b \*c\*      |                    4/9 |                55.6% |
+    | \[\\input{x}\] \& \# |                  14/27 |                48.1% |
+
+    Calculated exactly by oddsmith VERSION.
+    ");
 }
 
 #[test]
