@@ -1,8 +1,5 @@
 //! A roll's weights, as they were typed and as whole numbers.
 
-use std::hash::{Hash, Hasher};
-use std::sync::OnceLock;
-
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Zero};
@@ -14,28 +11,14 @@ use crate::error::{Fault, with_commas};
 const MOST_DENOMINATOR_BITS: u64 = 32_768;
 
 /// The relative chances of the outcomes 1, 2, 3, …
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Weights {
     typed: Vec<Number>,
     common_denominator: BigInt,
     bits: u64,
     /// The two texts are made once, since a table repeats them on a row for each weight.
-    printed: OnceLock<Vec<u8>>,
-    exact_text: OnceLock<String>,
-}
-
-impl PartialEq for Weights {
-    fn eq(&self, other: &Self) -> bool {
-        self.typed == other.typed
-    }
-}
-
-impl Eq for Weights {}
-
-impl Hash for Weights {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.typed.hash(hasher);
-    }
+    printed: Vec<u8>,
+    exact_text: String,
 }
 
 impl Weights {
@@ -69,7 +52,8 @@ impl Weights {
         }
         let greatest = typed.iter().max().expect("some weight is above zero");
         let bits = common_denominator.bits() + greatest.to_ratio().ceil().numer().bits();
-        Ok(Self { typed, common_denominator, bits, printed: OnceLock::new(), exact_text: OnceLock::new() })
+        let exact_text = typed.iter().map(Number::exact_text).collect::<Vec<_>>().join(" ");
+        Ok(Self { printed: printed(&typed), exact_text, typed, common_denominator, bits })
     }
 
     pub fn typed(&self) -> &[Number] {
@@ -91,23 +75,23 @@ impl Weights {
 
     /// Appends the weights with spaces between them, and `mark` for the decimal point.
     pub fn write(&self, out: &mut Vec<u8>, mark: u8) {
-        let printed = self.printed.get_or_init(|| {
-            let mut printed = Vec::new();
-            for weight in &self.typed {
-                weight.write(&mut printed, b'.');
-                printed.push(b' ');
-            }
-            printed.pop();
-            printed
-        });
         match mark {
-            b'.' => out.extend_from_slice(printed),
-            _ => out.extend(printed.iter().map(|&byte| if byte == b'.' { mark } else { byte })),
+            b'.' => out.extend_from_slice(&self.printed),
+            _ => out.extend(self.printed.iter().map(|&byte| if byte == b'.' { mark } else { byte })),
         }
     }
 
     pub fn exact_text(&self) -> String {
-        let join = || self.typed.iter().map(Number::exact_text).collect::<Vec<_>>().join(" ");
-        self.exact_text.get_or_init(join).clone()
+        self.exact_text.clone()
     }
+}
+
+fn printed(weights: &[Number]) -> Vec<u8> {
+    let mut printed = Vec::new();
+    for weight in weights {
+        weight.write(&mut printed, b'.');
+        printed.push(b' ');
+    }
+    printed.pop();
+    printed
 }
