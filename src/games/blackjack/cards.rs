@@ -31,6 +31,12 @@ impl Half {
     pub fn upcard(self, index: usize) -> Rank {
         self as usize * HALF + index
     }
+
+    /// Its upcards, in the order of their indices.
+    #[inline(always)]
+    pub fn upcards(self) -> std::ops::Range<Rank> {
+        self.upcard(0)..self.upcard(HALF)
+    }
 }
 
 /// A card's points, with an ace as 1.

@@ -55,8 +55,8 @@ fn bust_hands(soft_17: Soft17) -> FxHashMap<Hand, [u32; RANKS]> {
 /// Every unbusted hand that the dealer can hold on the way, with its orders under each upcard.
 fn reached_hands(soft_17: Soft17) -> impl Iterator<Item = FinalHand> {
     let mut orders = vec![[0; RANKS]; HANDS.all.len()];
-    for upcard in 0..RANKS {
-        let hand = HANDS.after(EMPTY_HAND, upcard).expect("one card cannot bust");
+    let upcards_alone = (0..RANKS).map(|upcard| HANDS.after(EMPTY_HAND, upcard).expect("one card cannot bust"));
+    for (upcard, hand) in upcards_alone.enumerate() {
         orders[hand][upcard] = 1;
     }
     for (id, hand) in HANDS.all.iter().enumerate() {

@@ -4,7 +4,7 @@
 //! the upcard, and then some ending. So the weight of hitting a hand is just the sum of the weights
 //! of the hands that it can become, with no multiplying or dividing on the way.
 
-use super::cards::{HALF, Half, Hand, RANKS, Rank, Shoe, completing_card, points};
+use super::cards::{Half, Hand, RANKS, Rank, Shoe, completing_card, points};
 use super::dealer::{BLACKJACK, BUST, Dealer, HalfEndings, LEAST_SHARE_BY_SUBTRACTION};
 use super::fate::PerUpcard;
 use super::hands::{EMPTY_HAND, HANDS, HandId};
@@ -124,8 +124,7 @@ impl StandingWeights {
             let total = HANDS.all[hand].total();
             let per_upcard = self.order_chances[hand] / f64::from(left.size());
             let stood = &mut self.stood[hand];
-            for index in 0..HALF {
-                let upcard = half.upcard(index);
+            for (index, upcard) in half.upcards().enumerate() {
                 let chance = |ending: usize| endings[ending][index].0[lane];
                 let pushed = if total < 17 { 0.0 } else { chance(totals_beaten(total)) };
                 let beaten = (totals_beaten(total + 1)..BLACKJACK).fold(0.0, |sum, ending| sum + chance(ending));
@@ -147,8 +146,7 @@ impl StandingWeights {
     /// Replaces the wins that were got by subtraction with the sum of the endings that give them.
     fn sum_wins(&mut self, hands: &[HandId], half: Half, batch: &ShoeLanes, endings: &HalfEndings) {
         for (lane, (&hand, left)) in hands.iter().zip(batch.shoes).enumerate() {
-            for index in 0..HALF {
-                let upcard = half.upcard(index);
+            for (index, upcard) in half.upcards().enumerate() {
                 let winning = (0..totals_beaten(HANDS.all[hand].total())).chain([BUST]);
                 let won: f64 = winning.map(|ending| endings[ending][index].0[lane]).sum();
                 self.stood[hand].won[upcard] = self.order_chances[hand] * left.chance(upcard) * won;

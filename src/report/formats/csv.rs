@@ -39,8 +39,11 @@ struct CsvColumn {
     field: usize,
     style: NumberStyle,
     /// The text of each shared value, from the first batch on.
-    shared: OnceLock<Arc<[Option<ShortCell>]>>,
+    shared: OnceLock<SharedTexts>,
 }
+
+/// The text of each value that a column's rows share, where it is short.
+type SharedTexts = Arc<[Option<ShortCell>]>;
 
 /// Formats rows. Any thread may use it.
 pub(crate) struct CsvRows {
@@ -97,7 +100,7 @@ impl CsvRows {
         out
     }
 
-    fn short_cells(&self, values: &[Value], style: NumberStyle) -> Arc<[Option<ShortCell>]> {
+    fn short_cells(&self, values: &[Value], style: NumberStyle) -> SharedTexts {
         let mut text = Vec::new();
         let short = |value| {
             text.clear();
@@ -111,7 +114,7 @@ impl CsvRows {
 
     fn cells<'a>(&'a self, batch: &'a Batch) -> Vec<Cells<'a>> {
         // The fields of a point share one list of values, so its texts are made once for each style.
-        let mut last_made: Option<(&Arc<Vec<Value>>, NumberStyle, &Arc<[Option<ShortCell>]>)> = None;
+        let mut last_made: Option<(&Arc<Vec<Value>>, NumberStyle, &SharedTexts)> = None;
         let cells = self.columns.iter().map(|CsvColumn { field, style, shared }| match &batch.columns[*field] {
             Column::Reals(cells) => Cells::Reals(cells, *style),
             column @ Column::Dictionary(dictionary) => {
