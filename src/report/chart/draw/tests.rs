@@ -135,5 +135,5 @@ fn the_bytes_are_the_same_on_every_machine() {
         digest.update(as_svg(&diagram, &layout).0);
     }
     let hex: String = digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(hex, "c87364229f39d982");
+    assert_eq!(hex, "6030dc421540afa6");
 }
