@@ -139,6 +139,7 @@ impl Checker<'_, '_> {
         let field =
             groups.schema.push(Field { measure, is_from_play, is_hidden: true, ..Field::new("", "", "", role, kind) });
         groups.aggregates.push(Aggregate { field, statistic, value, weight });
+        self.fields.push(field);
         Ok(Expression::Column(field))
     }
 }
