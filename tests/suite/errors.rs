@@ -75,7 +75,7 @@ fn each_kind_of_mistake_names_its_cause() {
         ("dealer", "cases = [{ upcard = 5 }]", "row key"),
         ("dealer", "cases = [{ bust = 'x' }]\nlabels = ['bust']", "name of another column"),
         ("dealer", "cases = [{ decks = 1 }]\nlabels = ['note']", "no column `note`"),
-        ("dealer", "cases = 'gone.csv'", "no such cases file"),
+        ("dealer", "cases = 'gone.csv'", "gone.csv: there is no such file"),
         ("dealer", "columns = ['bust', 'bust']", "twice"),
         ("dealer", "baseline = { decks = 3 }\ngrid = { decks = [1, 2] }", "no row has"),
         (
