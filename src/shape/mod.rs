@@ -4,7 +4,8 @@
 //! |---|---|
 //! | compute, filter, limit | one batch |
 //! | summary | 1,000,000 groups |
-//! | sort, pivot | 16 MB of rows; the rest wait in a temporary file |
+//! | sort | 16 MB of rows; the rest wait in a temporary file |
+//! | pivot | the same, and 8 MB of cells that are being joined |
 
 mod accumulator;
 mod codec;

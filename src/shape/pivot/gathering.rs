@@ -1,9 +1,14 @@
 //! Gathers a pivot's long rows, sorted by the wide row that each belongs to.
+//!
+//! The cells of one wide row are first joined in memory, so the sorter gets a few long records and
+//! not one for each cell. A record is the row's leading fields after their length, and then for
+//! each cell its wide column, its problem and its value.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use sha2::{Digest, Sha256};
 
 use super::arrangement::{Pivot, check_pivot_size};
@@ -19,6 +24,9 @@ use crate::value::Value;
 pub(crate) struct Pivoting<'a> {
     pivot: &'a Pivot,
     schema: &'a Schema,
+    /// The records that may still gain cells, by their row's key, and about how much memory they take.
+    open_records: IndexMap<Vec<u8>, Vec<u8>, FxBuildHasher>,
+    open_bytes: usize,
     sorter: Sorter,
     codecs: Option<Codecs>,
     headers: Vec<WideColumn>,
@@ -31,11 +39,19 @@ pub(crate) struct Pivoting<'a> {
 /// Stands for the wide column of a blank row that has no value of `across`.
 const NO_HEADER: u32 = u32::MAX;
 
+/// Past this, the open records go to the sorter.
+const MOST_OPEN_BYTES: usize = 8 << 20;
+
+/// What a record takes beyond its bytes: two allocations, and an entry of the map.
+const BYTES_TO_HOLD_A_RECORD: usize = 128;
+
 impl<'a> Pivoting<'a> {
     pub(crate) fn new(pivot: &'a Pivot, schema: &'a Schema, scratch: &Path) -> Self {
         Self {
             pivot,
             schema,
+            open_records: IndexMap::default(),
+            open_bytes: 0,
             sorter: Sorter::new(scratch),
             codecs: None,
             headers: Vec::new(),
@@ -47,26 +63,17 @@ impl<'a> Pivoting<'a> {
 
     pub(crate) fn add(&mut self, batch: &Batch) -> Result<()> {
         let (pivot, problem) = (self.pivot, self.schema.problem());
-        let (mut key, mut body) = (Vec::new(), Vec::new());
+        let (mut key, mut across) = (Vec::new(), Vec::new());
         for (index, row) in batch.rows().enumerate() {
             let problem = problem.map_or(Datum::Empty, |field| row.get(field));
             let is_key = |field: &usize| matches!(self.schema[*field].role, Role::Key(_));
             let has_no_column = problem != Datum::Empty && pivot.across.iter().any(is_key);
-            let header = if has_no_column { NO_HEADER } else { self.header_of(row) };
+            let header = if has_no_column { NO_HEADER } else { self.header_of(row, &mut across) };
             self.write_row_key(row, &mut key);
-
-            let codecs = self.codecs.get_or_insert_with(|| Codecs {
-                leading: RowCodec::new(batch, pivot.leading.iter().copied()),
-                across: RowCodec::new(batch, pivot.across.iter().copied()),
-                value: ColumnCodec::new(&batch.columns[pivot.value]),
-            });
-            body.clear();
-            body.extend(header.to_le_bytes());
-            codec::encode_bytes(problem.to_string().as_bytes(), &mut body);
-            codecs.value.encode(&batch.columns[pivot.value], index, &mut body);
-            codecs.leading.encode(batch, index, &mut body);
-            codecs.across.encode(batch, index, &mut body);
-            self.sorter.add(&key, &body)?;
+            self.add_cell(&key, header, problem, batch, index);
+            if self.open_bytes > MOST_OPEN_BYTES {
+                self.close_records()?;
+            }
 
             self.cells += u64::from(header != NO_HEADER);
             let columns = self.headers.len().max(1) as u64;
@@ -76,15 +83,46 @@ impl<'a> Pivoting<'a> {
         Ok(())
     }
 
-    fn header_of(&mut self, row: Row) -> u32 {
-        let values: Vec<Value> = self.pivot.across.iter().map(|&field| row.get(field).to_value_as_compared()).collect();
-        if let Some(&index) = self.header_indices.get(&values) {
+    fn add_cell(&mut self, key: &[u8], header: u32, problem: Datum, batch: &Batch, row: usize) {
+        let pivot = self.pivot;
+        let codecs = self.codecs.get_or_insert_with(|| Codecs {
+            leading: RowCodec::new(batch, pivot.leading.iter().copied()),
+            value: ColumnCodec::new(&batch.columns[pivot.value]),
+        });
+        let index = self.open_records.get_index_of(key).unwrap_or_else(|| {
+            let (mut leading, mut record) = (Vec::new(), Vec::new());
+            codecs.leading.encode(batch, row, &mut leading);
+            codec::encode_bytes(&leading, &mut record);
+            self.open_bytes += BYTES_TO_HOLD_A_RECORD + key.len() + record.len();
+            self.open_records.insert_full(key.to_vec(), record).0
+        });
+        let record = &mut self.open_records[index];
+        let bytes_before = record.len();
+        record.extend(header.to_le_bytes());
+        match problem {
+            Datum::Empty => codec::encode_bytes(&[], record),
+            _ => codec::encode_bytes(problem.to_string().as_bytes(), record),
+        }
+        codecs.value.encode(&batch.columns[pivot.value], row, record);
+        self.open_bytes += record.len() - bytes_before;
+    }
+
+    fn close_records(&mut self) -> Result<()> {
+        self.open_bytes = 0;
+        self.open_records.drain(..).try_for_each(|(key, record)| self.sorter.add(&key, &record))
+    }
+
+    /// `values` is only working space.
+    fn header_of(&mut self, row: Row, values: &mut Vec<Value>) -> u32 {
+        values.clear();
+        values.extend(self.pivot.across.iter().map(|&field| row.get(field).to_value_as_compared()));
+        if let Some(&index) = self.header_indices.get(values) {
             return index;
         }
         let (index, mut sorts_at) = (self.headers.len() as u32, Vec::new());
         self.pivot.columns_by_value.iter().for_each(|&field| write_key(row.get(field), false, &mut sorts_at));
         self.header_indices.insert(values.clone(), index);
-        self.headers.push(WideColumn { values, order: (sorts_at, index) });
+        self.headers.push(WideColumn { values: values.clone(), order: (sorts_at, index) });
         index
     }
 
@@ -111,6 +149,7 @@ impl<'a> Pivoting<'a> {
 
     /// The wide table. `decimal` is the mark for the numbers in its headers.
     pub(crate) fn finish(mut self, decimal: u8) -> Result<WideTable<'a>> {
+        self.close_records()?;
         self.headers.sort_by(|a, b| a.order.cmp(&b.order));
         let mut schema = self.schema.clone();
         let mut field_of_header = vec![0; self.headers.len()];

@@ -14,8 +14,6 @@ const BATCH_BYTES: usize = 1 << 20;
 /// The parts of a long row that a wide row is made of.
 pub(super) struct Codecs {
     pub(super) leading: RowCodec,
-    /// Only for naming the row in an error.
-    pub(super) across: RowCodec,
     pub(super) value: ColumnCodec,
 }
 
@@ -52,50 +50,50 @@ impl WideTable<'_> {
 
         let (mut batch, mut problems, mut bytes) = (new_batch(), Vec::new(), 0);
         let (mut last_key, mut rows) = (None::<Vec<u8>>, 0);
-        while let Some((key, mut body)) = self.sorted.next_record()? {
-            let starts_row = last_key.as_deref() != Some(key);
-            if starts_row {
+        while let Some((key, mut record)) = self.sorted.next_record()? {
+            let record_bytes = record.len();
+            let mut leading = codec::decode_bytes(&mut record);
+            if last_key.as_deref() != Some(key) {
                 if batch.len * self.fields.len() >= BATCH_CELLS || bytes >= BATCH_BYTES {
                     emit_whole(std::mem::replace(&mut batch, new_batch()), std::mem::take(&mut problems))?;
                     bytes = 0;
                 }
                 key.clone_into(last_key.get_or_insert_default());
+                codecs.leading.decode(&mut leading, &mut batch);
                 problems.push(Value::Empty);
                 rows += 1;
                 check_pivot_size(rows, wide_fields.len() as u64).map_err(|fault| pivot.refuse(fault))?;
             }
-            bytes += body.len();
-            let row = problems.len() - 1;
-
-            let header = u32::from_le_bytes(codec::take(&mut body));
-            let problem = codec::decode_bytes(&mut body);
-            if problems[row] == Value::Empty && !problem.is_empty() {
-                problems[row] = Value::Text(String::from_utf8_lossy(problem).into());
-            }
-            match wide_fields.get(header as usize).map(|&field| &mut batch.columns[field]) {
-                Some(column) if column.len() > row => return Err(two_rows(pivot, &self.schema, codecs, body)),
-                Some(column) => {
-                    column.pad_to(row);
-                    codecs.value.decode(&mut body, column);
+            bytes += record_bytes;
+            let row = batch.len - 1;
+            while !record.is_empty() {
+                let header = u32::from_le_bytes(codec::take(&mut record));
+                let problem = codec::decode_bytes(&mut record);
+                if !problem.is_empty() && problems[row] == Value::Empty {
+                    problems[row] = Value::Text(String::from_utf8_lossy(problem).into());
                 }
-                None => codecs.value.decode(&mut body, &mut codecs.value.column()),
-            }
-            if starts_row {
-                codecs.leading.decode(&mut body, &mut batch);
+                match wide_fields.get(header as usize) {
+                    Some(&field) if batch.columns[field].len() > row => {
+                        return Err(two_rows(pivot, &self.schema, batch, field));
+                    }
+                    Some(&field) => {
+                        batch.columns[field].pad_to(row);
+                        codecs.value.decode(&mut record, &mut batch.columns[field]);
+                    }
+                    None => codecs.value.decode(&mut record, &mut codecs.value.column()),
+                }
             }
         }
         emit_whole(batch, problems)
     }
 }
 
-/// The error for a long row, from its value on, whose cell is taken.
-fn two_rows(pivot: &Pivot, schema: &Schema, codecs: &Codecs, mut body: &[u8]) -> Error {
-    let (mut leading, mut across) = (codecs.leading.batch(), codecs.across.batch());
-    codecs.value.decode(&mut body, &mut codecs.value.column());
-    codecs.leading.decode(&mut body, &mut leading);
-    codecs.across.decode(&mut body, &mut across);
-    pivot.across.iter().for_each(|&field| leading.columns[field] = std::mem::take(&mut across.columns[field]));
-    let cell = schema.describe_by(pivot.leading.iter().chain(&pivot.across).copied(), leading.row(0));
+/// The error for a second value in one wide column of the batch's last row.
+fn two_rows(pivot: &Pivot, schema: &Schema, mut batch: Batch, wide_field: usize) -> Error {
+    for (&field, (_, value)) in pivot.across.iter().zip(schema[wide_field].wide.iter().flatten()) {
+        batch.columns[field] = Column::of_values(vec![value.clone(); batch.len]);
+    }
+    let cell = schema.describe_by(pivot.leading.iter().chain(&pivot.across).copied(), batch.row(batch.len - 1));
     pivot.refuse(Fault::new(
         format!("the pivot has two rows for one cell (at {cell})"),
         "tell the rows apart with a label or another column in `show`, or drop the repeated case",
