@@ -16,10 +16,7 @@ pub(super) fn check_sizes(computation: &Computation, view: &View, errors: &mut D
     if !every_point_has_a_row || !view.steps.keeps_all_rows() {
         return;
     }
-    let values_on_own_axis = |field: usize| {
-        let axis = computation.axes.iter().find(|axis| axis.fields == [field]);
-        axis.filter(|axis| axis.values().is_some()).map(Axis::len)
-    };
+    let values_on_own_axis = |field: usize| values_on_own_axis(computation, field);
     if let Some(pivot) = view.pivot.as_ref().filter(|_| view.is_published) {
         let columns: u64 = pivot.across.iter().filter_map(|&field| values_on_own_axis(field)).product();
         let size = shape::check_pivot_size(computation.points.div_ceil(columns), columns);
@@ -34,6 +31,12 @@ pub(super) fn check_sizes(computation: &Computation, view: &View, errors: &mut D
             errors.attempt(check_chart_size(chart, &least_values, least_rows));
         }
     }
+}
+
+/// How many values a field has, if the grid gives it an axis to itself.
+fn values_on_own_axis(computation: &Computation, field: usize) -> Option<u64> {
+    let axis = computation.axes.iter().find(|axis| axis.fields == [field]);
+    axis.filter(|axis| axis.values().is_some()).map(Axis::len)
 }
 
 pub(super) fn rehearse(grid: &Grid, view: &View, errors: &mut Diagnostics) {
@@ -56,9 +59,22 @@ pub(super) fn rehearse(grid: &Grid, view: &View, errors: &mut Diagnostics) {
 }
 
 fn rehearse_pivot(grid: &Grid, view: &View, pivot: &Pivot) -> Result<()> {
+    if is_sure_to_fit(grid.computation, view, pivot) {
+        return Ok(());
+    }
     let mut pivoting = Pivoting::new(pivot, &view.schema, &std::env::temp_dir());
     visit(grid, view, &[], |batch| pivoting.add(batch).map(|()| true))?;
     pivoting.finish(b'.')?.emit_rows(&mut |_| Ok(()))
+}
+
+/// Whether the axes alone show that each point gets a cell of its own, within the limits.
+fn is_sure_to_fit(computation: &Computation, view: &View, pivot: &Pivot) -> bool {
+    let is_placed = |field: usize| pivot.leading.contains(&field) || pivot.across.contains(&field);
+    let is_one_cell_for_each_point =
+        view.model.keys.is_empty() && view.rows_are_distinct && view.schema.identifying().all(is_placed);
+    let columns: Option<u64> = pivot.across.iter().map(|&field| values_on_own_axis(computation, field)).product();
+    is_one_cell_for_each_point
+        && columns.is_some_and(|columns| shape::check_pivot_size(computation.points / columns, columns).is_ok())
 }
 
 /// The indices of the expectations that no row can match.
