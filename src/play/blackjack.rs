@@ -117,7 +117,7 @@ impl RoundInPlay<'_> {
         self.settle(dealer, &finished[..hands])
     }
 
-    #[inline]
+    #[inline(always)]
     fn play_hand(&mut self, [first, second]: [CardValue; 2], action: Action) -> FinishedHand {
         let count = Count::of(first, second);
         match action {
@@ -139,7 +139,7 @@ impl RoundInPlay<'_> {
     }
 
     /// Plays the dealer's hand, and pays or takes each bet.
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, dealer: Count, hands: &[FinishedHand]) -> Round {
         let setup = &self.game.setup;
         let dealer = dealer::finish(self.pack, dealer, setup.soft_17);

@@ -5,7 +5,7 @@ use crate::games::blackjack::{RANKS, Soft17};
 
 /// Deals the dealer's two cards from a gathered pack: any upcard, unless one is on the table.
 /// With `no_blackjack`, a blackjack is dealt again.
-#[inline]
+#[inline(always)]
 pub fn deal(pack: &mut Pack, upcard: Option<CardValue>, no_blackjack: bool) -> Count {
     loop {
         pack.gather();
@@ -31,7 +31,7 @@ pub fn count_upcards(pack: &mut Pack, no_blackjack: bool, trials: u64) -> [u64; 
 }
 
 /// Draws to 17.
-#[inline]
+#[inline(always)]
 pub fn finish(pack: &mut Pack, mut hand: Count, soft_17: Soft17) -> Count {
     while hand.total < 17 || (hand.total == 17 && hand.high_aces > 0 && soft_17 == Soft17::Hit) {
         hand = hand.with(pack.deal());
