@@ -15,6 +15,7 @@ pub(crate) trait TypedModel: Sync + Sized {
     const NAME: &'static str;
     const ABOUT: &'static str;
     /// Whether every point is valid, has one row and costs the same, so that none needs looking at.
+    /// Only its fractions may then have a limit.
     const IS_UNIFORM: bool = false;
     /// Whether points that agree on the parameters declared `sharing_work` are evaluated together.
     const SHARES_WORK: bool = false;

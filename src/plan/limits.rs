@@ -10,6 +10,9 @@ use crate::table::{Domain, Parameter};
 /// The grid of a computation whose size is within the limits.
 pub(crate) fn grid_within(computation: &Computation, limits: Limits) -> Result<Grid<'_>> {
     let mut grid = Grid::new(computation, limits)?;
+    if grid.is_uniform() && computation.fractions.is_empty() {
+        return Ok(grid);
+    }
     // The first entry of any other axis stands for all its entries.
     let choosing = |choose: fn(&Axis) -> Option<Vec<u64>>| {
         Selection::new(computation, |axis| if bears_on_size(computation, axis) { choose(axis) } else { Some(vec![0]) })

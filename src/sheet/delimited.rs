@@ -1,10 +1,11 @@
 //! Rows of delimited text, with any usual separator and line end.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::ops::Range;
 
 use csv_core::ReadFieldResult;
-use encoding_rs::{Encoding, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use super::encoding;
 use super::row::{SheetCell, SheetRow, VisitMut};
@@ -84,6 +85,11 @@ fn separator_named_in(start: &[u8]) -> Option<u8> {
     }
 }
 
+/// The bytes have been decoded, so only a row that is cut off at the limit can end in half a character.
+fn as_text(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode_without_bom_handling(bytes).0
+}
+
 fn is_line_end(byte: u8) -> bool {
     byte == b'\r' || byte == b'\n'
 }
@@ -116,7 +122,10 @@ impl CellCutter {
         loop {
             let extent = self.extent(text, start);
             let end = extent.as_ref().map_or(text.len(), |extent| extent.end);
-            row.quote.push_str(&String::from_utf8_lossy(&text[row.quote.len().min(start)..end]));
+            // The quote is made once, when the row ends or is refused.
+            if end > LONGEST_ROW || text.get(end) != Some(&self.separator) {
+                row.quote.push_str(&as_text(&text[..end]));
+            }
             if end > LONGEST_ROW {
                 let fault = Fault::new("this row is over the limit of 1 MiB", "close its quotes, or shorten it");
                 return Err(Error::input(fault.at(&row.whole_span())));
@@ -128,7 +137,7 @@ impl CellCutter {
             };
             row.has_separator_in_padded_quote |= bytes.start > start && text[bytes.clone()].contains(&self.separator);
             let own = if is_quoted { self.unquote(&text[bytes]) } else { &text[bytes] };
-            row.push(SheetCell::of_text(&String::from_utf8_lossy(own)), start..end);
+            row.push(SheetCell::of_text(&as_text(own)), start..end);
             if text.get(end) != Some(&self.separator) {
                 return Ok(end);
             }

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
+use sha2::{Digest, Sha256};
+
 use super::column::{CaseColumn, GridParameter};
 use super::list::{Cases, WrittenAt};
 use super::record;
 use super::remarks::Home;
 use super::totals::Totals;
 use super::values::{CaseCells, Trust, ValueReader, text_value};
-use crate::digest::Digest;
 use crate::error::{Diagnostics, Fault, Result, Span};
 use crate::scenario::draft::{Draft, Invalid};
 use crate::sheet::RowFaults;
@@ -29,7 +30,8 @@ pub(super) struct CasesBuilder<'a> {
     records: RecordWriter,
     record: Vec<u8>,
     pub(super) count: u64,
-    seen: HashSet<Digest>,
+    /// The hashes of the first cases.
+    seen: HashSet<[u8; 32]>,
     has_text: Vec<bool>,
     constants: Vec<Option<Value>>,
     any_bad: bool,
@@ -96,7 +98,7 @@ impl<'a> CasesBuilder<'a> {
             }
         }
         if self.seen.len() <= MOST_COMPARED {
-            self.seen.insert(Digest::of(&self.record));
+            self.seen.insert(Sha256::digest(&self.record).into());
         }
         self.any_bad |= self.problem.is_some();
         record::encode(&text_value(&self.problem.take().unwrap_or_default()), &mut self.record);
