@@ -5,7 +5,8 @@ use crate::models::MODELS;
 use crate::table::{Declaration, Domain, Output, Parameter, Unit};
 
 pub(super) fn all_models() -> String {
-    let entries = MODELS.map(|model| entry(model.declaration().name, 20, model.declaration().about));
+    let longest_name = MODELS.iter().map(|model| model.declaration().name.len()).max().unwrap_or(0);
+    let entries = MODELS.map(|model| entry(model.declaration().name, longest_name + 2, model.declaration().about));
     entries.concat() + "\nFor one model's parameters and columns: oddsmith models MODEL\n"
 }
 

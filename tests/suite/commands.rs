@@ -14,7 +14,8 @@ fn check_shows_rows_and_defaults_and_writes_nothing() {
 #[test]
 fn models_are_listed_and_described() {
     let project = Project::empty();
-    assert!(project.run("models").exits(0).out.contains("\nblackjack-strategy "));
+    let list = project.run("models").exits(0).out;
+    assert!(list.contains("\nblackjack-strategy ") && list.contains("\nblackjack-long-hands "), "{list}");
     let out = project.run("models dealer").exits(0).out;
     assert!(
         ["soft_17", "Values: stand, hit.", "Default: 8.", "upcard", "expected_cards"]
