@@ -49,6 +49,8 @@ pub(super) fn each_scenario(
                 counts.unchanged += 1;
                 listener.say(&format!("{shown}: unchanged, so skipped"));
             }
+            // Printing comes last, so the work is done though its reader has gone.
+            Err(error) if error.is_closed_pipe() => counts.done += 1,
             Err(error) => {
                 counts.failed.push(name);
                 listener.fail(error);

@@ -71,6 +71,14 @@ fn a_closed_pipe_is_no_error() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_make_a_sound_scenario_count_as_failed() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = Project::table("dealer", "").command("check").stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b"1 checked\n"[..]));
+}
+
+#[test]
 fn a_wrong_call_exits_with_2() {
     let project = Project::empty();
     project.write("none/notes.txt", "");
