@@ -3,7 +3,7 @@
 //! Split hands share the dealer and the shoe, so their results are not independent. But with a
 //! fixed policy the order of the draws does not matter. So each hand, and the dealer, is written as
 //! a polynomial whose terms are the cards that it draws, and a round is their product.
-//! `docs/blackjack-outcomes.md` derives each step.
+//! `docs/blackjack-outcomes.md` has the steps.
 
 mod amounts;
 mod dealer;
