@@ -132,7 +132,11 @@ impl Number {
     }
 
     pub fn exact_text(&self) -> String {
-        self.to_ratio().to_string()
+        match *self {
+            Self::Small(whole, 1) => whole.to_string(),
+            Self::Small(numerator, denominator) => format!("{numerator}/{denominator}"),
+            Self::Big(ref ratio) => ratio.to_string(),
+        }
     }
 }
 
