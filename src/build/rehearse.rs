@@ -69,9 +69,8 @@ fn rehearse_pivot(grid: &Grid, view: &View, pivot: &Pivot) -> Result<()> {
 
 /// Whether the axes alone show that each point gets a cell of its own, within the limits.
 fn is_sure_to_fit(computation: &Computation, view: &View, pivot: &Pivot) -> bool {
-    let is_placed = |field: usize| pivot.leading.contains(&field) || pivot.across.contains(&field);
     let is_one_cell_for_each_point =
-        view.model.keys.is_empty() && view.rows_are_distinct && view.schema.identifying().all(is_placed);
+        view.model.keys.is_empty() && view.rows_are_distinct && pivot.keeps_rows_apart(&view.schema);
     let columns: Option<u64> = pivot.across.iter().map(|&field| values_on_own_axis(computation, field)).product();
     is_one_cell_for_each_point
         && columns.is_some_and(|columns| shape::check_pivot_size(computation.points / columns, columns).is_ok())

@@ -57,8 +57,7 @@ fn follow_the_grid(pivot: &mut Pivot, schema: &Schema, has_show: bool) {
     across.sort_by_key(|&field| (matches!(schema[field].role, Role::Key(_)), field));
     pivot.columns_by_value = across;
 
-    let is_placed = |field: usize| pivot.leading.contains(&field) || pivot.across.contains(&field);
-    if has_show || !schema.identifying().all(is_placed) {
+    if has_show || !pivot.keeps_rows_apart(schema) {
         return;
     }
     // Where one column of a list of cases goes across, cases that agree in the others share a row.

@@ -1,6 +1,7 @@
 //! Which fields a pivot puts where, and how large it may be.
 
 use crate::error::{Error, Fault, Span, with_commas};
+use crate::rows::Schema;
 
 const MOST_CELLS: u64 = 4_000_000;
 pub(crate) const MOST_COLUMNS: u64 = 16_384;
@@ -39,6 +40,11 @@ impl Pivot {
     pub(crate) fn fields(&self) -> impl Iterator<Item = usize> {
         let lists = [&self.across, &self.leading, &self.rows_by_value, &self.columns_by_value];
         lists.into_iter().flatten().copied().chain([self.value]).chain(self.problem)
+    }
+
+    /// Whether each field that tells the long rows apart heads the wide rows or goes across.
+    pub(crate) fn keeps_rows_apart(&self, schema: &Schema) -> bool {
+        schema.identifying().all(|field| self.leading.contains(&field) || self.across.contains(&field))
     }
 
     pub(crate) fn refuse(&self, fault: Fault) -> Error {
