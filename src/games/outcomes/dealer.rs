@@ -10,7 +10,7 @@ use super::lines::{DrawLine, hit_until_done};
 use super::nets::{NO_BET, Nets};
 use super::polynomial::Polynomial;
 use super::urn::Urn;
-use crate::games::blackjack::{ACE, Hand, LANES, LEVEL, RANKS, Rank, Setup, Shoe};
+use crate::games::blackjack::{ACE, BLACKJACK, BUST, ENDINGS, Hand, LANES, LEVEL, RANKS, Rank, Setup, Shoe};
 
 /// How the dealer's hand ends.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,12 +21,12 @@ pub(super) enum DealerEnding {
 }
 
 /// A figure for each [`DealerEnding`], at its index.
-pub(super) type ByEnding = [f64; 7];
+pub(super) type ByEnding = [f64; ENDINGS];
 
 impl DealerEnding {
     fn of(hand: &Hand) -> Self {
         match hand.total() {
-            21 if hand.size == 2 => Self::Blackjack,
+            _ if hand.is_blackjack() => Self::Blackjack,
             22.. => Self::Bust,
             total => Self::Stands(total),
         }
@@ -36,8 +36,8 @@ impl DealerEnding {
     pub(super) fn index(self) -> usize {
         match self {
             Self::Stands(total) => usize::from(total) - 17,
-            Self::Blackjack => 5,
-            Self::Bust => 6,
+            Self::Blackjack => BLACKJACK,
+            Self::Bust => BUST,
         }
     }
 }
@@ -151,7 +151,7 @@ impl DealerDraws {
             }
 
             // By ending, what turns the ways to pick each set into the chance that is wanted.
-            let mut shares = [zero; 7];
+            let mut shares = [zero; ENDINGS];
             for DrawsAlike { ending, size, draws } in &self.alike {
                 let mut sum = zero;
                 for DealerDraw { orders, parts: [small, large], .. } in draws {
