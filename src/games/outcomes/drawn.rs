@@ -76,6 +76,8 @@ impl DrawnCards {
 
 /// A value for each of some sets of cards, kept in the order of their arrival. Sums run in that
 /// order, so their last bits do not depend on how a hash table is laid out.
+///
+/// An `IndexMap` gives the same bits, but makes four split hands a tenth slower.
 pub(super) struct CardsTable<Value> {
     pub(super) entries: Vec<(DrawnCards, Value)>,
     places: FxHashMap<DrawnCards, u32>,
