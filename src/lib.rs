@@ -16,53 +16,37 @@
 //! # Ok::<(), oddsmith::Error>(())
 //! ```
 
-// Each group of modules imports only those above it.
+mod batch;
+mod chunk;
+mod cli;
+mod declare;
 mod digest;
 mod error;
+mod games;
 mod guard;
+mod input;
+mod judge;
+mod models;
+mod publish;
+mod report;
+mod run;
+mod scenario;
+mod schema;
+mod shape;
+mod spill;
 mod value;
 mod workers;
-
-mod sheet;
-mod table;
-
-mod rows;
-
-mod shape;
-
-mod view;
-
-mod report;
-
-mod games;
-
-mod play;
-
-mod models;
-
-mod scenario;
-
-mod plan;
-
-mod run;
-
-mod publish;
-
-mod build;
-mod judge;
-
-mod cli;
 
 use std::cell::RefCell;
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use build::{Builder, Listener, Publishing, ResultSource};
 use error::{Diagnostics, Fault};
 pub use error::{Error, ErrorKind};
-use rows::NumberStyle;
+use run::{Builder, Listener, Publishing, ResultSource};
 use scenario::{Limits, TableRequest};
+use value::style::NumberStyle;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -70,17 +54,13 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::main;
-    pub use crate::games::{blackjack, coin, dice};
+    pub use crate::games::{blackjack, coin, dice, sim};
     pub use crate::judge::judge;
     pub use crate::publish::steps::BEFORE_STEP;
     pub use crate::run::Comparison;
     pub use crate::value::digits;
 
-    pub mod play {
-        pub use crate::play::*;
-    }
-
-    pub use crate::build::unrounded;
+    pub use crate::run::unrounded;
 }
 
 /// How to run. Start from [`Options::default`], and set what differs.

@@ -4,9 +4,10 @@
 use std::hint::black_box;
 use std::path::Path;
 
+use oddsmith::internal::blackjack::sim::Ends;
+use oddsmith::internal::blackjack::sim::{Count, Pack, card, rank};
 use oddsmith::internal::blackjack::{BUST, Dealer, ENDINGS, Endings, LANES, RANKS, Shoe, Soft17};
-use oddsmith::internal::play::cards::{Count, Pack, card, rank};
-use oddsmith::internal::play::{Seed, dealer::Ends};
+use oddsmith::internal::sim::Seed;
 
 use crate::measure::{Desk, Side, assert_same, best_of, numbers, seconds, shown, time};
 use crate::{farmer, plain_dice};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, value_parser};
 
 use super::table::TableArguments;
-use crate::plan::Shard;
+use crate::run::Shard;
 use crate::scenario::{Limits, whole_within};
 
 const MOST_JOBS: u64 = 4096;

@@ -2,10 +2,11 @@
 
 use super::wrap::entry;
 use crate::error::{Result, counted};
-use crate::plan::Plan;
-use crate::rows::{Field, NumberFormat, Schema};
+use crate::report::view::{Outline, RowSource, View};
+use crate::run::Plan;
 use crate::scenario::Scenario;
-use crate::view::{Outline, RowSource, View};
+use crate::schema::{Field, Schema};
+use crate::value::style::NumberFormat;
 
 /// The usual lengths of a computed cell, whose digits are not known before the work.
 const NUMBER_BYTES: f64 = 14.0;

@@ -1,8 +1,8 @@
 //! The models in words, all from their declarations.
 
 use super::wrap::entry;
+use crate::declare::{Declaration, Domain, Output, Parameter, Unit};
 use crate::models::MODELS;
-use crate::table::{Declaration, Domain, Output, Parameter, Unit};
 
 pub(super) fn all_models() -> String {
     let longest_name = MODELS.iter().map(|model| model.declaration().name.len()).max().unwrap_or(0);

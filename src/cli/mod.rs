@@ -15,10 +15,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::build::{Builder, Listener, Publishing, ResultSource};
 use crate::error::{Error, Fault, IoContext, Result};
 use crate::games::blackjack::{VECTORS_VARIABLE, vector_paths};
 use crate::publish::ChangeList;
+use crate::run::{Builder, Listener, Publishing, ResultSource};
 use crate::scenario::Limits;
 use crate::workers::Workers;
 use crate::{judge, models, report};

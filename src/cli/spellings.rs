@@ -1,7 +1,8 @@
 //! The page of every accepted spelling, from the declarations.
 
-use crate::models::{MODELS, card_file, rule_codes};
-use crate::table::{Domain, Parameter};
+use crate::declare::{Domain, Parameter};
+use crate::input::card;
+use crate::models::{MODELS, rule_codes};
 use crate::value::spelling::{CURRENCIES, FALSE_WORDS, INFINITE_WORDS, TRUE_WORDS, plain_name};
 
 const INTRODUCTION: &str = "\
@@ -35,7 +36,7 @@ pub(super) fn page() -> String {
     let titles: String = parameters.iter().filter_map(|parameter| title_row(parameter)).collect();
     let questions: String = parameters.iter().map(|parameter| question_rows(parameter)).collect();
     let card_codes: String =
-        card_file::CODES.iter().map(|(_, codes, meaning)| format!("| {} | {meaning} |\n", listed(codes))).collect();
+        card::CODES.iter().map(|(_, codes, meaning)| format!("| {} | {meaning} |\n", listed(codes))).collect();
     let sections = [
         ("Any parameter", "| kind | spellings |", kinds),
         ("Single parameters and row keys", "| name | value | other spellings |", values),

@@ -4,8 +4,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
 use crate::report::formats::{EXTRA, Format};
-use crate::rows::NumberStyle;
 use crate::scenario::{TableRequest, whole_within};
+use crate::value::style::NumberStyle;
 
 #[derive(Args)]
 pub(super) struct TableArguments {

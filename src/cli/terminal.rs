@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::build::Listener;
 use crate::error::{Error, ErrorKind};
+use crate::run::Listener;
 
 const BAR_STEPS: f64 = 1e6;
 

@@ -4,7 +4,5 @@
 
 pub mod blackjack;
 pub mod coin;
-pub(crate) mod dealer_ways;
-pub(crate) mod depletions;
 pub mod dice;
-pub(crate) mod outcomes;
+pub mod sim;

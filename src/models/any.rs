@@ -1,12 +1,12 @@
 //! A model as the engine sees it, without its types.
 
 use super::cache::Cache;
-use super::declare::{Keys, ParameterList, Parameters, Results};
 use super::job::Job;
 use super::request::{Cost, Progress, Request, Trials};
 use super::typed::{JobOf, TypedModel};
+use crate::chunk::{Cell, Point, PointRows};
+use crate::declare::{Declaration, Keys, ParameterList, Parameters, Results};
 use crate::error::Fault;
-use crate::table::{Cell, Declaration, Point, PointRows};
 
 /// Every [`TypedModel`] is one, and its functions are explained there.
 pub(crate) trait Model: Sync {

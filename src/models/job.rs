@@ -5,10 +5,10 @@ use std::marker::PhantomData;
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
 
-use super::declare::{Keys, ResultColumn, Results};
 use super::request::Progress;
-use crate::play::Estimate;
-use crate::table::{Parameter, Point, PointRows, RowMut};
+use crate::chunk::{Point, PointRows, RowMut};
+use crate::declare::{Keys, Parameter, ResultColumn, Results};
+use crate::games::sim::Estimate;
 use crate::value::Value;
 
 /// A valid point with at least one row: its game `G`, and its rows with keys `K` and results `R`.

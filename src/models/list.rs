@@ -1,8 +1,8 @@
 //! Every model, family by family.
 
 use super::any::Model;
-use super::declare::{joined, total_len};
 use super::{blackjack, coin, dealer, dice};
+use crate::declare::{joined, total_len};
 use crate::error::Fault;
 use crate::value::spelling;
 

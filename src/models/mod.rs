@@ -4,23 +4,20 @@
 //! [`TypedModel`], and is named in its family's `MODELS`.
 
 mod any;
+mod blackjack;
 mod cache;
-mod declare;
+pub(crate) mod coin;
+mod dealer;
+mod dice;
 mod job;
 mod list;
 pub(crate) mod released;
 mod request;
-mod shoe_list;
-mod typed;
-
-mod blackjack;
-pub(crate) mod card_file;
-pub(crate) mod coin;
-mod dealer;
-mod dice;
 pub(crate) mod rule_codes;
 pub(crate) mod shoe;
+mod shoe_list;
 mod shorthand;
+mod typed;
 
 pub(crate) use any::Model;
 pub(crate) use cache::Cache;

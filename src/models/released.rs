@@ -2,10 +2,10 @@
 //!
 //! Its shards were cut by these, so they stay as they are however the models change.
 
-use super::declare::Parameters;
 use super::request::Cost;
 use super::shoe::ShoeParameters;
-use crate::table::{Declaration, Parameter, Point};
+use crate::chunk::Point;
+use crate::declare::{Declaration, Parameter, Parameters};
 use crate::value::Value;
 
 pub(crate) const VERSION: &str = "0.1.0";

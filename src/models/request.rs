@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::declare::{ResultColumn, Results};
-use crate::play::Seed;
-use crate::table::Wanted;
+use crate::chunk::Wanted;
+use crate::declare::{ResultColumn, Results};
+use crate::games::sim::Seed;
 
 /// Rough nanoseconds on one core, for `check`'s estimate and for sizing chunks, shards and the progress bar.
 #[derive(Clone, Copy, Default)]

@@ -1,7 +1,7 @@
 //! The codes in which surveys of casinos list a table's rules, such as `6D H17 DAS LS 6:5`.
 
+use crate::declare::Setting;
 use crate::error::{Fault, quoted};
-use crate::table::Setting;
 use crate::value::spelling::trimmed;
 
 /// Codes that mean the same, and each parameter that they set with its value.

@@ -1,10 +1,9 @@
 //! The parameters that the dealer and blackjack models have in common.
 
-use super::declare::{ParameterList, WholeOrInfinite, parameters, words};
 use super::shorthand;
+use crate::declare::{ParameterList, WholeOrInfinite, Word, parameters, words};
 use crate::error::{Fault, counted};
 use crate::games::blackjack::{RANKS, Rank, Shoe, Soft17};
-use crate::table::Word;
 use crate::value::Value;
 
 /// Far more than a shoe holds, so that removing too many makes a point invalid, which can be skipped.

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use crate::declare::Declaration;
 use crate::error::{Fault, counted};
+use crate::games::blackjack::depletions::Depletions;
+use crate::games::blackjack::sim::{Pack, rank};
 use crate::games::blackjack::{RANKS, Shoe};
-use crate::games::depletions::Depletions;
-use crate::play::Seed;
-use crate::play::cards::{Pack, rank};
-use crate::table::Declaration;
+use crate::games::sim::Seed;
 use crate::value::Value;
 
 /// Where a model has the parameters of its shoe.

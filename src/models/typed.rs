@@ -1,9 +1,9 @@
 //! What a model implements.
 
 use super::cache::Cache;
-use super::declare::{Keys, ParameterList, Results};
 use super::job::Job;
 use super::request::{Cost, Request, Trials};
+use crate::declare::{Keys, ParameterList, Results};
 use crate::error::Fault;
 
 /// A job of the model `M`.

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use rustc_hash::FxHashMap;
 
+use super::view::{Expectation, Expected};
+use crate::batch::{Batch, Condition, Datum, Row};
 use crate::error::{Diagnostics, Error, Fault};
-use crate::rows::{Batch, Condition, Datum, Kind, Row, Schema};
+use crate::schema::{Kind, Schema};
 use crate::value::Value;
-use crate::view::{Expectation, Expected};
 
 /// Misses beyond this many, for one expectation, are only counted.
 const MOST_SHOWN: u64 = 5;

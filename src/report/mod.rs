@@ -22,6 +22,7 @@ mod reader;
 mod sink;
 mod table_files;
 mod table_writer;
+pub(crate) mod view;
 mod whole;
 mod workbook;
 mod written;

@@ -1,9 +1,9 @@
 //! A summary hides the points that had no results, so the build says how much is missing from it.
 
 use super::provenance::Provenance;
+use super::view::View;
+use crate::batch::Datum;
 use crate::error::counted;
-use crate::rows::Datum;
-use crate::view::View;
 
 pub(super) fn warning(view: &View, provenance: &Provenance) -> Option<String> {
     view.steps.summary.as_ref()?;

@@ -1,9 +1,10 @@
 use std::io::Write;
 
 use super::provenance::Provenance;
+use super::view::View;
+use crate::batch::Batch;
 use crate::error::Result;
-use crate::rows::{Batch, Field, Schema};
-use crate::view::View;
+use crate::schema::{Field, Schema};
 
 /// A table as a sink is to write it: long, or wide after its pivot.
 #[derive(Clone)]

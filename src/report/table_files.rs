@@ -8,8 +8,8 @@ use super::formats::csv::{CsvRows, CsvSink, Formatted};
 use super::formats::{EXTRA, Format};
 use super::provenance::Provenance;
 use super::sink::{Presented, Sink};
+use crate::batch::Batch;
 use crate::error::{IoContext, Result};
-use crate::rows::Batch;
 
 pub(super) struct CsvFile {
     sink: CsvSink,

@@ -14,12 +14,12 @@ use super::provenance::Provenance;
 use super::reader::ReaderTable;
 use super::sink::Presented;
 use super::table_files::{CsvFile, ExtraFiles};
+use super::view::View;
 use super::workbook::{SheetRows, Workbook};
 use super::written::Written;
+use crate::batch::Batch;
 use crate::error::{Diagnostics, Result};
-use crate::rows::Batch;
 use crate::shape::Pivoting;
-use crate::view::View;
 
 /// What the tables of a report have added up to so far.
 pub(super) struct Gathered<'a> {

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::folder::Folder;
 use super::table_writer::{Gathered, TableWriter};
+use super::view::{Outline, View};
 use super::workbook::Workbook;
 use super::written::Written;
 use super::{datapackage, page};
 use crate::digest::Digest;
 use crate::error::{Diagnostics, IoContext, Result};
-use crate::view::{Outline, View};
 
 const PAGE: &str = "index.html";
 

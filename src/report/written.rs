@@ -4,7 +4,7 @@ use super::chart::Drawn;
 use super::provenance::Provenance;
 use super::reader::ReaderTable;
 use super::sink::Presented;
-use crate::view::View;
+use super::view::View;
 
 pub(crate) struct Written<'a> {
     /// As in its CSV, so wide after a pivot.

@@ -4,11 +4,11 @@
 //! where "so many standard errors" does not. Each figure gets an equal part of a one-in-a-million
 //! chance of a false alarm.
 
+use super::table_plan::Plan;
+use crate::batch::{Batch, Datum};
+use crate::chunk::Chunk;
 use crate::error::{Error, Fault};
-use crate::plan::Plan;
-use crate::rows::{Batch, Datum};
 use crate::scenario::Computation;
-use crate::table::Chunk;
 
 const FALSE_ALARM_CHANCE: f64 = 1e-6;
 

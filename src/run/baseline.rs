@@ -1,10 +1,11 @@
 //! Each result's change from its baseline row.
 
 use super::stored;
+use super::table_plan::Plan;
+use crate::chunk::{Cell, Chunk};
 use crate::error::Result;
-use crate::plan::Plan;
 use crate::scenario::{Axis, Baseline};
-use crate::table::{Cell, Chunk, Records};
+use crate::spill::Records;
 
 pub(super) fn add_changes(plan: &Plan, records: &Records, baseline: &Baseline, chunk: &mut Chunk) -> Result<()> {
     let (computation, layout) = (plan.computation, plan.computation.layout);

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use super::table_plan::Plan;
 use super::{evaluate, stored};
 use crate::error::Result;
 use crate::models::{Cache, Progress, WorkDone};
-use crate::plan::Plan;
 use crate::workers::Workers;
 
 /// Told the cost of the work that has been done since it was last called, which may be none.

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use super::located::located;
+use super::play_limits::draws_within_limit;
+use super::table_plan::Plan;
+use crate::chunk::{Chunk, Point};
+use crate::declare::Declaration;
 use crate::error::{Error, Fault, Result};
+use crate::games::sim::Seed;
 use crate::models::{Cache, Progress, Trials};
-use crate::plan::{Plan, draws_within_limit, located};
-use crate::play::Seed;
-use crate::table::{Chunk, Declaration, Point};
 
 /// The rows of a range of work, with their results.
 pub(super) fn chunk<'a>(plan: &'a Plan, work: Range<u64>, cache: &mut Cache, progress: &Progress) -> Result<Chunk<'a>> {
@@ -59,10 +62,11 @@ fn seed(typed_seed: u64, declaration: &Declaration, point: Point) -> Seed {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chunk::Cell;
+    use crate::declare::{Domain, Parameter};
     use crate::models::{MODELS, Model};
-    use crate::plan::{Cutting, Depth, grid_within};
+    use crate::run::{limits::grid_within, order::Cutting, survey::Depth};
     use crate::scenario::{Limits, TableRequest, scenario_of_request};
-    use crate::table::{Cell, Domain, Parameter};
     use crate::workers::Workers;
 
     /// Settings under which no result is always empty, and solving is quick, for any model that takes them.

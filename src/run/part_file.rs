@@ -10,9 +10,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::shard::Shard;
 use crate::digest::Hashing;
 use crate::error::{Error, Fault, IoContext, Result};
-use crate::plan::Shard;
 
 const FIRST_LINE: &str = "oddsmith part 1\n";
 const LONGEST_HEADER: u64 = 4 << 20;

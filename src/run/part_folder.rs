@@ -1,13 +1,12 @@
 //! Finds one report's parts in a folder, going by their headers rather than by their names.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::part_file::PartHeader;
+use super::shard::Shard;
 use crate::error::{Diagnostics, Error, Fault, IoContext, MOST_DIAGNOSTICS, Result};
-use crate::plan::Shard;
 
 #[derive(Clone, Copy)]
 pub(super) struct PartFolder<'a> {

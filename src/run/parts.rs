@@ -5,13 +5,17 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::chunks::{self, Advance};
+use super::cuts::Cuts;
+use super::fingerprint::{fingerprint, fingerprint_in};
+use super::order::Cutting;
 use super::part_file::{self, PartHeader, refusal};
 use super::part_folder::PartFolder;
+use super::shard::Shard;
+use super::table_plan::Plan;
 use crate::error::{Diagnostics, Error, Fault, IoContext, Result};
 use crate::models::released;
-use crate::plan::{Cuts, Cutting, Plan, Shard, fingerprint, fingerprint_in};
 use crate::scenario::{Computation, Scenario};
-use crate::table::{RecordWriter, Records};
+use crate::spill::{RecordWriter, Records};
 use crate::workers::Workers;
 
 /// How a scenario's shards must be cut to fit the parts that a folder holds already.

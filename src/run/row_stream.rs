@@ -3,12 +3,14 @@ use std::path::Path;
 
 use super::agreement::{Agreement, Verdict};
 use super::chunks::{self, Advance};
+use super::pieces::pieces;
+use super::table_plan::Plan;
 use super::{baseline, evaluate, stored};
+use crate::batch::Batch;
+use crate::chunk::Chunk;
 use crate::error::Result;
 use crate::models::{Cache, Progress};
-use crate::plan::{Plan, pieces};
-use crate::rows::Batch;
-use crate::table::{Chunk, RecordWriter, Records};
+use crate::spill::{RecordWriter, Records};
 use crate::workers::Workers;
 
 /// A computation's rows, on their way to be shaped and written.

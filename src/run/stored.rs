@@ -6,10 +6,11 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
+use super::table_plan::Plan;
+use crate::chunk::{Cell, Chunk};
 use crate::error::{Error, Fault, Result};
-use crate::plan::Plan;
 use crate::scenario::Computation;
-use crate::table::{Cell, Chunk, Records};
+use crate::spill::Records;
 
 /// The cells that a record holds for each row. Keys are cheap to list again.
 fn kept_cells(computation: &Computation) -> Vec<usize> {

@@ -14,8 +14,8 @@ use super::sections::{PlacedTable, TableSection};
 use super::tables::Tables;
 use crate::error::{Diagnostic, Diagnostics, Fault, Result, Source, Span, quoted};
 use crate::models;
+use crate::report::view::Outline;
 use crate::value::spelling;
-use crate::view::Outline;
 
 /// What `oddsmith table` is asked for. Each part means what the scenario's key of that name does.
 #[derive(Default)]

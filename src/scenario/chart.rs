@@ -8,9 +8,9 @@ use super::given::Settings;
 use super::names::FileNames;
 use super::placed::{Filled, Placed, PlacedText, Whole};
 use crate::error::{Diagnostics, Fault};
-use crate::rows::{Field, Schema};
+use crate::report::view::{Chart, ChartKind, ReferenceLine};
+use crate::schema::{Field, Schema};
 use crate::value::{Value, spelling};
-use crate::view::{Chart, ChartKind, ReferenceLine};
 
 const MOST_LINES: usize = 24;
 

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::limits::Limits;
-use crate::sheet::InputFiles;
+use crate::input::sheet::InputFiles;
 
 /// What the tables of one scenario share.
 pub(crate) struct Context {

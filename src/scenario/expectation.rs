@@ -7,10 +7,11 @@ use super::conditions::conditions;
 use super::given::Settings;
 use super::placed::{Placed, PlacedText};
 use crate::error::{Diagnostics, Fault};
-use crate::rows::{NumberFormat, Schema};
+use crate::report::view::{Expectation, Expected};
+use crate::schema::Schema;
 use crate::value::Number;
 use crate::value::spelling::{self, Notation};
-use crate::view::{Expectation, Expected};
+use crate::value::style::NumberFormat;
 
 /// How near a result must be to a figure that has no last digit to be unsure of.
 const EXACT_WITHIN: f64 = 1e-12;

@@ -4,7 +4,7 @@ use super::placed::{Placed, PlacedText};
 use super::sections::CsvSection;
 use crate::error::{Diagnostics, Fault};
 use crate::report::formats;
-use crate::view::CsvStyle;
+use crate::report::view::CsvStyle;
 
 /// What the top of a file sets for all its tables.
 #[derive(Default)]

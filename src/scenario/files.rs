@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Fault, Result, quoted};
-use crate::sheet::text_of;
+use crate::input::sheet::text_of;
 
 const MOST_BYTES: u64 = 1 << 20;
 

@@ -6,10 +6,10 @@ use serde::Deserialize;
 use super::conditions::distinct_fields;
 use super::placed::{Entries, Placed, PlacedText};
 use crate::error::{Diagnostics, Fault, quoted};
-use crate::rows::{Field, Role, Schema};
+use crate::report::view::View;
+use crate::schema::{Field, Role, Schema};
 use crate::shape::{Computed, Formula, Groups, Summary, read_formula};
 use crate::value::spelling;
-use crate::view::View;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "`summary`")]

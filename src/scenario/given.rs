@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::draft::GridItem;
 use super::placed::{Entries, Placed, PlacedText};
+use super::points::draft::GridItem;
 use crate::error::{Diagnostic, Diagnostics, Fault};
 use crate::value::spelling;
 

@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use toml::de::DeValue;
 
-use super::computation::Computation;
 use super::context::Context;
 use super::file_formats::{Defaults, csv_style, format_names};
 use super::files::{read_text, report_name};
 use super::limits::Limits;
+use super::points::computation::Computation;
 use super::sections::{FileSection, PlacedTable};
 use super::tables::Tables;
 use super::{document, syntax};
 use crate::error::{Diagnostic, Diagnostics, Fault, Source, with_commas};
-use crate::view::{CsvStyle, Outline};
+use crate::report::view::{CsvStyle, Outline};
 
 const DEFAULT_SHEET_ROWS: u64 = 100_000;
 

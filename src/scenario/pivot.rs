@@ -4,9 +4,9 @@ use super::conditions::{distinct_fields, field_that};
 use super::placed::Placed;
 use super::sections::PivotSection;
 use crate::error::{Diagnostics, Fault};
-use crate::rows::{Field, Role, Schema};
+use crate::report::view::View;
+use crate::schema::{Field, Role, Schema};
 use crate::shape::Pivot;
-use crate::view::View;
 
 /// With `show`, the shown columns head the rows. Otherwise those that identify a row do.
 pub(super) fn read(section: &Placed<PivotSection>, view: &View, errors: &mut Diagnostics) -> Option<Pivot> {

@@ -4,12 +4,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::chart::ChartSection;
-use super::draft::Invalid;
 use super::expectation::ExpectSection;
 use super::formulas::SummarySection;
 use super::given::Settings;
 use super::placed::{Entries, Filled, Placed, PlacedText, TextOr, Whole};
-use crate::rows::{NumberFormat, NumberStyle};
+use super::points::draft::Invalid;
+use crate::value::style::{NumberFormat, NumberStyle};
 
 pub(crate) type Decimals = Whole<0, { NumberStyle::MOST_DECIMALS as u64 }>;
 type SeedNumber = Whole<0, { u64::MAX }>;

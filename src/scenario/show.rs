@@ -3,10 +3,11 @@
 use super::conditions::distinct_fields;
 use super::placed::{Placed, PlacedText, TextOr};
 use super::sections::{ShowSection, TableSection};
+use crate::declare::Declaration;
 use crate::error::{Diagnostic, Diagnostics, Fault, quoted};
-use crate::rows::{Field, Figure, Kind, Measure, NumberFormat, NumberStyle, Role, Schema};
-use crate::table::Declaration;
+use crate::schema::{Field, Figure, Kind, Measure, Role, Schema};
 use crate::value::spelling;
+use crate::value::style::{NumberFormat, NumberStyle};
 
 /// Narrows the results among the written fields to those that `columns` names.
 pub(super) fn choose_results(

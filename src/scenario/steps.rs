@@ -5,9 +5,9 @@ use super::formulas;
 use super::placed::PlacedText;
 use super::sections::TableSection;
 use crate::error::Diagnostics;
-use crate::rows::Schema;
+use crate::report::view::View;
+use crate::schema::Schema;
 use crate::shape::SortKey;
-use crate::view::View;
 
 /// `None` if an error leaves it unknown which columns the table has.
 pub(super) fn add(section: &TableSection, view: &mut View, errors: &mut Diagnostics) -> Option<()> {

@@ -1,21 +1,21 @@
 //! Reads a scenario's tables: each becomes a view, and most also a computation.
 
-use super::assemble::assemble;
-use super::computation::Computation;
 use super::conditions::distinct_fields;
 use super::context::Context;
 use super::file_formats::{Defaults, csv_style, format_names};
 use super::names::FileNames;
 use super::placed::PlacedText;
+use super::points::assemble::assemble;
+use super::points::computation::Computation;
 use super::sections::{PlacedTable, TableSection};
 use super::{chart, expectation, pivot, points, show, steps};
+use crate::declare::Declaration;
 use crate::error::{Diagnostics, Fault, quoted};
 use crate::models;
-use crate::rows::{Needs, Schema};
+use crate::report::view::{RowSource, View};
+use crate::schema::{Needs, Schema};
 use crate::shape::Steps;
-use crate::table::Declaration;
 use crate::value::spelling;
-use crate::view::{RowSource, View};
 
 /// The rows that a table starts from.
 struct Start {

@@ -1,7 +1,7 @@
 //! What a summary keeps of one aggregate while a group's rows go by.
 
 use super::formula::Statistic;
-use crate::table::Cell;
+use crate::chunk::Cell;
 
 /// Neumaier's sum, which carries along what each addition rounds away.
 #[derive(Clone, Copy, Default)]

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::rows::{Batch, Column, Dictionary};
-use crate::table::Cell;
+use crate::batch::{Batch, Column, Dictionary};
+use crate::chunk::Cell;
 use crate::value::{Number, Value, Weights};
 
 /// The first byte of a value, which says what follows.

@@ -1,8 +1,9 @@
 //! The `compute` step: new columns, each from a formula.
 
 use super::formula::Formula;
+use crate::batch::{Batch, Column};
 use crate::error::Result;
-use crate::rows::{Batch, Column, Schema};
+use crate::schema::Schema;
 
 pub(crate) struct Computed {
     pub(crate) field: usize,

@@ -7,8 +7,8 @@ use num_traits::ToPrimitive;
 
 use super::codec::RowCodec;
 use super::sorter::Sorter;
+use crate::batch::{Batch, Datum, Emit};
 use crate::error::Result;
-use crate::rows::{Batch, Datum, Emit};
 use crate::value::{Number, Value};
 
 /// A batch of sorted rows ends early once its rows take this many bytes.

@@ -4,8 +4,8 @@ use std::path::Path;
 use tempfile::SpooledTempFile;
 
 use super::codec::RowCodec;
+use crate::batch::Batch;
 use crate::error::{IoContext, Result};
-use crate::rows::Batch;
 
 /// Small tables never touch the disk.
 const HELD_IN_MEMORY: usize = 256 << 10;

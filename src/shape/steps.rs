@@ -6,8 +6,9 @@ use super::compute::{Computed, add_computed};
 use super::formula::Formula;
 use super::sort::{SortKey, Sorting};
 use super::summary::{Summarising, Summary};
+use crate::batch::{Batch, Emit};
 use crate::error::Result;
-use crate::rows::{Batch, Emit, Needs, Schema};
+use crate::schema::{Needs, Schema};
 
 #[derive(Default)]
 pub(crate) struct Steps {

@@ -6,9 +6,10 @@ use super::accumulator::Accumulator;
 use super::codec::RowCodec;
 use super::compute::{Computed, add_computed};
 use super::formula::Aggregate;
+use crate::batch::{Batch, Column, Emit, Row};
+use crate::chunk::Cell;
 use crate::error::{Error, Fault, Result, Span, with_commas};
-use crate::rows::{Batch, Column, Emit, Needs, Row, Schema};
-use crate::table::Cell;
+use crate::schema::{Needs, Schema};
 use crate::value::Value;
 
 const MOST_GROUPS: usize = 1_000_000;

@@ -3,6 +3,7 @@
 pub mod digits;
 mod number;
 pub(crate) mod spelling;
+pub(crate) mod style;
 mod weights;
 
 use std::fmt;

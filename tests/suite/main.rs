@@ -20,7 +20,6 @@ mod examples;
 mod expectations;
 mod formatting;
 mod fuzz;
-mod imports;
 #[cfg(unix)]
 mod interruption;
 mod judge;

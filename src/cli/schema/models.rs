@@ -4,8 +4,8 @@ use serde_json::{Map, Value as Json, json};
 
 use super::lenience::AS_IT_IS;
 use super::patterns::{self, HOLDS_A_DIGIT, PADDING};
+use crate::declare::{Declaration, Domain, Origin, Parameter};
 use crate::models::MODELS;
-use crate::table::{Declaration, Domain, Origin, Parameter};
 use crate::value::spelling::{FALSE_WORDS, INFINITE_WORDS, TRUE_WORDS};
 
 /// No word is spelt as a greater number.

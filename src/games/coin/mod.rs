@@ -5,6 +5,7 @@ mod exact;
 mod length;
 mod lowest_terms;
 mod rules;
+pub(crate) mod sim;
 mod wide;
 
 pub use closed_form::CoinEnding;

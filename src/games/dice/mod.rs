@@ -23,6 +23,7 @@ mod random;
 mod roll;
 mod rules;
 mod search;
+pub(crate) mod sim;
 mod slider;
 mod slopes;
 mod tails;

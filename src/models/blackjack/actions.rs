@@ -1,8 +1,7 @@
 //! How actions and their gains appear in a table.
 
+use crate::declare::{Word, words};
 use crate::games::blackjack::{Action, EQUAL_WITHIN, Rules};
-use crate::models::declare::words;
-use crate::table::Word;
 
 words! {
     impl Action {

@@ -5,16 +5,15 @@ use super::games::{Games, by_shoe};
 use super::hand_names::RowName;
 use super::parameters::PlayerParameters;
 use super::player::Player;
+use crate::declare::{Word, keys, results, words};
 use crate::error::Fault;
+use crate::games::blackjack::sim::{self, Pack};
 use crate::games::blackjack::{Action, Advice, CardCode, CardRow, Game, Hand, RANKS, Rank, Shoe, hands_in_row};
+use crate::games::sim::{Seed, Tally};
 use crate::models::cache::Cache;
-use crate::models::declare::{keys, results, words};
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::Card;
 use crate::models::typed::{JobOf, TypedModel};
-use crate::play::cards::Pack;
-use crate::play::{self, Seed, Tally};
-use crate::table::Word;
 
 words! {
     /// The codes of a card that is made for one set of rules.
@@ -149,7 +148,7 @@ impl TypedModel for BestCard {
             let (mut stream, mut gains) = (trials.seed.stream(&[card_row, upcard]), Tally::default());
             for _ in 0..trials.count {
                 let start = StartingHand::made_by(&mut starts, stream.below(all_ways));
-                gains.add(play::blackjack::round_from(&game, &mut start.pack, start.cards, action).gain);
+                gains.add(sim::round_from(&game, &mut start.pack, start.cards, action).gain);
             }
             row.set_played_mean(CellFigures::gain, gains.estimate(), gain_span(&player.rules, action));
         }

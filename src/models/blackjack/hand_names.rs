@@ -1,8 +1,7 @@
 //! The words for kinds of hand.
 
+use crate::declare::{Word, words};
 use crate::games::blackjack::CardRow;
-use crate::models::declare::words;
-use crate::table::Word;
 
 words! {
     /// A row of the strategy card, by its index in [`CardRow::all`].

@@ -5,16 +5,16 @@ use super::games::{Games, by_shoe};
 use super::hand_names::HandName;
 use super::parameters::PlayerParameters;
 use super::player::Player;
+use crate::declare::{ResultColumn, keys, results};
 use crate::error::Fault;
+use crate::games::blackjack::sim::{self, Pack, rank};
 use crate::games::blackjack::{Action, CardRow, Game, Hand, RANKS, Rank, two_card_hands};
+use crate::games::sim::{Estimate, Tally};
 use crate::models::cache::Cache;
-use crate::models::declare::{ResultColumn, keys, results};
 use crate::models::job::JobRow;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::Card;
 use crate::models::typed::{JobOf, TypedModel};
-use crate::play::cards::{Pack, rank};
-use crate::play::{self, Estimate, Tally};
 
 keys! {
     pub(crate) struct DealKeys {
@@ -181,7 +181,7 @@ fn play_action(game: &Game, row: &mut JobRow<DealKeys, DealFigures>, action: Act
     let mut pack = pack_for(game, row.keys, gain_column(action), trials);
     let mut gains = Tally::default();
     for _ in 0..trials.count {
-        gains.add(play::blackjack::round_from(game, &mut pack, row.keys.ranks(), action).gain);
+        gains.add(sim::round_from(game, &mut pack, row.keys.ranks(), action).gain);
     }
     row.set_played_mean(gain_column(action), gains.estimate(), gain_span(&game.setup.rules, action));
 }
@@ -193,7 +193,7 @@ fn play_contribution(game: &Game, row: &mut JobRow<DealKeys, DealFigures>, trial
     let mut pack = pack_for(game, row.keys, DealFigures::contribution, trials);
     let mut parts = Tally::default();
     for _ in 0..trials.count {
-        parts.add(deal.chance * play::blackjack::round_of_deal(game, &mut pack, cards).gain);
+        parts.add(deal.chance * sim::round_of_deal(game, &mut pack, cards).gain);
     }
     let span = deal.chance * gain_span(&game.setup.rules, deal.played);
     row.set_played_mean(DealFigures::contribution, parts.estimate(), span);

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
+use crate::chunk::Cell;
+use crate::declare::{Code, Domain, KeyValue, Words};
 use crate::error::{Fault, quoted};
 use crate::games::blackjack::{ACE, Hand, RANKS, Rank, unbusted_hands};
-use crate::models::declare::{KeyValue, Words};
 use crate::models::shoe::Card;
-use crate::table::{Cell, Code, Domain};
 
 /// Every unbusted hand of three cards or more, rising by its highest card, then by the next, and so on.
 static IN_ORDER: LazyLock<Vec<Hand>> = LazyLock::new(|| {

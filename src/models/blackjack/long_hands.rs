@@ -6,15 +6,15 @@ use super::hand_names::HandName;
 use super::held::Held;
 use super::parameters::PlayerParameters;
 use super::player::Player;
+use crate::declare::{keys, results};
 use crate::error::Fault;
+use crate::games::blackjack::sim::{self, Pack};
 use crate::games::blackjack::{Action, CardRow, LongHand, RANKS, Rank};
+use crate::games::sim::Tally;
 use crate::models::cache::Cache;
-use crate::models::declare::{keys, results};
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::Card;
 use crate::models::typed::{JobOf, TypedModel};
-use crate::play::cards::Pack;
-use crate::play::{self, Tally};
 
 keys! {
     pub(crate) struct LongHandKeys {
@@ -117,7 +117,7 @@ impl TypedModel for DrawnHands {
                 let stream = trials.seed.stream(&[&on_table[..], &[column.stream()]].concat());
                 let (mut pack, mut gains) = (Pack::new(&job.game.shoe, &on_table, stream), Tally::default());
                 for _ in 0..trials.count {
-                    gains.add(play::blackjack::gain_from_long_hand(&game, &mut pack, upcard, hand, action));
+                    gains.add(sim::gain_from_long_hand(&game, &mut pack, upcard, hand, action));
                 }
                 row.set_played_mean(column, gains.estimate(), 2.0);
             }

@@ -4,15 +4,15 @@ use super::games::{Games, by_shoe};
 use super::outcomes_cost::outcomes_cost;
 use super::parameters::PlayerParameters;
 use super::player::Player;
+use crate::declare::{keys, results};
 use crate::error::Fault;
+use crate::games::blackjack::outcomes::{Outcomes, most_staked};
+use crate::games::blackjack::sim::{self, Pack};
 use crate::games::blackjack::{Rules, Surrender};
-use crate::games::outcomes::{Outcomes, most_staked};
+use crate::games::sim::Estimate;
 use crate::models::cache::Cache;
-use crate::models::declare::{keys, results};
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::typed::{JobOf, TypedModel};
-use crate::play::cards::Pack;
-use crate::play::{self, Estimate};
 
 /// The whole nets from −8 to 8, a blackjack and a surrender.
 const MOST_NETS: u64 = 19;
@@ -110,7 +110,7 @@ impl TypedModel for RoundOutcomes {
         let nets = nets(&job.game.rules);
         let mut times = vec![0; nets.len()];
         for _ in 0..trials.count {
-            let gain = play::blackjack::round(&game, &mut pack).gain;
+            let gain = sim::round(&game, &mut pack).gain;
             times[nets.partition_point(|&net| net < gain)] += 1;
         }
 

@@ -5,8 +5,8 @@ use num_traits::ToPrimitive;
 
 use super::player::Player;
 use super::strategy::{NamedStrategy, Strategy};
+use crate::games::blackjack::outcomes::{Session, most_staked};
 use crate::games::blackjack::{ACE, CardRow, RANKS, Rank, Rules, Shoe, Surrender, points};
-use crate::games::outcomes::{Session, most_staked};
 
 /// The cost of twos that are split to four hands in a large shoe, by upcard. Hands draw further
 /// against a seven or more, and the dealer draws further from a small card or an ace.

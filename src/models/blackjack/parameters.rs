@@ -1,11 +1,11 @@
 //! The parameters that every model of a blackjack player has.
 
 use super::strategy::{Strategy, read_card};
+use crate::chunk::FileContents;
+use crate::declare::{Domain, FixedValues, OpenDomain, ParameterValue, Payout, WholeOrNone, Word, parameters, words};
 use crate::games::blackjack::{DoubleOn, Rules, Surrender};
-use crate::models::declare::{ParameterValue, Payout, WholeOrNone, parameters, words};
 use crate::models::shoe::ShoeParameters;
 use crate::models::{rule_codes, shorthand};
-use crate::table::{Domain, FileContents, FixedValues, OpenDomain, Word};
 use crate::value::Value;
 
 words! {

@@ -2,9 +2,9 @@
 
 use super::parameters::PlayerParameters;
 use super::strategy::{NamedStrategy, Strategy};
+use crate::declare::WholeOrInfinite;
 use crate::error::Fault;
 use crate::games::blackjack::{Hand, Rank, Rules, Shoe, Soft17};
-use crate::models::declare::WholeOrInfinite;
 use crate::models::request::Cost;
 use crate::models::shoe::{check_lasts, draws_under};
 

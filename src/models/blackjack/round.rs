@@ -5,15 +5,14 @@ use super::games::{Games, by_shoe};
 use super::outcomes_cost::std_dev_cost;
 use super::parameters::PlayerParameters;
 use super::player::Player;
+use crate::declare::results;
 use crate::error::Fault;
-use crate::games::blackjack::GameSummary;
-use crate::games::outcomes;
+use crate::games::blackjack::sim::{self, Pack};
+use crate::games::blackjack::{GameSummary, outcomes};
+use crate::games::sim::{RatioTally, SpreadTally, Tally};
 use crate::models::cache::Cache;
-use crate::models::declare::results;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::typed::{JobOf, TypedModel};
-use crate::play::cards::Pack;
-use crate::play::{self, RatioTally, SpreadTally, Tally};
 
 results! {
     pub(crate) struct RoundFigures {
@@ -90,7 +89,7 @@ impl TypedModel for WholeRound {
         let (mut losses, mut hands, mut shares) = (Tally::default(), Tally::default(), [RatioTally::default(); 4]);
         let mut spread = trials.wants(RoundFigures::std_dev).then(SpreadTally::default);
         for _ in 0..trials.count {
-            let round = play::blackjack::round(&game, &mut pack);
+            let round = sim::round(&game, &mut pack);
             losses.add(-round.gain);
             if let Some(spread) = &mut spread {
                 spread.add(round.gain);

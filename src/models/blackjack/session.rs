@@ -10,15 +10,15 @@ use super::games::Games;
 use super::outcomes_cost::{amounts_reached, outcomes_cost, session_cost};
 use super::parameters::PlayerParameters;
 use super::player::Player;
+use crate::declare::{parameters, results};
 use crate::error::{Fault, with_commas};
-use crate::games::outcomes::{FinalNet, Outcomes, Session};
+use crate::games::blackjack::outcomes::{FinalNet, Outcomes, Session};
+use crate::games::blackjack::sim::{self, Pack};
+use crate::games::sim::{Estimate, SpreadTally, Tally};
 use crate::models::cache::Cache;
-use crate::models::declare::{parameters, results};
 use crate::models::job::Job;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::typed::{JobOf, TypedModel};
-use crate::play::cards::Pack;
-use crate::play::{self, Estimate, SpreadTally, Tally};
 
 parameters! {
     pub(crate) struct SessionParameters {
@@ -138,7 +138,7 @@ impl TypedModel for ManyRounds {
         let (mut nets, mut spread) = (Tally::default(), SpreadTally::default());
         let (mut ahead, mut even, mut behind, mut ruined) = (0, 0, 0, 0);
         for _ in 0..trials.count {
-            let played = play::session::session(&game, session, &mut pack);
+            let played = sim::session(&game, session, &mut pack);
             nets.add(played.net);
             spread.add(played.net);
             match played.side {

@@ -3,12 +3,12 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use crate::chunk::FileContents;
+use crate::declare::{Domain, OpenDomain, ParameterValue, Word, Words, words};
 use crate::error::{Fault, Result};
 use crate::games::blackjack::StrategyCard;
-use crate::models::card_file;
-use crate::models::declare::{ParameterValue, Words, words};
-use crate::sheet::SheetFile;
-use crate::table::{Domain, FileContents, OpenDomain, Word};
+use crate::input::card;
+use crate::input::sheet::SheetFile;
 use crate::value::Value;
 
 words! {
@@ -55,5 +55,5 @@ fn check_is_path(text: &str) -> std::result::Result<(), Fault> {
 }
 
 pub(super) fn read_card(file: &SheetFile) -> Result<Arc<dyn Any + Send + Sync>> {
-    Ok(Arc::new(card_file::read(file)?))
+    Ok(Arc::new(card::read(file)?))
 }

@@ -1,9 +1,8 @@
 //! The parameters that the coin's models have in common.
 
+use crate::declare::{Parameter, ParameterList, Probability, Word, parameters, words};
 use crate::error::{Fault, with_commas};
 use crate::games::coin::{Chance, CoinRules};
-use crate::models::declare::{ParameterList, Probability, parameters, words};
-use crate::table::{Parameter, Word};
 use crate::value::Number;
 
 pub(crate) const MOST_STONES: u64 = 10_u64.pow(18);

@@ -4,14 +4,13 @@ use num_rational::BigRational;
 use num_traits::{One, Zero};
 
 use super::parameters::{CoinParameters, chance, check_fractions_fit};
+use crate::declare::{Word, results, words};
 use crate::error::Fault;
-use crate::games::coin::CoinRules;
+use crate::games::coin::{CoinRules, sim};
+use crate::games::sim::{Estimate, Tally};
 use crate::models::cache::Cache;
-use crate::models::declare::{results, words};
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::typed::{JobOf, TypedModel};
-use crate::play::{self, Estimate, Tally};
-use crate::table::Word;
 use crate::value::Number;
 
 words! {
@@ -110,8 +109,7 @@ impl TypedModel for Coin {
         let (rules, mut stream) = (job.game.with_chances(chance), trials.seed.stream(&[]));
         let (mut alice_won, mut flips) = (0, Tally::default());
         for _ in 0..trials.count {
-            let (won, flipped) =
-                play::coin::play(&rules, u64::MAX, &mut stream).expect("only games that end are played");
+            let (won, flipped) = sim::play(&rules, u64::MAX, &mut stream).expect("only games that end are played");
             alice_won += u64::from(won);
             flips.add(flipped as f64);
         }

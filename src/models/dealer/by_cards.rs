@@ -3,14 +3,14 @@
 use super::deal::DealerHand;
 use super::figures::{Figures, KernelSums, in_lanes};
 use super::fractions::ExactFigures;
+use crate::declare::{keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::{Dealer, Endings, MOST_CARDS, RANKS};
+use crate::games::sim::Estimate;
 use crate::models::cache::Cache;
-use crate::models::declare::{keys, results};
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::{Card, ShoeParameters};
 use crate::models::typed::{JobOf, TypedModel};
-use crate::play::Estimate;
 
 keys! {
     pub(crate) struct UpcardAndSize {

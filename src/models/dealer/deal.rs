@@ -1,11 +1,10 @@
 //! The game that the three dealer models share: one hand from a shoe.
 
 use crate::error::Fault;
+use crate::games::blackjack::sim::{Ends, Pack, card};
 use crate::games::blackjack::{RANKS, Rank, Shoe, Soft17};
+use crate::games::sim::Seed;
 use crate::models::shoe::{ShoeParameters, check_lasts, draws_under};
-use crate::play::Seed;
-use crate::play::cards::{Pack, card};
-use crate::play::dealer::Ends;
 
 #[derive(Clone, Copy)]
 pub(crate) struct DealerHand {
@@ -43,6 +42,6 @@ impl DealerHand {
     /// How often each upcard shows, in deals that are dealt again if a peek finds a blackjack.
     pub(super) fn count_upcards(&self, seed: &Seed, stream: usize, trials: u64) -> [u64; RANKS] {
         let mut pack = Pack::new(&self.shoe, &[], seed.stream(&[stream]));
-        crate::play::dealer::count_upcards(&mut pack, self.peek, trials)
+        crate::games::blackjack::sim::count_upcards(&mut pack, self.peek, trials)
     }
 }

@@ -4,14 +4,14 @@ use super::deal::DealerHand;
 use super::figures::in_lanes;
 use super::final_hand::{final_hand_results, set_fractions, set_played, sums};
 use super::fractions::ExactFigures;
+use crate::declare::keys;
 use crate::error::Fault;
 use crate::games::blackjack::{ENDINGS, RANKS};
+use crate::games::sim::Estimate;
 use crate::models::cache::Cache;
-use crate::models::declare::keys;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::{Card, ShoeParameters};
 use crate::models::typed::{JobOf, TypedModel};
-use crate::play::Estimate;
 
 final_hand_results!(OverAllDeals {});
 

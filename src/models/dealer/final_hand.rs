@@ -2,13 +2,13 @@
 
 use super::figures::KernelSums;
 use super::fractions::ExactFigures;
+use crate::declare::{ResultColumn, Results};
+use crate::games::blackjack::dealer_ways::FinalCount;
+use crate::games::blackjack::sim::Ends;
 use crate::games::blackjack::{BLACKJACK, BUST, ENDINGS, MOST_CARDS, Rank};
-use crate::games::dealer_ways::FinalCount;
-use crate::models::declare::{ResultColumn, Results};
+use crate::games::sim::{Estimate, Tally};
 use crate::models::job::JobRow;
 use crate::models::request::Request;
-use crate::play::dealer::Ends;
-use crate::play::{Estimate, Tally};
 
 /// What both models say of the dealer's final hand.
 pub(super) trait FinalHandResults: Results + Sized {
@@ -20,7 +20,7 @@ pub(super) trait FinalHandResults: Results + Sized {
 /// Declares the results that both models have, and after them any of one model's own.
 macro_rules! final_hand_results {
     ($name:ident { $($own:tt)* }) => {
-        $crate::models::declare::results! {
+        $crate::declare::results! {
             pub(crate) struct $name {
                 /// The chance that the dealer ends on 17.
                 total_17: f64 as Chance = "Stands on 17".with_fraction(),
@@ -43,10 +43,10 @@ macro_rules! final_hand_results {
         }
 
         impl $crate::models::dealer::final_hand::FinalHandResults for $name {
-            const ENDINGS: [$crate::models::declare::ResultColumn<Self>; $crate::games::blackjack::ENDINGS] = [
+            const ENDINGS: [$crate::declare::ResultColumn<Self>; $crate::games::blackjack::ENDINGS] = [
                 Self::total_17, Self::total_18, Self::total_19, Self::total_20, Self::total_21, Self::blackjack, Self::bust,
             ];
-            const EXPECTED_CARDS: $crate::models::declare::ResultColumn<Self> = Self::expected_cards;
+            const EXPECTED_CARDS: $crate::declare::ResultColumn<Self> = Self::expected_cards;
         }
     };
 }

@@ -4,7 +4,7 @@ use num_rational::BigRational;
 
 use super::deal::DealerHand;
 use crate::games::blackjack::Rank;
-use crate::games::dealer_ways::{DealerWays, FinalCount};
+use crate::games::blackjack::dealer_ways::{DealerWays, FinalCount};
 
 /// Every fraction here is of the deals that a peek, if there is one, lets go on.
 pub(super) struct ExactFigures(DealerWays);

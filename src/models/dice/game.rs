@@ -6,10 +6,10 @@ use super::parameters::{DiceParameters, MOST_PLAYERS, Opened};
 use super::playing::{draws, play_after};
 use super::roll::nanoseconds_to_weigh;
 use super::work::{check_limit, nanoseconds_to_search};
+use crate::declare::{keys, results};
 use crate::error::Fault;
 use crate::games::dice::{DiceGame, Winner};
 use crate::models::cache::Cache;
-use crate::models::declare::{keys, results};
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::typed::{JobOf, TypedModel};
 

@@ -3,14 +3,14 @@
 use num_traits::ToPrimitive;
 
 use super::roll::{RollParameters, draws_per_roll, nanoseconds_to_weigh};
+use crate::declare::{ResultColumn, keys, parameters, results};
 use crate::error::{Fault, with_commas};
+use crate::games::dice::sim::Cup;
 use crate::games::dice::{DiceNotation, Distribution, Roll};
+use crate::games::sim::{Estimate, counts_below};
 use crate::models::cache::Cache;
-use crate::models::declare::{ResultColumn, keys, parameters, results};
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::typed::{JobOf, TypedModel};
-use crate::play::dice::Cup;
-use crate::play::{Estimate, counts_below};
 
 parameters! {
     pub(crate) struct RollAlone {

@@ -1,10 +1,9 @@
 //! The parameters of the dice game, and the rules between them.
 
 use super::roll::RollParameters;
+use crate::declare::{Word, parameters, words};
 use crate::error::{Fault, counted};
 use crate::games::dice::{DiceNotation, DiceRules, Indifferent, Winner};
-use crate::models::declare::{parameters, words};
-use crate::table::Word;
 
 pub(super) const MOST_PLAYERS: usize = 6;
 

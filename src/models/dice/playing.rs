@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::roll::draws_per_roll;
+use crate::games::dice::sim::Cup;
 use crate::games::dice::{DiceGame, DiceRules, Picks};
-use crate::play::dice::Cup;
-use crate::play::{Stream, Tally};
+use crate::games::sim::{Stream, Tally};
 
 /// Many ties make many subgames. Forgetting their choices beyond this many bounds the memory.
 const MOST_REMEMBERED_CHOICES: usize = 10_000;

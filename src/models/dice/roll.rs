@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::chunk::FileContents;
+use crate::declare::{Domain, FixedValues, OpenDomain, ParameterValue, Word, Words, parameters, words};
 use crate::error::{Fault, with_commas};
 use crate::games::dice::{DiceNotation, Roll};
-use crate::models::declare::{self, Words, parameters, words};
-use crate::table::{Domain, FileContents, FixedValues, OpenDomain, Word};
 use crate::value::{Value, Weights};
 
 const MOST_OUTCOMES: u64 = Weights::MOST as u64;
@@ -26,7 +26,7 @@ pub(crate) enum TypedRoll {
     Notation(DiceNotation),
 }
 
-impl declare::ParameterValue for TypedRoll {
+impl ParameterValue for TypedRoll {
     const DOMAIN: Domain = Domain::Open(&OpenDomain {
         words: RollKind::CHOICES,
         others: "dice notation, such as d6, 2d6+1d8-1, d%, 4dF or 4d6dl1",

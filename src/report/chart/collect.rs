@@ -4,10 +4,11 @@ use super::compose::compose;
 use super::limits::{Counts, refusal};
 use super::render::{Drawn, File, render};
 use super::rows::{Rows, shows_words};
+use crate::batch::{Batch, Condition, Datum, Row};
 use crate::error::{Result, quoted};
-use crate::rows::{Batch, Condition, Datum, Figure, Row};
+use crate::report::view::{Chart, ChartKind, View};
+use crate::schema::Figure;
 use crate::value::Value;
-use crate::view::{Chart, ChartKind, View};
 
 pub(crate) struct Collector<'a> {
     view: &'a View,

@@ -6,10 +6,11 @@ use super::placement::Placement;
 use super::positions::natural_order;
 use super::rows::{Rows, shows_words};
 use super::{keys, wording};
+use crate::batch::Datum;
 use crate::error::{Result, counted, quoted};
-use crate::rows::{self, Datum};
+use crate::report::view::{Chart, ChartKind, View};
+use crate::schema::Figure;
 use crate::value::Value;
-use crate::view::{Chart, ChartKind, View};
 
 /// `remarks` gets what the user should be warned of.
 pub(super) fn compose(view: &View, chart: &Chart, rows: &Rows, remarks: &mut Vec<String>) -> Result<Diagram> {
@@ -164,8 +165,8 @@ impl<'a> Composer<'a> {
 
         let mut left_out = 0;
         for (index, &field) in chart.values.iter().enumerate() {
-            let figure_of = |figure: rows::Figure| rows.column(schema.figure_of(field, figure)?);
-            let simulated = figure_of(rows::Figure::Simulated).zip(figure_of(rows::Figure::Stderr));
+            let figure_of = |figure: Figure| rows.column(schema.figure_of(field, figure)?);
+            let simulated = figure_of(Figure::Simulated).zip(figure_of(Figure::Stderr));
             for (row, &y) in rows.columns[index].1.iter().enumerate() {
                 let group = self.groups.indices[usize::from(rows.groups[row].1)];
                 let series = &mut diagram.panels[self.panel_of(row)].series[group * chart.values.len() + index];

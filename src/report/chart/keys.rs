@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use super::actions::{action_colour, action_letter};
 use super::diagram::{Colour, Key, KeyEntry};
 use super::wording::{capitalised, label, phrase};
-use crate::rows::{Field, Role, Schema};
+use crate::report::view::Chart;
+use crate::schema::{Field, Role, Schema};
 use crate::value::Value;
-use crate::view::Chart;
 
 /// A word of up to so many characters is its own code.
 const LONGEST_CODE: usize = 2;

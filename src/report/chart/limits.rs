@@ -1,7 +1,7 @@
 //! How much one chart may hold.
 
 use crate::error::{Error, Fault, Result, with_commas};
-use crate::view::{Chart, ChartKind};
+use crate::report::view::{Chart, ChartKind};
 
 const MOST_SERIES: u64 = 24;
 const MOST_PANELS: u64 = 24;

@@ -6,7 +6,8 @@ use super::diagram::{ChartAxis, Scale};
 use super::numbers::NumberForm;
 use super::positions::{Positions, Slots};
 use super::wording::{is_percent, label, renames_number};
-use crate::rows::{Datum, Field};
+use crate::batch::Datum;
+use crate::schema::Field;
 use crate::value::Value;
 
 /// More rising numbers than this are read as a run, even if their steps are uneven.

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::rows::Datum;
+use crate::batch::Datum;
 use crate::value::Value;
 
 /// Past so many different values, numbers are kept only as doubles. No chart could label them all.

@@ -5,7 +5,7 @@ use super::diagram::{Diagram, Scale};
 use super::draw::{Extents, Layout, narrow_layout, paint, wide_layout};
 use super::ink::{Raster, TextSeen, svg};
 use crate::error::{Error, Fault, Result, counted, quoted};
-use crate::view::Chart;
+use crate::report::view::Chart;
 
 /// Labels smaller than this many pixels cannot be read.
 const LEAST_LEGIBLE: f64 = 7.0;

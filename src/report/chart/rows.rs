@@ -1,7 +1,7 @@
 //! The rows of one chart, as they were gathered.
 
 use super::positions::{Distinct, Positions};
-use crate::rows::Field;
+use crate::schema::Field;
 use crate::value::Value;
 
 /// A row of a line chart takes 22 bytes here, so that a report can hold several charts of a million points.

@@ -1,9 +1,11 @@
 //! A chart's titles and labels, in readers' words.
 
 use super::numbers::rounded;
-use crate::rows::{Datum, Field, Figure, Kind, Measure, NumberFormat, Role, Schema};
+use crate::batch::Datum;
+use crate::report::view::{Chart, ChartKind, ReferenceLine, View};
+use crate::schema::{Field, Figure, Kind, Measure, Role, Schema};
 use crate::value::Value;
-use crate::view::{Chart, ChartKind, ReferenceLine, View};
+use crate::value::style::NumberFormat;
 
 /// Whether a field's numbers read as percentages.
 pub(super) fn is_percent(field: &Field) -> bool {

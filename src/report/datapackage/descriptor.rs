@@ -7,9 +7,10 @@ use serde_json::{Value as Json, json};
 use super::identity::{identity, is_fully_identified};
 use crate::digest::Digest;
 use crate::report::formats::csv::defused;
+use crate::report::view::Outline;
 use crate::report::written::Written;
-use crate::rows::{Field, Kind, NumberFormat};
-use crate::view::Outline;
+use crate::schema::{Field, Kind};
+use crate::value::style::NumberFormat;
 
 pub(in crate::report) fn describe(outline: &Outline, tables: &[&Written], files: &BTreeMap<String, Digest>) -> String {
     let mut names = HashSet::new();

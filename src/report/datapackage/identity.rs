@@ -1,7 +1,7 @@
 //! Which of a table's written columns say what row it is, so that it can be found again in the next build.
 
 use crate::report::sink::Presented;
-use crate::rows::{Field, Role};
+use crate::schema::{Field, Role};
 
 /// Whether every column that tells the rows apart is written, or goes across.
 pub(super) fn is_fully_identified(table: &Presented) -> bool {

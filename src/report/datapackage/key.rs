@@ -6,9 +6,10 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::identity::is_fully_identified;
+use crate::batch::{Batch, Column, Datum};
 use crate::report::formats::csv::defused;
 use crate::report::sink::Presented;
-use crate::rows::{Batch, Column, Datum, NumberFormat, NumberStyle};
+use crate::value::style::{NumberFormat, NumberStyle};
 use crate::value::{Number, Value};
 
 /// A column with more distinct values than this stays in a key only if all of them print in full.

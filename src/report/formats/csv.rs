@@ -4,14 +4,15 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
 
+use crate::batch::{Batch, Column, Datum};
+use crate::chunk::Cell;
 use crate::error::{IoContext, Result};
 use crate::report::provenance::Provenance;
 use crate::report::sink::{Presented, Sink};
-use crate::rows::{Batch, Column, Datum, NumberStyle};
-use crate::table::Cell;
+use crate::report::view::CsvStyle;
 use crate::value::Value;
 use crate::value::spelling::would_run_as_formula;
-use crate::view::CsvStyle;
+use crate::value::style::NumberStyle;
 
 /// Text as it is safe for a spreadsheet to open: one that it would run gets an apostrophe.
 pub(crate) fn defused(text: &str) -> Cow<'_, str> {

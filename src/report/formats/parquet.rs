@@ -10,10 +10,11 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::{ColumnPath, Type};
 
+use crate::batch::{Batch, Datum};
 use crate::error::{Error, Fault, IoContext, Result, quoted};
 use crate::report::provenance::Provenance;
 use crate::report::sink::{Presented, Sink};
-use crate::rows::{Batch, Datum, Field, Kind};
+use crate::schema::{Field, Kind};
 use crate::value::Value;
 
 /// A row group is written once its values take this many bytes. Nothing else is held.

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::document::{Anchors, Citing};
 use crate::report::chart::{Drawn, Picture};
 use crate::report::folder::link;
-use crate::view::View;
+use crate::report::view::View;
 
 /// A picture is never shrunk so far that its text is under this many pixels high.
 const LEAST_TEXT: f64 = 10.0;

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use crate::error::counted;
+use crate::report::view::{Outline, RowSource, View};
 use crate::shape::Steps;
-use crate::view::{Outline, RowSource, View};
 
 pub(super) fn steps(outline: &Outline, view: &View) -> Markup {
     let source_of = |view: &&View| match view.source {

@@ -5,14 +5,15 @@ use maud::{Markup, html};
 use super::document::Citing;
 use super::method::steps;
 use super::prose::linked;
+use crate::batch::Datum;
 use crate::error::counted;
 use crate::report::folder::link;
 use crate::report::formats;
 use crate::report::reader::{pieces, title};
+use crate::report::view::{Expectation, Outline};
 use crate::report::written::Written;
-use crate::rows::{Datum, Role, Schema};
+use crate::schema::{Role, Schema};
 use crate::value::Value;
-use crate::view::{Expectation, Outline};
 
 pub(super) fn notes(outline: &Outline, written: &Written, citing: Citing) -> Markup {
     let (view, layout) = (written.view(), &written.for_page.layout);

@@ -11,8 +11,8 @@ use super::parts::Parts;
 use super::prose::{opening_words, prose};
 use crate::error::{counted, with_commas};
 use crate::report::folder::link;
+use crate::report::view::{ChartKind, Outline};
 use crate::report::written::Written;
-use crate::view::{ChartKind, Outline};
 
 /// The page lists this many warnings, and counts the rest.
 const MOST_WARNINGS: usize = 100;

@@ -3,8 +3,9 @@
 use super::cell::capitalised;
 use super::layout::{Purpose, ReaderColumn};
 use super::words;
+use crate::batch::Datum;
 use crate::report::sink::Presented;
-use crate::rows::{Datum, Field, Figure, Role};
+use crate::schema::{Field, Figure, Role};
 use crate::value::Value;
 
 /// Fewer neighbours than this share a word of their titles by chance.

@@ -7,10 +7,10 @@ use super::layout::rules_sentence;
 use super::links::{Piece, pieces};
 use super::part::TablePart;
 use super::table::ReaderTable;
+use crate::batch::Batch;
 use crate::error::{IoContext, Result};
 use crate::report::provenance::Provenance;
 use crate::report::sink::{Presented, Sink};
-use crate::rows::Batch;
 
 /// A language that tables for articles are written in. Each method gets plain text, and escapes it.
 pub(crate) trait MarkupLanguage {

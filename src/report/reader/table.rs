@@ -11,9 +11,10 @@ use super::layout::{Purpose, ReaderColumn, TableLayout};
 use super::part::TablePart;
 use super::store::RowStore;
 use super::{describe, words};
+use crate::batch::{Batch, Row};
 use crate::error::{IoContext, Result};
 use crate::report::sink::Presented;
-use crate::rows::{Batch, Row, Schema};
+use crate::schema::Schema;
 
 pub(crate) struct ReaderTable {
     pub(crate) layout: TableLayout,

@@ -1,8 +1,10 @@
 //! A field's values in readers' words.
 
 use super::cell::{ReaderCell, TextForm, capitalised, shortened};
-use crate::rows::{Datum, Field, Kind, NumberFormat, Role, Schema};
+use crate::batch::Datum;
+use crate::schema::{Field, Kind, Role, Schema};
 use crate::value::Value;
+use crate::value::style::NumberFormat;
 
 /// What readers call a field.
 pub(crate) fn title(field: &Field) -> String {
@@ -103,6 +105,6 @@ fn fixed_value(schema: &Schema, name: &str) -> Option<Value> {
 
 /// Whether a field's cells line up on the right. Cards are words, but read as numbers.
 pub(super) fn is_numeric(field: &Field) -> bool {
-    let is_card = |words: &[crate::table::Choice]| words.iter().any(|(word, _)| word.parse::<u8>().is_ok());
+    let is_card = |words: &[crate::declare::Choice]| words.iter().any(|(word, _)| word.parse::<u8>().is_ok());
     field.kind.is_numeric() || (field.kind == Kind::Word && field.words().is_some_and(is_card))
 }

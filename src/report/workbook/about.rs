@@ -4,8 +4,8 @@ use rust_xlsxwriter::{Format, FormatAlign, Url, Worksheet, XlsxError};
 
 use super::cells::{as_heading, fitting};
 use crate::error::{counted, with_commas};
+use crate::report::view::Outline;
 use crate::report::written::Written;
-use crate::view::Outline;
 
 /// In characters.
 const NAME_WIDTH: usize = 28;

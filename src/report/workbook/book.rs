@@ -10,12 +10,12 @@ use super::about::about_sheet;
 use super::cells::SheetCells;
 use super::failure::attempt;
 use super::parts::SheetParts;
+use crate::batch::Batch;
 use crate::error::Result;
 use crate::report::sink::Presented;
+use crate::report::view::Outline;
 use crate::report::written::Written;
-use crate::rows::Batch;
 use crate::shape::{MOST_COLUMNS, Spool};
-use crate::view::Outline;
 
 /// In UTF-16 code units.
 const LONGEST_SHEET_NAME: usize = 31;

@@ -2,9 +2,11 @@
 
 use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
 
+use crate::batch::{Batch, Datum};
 use crate::report::sink::Presented;
-use crate::rows::{Batch, Datum, Field, Kind, NumberFormat, NumberStyle};
+use crate::schema::{Field, Kind};
 use crate::value::Value;
+use crate::value::style::{NumberFormat, NumberStyle};
 
 /// In UTF-16 code units.
 const LONGEST_TEXT: usize = 32_767;

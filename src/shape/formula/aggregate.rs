@@ -3,9 +3,10 @@
 use super::checked::Formula;
 use super::evaluation::finite;
 use super::syntax::Mistake;
+use crate::batch::Batch;
+use crate::chunk::Cell;
 use crate::error::Result;
-use crate::rows::{Batch, Schema};
-use crate::table::Cell;
+use crate::schema::Schema;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Statistic {

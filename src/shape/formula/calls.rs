@@ -6,7 +6,7 @@ use super::expression::{Expression, Switch, Type};
 use super::rounding;
 use super::syntax::{Mistake, Node, Relation, Stretch};
 use crate::error::Fault;
-use crate::rows::{Field, Kind, Measure, Role};
+use crate::schema::{Field, Kind, Measure, Role};
 
 /// Every function, and the ways to call it.
 const USAGE: [(&str, &str); 19] = [

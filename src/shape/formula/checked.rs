@@ -3,9 +3,10 @@
 use super::evaluation::{Evaluated, finite};
 use super::expression::{Expression, Type};
 use super::syntax::{Mistake, Stretch};
+use crate::batch::{Batch, Column, Datum, Row};
+use crate::chunk::Cell;
 use crate::error::{Error, Fault, Result, Span};
-use crate::rows::{Batch, Column, Datum, Kind, Measure, Row, Schema};
-use crate::table::Cell;
+use crate::schema::{Kind, Measure, Schema};
 use crate::value::Value;
 
 pub(crate) struct Formula {

@@ -6,7 +6,7 @@ use super::expression::{Expression, Type};
 use super::parser::parse;
 use super::syntax::{Connective, Mistake, Node, Stretch, Term};
 use crate::error::{Diagnostic, Span, quoted};
-use crate::rows::{Kind, Role, Schema};
+use crate::schema::{Kind, Role, Schema};
 use crate::value::{Value, spelling};
 
 /// The summary that a formula is one of the `values` of. Its aggregates are added here.

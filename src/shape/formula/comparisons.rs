@@ -4,7 +4,7 @@ use super::checker::{Checked, Checker};
 use super::expression::{Expression, Type};
 use super::syntax::{Mistake, Node, Relation, Term};
 use crate::error::Fault;
-use crate::rows::{Field, Kind, Role};
+use crate::schema::{Field, Kind, Role};
 use crate::value::{Value, spelling};
 
 impl Checker<'_, '_> {

@@ -8,8 +8,8 @@ use std::cmp::Ordering;
 use super::expression::{Expression, Switch};
 use super::rounding;
 use super::syntax::{Connective, Mistake, Operator, Stretch};
+use crate::batch::{Datum, Row};
 use crate::error::quoted;
-use crate::rows::{Datum, Row};
 use crate::value::Value;
 
 /// The mistake is boxed to keep the usual result small.

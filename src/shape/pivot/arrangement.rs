@@ -1,7 +1,7 @@
 //! Which fields a pivot puts where, and how large it may be.
 
 use crate::error::{Error, Fault, Span, with_commas};
-use crate::rows::Schema;
+use crate::schema::Schema;
 
 const MOST_CELLS: u64 = 4_000_000;
 pub(crate) const MOST_COLUMNS: u64 = 16_384;

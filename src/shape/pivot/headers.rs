@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::arrangement::Pivot;
-use crate::rows::{Datum, Field, Schema};
+use crate::batch::Datum;
+use crate::schema::{Field, Schema};
 use crate::value::Value;
 
 pub(super) struct WideColumn {

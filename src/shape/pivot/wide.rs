@@ -1,8 +1,9 @@
 //! Joins sorted long rows into wide ones.
 
 use super::arrangement::{Pivot, check_pivot_size};
+use crate::batch::{Batch, Column, Emit};
 use crate::error::{Error, Fault, Result};
-use crate::rows::{Batch, Column, Emit, Schema};
+use crate::schema::Schema;
 use crate::shape::codec::{self, ColumnCodec, RowCodec};
 use crate::shape::sorter::Sorted;
 use crate::value::Value;

@@ -1,0 +1,281 @@
+//! The declaration of a parameter or a row key: its domain, its default, and how readers see it.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use num_rational::{BigRational, Rational64};
+
+use super::domain::{Domain, Origin};
+use super::words::{Form, Word, Wording};
+use crate::chunk::Cell;
+use crate::error::{Fault, Result};
+use crate::input::sheet::SheetFile;
+use crate::value::spelling::Shorthand;
+use crate::value::{Number, Value};
+
+/// A parameter or a row key.
+#[derive(Clone, Copy)]
+pub(crate) struct Parameter {
+    pub(crate) name: &'static str,
+    /// Its name in words, for axes and legends.
+    pub(crate) title: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) domain: Domain,
+    pub(crate) preset: Preset,
+    /// Points that agree on all such parameters share most of their work.
+    pub(crate) shares_work: bool,
+    /// It bears on how many rows a point has, or on a limit.
+    pub(crate) sets_size: bool,
+    /// A chart states it even when it is left at its default.
+    pub(crate) is_headline: bool,
+    /// It came after 0.1.0. It enters a seed only off its default, and a label of the same name wins over it.
+    pub(crate) is_added: bool,
+    /// Its text sets other parameters of the same point.
+    pub(crate) sets_others: Option<SetOthers>,
+    /// Each of its values that is not a word is the path of a file, from the scenario's folder.
+    pub(crate) reads_file: Option<ReadFile>,
+    /// The trade's spellings of its values.
+    pub(crate) shorthand: &'static Shorthand,
+    wording: Wording,
+    is_listed_at_default: bool,
+    is_used: Option<IsUsed>,
+}
+
+/// Picks a default from which other parameters are given.
+type Derive = fn(&dyn Fn(&str) -> bool) -> &'static str;
+
+/// Gives a parameter's value by its name, if that is the same in every row.
+pub(crate) type FixedValues<'a> = &'a dyn Fn(&str) -> Option<Value>;
+
+/// Whether a parameter can bear on any row, going by the other parameters.
+type IsUsed = fn(FixedValues) -> bool;
+
+/// What a parameter is when it is left out.
+#[derive(Clone, Copy)]
+pub(crate) enum Preset {
+    Required,
+    Unset,
+    Typed(&'static str),
+    /// With the rule in words.
+    Derived(Derive, &'static str),
+}
+
+/// Declaring: what it holds, and how the engine treats it.
+impl Parameter {
+    pub(crate) const fn new(name: &'static str, title: &'static str, about: &'static str, domain: Domain) -> Self {
+        Self {
+            name,
+            title,
+            about,
+            domain,
+            preset: Preset::Required,
+            shares_work: false,
+            sets_size: false,
+            is_headline: false,
+            is_added: false,
+            sets_others: None,
+            reads_file: None,
+            shorthand: &Shorthand::NONE,
+            wording: Wording::PLAIN,
+            is_listed_at_default: true,
+            is_used: None,
+        }
+    }
+
+    /// Sets the least and the greatest number that it can be.
+    pub(crate) const fn within(self, least: i64, most: i64) -> Self {
+        let domain = match self.domain {
+            Domain::Whole { .. } => Domain::Whole { least, most },
+            Domain::WholeOrInfinite { .. } => Domain::WholeOrInfinite { least, most },
+            Domain::WholeOrNone { .. } => Domain::WholeOrNone { least, most },
+            Domain::Number { .. } => Domain::Number { least, most },
+            Domain::Payout { .. } => Domain::Payout { least, most },
+            _ => panic!("this kind of value has no bounds to set"),
+        };
+        Self { domain, ..self }
+    }
+
+    /// Sets the default, as it would be typed.
+    pub(crate) const fn or(self, default: &'static str) -> Self {
+        self.preset(Preset::Typed(default))
+    }
+
+    pub(crate) const fn preset(self, preset: Preset) -> Self {
+        Self { preset, ..self }
+    }
+
+    pub(crate) const fn sharing_work(self) -> Self {
+        Self { shares_work: true, ..self }
+    }
+
+    pub(crate) const fn setting_size(self) -> Self {
+        Self { sets_size: true, ..self }
+    }
+
+    /// For every parameter that a model gains after its release.
+    pub(crate) const fn added(self) -> Self {
+        Self { is_added: true, ..self }
+    }
+
+    pub(crate) const fn with_shorthand(self, shorthand: &'static Shorthand) -> Self {
+        Self { shorthand, ..self }
+    }
+
+    pub(crate) const fn setting_others(self, set_others: SetOthers) -> Self {
+        Self { sets_others: Some(set_others), ..self }
+    }
+
+    pub(crate) const fn naming_a_file(self, read_file: ReadFile) -> Self {
+        Self { reads_file: Some(read_file), ..self }
+    }
+}
+
+/// Declaring: how readers see it. In each text, `{}` stands for the value.
+impl Parameter {
+    pub(crate) const fn headline(self) -> Self {
+        Self { is_headline: true, ..self }
+    }
+
+    pub(crate) const fn with_words(self, words: &'static [Word]) -> Self {
+        Self { wording: Wording { words, ..self.wording }, ..self }
+    }
+
+    /// Sets a flag's two cells, in place of "yes" and "no".
+    pub(crate) const fn shown_as(self, yes: &'static str, no: &'static str) -> Self {
+        Self { wording: Wording { cell: Some(Form::Flag { yes, no }), ..self.wording }, ..self }
+    }
+
+    /// Sets the phrase, such as "blackjack pays {}". A word's own phrase comes first.
+    pub(crate) const fn phrased(self, template: &'static str) -> Self {
+        self.with_phrase(Form::Template(template))
+    }
+
+    /// Sets the phrase for 1 and for the other values, such as "one deck" and "{} decks".
+    pub(crate) const fn counting(self, one: &'static str, many: &'static str) -> Self {
+        self.with_phrase(Form::Counting { one, many })
+    }
+
+    /// Sets a flag's two phrases.
+    pub(crate) const fn phrased_as(self, yes: &'static str, no: &'static str) -> Self {
+        self.with_phrase(Form::Flag { yes, no })
+    }
+
+    pub(crate) const fn phrased_by(self, phrase: fn(&Value) -> String) -> Self {
+        self.with_phrase(Form::Function(phrase))
+    }
+
+    const fn with_phrase(self, form: Form) -> Self {
+        Self { wording: Wording { phrase: Some(form), ..self.wording }, ..self }
+    }
+
+    /// Leaves it out of a list of rules while it has its default.
+    pub(crate) const fn unlisted_at_default(self) -> Self {
+        Self { is_listed_at_default: false, ..self }
+    }
+
+    /// Leaves it out of a list of rules where the other parameters give it no bearing.
+    pub(crate) const fn listed_if(self, is_used: IsUsed) -> Self {
+        Self { is_used: Some(is_used), ..self }
+    }
+}
+
+impl Parameter {
+    /// The value that it takes when left out, where `is_given` tells which others were not.
+    pub(crate) fn default(&self, is_given: &dyn Fn(&str) -> bool) -> Option<Value> {
+        let text = match self.preset {
+            Preset::Required => return None,
+            Preset::Unset => return Some(Value::Empty),
+            Preset::Typed(text) => text,
+            Preset::Derived(derive, _) => derive(is_given),
+        };
+        Some(self.read(text, Origin::Typed).expect("a default lies in its domain"))
+    }
+
+    pub(crate) fn default_in_words(&self) -> &'static str {
+        match self.preset {
+            Preset::Required => "must be given",
+            Preset::Unset => "not set",
+            Preset::Typed(text) | Preset::Derived(_, text) => text,
+        }
+    }
+
+    /// A value as readers see it under this parameter's title: `3:2`, "hits", "US (peek)".
+    pub(crate) fn cell_words(&self, value: &Value) -> String {
+        self.wording.cell(value, Some(self.domain))
+    }
+
+    /// A value as readers see it in a sentence: "6 decks", "dealer hits soft 17".
+    pub(crate) fn phrase(&self, value: &Value) -> String {
+        self.wording.phrase(self.title, value, Some(self.domain))
+    }
+
+    /// Whether a list of the rules that hold in every row should state this one.
+    pub(crate) fn is_worth_listing(&self, value: &Value, fixed: FixedValues) -> bool {
+        let is_untouched = !self.is_listed_at_default && self.default(&|_| false).as_ref() == Some(value);
+        // The parameters that it sets are listed in its place.
+        let is_shorthand = self.sets_others.is_some();
+        *value != Value::Empty && !is_untouched && !is_shorthand && self.is_used.is_none_or(|is_used| is_used(fixed))
+    }
+}
+
+/// Says which other parameters a value sets. A fault makes the point invalid.
+pub(crate) type SetOthers = fn(&str) -> Result<Vec<Setting>, Fault>;
+
+/// What one parameter's value says of another parameter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Setting {
+    pub(crate) parameter: &'static str,
+    /// For that parameter to read.
+    pub(crate) value: String,
+    /// The part of the text that says so, which a value given elsewhere must not contradict.
+    /// Without one, the setting only takes the place of the default.
+    pub(crate) code: Option<String>,
+}
+
+/// Reads the file that a value names.
+pub(crate) type ReadFile = fn(&SheetFile) -> Result<Arc<dyn Any + Send + Sync>>;
+
+impl Parameter {
+    /// The cell of a value that this row key has read.
+    pub(crate) fn key_cell(&self, value: &Value) -> Cell {
+        match (value, self.domain) {
+            (Value::Word(index, _), _) => Cell::whole(usize::from(*index)),
+            (Value::Number(number), _) => Cell::real(number.to_f64()),
+            (Value::Text(text), Domain::Coded(code)) => (code.read)(text).ok().map(f64::from).into(),
+            _ => Cell::EMPTY,
+        }
+    }
+
+    /// The value that a cell of this row key stands for.
+    pub(crate) fn key_value(&self, cell: Cell) -> Value {
+        let Some(real) = cell.get() else { return Value::Empty };
+        match self.domain {
+            Domain::Words(words) => Value::Word(cell.index() as u8, words[cell.index()].0),
+            Domain::Coded(code) => Value::Text((code.text)(real as u32).into()),
+            _ if real.fract() == 0.0 => Value::whole(real as i64),
+            _ => Value::Number(simplest_fraction(real)),
+        }
+    }
+}
+
+/// A short fraction whose nearest double this is, so that a key made from a parameter prints as that does.
+fn simplest_fraction(real: f64) -> Number {
+    let short = Rational64::approximate_float(real).map(|ratio| Number::fraction(*ratio.numer(), *ratio.denom()));
+    short
+        .filter(|short| short.to_f64() == real)
+        .unwrap_or_else(|| BigRational::from_float(real).expect("a row key is finite").into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fractional_key_comes_back_as_it_was_typed() {
+        let net = Parameter::new("net", "Net win", "", Domain::Number { least: -8, most: 10 });
+        for (top, bottom) in [(-1, 2), (-8, 1), (0, 1), (6, 5), (4, 3), (1_234_567, 1_000_000)] {
+            let value = Value::Number(Number::fraction(top, bottom));
+            assert_eq!(net.key_value(net.key_cell(&value)), value);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! A model's results: the declaration of each column, and the struct that the model fills in for a row.
+
+use std::marker::PhantomData;
+
+use super::domain::Choice;
+use super::words::{Word, Wording, Words};
+use crate::chunk::Cell;
+use crate::value::Value;
+
+/// A result column.
+pub(crate) struct Output {
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) unit: Unit,
+    /// Playing the game can estimate it.
+    pub(crate) playable: bool,
+    /// It is written and computed only where it is named. A label of the same name wins over it.
+    pub(crate) on_request: bool,
+    /// The model can give it as an exact fraction.
+    pub(crate) has_fraction: bool,
+    /// The number that stands for it in the name of a random stream.
+    pub(crate) stream: usize,
+    wording: Wording,
+}
+
+impl Output {
+    pub(crate) const fn new(name: &'static str, title: &'static str, about: &'static str, unit: Unit) -> Self {
+        Self {
+            name,
+            title,
+            about,
+            unit,
+            playable: unit.is_real(),
+            on_request: false,
+            has_fraction: false,
+            stream: stream_of_name(name),
+            wording: Wording::PLAIN,
+        }
+    }
+
+    pub(crate) const fn with_words(self, words: &'static [Word]) -> Self {
+        Self { wording: Wording { words, ..self.wording }, ..self }
+    }
+
+    pub(crate) const fn beyond_play(self) -> Self {
+        Self { playable: false, ..self }
+    }
+
+    /// For every result that a model gains after its release, so that stored scenarios keep their columns.
+    pub(crate) const fn on_request(self) -> Self {
+        Self { on_request: true, ..self }
+    }
+
+    pub(crate) const fn with_fraction(self) -> Self {
+        assert!(self.unit.is_real(), "a whole number or a word is exact already");
+        Self { has_fraction: true, ..self }
+    }
+
+    /// Keeps the number by which 0.1.0 named this result's streams, and so its simulated figures.
+    pub(crate) const fn released_stream(self, stream: usize) -> Self {
+        Self { stream, ..self }
+    }
+
+    /// A word result as readers see it in a table's cell.
+    pub(crate) fn cell_words(&self, value: &Value) -> String {
+        self.wording.cell(value, None)
+    }
+
+    /// A word result as readers see it in a sentence or a key.
+    pub(crate) fn phrase(&self, value: &Value) -> String {
+        self.wording.phrase(self.title, value, None)
+    }
+}
+
+/// The 32-bit FNV-1a hash of a name, which stays the same wherever the result is declared.
+const fn stream_of_name(name: &str) -> usize {
+    let (mut hash, mut rest) = (0x811c_9dc5_u32, name.as_bytes());
+    while let [byte, later @ ..] = rest {
+        hash = (hash ^ *byte as u32).wrapping_mul(0x0100_0193);
+        rest = later;
+    }
+    hash as usize
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Unit {
+    Chance,
+    /// A share of the first bet.
+    Gain,
+    /// An expected count, or any other amount that is not a share.
+    Mean,
+    Whole,
+    Word(&'static [Choice]),
+}
+
+impl Unit {
+    pub(crate) const fn is_real(self) -> bool {
+        matches!(self, Self::Chance | Self::Gain | Self::Mean)
+    }
+
+    pub(crate) const fn is_numeric(self) -> bool {
+        !matches!(self, Self::Word(_))
+    }
+}
+
+/// The type of a field in [`results!`]. An `Option` leaves its cell empty for `None`.
+pub(crate) trait ResultValue {
+    /// `None` for a real number, whose declaration says what it measures.
+    const UNIT: Option<Unit>;
+    const WORDS: &'static [Word] = &[];
+
+    fn to_cell(self) -> Cell;
+}
+
+impl ResultValue for f64 {
+    const UNIT: Option<Unit> = None;
+
+    #[inline]
+    fn to_cell(self) -> Cell {
+        Cell::real(self)
+    }
+}
+
+macro_rules! whole_results {
+    ($($whole:ty),+) => {$(
+        impl ResultValue for $whole {
+            const UNIT: Option<Unit> = Some(Unit::Whole);
+
+            #[inline]
+            fn to_cell(self) -> Cell {
+                Cell::real(self as f64)
+            }
+        }
+    )+};
+}
+whole_results!(i64, usize);
+
+impl<T: Words> ResultValue for T {
+    const UNIT: Option<Unit> = Some(Unit::Word(T::CHOICES));
+    const WORDS: &'static [Word] = <T as Words>::WORDS;
+
+    #[inline]
+    fn to_cell(self) -> Cell {
+        Cell::whole(self.index())
+    }
+}
+
+impl<T: ResultValue> ResultValue for Option<T> {
+    const UNIT: Option<Unit> = T::UNIT;
+    const WORDS: &'static [Word] = T::WORDS;
+
+    #[inline]
+    fn to_cell(self) -> Cell {
+        self.map_or(Cell::EMPTY, T::to_cell)
+    }
+}
+
+/// The figures of one row: a struct of [`results!`].
+pub(crate) trait Results: 'static {
+    const DECLARED: &'static [Output];
+
+    /// Fills the first cells, in declared order.
+    fn write(self, cells: &mut [Cell]);
+}
+
+/// Names one of the results `R`, to ask whether it is wanted or to record its play or its fraction.
+pub(crate) struct ResultColumn<R> {
+    index: usize,
+    results: PhantomData<fn() -> R>,
+}
+
+impl<R> Clone for ResultColumn<R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R> Copy for ResultColumn<R> {}
+
+impl<R: Results> ResultColumn<R> {
+    /// Only for [`results!`].
+    pub(crate) const fn declared_at(index: usize) -> Self {
+        Self { index, results: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.index
+    }
+
+    /// What to put into the name of a random stream that only this result uses.
+    pub(crate) fn stream(self) -> usize {
+        R::DECLARED[self.index].stream
+    }
+}
+
+/// Defines a struct of results, and for each field a [`ResultColumn`] of the same name: `Ending::bust`.
+///
+/// A field has its help text, its name, its type, the [`Unit`] of a real number, its title, and then
+/// any of [`Output`]'s builder methods.
+///
+/// ```text
+/// results! {
+///     struct Ending {
+///         /// The chance that the dealer goes over 21.
+///         bust: f64 as Chance = "Dealer busts".with_fraction(),
+///         /// The action with the greatest gain.
+///         best: Option<Action> = "Best action".on_request(),
+///     }
+/// }
+/// ```
+macro_rules! results {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {$(
+        $(#[doc = $about:literal])+
+        $field:ident: $type:ty $(as $unit:ident)? = $title:literal $(.$method:ident($($argument:expr),* $(,)?))*
+    ),+ $(,)?}) => {
+        $(#[$meta])*
+        $vis struct $name {
+            $($(#[doc = $about])+ $vis $field: $type),+
+        }
+
+        #[expect(non_camel_case_types, non_upper_case_globals, reason = "a column is spelt as its field is")]
+        const _: () = {
+            use $crate::declare::{ResultColumn, ResultValue, Results, unit_of};
+            use $crate::chunk::Cell;
+            use $crate::declare::Output;
+
+            enum ResultIndex { $($field),+ }
+
+            impl $name {
+                $($vis const $field: ResultColumn<Self> = ResultColumn::declared_at(ResultIndex::$field as usize);)+
+            }
+
+            impl Results for $name {
+                const DECLARED: &'static [Output] = &[$({
+                    let unit = unit_of::<$type>(&[$($crate::declare::Unit::$unit)?]);
+                    Output::new(stringify!($field), $title, concat!($($about),+).trim_ascii(), unit)
+                        .with_words(<$type as ResultValue>::WORDS)
+                        $(.$method($($argument),*))*
+                }),+];
+
+                #[inline]
+                fn write(self, cells: &mut [Cell]) {
+                    $(cells[Self::$field.index()] = ResultValue::to_cell(self.$field);)+
+                }
+            }
+        };
+    };
+}
+pub(crate) use results;
+
+/// The unit of a field of this type, given what its declaration says after `as`, if anything.
+pub(crate) const fn unit_of<T: ResultValue>(stated: &[Unit]) -> Unit {
+    match (T::UNIT, stated) {
+        (Some(unit), []) => unit,
+        (None, &[unit]) if unit.is_real() => unit,
+        _ => panic!("a real number, and nothing else, is declared `as Chance`, `as Gain` or `as Mean`"),
+    }
+}

@@ -1,0 +1,201 @@
+//! Values that are words, and how readers see any value: short in a table's cell, and in full in a sentence.
+
+use super::domain::{Choice, Domain};
+use crate::value::{Number, Value};
+
+/// One of the words that a parameter, a row key or a result can be.
+#[derive(Clone, Copy)]
+pub(crate) struct Word {
+    /// As programs see it, with its other spellings.
+    pub(crate) choice: Choice,
+    cell: Option<&'static str>,
+    phrase: Option<&'static str>,
+}
+
+impl Word {
+    pub(crate) const fn new(name: &'static str) -> Self {
+        Self { choice: (name, &[]), cell: None, phrase: None }
+    }
+
+    /// Adds the other ways to type it.
+    pub(crate) const fn or(self, spellings: &'static [&'static str]) -> Self {
+        Self { choice: (self.choice.0, spellings), ..self }
+    }
+
+    /// Sets what readers see in a cell, such as "hits". Otherwise they see the name, with spaces for `_`.
+    pub(crate) const fn shown(self, cell: &'static str) -> Self {
+        Self { cell: Some(cell), ..self }
+    }
+
+    /// Sets what readers see in a sentence, such as "dealer hits soft 17".
+    pub(crate) const fn phrased(self, phrase: &'static str) -> Self {
+        Self { phrase: Some(phrase), ..self }
+    }
+
+    /// The names and spellings of `N` words.
+    pub(crate) const fn choices<const N: usize>(words: &[Self]) -> [Choice; N] {
+        let (mut choices, mut index) = ([words[0].choice; N], 0);
+        while index < N {
+            choices[index] = words[index].choice;
+            index += 1;
+        }
+        choices
+    }
+}
+
+/// How a column's values are put into words.
+#[derive(Clone, Copy)]
+pub(super) struct Wording {
+    pub(super) words: &'static [Word],
+    pub(super) cell: Option<Form>,
+    pub(super) phrase: Option<Form>,
+}
+
+/// A rule that gives the words for a value.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    /// Text in which `{}` stands for the value.
+    Template(&'static str),
+    /// A template for the value 1, and one for the others.
+    Counting {
+        one: &'static str,
+        many: &'static str,
+    },
+    Flag {
+        yes: &'static str,
+        no: &'static str,
+    },
+    Function(fn(&Value) -> String),
+}
+
+impl Form {
+    fn apply(self, value: &Value, plain: &str) -> String {
+        let template = match self {
+            Self::Function(words) => return words(value),
+            Self::Counting { one, .. } if value.as_whole() == Some(1) => one,
+            Self::Flag { yes, .. } if *value == Value::Flag(true) => yes,
+            Self::Flag { no, .. } if *value == Value::Flag(false) => no,
+            Self::Flag { .. } => "{}",
+            Self::Template(template) | Self::Counting { many: template, .. } => template,
+        };
+        template.replace("{}", plain)
+    }
+}
+
+impl Wording {
+    pub(super) const PLAIN: Self = Self { words: &[], cell: None, phrase: None };
+
+    pub(super) fn cell(&self, value: &Value, domain: Option<Domain>) -> String {
+        let plain = match (value, domain) {
+            (Value::Empty, _) => return String::new(),
+            (Value::Word(_, name), _) => match self.word(value).and_then(|word| word.cell) {
+                Some(cell) => return cell.to_owned(),
+                None => name.replace('_', " "),
+            },
+            (Value::Flag(flag), _) => if *flag { "yes" } else { "no" }.to_owned(),
+            (Value::Number(payout), Some(Domain::Payout { .. })) => as_odds(payout),
+            _ => value.to_string(),
+        };
+        self.cell.map_or(plain.clone(), |form| form.apply(value, &plain))
+    }
+
+    pub(super) fn phrase(&self, title: &str, value: &Value, domain: Option<Domain>) -> String {
+        let cell = self.cell(value, domain);
+        match (self.word(value).and_then(|word| word.phrase), self.phrase) {
+            _ if *value == Value::Empty => format!("{title}: not set"),
+            (Some(phrase), _) => phrase.to_owned(),
+            (None, Some(form)) => form.apply(value, &cell),
+            (None, None) => format!("{title}: {cell}"),
+        }
+    }
+
+    fn word(&self, value: &Value) -> Option<&Word> {
+        let Value::Word(index, _) = value else { return None };
+        self.words.get(usize::from(*index))
+    }
+}
+
+/// `3:2` for 1.5, as a casino's felt has it. A payout that no felt would print stays a decimal.
+fn as_odds(payout: &Number) -> String {
+    match *payout {
+        Number::Small(won, staked) if staked <= 10 => format!("{won}:{staked}"),
+        _ => format!("{}:1", Value::Number(payout.clone())),
+    }
+}
+
+/// A type with a word for each value. It can be a parameter, a row key or a result.
+pub(crate) trait Words: Copy {
+    /// In the order in which rows are listed and sorted.
+    const WORDS: &'static [Word];
+    const CHOICES: &'static [Choice];
+
+    /// Where its word stands in [`Self::WORDS`].
+    fn index(self) -> usize;
+
+    fn from_index(index: usize) -> Self;
+
+    /// The value of a word that a parameter has read, or `None` for anything else that it holds.
+    #[inline]
+    fn from_value(value: &Value) -> Option<Self> {
+        let Value::Word(index, _) = value else { return None };
+        Some(Self::from_index(usize::from(*index)))
+    }
+}
+
+/// Gives each value of a type its [`Word`]. A variant without one does not compile.
+///
+/// ```text
+/// words! { enum Player { Alice = Word::new("alice"), Bob = Word::new("bob") } }     // a new enum
+/// words! { impl Soft17 { Stand = Word::new("stand"), Hit = Word::new("hit") } }     // an enum of `games`
+/// words! { struct Card(Rank) = [Word::new("2"), Word::new("3")] }                   // an index
+/// ```
+macro_rules! words {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($variant:ident = $word:expr),+ $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        $vis enum $name { $($variant),+ }
+
+        $crate::declare::words! { impl $name { $($variant = $word),+ } }
+    };
+    (impl $name:ty { $($variant:ident = $word:expr),+ $(,)? }) => {
+        impl $crate::declare::Words for $name {
+            $crate::declare::words! { @lists $($word),+ }
+
+            #[inline]
+            fn index(self) -> usize {
+                enum WordIndex { $($variant),+ }
+                match self { $(Self::$variant => WordIndex::$variant as usize),+ }
+            }
+
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                [$(Self::$variant),+][index]
+            }
+        }
+    };
+    ($(#[$meta:meta])* $vis:vis struct $name:ident($index:ty) = [$($word:expr),+ $(,)?]) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        $vis struct $name($vis $index);
+
+        impl $crate::declare::Words for $name {
+            $crate::declare::words! { @lists $($word),+ }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0
+            }
+
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                Self(index)
+            }
+        }
+    };
+    (@lists $($word:expr),+) => {
+        const WORDS: &'static [$crate::declare::Word] = &[$($word),+];
+        const CHOICES: &'static [$crate::declare::Choice] =
+            &$crate::declare::Word::choices::<{ [$($word),+].len() }>(&[$($word),+]);
+    };
+}
+pub(crate) use words;

@@ -1,0 +1,4 @@
+//! Reads the files that a scenario names: sheets, and the strategy cards in them.
+
+pub(crate) mod card;
+pub(crate) mod sheet;

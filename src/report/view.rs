@@ -1,0 +1,184 @@
+//! What a scenario asks to be written: each table's source, steps, columns, charts and checks.
+
+use crate::batch::Condition;
+use crate::declare::Declaration;
+use crate::digest::Digest;
+use crate::error::Span;
+use crate::schema::{Figure, Need, Needs, Schema};
+use crate::shape::{Pivot, Steps};
+use crate::value::Value;
+use crate::value::style::NumberFormat;
+
+/// All that a report says, apart from its rows.
+pub(crate) struct Outline {
+    /// The scenario file's name, less `.toml`.
+    pub(crate) name: String,
+    /// The scenario as it was written.
+    pub(crate) text: String,
+    pub(crate) title: String,
+    pub(crate) description: Option<String>,
+    pub(crate) sheet_rows: u64,
+    /// In written order, published or not.
+    pub(crate) views: Vec<View>,
+    /// Each other file that the scenario reads, by its path as typed.
+    pub(crate) inputs: Vec<(String, Digest)>,
+    /// What reading the scenario and those files gave cause to say.
+    pub(crate) warnings: Vec<String>,
+}
+
+/// Where a view's rows come from, by its index in the scenario.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RowSource {
+    Computation(usize),
+    View(usize),
+}
+
+/// One `[[table]]` of a scenario: a source of rows, the steps that shape them, and what to write.
+pub(crate) struct View {
+    pub(crate) name: String,
+    pub(crate) title: String,
+    pub(crate) description: Option<String>,
+    pub(crate) source: RowSource,
+    /// The model that the rows come from in the end.
+    pub(crate) model: &'static Declaration,
+    pub(crate) steps: Steps,
+    /// The rows after the steps. Charts and expectations see all of it.
+    pub(crate) schema: Schema,
+    /// The fields to write, in order, before any pivot.
+    pub(crate) written: Vec<usize>,
+    pub(crate) pivot: Option<Pivot>,
+    /// Readers get a table for each value of these fields.
+    pub(crate) split_by: Vec<usize>,
+    /// No two rows have the same values in all the identifying fields.
+    pub(crate) rows_are_distinct: bool,
+    /// The rows are in the order of their grid, since no sort or summary came before.
+    pub(crate) is_in_grid_order: bool,
+    /// The order of the rows is that of a `sort`, here or in the table that they come from.
+    pub(crate) is_sorted: bool,
+    /// A `show` chose the written fields, here or in the table that the rows come from.
+    pub(crate) has_show: bool,
+    pub(crate) is_published: bool,
+    pub(crate) csv: CsvStyle,
+    /// The names of the formats to write beside the usual ones.
+    pub(crate) formats: Vec<&'static str>,
+    pub(crate) charts: Vec<Chart>,
+    pub(crate) expectations: Vec<Expectation>,
+}
+
+impl View {
+    pub(crate) fn csv_file(&self) -> String {
+        format!("{}.csv", self.name)
+    }
+
+    /// Adds what its own files, charts and expectations need of its rows.
+    pub(crate) fn add_needs(&self, needs: &mut Needs) {
+        let as_written = |field: usize| match self.schema[field].style.format {
+            NumberFormat::Fraction => Need::Fraction,
+            _ => Need::Value,
+        };
+        if self.is_published {
+            let pivoted = self.pivot.iter().flat_map(Pivot::fields);
+            for field in self.written.iter().chain(&self.split_by).copied().chain(pivoted) {
+                needs.add(self.schema[field].copy_of.unwrap_or(field), as_written(field));
+            }
+        }
+        for chart in &self.charts {
+            needs.add_values(chart.fields(&self.schema));
+        }
+        for expectation in &self.expectations {
+            needs.add_values(expectation.conditions.iter().map(|condition| condition.field));
+            for expected in &expectation.values {
+                needs.add(expected.field, as_written(expected.field));
+            }
+        }
+        // Messages name a row by these, and blank rows are told by their problem.
+        needs.add_values(self.schema.identifying().chain(self.schema.problem()));
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ChartKind {
+    Line,
+    Scatter,
+    Bar,
+    Heatmap,
+}
+
+/// Fields are named by their indices in the view's schema.
+pub(crate) struct Chart {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) kind: ChartKind,
+    pub(crate) title: Option<String>,
+    pub(crate) x_title: Option<String>,
+    pub(crate) y_title: Option<String>,
+    /// The text alternative, if the user wrote one.
+    pub(crate) alt: Option<String>,
+    /// In pixels. With none, the chart grows to hold its labels.
+    pub(crate) size: Option<(u32, u32)>,
+    pub(crate) x: usize,
+    pub(crate) log_x: bool,
+    pub(crate) log_y: bool,
+    pub(crate) stack: bool,
+    /// What is drawn: `y`, or a heatmap's `value`.
+    pub(crate) values: Vec<usize>,
+    /// What tells points with one `x` apart: `series`, or a heatmap's `y`.
+    pub(crate) series: Vec<usize>,
+    pub(crate) facet: Option<usize>,
+    pub(crate) conditions: Vec<Condition>,
+    pub(crate) lines: Vec<ReferenceLine>,
+}
+
+/// A line across a chart, at a value on one of its axes.
+pub(crate) struct ReferenceLine {
+    pub(crate) is_on_x: bool,
+    pub(crate) at: Value,
+    pub(crate) label: String,
+}
+
+impl Chart {
+    /// The fields that say whether and where a row is drawn.
+    pub(crate) fn placing_fields(&self) -> impl Iterator<Item = usize> {
+        let tested = self.conditions.iter().map(|condition| condition.field);
+        tested.chain(self.series.iter().copied()).chain([self.x]).chain(self.facet)
+    }
+
+    /// Every field that it reads. Any other may be absent from the batches.
+    pub(crate) fn fields(&self, schema: &Schema) -> Vec<usize> {
+        let played = |&value: &usize| [Figure::Simulated, Figure::Stderr].map(|figure| schema.figure_of(value, figure));
+        let played = self.values.iter().flat_map(played).flatten();
+        self.placing_fields().chain(self.values.iter().copied()).chain(played).collect()
+    }
+}
+
+/// Known figures that some rows must hold.
+pub(crate) struct Expectation {
+    pub(crate) span: Span,
+    pub(crate) conditions: Vec<Condition>,
+    pub(crate) values: Vec<Expected>,
+    pub(crate) source: Option<String>,
+}
+
+pub(crate) struct Expected {
+    pub(crate) field: usize,
+    pub(crate) span: Span,
+    pub(crate) typed: String,
+    pub(crate) value: Value,
+    /// How far a number may be off. `None` if the value must match exactly, as text and fractions must.
+    pub(crate) within: Option<f64>,
+}
+
+/// The locale of a CSV file.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CsvStyle {
+    pub(crate) separator: u8,
+    pub(crate) decimal: u8,
+    pub(crate) bom: bool,
+}
+
+impl Default for CsvStyle {
+    fn default() -> Self {
+        Self { separator: b',', decimal: b'.', bom: false }
+    }
+}

@@ -1,0 +1,100 @@
+//! Turns a chunk, which is laid out for a model, into a batch of columns, which is all that later steps see.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::batch::{Batch, Column, Dictionary};
+use crate::chunk::{Cell, Chunk};
+use crate::declare::{Choice, Domain, Parameter, Unit};
+use crate::scenario::{Axis, Computation, FieldSource};
+use crate::schema::{Figure, Need};
+use crate::value::{Number, Value};
+
+/// The lists of values that all the batches of one computation share.
+pub(super) struct Batcher<'a> {
+    computation: &'a Computation,
+    point_values: Arc<Vec<Value>>,
+    /// For each field: the words that a row key or a result can be.
+    words: Vec<Arc<Vec<Value>>>,
+}
+
+impl<'a> Batcher<'a> {
+    pub(super) fn new(computation: &'a Computation, point_values: Arc<Vec<Value>>) -> Self {
+        let as_values = |words: &[Choice]| (0..).zip(words).map(|(index, word)| Value::Word(index, word.0)).collect();
+        let fields = computation.columns.schema.fields.iter();
+        let words = fields.map(|field| Arc::new(as_values(field.words().unwrap_or_default()))).collect();
+        Self { computation, point_values, words }
+    }
+
+    /// Only the columns that something needs are filled in.
+    pub(super) fn batch(&self, mut chunk: Chunk) -> Batch {
+        let Computation { columns, needs, axes, model, .. } = self.computation;
+        let own_values = Arc::new(chunk.points.take_own_values());
+        let chunk = &chunk;
+        let point_of_row = chunk.point_of_each_row();
+        let column = |(field, source): (usize, &FieldSource)| match *source {
+            _ if needs.of(field) == Need::Nothing => Column::Absent,
+            FieldSource::Point => Column::Dictionary(Dictionary {
+                shared: Arc::clone(&self.point_values),
+                own: Arc::clone(&own_values),
+                slots: point_of_row.iter().map(|&point| chunk.points.get(point).slot(field) as u32).collect(),
+            }),
+            FieldSource::Key(key) => self.key_column(field, &model.declaration().keys[key], chunk.column(key)),
+            FieldSource::Result(output, figure) => self.result_column(field, output, figure, chunk),
+            FieldSource::Position(axis) => {
+                let nesting = Axis::nesting(axes, axis);
+                let entry = |&point: &usize| Cell::real(nesting.entry(chunk.numbers[point]) as f64);
+                Column::Wholes(point_of_row.iter().map(entry).collect())
+            }
+        };
+        Batch { len: point_of_row.len(), columns: columns.sources.iter().enumerate().map(column).collect() }
+    }
+
+    fn key_column(&self, field: usize, key: &Parameter, cells: Vec<Cell>) -> Column {
+        match key.domain {
+            Domain::Words(_) => self.word_column(field, &cells),
+            Domain::Whole { .. } => Column::Wholes(cells),
+            _ => {
+                let (mut values, mut slot_of) = (Vec::new(), FxHashMap::default());
+                let mut slot = |cell: Cell| {
+                    *slot_of.entry(cell.to_bytes()).or_insert_with(|| {
+                        values.push(key.key_value(cell));
+                        values.len() as u32 - 1
+                    })
+                };
+                let slots = cells.into_iter().map(&mut slot).collect();
+                Column::Dictionary(Dictionary { shared: Arc::default(), own: Arc::new(values), slots })
+            }
+        }
+    }
+
+    fn word_column(&self, field: usize, cells: &[Cell]) -> Column {
+        let words = &self.words[field];
+        let slot = |cell: &Cell| if *cell == Cell::EMPTY { words.len() } else { cell.index() } as u32;
+        let slots = cells.iter().map(slot).collect();
+        Column::Dictionary(Dictionary { shared: Arc::clone(words), own: Arc::new(vec![Value::Empty]), slots })
+    }
+
+    fn result_column(&self, field: usize, output: usize, figure: Figure, chunk: &Chunk) -> Column {
+        let Computation { layout, fractions, model, .. } = self.computation;
+        let cells = chunk.column(match figure {
+            Figure::Exact => layout.exact(output),
+            Figure::Change => layout.change(output),
+            Figure::Simulated => layout.played(output),
+            Figure::Stderr => layout.played(output) + 1,
+        });
+        match model.declaration().outputs[output].unit {
+            Unit::Word(_) => self.word_column(field, &cells),
+            Unit::Whole => Column::Wholes(cells),
+            _ if figure == Figure::Exact && fractions.has(output) => {
+                let with_fraction = |(row, cell): (usize, Cell)| match (cell.get(), chunk.fraction(row, output)) {
+                    (None, _) => (cell, Number::whole(0)),
+                    (Some(_), fraction) => (cell, fraction.expect("a model gives each fraction asked of it").clone()),
+                };
+                Column::Exact(cells.into_iter().enumerate().map(with_fraction).collect())
+            }
+            _ => Column::Reals(cells),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! One parameter's values in a grid: single values and exact ranges, which are never expanded.
+
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive};
+
+use super::draft::GridItem;
+use super::progression::Progression;
+use crate::declare::{Domain, Origin, Parameter};
+use crate::error::{Diagnostic, Diagnostics, Fault, Span, quoted, with_commas};
+use crate::scenario::limits::Limits;
+use crate::scenario::placed::PlacedText;
+use crate::value::{Number, Value, spelling};
+
+/// Ranges that span the same stretch are compared in pairs, up to this many.
+const MOST_COMPARISONS: u64 = 20_000;
+
+enum ValueOrRange {
+    One(Value),
+    Range(Box<Progression>),
+}
+
+pub(crate) struct GridValues {
+    /// Each with the number of values before it.
+    parts: Vec<(u64, ValueOrRange)>,
+    len: u64,
+}
+
+impl GridValues {
+    pub(crate) fn read(parameter: &Parameter, items: &[GridItem], limits: Limits, errors: &mut Diagnostics) -> Self {
+        let (mut values, mut spans) = (Self { parts: Vec::new(), len: 0 }, Vec::new());
+        for item in items {
+            if errors.is_full() {
+                break;
+            }
+            let (parts, span) = match item {
+                GridItem::One(typed) => (
+                    typed.read(|text| parameter.read(text, Origin::Typed)).map(|value| vec![ValueOrRange::One(value)]),
+                    &typed.span,
+                ),
+                GridItem::Range { from, to, step, span } => {
+                    (range(parameter, [from, to], step.as_ref(), span, limits), span)
+                }
+            };
+            for part in errors.keep(parts).unwrap_or_default() {
+                let len = if let ValueOrRange::Range(steps) = &part { steps.len } else { 1 };
+                values.parts.push((values.len, part));
+                values.len = values.len.saturating_add(len);
+                spans.push(span);
+            }
+        }
+        if let Err((part, fault)) = values.check_distinct(parameter.name) {
+            errors.push(fault.at(spans[part]));
+        }
+        values
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: u64) -> Value {
+        match &self.parts[self.parts.partition_point(|(before, _)| *before <= index) - 1] {
+            (_, ValueOrRange::One(value)) => value.clone(),
+            (before, ValueOrRange::Range(steps)) => Value::Number(steps.get(index - before)),
+        }
+    }
+
+    pub(crate) fn find(&self, value: &Value) -> Option<u64> {
+        self.parts.iter().find_map(|(before, part)| match part {
+            ValueOrRange::One(own) => (own == value).then_some(*before),
+            ValueOrRange::Range(steps) => Some(before + steps.find(value.as_number()?)?),
+        })
+    }
+
+    /// The entries of the single values, and of both ends of each range, in rising order.
+    pub(crate) fn ends(&self) -> Vec<u64> {
+        let mut ends = Vec::new();
+        for (before, part) in &self.parts {
+            ends.push(*before);
+            if let ValueOrRange::Range(steps) = part {
+                ends.push(before + steps.len - 1);
+            }
+        }
+        ends
+    }
+
+    /// The values that are not part of a range.
+    pub(crate) fn singles(&self) -> impl Iterator<Item = &Value> {
+        self.parts.iter().filter_map(|(_, part)| if let ValueOrRange::One(value) = part { Some(value) } else { None })
+    }
+
+    pub(crate) fn only(&self) -> Option<&Value> {
+        match &self.parts[..] {
+            [(_, ValueOrRange::One(value))] => Some(value),
+            _ => None,
+        }
+    }
+
+    /// On a fault, also gives the part to blame.
+    fn check_distinct(&self, name: &str) -> Result<(), (usize, Fault)> {
+        let twice = |value: &Value| {
+            Fault::new(format!("`{name}` has the value {} twice", quoted(&value.to_string())), "give each value once")
+        };
+        let mut singles = std::collections::HashSet::new();
+        let mut by_start = Vec::new();
+        for (index, (_, part)) in self.parts.iter().enumerate() {
+            match part {
+                ValueOrRange::One(value) if !singles.insert(value) => return Err((index, twice(value))),
+                ValueOrRange::One(value) => {
+                    by_start.extend(value.as_number().map(|number| (number.clone(), true, index)))
+                }
+                ValueOrRange::Range(steps) => by_start.push((steps.get(0), false, index)),
+            }
+        }
+        by_start.sort();
+
+        let (mut open, mut comparisons): (Vec<(Number, &Progression, usize)>, _) = (Vec::new(), 0);
+        for (start, _, index) in by_start {
+            open.retain(|(end, ..)| *end >= start);
+            let steps = if let ValueOrRange::Range(steps) = &self.parts[index].1 { Some(&**steps) } else { None };
+            for (_, earlier, earlier_index) in &open {
+                let shared = steps
+                    .map_or_else(|| earlier.find(&start).map(|_| start.clone()), |steps| earlier.shared_with(steps));
+                if let Some(shared) = shared {
+                    return Err((index.max(*earlier_index), twice(&Value::Number(shared))));
+                }
+                comparisons += 1;
+                if comparisons > MOST_COMPARISONS {
+                    let cause = format!(
+                        "`{name}` has over the limit of {} pairs of ranges that span each other",
+                        with_commas(MOST_COMPARISONS)
+                    );
+                    return Err((
+                        index,
+                        Fault::new(cause, "write interleaved ranges as one, or list the values in a cases file"),
+                    ));
+                }
+            }
+            open.extend(steps.map(|steps| (steps.get(steps.len - 1), steps, index)));
+        }
+        Ok(())
+    }
+}
+
+fn range(
+    parameter: &Parameter,
+    ends: [&PlacedText; 2],
+    step: Option<&PlacedText>,
+    span: &Span,
+    limits: Limits,
+) -> Result<Vec<ValueOrRange>, Diagnostic> {
+    let name = parameter.name;
+    let refuse = |cause: String, fix: &str| Fault::new(cause, fix).at(span);
+    let [from, to] = ends.map(|end| end.read(|text| parameter.read(text, Origin::Typed)));
+    let (from, to) = (from?, to?);
+    let position = |end: &Value| match end {
+        Value::Number(number) => Ok(number.to_ratio()),
+        // Ranks and hands have an order; other words do not.
+        Value::Word(index, _) if matches!(parameter.domain, Domain::Words(words) if words.len() >= 10) => {
+            Ok(BigInt::from(*index).into())
+        }
+        _ => Err(refuse(
+            format!("a range of `{name}` cannot end at {}", quoted(&end.to_string())),
+            "list the values instead",
+        )),
+    };
+    let (first, last) = (position(&from)?, position(&to)?);
+    let whole_steps = parameter.domain.is_whole() || from.as_number().is_none();
+    let step = step.map_or(Ok(Number::whole(1)), |step| step.read(|text| read_step(text, whole_steps)))?;
+    if last < first {
+        return Err(refuse(
+            format!("the range of `{name}` runs backward, from {from} to {to}, so no step reaches its end"),
+            "swap its ends, or list the values",
+        ));
+    }
+    let steps = (&last - &first) / step.to_ratio();
+    let Some(len) =
+        steps.to_integer().to_u64().and_then(|steps| steps.checked_add(1)).filter(|&len| len <= limits.max_rows)
+    else {
+        return Err(limits
+            .too_many_rows(&format!("with a step of {}, the range of `{name}`", Value::Number(step)))
+            .at(span));
+    };
+    if !steps.is_integer() {
+        let cause =
+            format!("a step of {} from {from} misses the end of the range of `{name}`, {to}", Value::Number(step));
+        return Err(refuse(cause, "give a `step` that divides the distance between the ends"));
+    }
+    let steps = Progression::new(&first, &step.to_ratio(), len);
+    Ok(match parameter.domain {
+        Domain::Words(words) => {
+            let indices = (0..len).filter_map(|index| steps.get(index).as_whole());
+            indices.map(|index| ValueOrRange::One(Value::Word(index as u8, words[index as usize].0))).collect()
+        }
+        _ if len == 1 => vec![ValueOrRange::One(from)],
+        _ => vec![ValueOrRange::Range(Box::new(steps))],
+    })
+}
+
+fn read_step(text: &str, whole: bool) -> Result<Number, Fault> {
+    let reading = spelling::number(text)?;
+    if !reading.number.to_ratio().is_positive() {
+        return Err(Fault::new(
+            format!("a range cannot have a step of {}", quoted(text)),
+            "give a `step` above zero, and write the lower end first",
+        ));
+    }
+    if whole && (reading.if_grouped.is_some() || !reading.number.is_whole()) {
+        return Err(Fault::new(
+            format!("the step {} is not plainly a whole number", quoted(text)),
+            "write a whole `step`, with no mark for thousands",
+        ));
+    }
+    Ok(reading.number)
+}
