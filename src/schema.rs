@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::ops::Index;
 
 use crate::batch::{Batch, Datum, Row};
-use crate::declare::{Choice, Domain, Origin, Output, Parameter, Preset, Unit};
+use crate::declare::{Choice, Domain, Kind, Origin, Output, Parameter, Preset};
 use crate::error::{Fault, quoted};
 use crate::value::style::NumberStyle;
 use crate::value::{Value, spelling};
@@ -23,7 +23,6 @@ pub(crate) struct Field {
     pub(crate) about: String,
     pub(crate) role: Role,
     pub(crate) kind: Kind,
-    pub(crate) measure: Option<Measure>,
     pub(crate) style: NumberStyle,
     /// It helps to say which row this is: a parameter that the table sets, a label, a row key, or a summary's `by`.
     pub(crate) identifies: bool,
@@ -72,40 +71,6 @@ pub(crate) enum Figure {
     Stderr,
 }
 
-/// The type of a column's values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Whole,
-    Number,
-    Flag,
-    /// One of a model's words, which have an order of their own.
-    Word,
-    Text,
-}
-
-impl Kind {
-    pub(crate) fn is_numeric(self) -> bool {
-        matches!(self, Self::Whole | Self::Number)
-    }
-}
-
-/// What a computed number measures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Measure {
-    Chance,
-    /// A share of the first bet.
-    Gain,
-    /// An expected count, or another mean that is no share of anything.
-    Mean,
-}
-
-impl Measure {
-    /// Whether it reads well as a percentage.
-    pub(crate) fn is_share(self) -> bool {
-        matches!(self, Self::Chance | Self::Gain)
-    }
-}
-
 #[derive(Clone)]
 pub(crate) struct Fixed {
     pub(crate) value: Value,
@@ -122,7 +87,6 @@ impl Field {
             about: about.to_owned(),
             role,
             kind,
-            measure: None,
             style: NumberStyle::default(),
             identifies: false,
             is_mixed: false,
@@ -162,18 +126,10 @@ impl Field {
                 ("_stderr", format!("{title}, standard error"), format!("The standard error of {name}_simulated."))
             }
         };
-        let (kind, measure) = match output.unit {
-            Unit::Chance => (Kind::Number, Some(Measure::Chance)),
-            Unit::Gain => (Kind::Number, Some(Measure::Gain)),
-            Unit::Mean => (Kind::Number, Some(Measure::Mean)),
-            Unit::Whole => (Kind::Whole, None),
-            Unit::Word(_) => (Kind::Word, None),
-        };
         let is_from_play = matches!(figure, Figure::Simulated | Figure::Stderr);
         Self {
-            measure,
             is_from_play,
-            ..Self::new(&format!("{name}{suffix}"), &title, &about, Role::Result(output, figure), kind)
+            ..Self::new(&format!("{name}{suffix}"), &title, &about, Role::Result(output, figure), output.kind)
         }
     }
 
@@ -211,9 +167,9 @@ impl Field {
 
     /// Every word that it can hold, in the model's order.
     pub(crate) fn words(&self) -> Option<&'static [Choice]> {
-        match (self.parameter(), &self.role) {
-            (Some(Parameter { domain: Domain::Words(words), .. }), _)
-            | (_, Role::Result(Output { unit: Unit::Word(words), .. }, _)) => Some(words),
+        match self.role {
+            Role::Result(Output { kind: Kind::Word, choices, .. }, _) => Some(choices),
+            _ if self.kind == Kind::Word => Some(self.parameter()?.domain.words()),
             _ => None,
         }
     }
@@ -234,10 +190,10 @@ impl Field {
             _ if text.is_empty() => Ok(Value::Empty),
             Kind::Text => Ok(Value::Text(text.into())),
             Kind::Word => self.read_word(text),
-            Kind::Whole | Kind::Number => spelling::number(text).map(|reading| Value::Number(reading.number)),
             Kind::Flag => spelling::flag(text).map(Value::Flag).ok_or_else(|| {
                 Fault::new(format!("{} cannot be {}", quoted(&self.name), quoted(text)), "write true or false")
             }),
+            _ => spelling::number(text).map(|reading| Value::Number(reading.number)),
         }
     }
 

@@ -76,7 +76,7 @@ fn row_bytes(plan: &Plan, schema: &Schema, fields: impl IntoIterator<Item = usiz
 
 fn computed_cell_bytes(field: &Field) -> f64 {
     match field.style.decimals {
-        _ if field.measure.is_none() => WORD_BYTES,
+        _ if !field.kind.is_real() => WORD_BYTES,
         _ if field.style.format == NumberFormat::Fraction => FRACTION_BYTES,
         Some(decimals) => decimals as f64 + 2.0,
         None => NUMBER_BYTES,

@@ -1,7 +1,7 @@
 //! The models in words, all from their declarations.
 
 use super::wrap::entry;
-use crate::declare::{Declaration, Domain, Output, Parameter, Unit};
+use crate::declare::{Declaration, Domain, Output, Parameter};
 use crate::models::MODELS;
 
 pub(super) fn all_models() -> String {
@@ -13,10 +13,8 @@ pub(super) fn all_models() -> String {
 fn meaning(output: &Output) -> String {
     let mut meaning = output.about.to_owned();
     // A long list of words is described by the result's own text.
-    if let Unit::Word(words) = output.unit
-        && words.len() <= 12
-    {
-        meaning += &format!(" One of {}.", Domain::Words(words).in_words());
+    if (1..=12).contains(&output.choices.len()) {
+        meaning += &format!(" One of {}.", Domain::Words(output.choices).in_words());
     }
     if output.on_request {
         meaning += " On request: written only if `columns` or `show` names it.";

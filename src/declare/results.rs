@@ -12,7 +12,9 @@ pub(crate) struct Output {
     pub(crate) name: &'static str,
     pub(crate) title: &'static str,
     pub(crate) about: &'static str,
-    pub(crate) unit: Unit,
+    pub(crate) kind: Kind,
+    /// What a word result can be.
+    pub(crate) choices: &'static [Choice],
     /// Playing the game can estimate it.
     pub(crate) playable: bool,
     /// It is written and computed only where it is named. A label of the same name wins over it.
@@ -25,13 +27,14 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    pub(crate) const fn new(name: &'static str, title: &'static str, about: &'static str, unit: Unit) -> Self {
+    pub(crate) const fn new(name: &'static str, title: &'static str, about: &'static str, kind: Kind) -> Self {
         Self {
             name,
             title,
             about,
-            unit,
-            playable: unit.is_real(),
+            kind,
+            choices: &[],
+            playable: kind.is_real(),
             on_request: false,
             has_fraction: false,
             stream: stream_of_name(name),
@@ -39,8 +42,8 @@ impl Output {
         }
     }
 
-    pub(crate) const fn with_words(self, words: &'static [Word]) -> Self {
-        Self { wording: Wording { words, ..self.wording }, ..self }
+    pub(crate) const fn with_words(self, words: &'static [Word], choices: &'static [Choice]) -> Self {
+        Self { choices, wording: Wording { words, ..self.wording }, ..self }
     }
 
     pub(crate) const fn beyond_play(self) -> Self {
@@ -53,7 +56,7 @@ impl Output {
     }
 
     pub(crate) const fn with_fraction(self) -> Self {
-        assert!(self.unit.is_real(), "a whole number or a word is exact already");
+        assert!(self.kind.is_real(), "a whole number or a word is exact already");
         Self { has_fraction: true, ..self }
     }
 
@@ -83,38 +86,51 @@ const fn stream_of_name(name: &str) -> usize {
     hash as usize
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Unit {
+/// The type of a column's values and, for a computed number, what it measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Whole,
     Chance,
     /// A share of the first bet.
     Gain,
-    /// An expected count, or any other amount that is not a share.
+    /// An expected count, or another mean that is no share of anything.
     Mean,
-    Whole,
-    Word(&'static [Choice]),
+    /// Any other number: a parameter, or a formula of no known unit.
+    Number,
+    Flag,
+    /// One of a model's words, which have an order of their own.
+    Word,
+    Text,
 }
 
-impl Unit {
+impl Kind {
+    /// Whether it is a number that need not be whole.
     pub(crate) const fn is_real(self) -> bool {
-        matches!(self, Self::Chance | Self::Gain | Self::Mean)
+        matches!(self, Self::Chance | Self::Gain | Self::Mean | Self::Number)
     }
 
     pub(crate) const fn is_numeric(self) -> bool {
-        !matches!(self, Self::Word(_))
+        self.is_real() || matches!(self, Self::Whole)
+    }
+
+    /// Whether it reads well as a percentage.
+    pub(crate) const fn is_share(self) -> bool {
+        matches!(self, Self::Chance | Self::Gain)
     }
 }
 
 /// The type of a field in [`results!`]. An `Option` leaves its cell empty for `None`.
 pub(crate) trait ResultValue {
     /// `None` for a real number, whose declaration says what it measures.
-    const UNIT: Option<Unit>;
+    const KIND: Option<Kind>;
     const WORDS: &'static [Word] = &[];
+    const CHOICES: &'static [Choice] = &[];
 
     fn to_cell(self) -> Cell;
 }
 
 impl ResultValue for f64 {
-    const UNIT: Option<Unit> = None;
+    const KIND: Option<Kind> = None;
 
     #[inline]
     fn to_cell(self) -> Cell {
@@ -125,7 +141,7 @@ impl ResultValue for f64 {
 macro_rules! whole_results {
     ($($whole:ty),+) => {$(
         impl ResultValue for $whole {
-            const UNIT: Option<Unit> = Some(Unit::Whole);
+            const KIND: Option<Kind> = Some(Kind::Whole);
 
             #[inline]
             fn to_cell(self) -> Cell {
@@ -137,8 +153,9 @@ macro_rules! whole_results {
 whole_results!(i64, usize);
 
 impl<T: Words> ResultValue for T {
-    const UNIT: Option<Unit> = Some(Unit::Word(T::CHOICES));
+    const KIND: Option<Kind> = Some(Kind::Word);
     const WORDS: &'static [Word] = <T as Words>::WORDS;
+    const CHOICES: &'static [Choice] = <T as Words>::CHOICES;
 
     #[inline]
     fn to_cell(self) -> Cell {
@@ -147,8 +164,9 @@ impl<T: Words> ResultValue for T {
 }
 
 impl<T: ResultValue> ResultValue for Option<T> {
-    const UNIT: Option<Unit> = T::UNIT;
+    const KIND: Option<Kind> = T::KIND;
     const WORDS: &'static [Word] = T::WORDS;
+    const CHOICES: &'static [Choice] = T::CHOICES;
 
     #[inline]
     fn to_cell(self) -> Cell {
@@ -197,7 +215,7 @@ impl<R: Results> ResultColumn<R> {
 
 /// Defines a struct of results, and for each field a [`ResultColumn`] of the same name: `Ending::bust`.
 ///
-/// A field has its help text, its name, its type, the [`Unit`] of a real number, its title, and then
+/// A field has its help text, its name, its type, the [`Kind`] of a real number, its title, and then
 /// any of [`Output`]'s builder methods.
 ///
 /// ```text
@@ -213,7 +231,7 @@ impl<R: Results> ResultColumn<R> {
 macro_rules! results {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {$(
         $(#[doc = $about:literal])+
-        $field:ident: $type:ty $(as $unit:ident)? = $title:literal $(.$method:ident($($argument:expr),* $(,)?))*
+        $field:ident: $type:ty $(as $kind:ident)? = $title:literal $(.$method:ident($($argument:expr),* $(,)?))*
     ),+ $(,)?}) => {
         $(#[$meta])*
         $vis struct $name {
@@ -222,7 +240,7 @@ macro_rules! results {
 
         #[expect(non_camel_case_types, non_upper_case_globals, reason = "a column is spelt as its field is")]
         const _: () = {
-            use $crate::declare::{ResultColumn, ResultValue, Results, unit_of};
+            use $crate::declare::{ResultColumn, ResultValue, Results, kind_of};
             use $crate::chunk::Cell;
             use $crate::declare::Output;
 
@@ -234,9 +252,9 @@ macro_rules! results {
 
             impl Results for $name {
                 const DECLARED: &'static [Output] = &[$({
-                    let unit = unit_of::<$type>(&[$($crate::declare::Unit::$unit)?]);
-                    Output::new(stringify!($field), $title, concat!($($about),+).trim_ascii(), unit)
-                        .with_words(<$type as ResultValue>::WORDS)
+                    let kind = kind_of::<$type>(&[$($crate::declare::Kind::$kind)?]);
+                    Output::new(stringify!($field), $title, concat!($($about),+).trim_ascii(), kind)
+                        .with_words(<$type as ResultValue>::WORDS, <$type as ResultValue>::CHOICES)
                         $(.$method($($argument),*))*
                 }),+];
 
@@ -250,11 +268,11 @@ macro_rules! results {
 }
 pub(crate) use results;
 
-/// The unit of a field of this type, given what its declaration says after `as`, if anything.
-pub(crate) const fn unit_of<T: ResultValue>(stated: &[Unit]) -> Unit {
-    match (T::UNIT, stated) {
-        (Some(unit), []) => unit,
-        (None, &[unit]) if unit.is_real() => unit,
+/// The kind of a field of this type, given what its declaration says after `as`, if anything.
+pub(crate) const fn kind_of<T: ResultValue>(stated: &[Kind]) -> Kind {
+    match (T::KIND, stated) {
+        (Some(kind), []) => kind,
+        (None, &[kind]) if kind.is_real() => kind,
         _ => panic!("a real number, and nothing else, is declared `as Chance`, `as Gain` or `as Mean`"),
     }
 }

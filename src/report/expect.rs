@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::view::{Expectation, Expected};
 use crate::batch::{Batch, Condition, Datum, Row};
+use crate::declare::Kind;
 use crate::error::{Diagnostics, Error, Fault};
-use crate::schema::{Kind, Schema};
+use crate::schema::Schema;
 use crate::value::Value;
 
 /// Misses beyond this many, for one expectation, are only counted.
@@ -30,7 +31,7 @@ impl<'a> Matcher<'a> {
         // A computed number is compared as a double, so it cannot be looked up by what was typed.
         let is_exact = |condition: &&Condition| {
             let field = &schema[condition.field];
-            field.kind != Kind::Number || (field.identifies && !field.is_worked_out() && field.measure.is_none())
+            !field.kind.is_real() || (field.kind == Kind::Number && field.identifies && !field.is_worked_out())
         };
         let mut matcher = Self { expectations, indexed: BTreeMap::new(), others: Vec::new() };
         for (index, expectation) in expectations.iter().enumerate() {

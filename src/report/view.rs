@@ -33,6 +33,15 @@ pub(crate) enum RowSource {
     View(usize),
 }
 
+/// What gave a view's rows their order, in its own steps or in the table that the rows come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RowOrder {
+    Grid,
+    /// A summary's groups, as they were first met.
+    Groups,
+    Sorted,
+}
+
 /// One `[[table]]` of a scenario: a source of rows, the steps that shape them, and what to write.
 pub(crate) struct View {
     pub(crate) name: String,
@@ -51,10 +60,7 @@ pub(crate) struct View {
     pub(crate) split_by: Vec<usize>,
     /// No two rows have the same values in all the identifying fields.
     pub(crate) rows_are_distinct: bool,
-    /// The rows are in the order of their grid, since no sort or summary came before.
-    pub(crate) is_in_grid_order: bool,
-    /// The order of the rows is that of a `sort`, here or in the table that they come from.
-    pub(crate) is_sorted: bool,
+    pub(crate) order: RowOrder,
     /// A `show` chose the written fields, here or in the table that the rows come from.
     pub(crate) has_show: bool,
     pub(crate) is_published: bool,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::batch::{Batch, Column, Dictionary};
 use crate::chunk::{Cell, Chunk};
-use crate::declare::{Choice, Domain, Parameter, Unit};
+use crate::declare::{Choice, Domain, Kind, Parameter};
 use crate::scenario::{Axis, Computation, FieldSource};
 use crate::schema::{Figure, Need};
 use crate::value::{Number, Value};
@@ -84,9 +84,9 @@ impl<'a> Batcher<'a> {
             Figure::Simulated => layout.played(output),
             Figure::Stderr => layout.played(output) + 1,
         });
-        match model.declaration().outputs[output].unit {
-            Unit::Word(_) => self.word_column(field, &cells),
-            Unit::Whole => Column::Wholes(cells),
+        match model.declaration().outputs[output].kind {
+            Kind::Word => self.word_column(field, &cells),
+            Kind::Whole => Column::Wholes(cells),
             _ if figure == Figure::Exact && fractions.has(output) => {
                 let with_fraction = |(row, cell): (usize, Cell)| match (cell.get(), chunk.fraction(row, output)) {
                     (None, _) => (cell, Number::whole(0)),

@@ -114,7 +114,7 @@ fn add_field(name: &PlacedText, formula: Formula, schema: &mut Schema, errors: &
     let field =
         Field::new(&name.text, &in_words(&name.text), &about, Role::Formula(formula.text.clone()), formula.kind);
     let is_from_play = formula.fields.iter().any(|&read| schema[read].is_from_play);
-    Computed { field: schema.push(Field { measure: formula.measure, is_from_play, ..field }), formula }
+    Computed { field: schema.push(Field { is_from_play, ..field }), formula }
 }
 
 /// "True count" for `true_count`.

@@ -4,7 +4,7 @@ use super::conditions::{distinct_fields, field_that};
 use super::placed::Placed;
 use super::sections::PivotSection;
 use crate::error::{Diagnostics, Fault};
-use crate::report::view::View;
+use crate::report::view::{RowOrder, View};
 use crate::schema::{Field, Role, Schema};
 use crate::shape::Pivot;
 
@@ -42,7 +42,7 @@ pub(super) fn read(section: &Placed<PivotSection>, view: &View, errors: &mut Dia
         problem,
         span: section.span.clone(),
     };
-    if view.is_in_grid_order && pivot.across.iter().all(|&field| schema[field].identifies) {
+    if view.order == RowOrder::Grid && pivot.across.iter().all(|&field| schema[field].identifies) {
         follow_the_grid(&mut pivot, schema, has_show);
     }
     Some(pivot)

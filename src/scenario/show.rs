@@ -3,9 +3,9 @@
 use super::conditions::distinct_fields;
 use super::placed::{Placed, PlacedText, TextOr};
 use super::sections::{ShowSection, TableSection};
-use crate::declare::Declaration;
+use crate::declare::{Declaration, Kind};
 use crate::error::{Diagnostic, Diagnostics, Fault, quoted};
-use crate::schema::{Field, Figure, Kind, Measure, Role, Schema};
+use crate::schema::{Field, Figure, Role, Schema};
 use crate::value::spelling;
 use crate::value::style::{NumberFormat, NumberStyle};
 
@@ -43,11 +43,11 @@ pub(super) fn apply_table_style(
         errors.keep(model.check_has_fractions().map_err(|fault| fault.at(&fractions.span)));
     }
     for field in &mut schema.fields {
-        let is_share = field.measure.is_some_and(Measure::is_share);
+        let is_share = field.kind.is_share();
         field.heading = None;
         field.style = if fractions.is_some() && is_exactly_known(field) {
             NumberStyle { format: NumberFormat::Fraction, decimals: None }
-        } else if field.is_worked_out() && field.kind == Kind::Number {
+        } else if field.is_worked_out() && field.kind.is_real() {
             let is_percent = is_share && section.percent == Some(true);
             let format = if is_percent { NumberFormat::Percent } else { NumberFormat::Number };
             NumberStyle { format, decimals: section.decimals.map(|decimals| decimals.0 as usize) }
@@ -59,7 +59,7 @@ pub(super) fn apply_table_style(
 
 /// Whether it is a number that need not be whole, and is known as a fraction.
 fn is_exactly_known(field: &Field) -> bool {
-    field.kind == Kind::Number
+    field.kind.is_real()
         && match field.role {
             Role::Result(output, figure) => figure == Figure::Exact && output.has_fraction,
             Role::Parameter(_) | Role::Key(_) | Role::CaseNumber => true,

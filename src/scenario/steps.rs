@@ -5,7 +5,7 @@ use super::formulas;
 use super::placed::PlacedText;
 use super::sections::TableSection;
 use crate::error::Diagnostics;
-use crate::report::view::View;
+use crate::report::view::{RowOrder, View};
 use crate::schema::Schema;
 use crate::shape::SortKey;
 
@@ -22,12 +22,12 @@ pub(super) fn add(section: &TableSection, view: &mut View, errors: &mut Diagnost
         view.written = view.schema.those(|field| !field.is_hidden).collect();
         view.steps.summary = Some(summary);
         // The groups are new rows, which owe nothing to the order or the columns of the old ones.
-        (view.is_in_grid_order, view.is_sorted, view.has_show) = (false, false, false);
+        (view.order, view.has_show) = (RowOrder::Groups, false);
         view.rows_are_distinct = true;
     }
     if let Some(names) = &section.sort {
         view.steps.sort = sort_keys(&names.0, &view.schema, errors);
-        (view.is_in_grid_order, view.is_sorted) = (false, true);
+        view.order = RowOrder::Sorted;
     }
     view.steps.limit = section.limit.map(|limit| limit.0);
     Some(())

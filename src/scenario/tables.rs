@@ -12,7 +12,7 @@ use super::{chart, expectation, pivot, points, show, steps};
 use crate::declare::Declaration;
 use crate::error::{Diagnostics, Fault, quoted};
 use crate::models;
-use crate::report::view::{RowSource, View};
+use crate::report::view::{RowOrder, RowSource, View};
 use crate::schema::{Needs, Schema};
 use crate::shape::Steps;
 use crate::value::spelling;
@@ -24,8 +24,7 @@ struct Start {
     schema: Schema,
     written: Vec<usize>,
     rows_are_distinct: bool,
-    is_in_grid_order: bool,
-    is_sorted: bool,
+    order: RowOrder,
     has_show: bool,
 }
 
@@ -102,8 +101,7 @@ impl Tables {
             pivot: None,
             split_by: Vec::new(),
             rows_are_distinct: start.rows_are_distinct,
-            is_in_grid_order: start.is_in_grid_order,
-            is_sorted: start.is_sorted,
+            order: start.order,
             has_show: start.has_show,
             is_published: section.publish.unwrap_or(true),
             csv,
@@ -142,8 +140,7 @@ impl Tables {
             schema: computation.columns.schema.clone(),
             written: computation.columns.usual.clone(),
             rows_are_distinct: computation.has_distinct_points(),
-            is_in_grid_order: true,
-            is_sorted: false,
+            order: RowOrder::Grid,
             has_show: false,
         };
         self.computations.push(computation);
@@ -163,8 +160,7 @@ impl Tables {
             }
             return None;
         };
-        let View { model, schema, written, rows_are_distinct, is_in_grid_order, is_sorted, has_show, .. } =
-            &self.views[index];
+        let View { model, schema, written, rows_are_distinct, order, has_show, .. } = &self.views[index];
         // A column that was shown twice is inherited once, since headings are not inherited.
         let written = written.iter().copied().filter(|&field| schema[field].copy_of.is_none()).collect();
         Some(Start {
@@ -173,8 +169,7 @@ impl Tables {
             schema: schema.without_copies(),
             written,
             rows_are_distinct: *rows_are_distinct,
-            is_in_grid_order: *is_in_grid_order,
-            is_sorted: *is_sorted,
+            order: *order,
             has_show: *has_show,
         })
     }

@@ -8,7 +8,7 @@ use super::rows::{Rows, shows_words};
 use super::{keys, wording};
 use crate::batch::Datum;
 use crate::error::{Result, counted, quoted};
-use crate::report::view::{Chart, ChartKind, View};
+use crate::report::view::{Chart, ChartKind, RowOrder, View};
 use crate::schema::Figure;
 use crate::value::Value;
 
@@ -95,7 +95,7 @@ impl<'a> Ordered<'a> {
 
 impl<'a> Composer<'a> {
     fn new(view: &'a View, chart: &'a Chart, rows: &'a Rows) -> Self {
-        let (schema, is_sorted) = (&view.schema, view.is_sorted);
+        let (schema, is_sorted) = (&view.schema, view.order == RowOrder::Sorted);
         let x = match chart.kind {
             ChartKind::Line | ChartKind::Scatter => {
                 Placement::on_scale(&schema[chart.x], &rows.x, is_sorted, chart.log_x)
@@ -107,7 +107,7 @@ impl<'a> Composer<'a> {
 
         // Series and panels keep an order that the user chose, by a sort or by how the grid was written.
         let is_chosen = |fields: &[usize]| {
-            is_sorted || (view.is_in_grid_order && fields.iter().all(|&field| !schema[field].is_worked_out()))
+            is_sorted || (view.order == RowOrder::Grid && fields.iter().all(|&field| !schema[field].is_worked_out()))
         };
         let facets = Ordered::new(rows.facets.values.chunks(1).collect(), is_chosen(chart.facet.as_slice()));
         let groups = Ordered::new(rows.series.values.iter().map(Vec::as_slice).collect(), is_chosen(&chart.series));

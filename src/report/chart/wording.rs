@@ -2,14 +2,15 @@
 
 use super::numbers::rounded;
 use crate::batch::Datum;
+use crate::declare::Kind;
 use crate::report::view::{Chart, ChartKind, ReferenceLine, View};
-use crate::schema::{Field, Figure, Kind, Measure, Role, Schema};
+use crate::schema::{Field, Figure, Role, Schema};
 use crate::value::Value;
 use crate::value::style::NumberFormat;
 
 /// Whether a field's numbers read as percentages.
 pub(super) fn is_percent(field: &Field) -> bool {
-    field.measure.is_some_and(Measure::is_share) || field.style.format == NumberFormat::Percent
+    field.kind.is_share() || field.style.format == NumberFormat::Percent
 }
 
 /// A value as it reads under its field's title: "3:2".
@@ -94,14 +95,14 @@ pub(super) fn subtitle(schema: &Schema, chart: &Chart) -> String {
 /// One title for all the fields that are drawn.
 fn values_title(schema: &Schema, chart: &Chart) -> String {
     let fields: Vec<&Field> = chart.values.iter().map(|&field| &schema[field]).collect();
-    let all_are = |measure: Measure| fields.iter().all(|field| field.measure == Some(measure));
+    let all_are = |kind: Kind| fields.iter().all(|field| field.kind == kind);
     let are_changes = fields.iter().all(|field| matches!(field.role, Role::Result(_, Figure::Change)));
     match fields[..] {
         [only] => only.header_in_words(),
-        _ if all_are(Measure::Chance) && are_changes => "Change in chance",
-        _ if all_are(Measure::Chance) => "Chance",
-        _ if all_are(Measure::Gain) && are_changes => "Change in gain per bet",
-        _ if all_are(Measure::Gain) => "Gain per bet",
+        _ if all_are(Kind::Chance) && are_changes => "Change in chance",
+        _ if all_are(Kind::Chance) => "Chance",
+        _ if all_are(Kind::Gain) && are_changes => "Change in gain per bet",
+        _ if all_are(Kind::Gain) => "Gain per bet",
         _ => return fields.iter().map(|field| field.header_in_words()).collect::<Vec<_>>().join(", "),
     }
     .to_owned()
@@ -111,12 +112,11 @@ fn values_title(schema: &Schema, chart: &Chart) -> String {
 pub(super) fn mixed_units(schema: &Schema, chart: &Chart) -> Option<String> {
     let with_unit = |&field: &usize| {
         let field = &schema[field];
-        let unit = match field.measure {
-            Some(Measure::Chance) => "a chance",
-            Some(Measure::Gain) => "a share of the bet",
-            Some(Measure::Mean) => "a plain number",
-            None if field.kind == Kind::Whole => "a plain number",
-            None => return None,
+        let unit = match field.kind {
+            Kind::Chance => "a chance",
+            Kind::Gain => "a share of the bet",
+            Kind::Mean | Kind::Whole => "a plain number",
+            _ => return None,
         };
         Some((&field.name, unit))
     };

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::{Value as Json, json};
 
 use super::identity::{identity, is_fully_identified};
+use crate::declare::Kind;
 use crate::digest::Digest;
 use crate::report::formats::csv::defused;
 use crate::report::view::Outline;
 use crate::report::written::Written;
-use crate::schema::{Field, Kind};
+use crate::schema::Field;
 use crate::value::style::NumberFormat;
 
 pub(in crate::report) fn describe(outline: &Outline, tables: &[&Written], files: &BTreeMap<String, Digest>) -> String {
@@ -117,10 +118,10 @@ fn field_descriptor(field: &Field, decimal: u8) -> Json {
     let kind = match field.kind {
         _ if field.is_mixed || format == NumberFormat::OneIn => "string",
         Kind::Whole if field.style.is_plain() || format == NumberFormat::Fraction => "integer",
-        Kind::Number if format == NumberFormat::Fraction => "string",
-        Kind::Whole | Kind::Number => "number",
         Kind::Flag => "boolean",
         Kind::Word | Kind::Text => "string",
+        _ if format == NumberFormat::Fraction => "string",
+        _ => "number",
     };
     let is_percent = format == NumberFormat::Percent;
     let words = field.words().filter(|_| !field.is_mixed);

@@ -11,10 +11,11 @@ use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::{ColumnPath, Type};
 
 use crate::batch::{Batch, Datum};
+use crate::declare::Kind;
 use crate::error::{Error, Fault, IoContext, Result, quoted};
 use crate::report::provenance::Provenance;
 use crate::report::sink::{Presented, Sink};
-use crate::schema::{Field, Kind};
+use crate::schema::Field;
 use crate::value::Value;
 
 /// A row group is written once its values take this many bytes. Nothing else is held.
@@ -42,7 +43,7 @@ impl ParquetColumn {
             // A column has one type, so beside `infinite` the numbers are text too.
             _ if field.is_mixed => Values::Texts(Vec::new()),
             Kind::Whole => Values::Wholes(Vec::new()),
-            Kind::Number => Values::Reals(Vec::new()),
+            Kind::Chance | Kind::Gain | Kind::Mean | Kind::Number => Values::Reals(Vec::new()),
             Kind::Flag => Values::Flags(Vec::new()),
             Kind::Word | Kind::Text => Values::Texts(Vec::new()),
         };

@@ -2,7 +2,8 @@
 
 use super::cell::{ReaderCell, TextForm, capitalised, shortened};
 use crate::batch::Datum;
-use crate::schema::{Field, Kind, Role, Schema};
+use crate::declare::Kind;
+use crate::schema::{Field, Role, Schema};
 use crate::value::Value;
 use crate::value::style::NumberFormat;
 

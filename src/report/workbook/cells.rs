@@ -3,8 +3,9 @@
 use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
 
 use crate::batch::{Batch, Datum};
+use crate::declare::Kind;
 use crate::report::sink::Presented;
-use crate::schema::{Field, Kind};
+use crate::schema::Field;
 use crate::value::Value;
 use crate::value::style::{NumberFormat, NumberStyle};
 

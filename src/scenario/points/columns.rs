@@ -3,7 +3,8 @@
 use super::axis::{Axis, AxisEntries};
 use super::draft::{Draft, Invalid};
 use super::expander::Effect;
-use crate::schema::{Field, Figure, Fixed, Kind, Measure, Role, Schema};
+use crate::declare::Kind;
+use crate::schema::{Field, Figure, Fixed, Role, Schema};
 use crate::value::{Value, spelling};
 
 /// Every column that a computation can give.
@@ -40,8 +41,7 @@ pub(crate) fn point_fields(draft: &Draft) -> Vec<Field> {
     }
     if draft.shoes.as_ref().is_some_and(|shoes| shoes.sample.is_none()) {
         let about = "The chance that these are the cards dealt out.";
-        let field = Field::new("shoe_chance", "Chance of the shoe", about, Role::ShoeChance, Kind::Number);
-        fields.push(Field { measure: Some(Measure::Chance), ..field });
+        fields.push(Field::new("shoe_chance", "Chance of the shoe", about, Role::ShoeChance, Kind::Chance));
     }
     if draft.invalid == Invalid::Blank {
         fields.push(Field::new("problem", "Problem", "Why this point has no results.", Role::Problem, Kind::Text));
@@ -118,7 +118,7 @@ impl Columns {
 
     fn add_results(&mut self, draft: &Draft) {
         for (index, output) in draft.model.declaration().outputs.iter().enumerate() {
-            let has_change = draft.baseline.is_some() && output.unit.is_numeric();
+            let has_change = draft.baseline.is_some() && output.kind.is_numeric();
             let is_played = draft.simulation.is_some() && output.playable;
             let figures = [
                 (Figure::Exact, true),

@@ -5,8 +5,9 @@ use super::checker::{Checked, Checker};
 use super::expression::{Expression, Switch, Type};
 use super::rounding;
 use super::syntax::{Mistake, Node, Relation, Stretch};
+use crate::declare::Kind;
 use crate::error::Fault;
-use crate::schema::{Field, Kind, Measure, Role};
+use crate::schema::{Field, Role};
 
 /// Every function, and the ways to call it.
 const USAGE: [(&str, &str); 19] = [
@@ -127,17 +128,20 @@ impl Checker<'_, '_> {
         let value = arguments.first().map(|value| of_rows().formula(value, Some(value_type))).transpose()?;
         let weight = arguments.get(1).map(|weight| of_rows().formula(weight, Some(Type::Number))).transpose()?;
 
-        let (kind, measure) = match statistic {
-            Statistic::Count => (Kind::Whole, None),
-            Statistic::Sum => (Kind::Number, None),
-            Statistic::Share => (Kind::Number, Some(Measure::Chance)),
-            _ => (Kind::Number, of_rows().bare_field(&arguments[0]).and_then(|field| rows[field].measure)),
+        let kind = match statistic {
+            Statistic::Count => Kind::Whole,
+            Statistic::Sum => Kind::Number,
+            Statistic::Share => Kind::Chance,
+            _ => of_rows()
+                .bare_field(&arguments[0])
+                .map(|field| rows[field].kind)
+                .filter(|kind| kind.is_real())
+                .unwrap_or(Kind::Number),
         };
         let role = Role::Formula(text[at.clone()].to_owned());
         let mut fields_read = value.iter().chain(&weight).flat_map(|formula| &formula.fields);
         let is_from_play = fields_read.any(|&read| rows[read].is_from_play);
-        let field =
-            groups.schema.push(Field { measure, is_from_play, is_hidden: true, ..Field::new("", "", "", role, kind) });
+        let field = groups.schema.push(Field { is_from_play, is_hidden: true, ..Field::new("", "", "", role, kind) });
         groups.aggregates.push(Aggregate { field, statistic, value, weight });
         self.fields.push(field);
         Ok(Expression::Column(field))

@@ -5,15 +5,15 @@ use super::expression::{Expression, Type};
 use super::syntax::{Mistake, Stretch};
 use crate::batch::{Batch, Column, Datum, Row};
 use crate::chunk::Cell;
+use crate::declare::Kind;
 use crate::error::{Error, Fault, Result, Span};
-use crate::schema::{Kind, Measure, Schema};
+use crate::schema::Schema;
 use crate::value::Value;
 
 pub(crate) struct Formula {
     /// As it was typed.
     pub(crate) text: String,
     pub(crate) kind: Kind,
-    pub(crate) measure: Option<Measure>,
     /// The fields that it reads.
     pub(crate) fields: Vec<usize>,
     pub(super) expression: Expression,
@@ -28,7 +28,7 @@ impl Formula {
     /// Its value in each row. The schema is for naming a row that has none.
     pub(crate) fn column(&self, batch: &Batch, schema: &Schema) -> Result<Column> {
         Ok(match self.kind {
-            Kind::Number => Column::Reals(self.finite_numbers(batch, schema)?),
+            kind if kind.is_real() => Column::Reals(self.finite_numbers(batch, schema)?),
             Kind::Whole => Column::Wholes(self.finite_numbers(batch, schema)?),
             _ => Column::of_values(self.each_row(batch, schema, |row| self.expression.datum(row).map(plain_value))?),
         })

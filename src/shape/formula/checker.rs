@@ -5,8 +5,9 @@ use super::checked::Formula;
 use super::expression::{Expression, Type};
 use super::parser::parse;
 use super::syntax::{Connective, Mistake, Node, Stretch, Term};
+use crate::declare::Kind;
 use crate::error::{Diagnostic, Span, quoted};
-use crate::schema::{Kind, Role, Schema};
+use crate::schema::{Role, Schema};
 use crate::value::{Value, spelling};
 
 /// The summary that a formula is one of the `values` of. Its aggregates are added here.
@@ -65,9 +66,8 @@ impl Checker<'_, '_> {
             Type::Flag => Kind::Flag,
             Type::Text => Kind::Text,
         };
-        let measure = aggregate.and_then(|field| field.measure);
         let (text, span, at) = (self.text.to_owned(), self.span.clone(), tree.at.clone());
-        Ok(Formula { text, kind, measure, fields: self.fields, expression, value_type, span, at })
+        Ok(Formula { text, kind, fields: self.fields, expression, value_type, span, at })
     }
 
     pub(super) fn check(&mut self, node: &Node) -> Checked {
@@ -151,9 +151,9 @@ impl Checker<'_, '_> {
         let field = &self.schema()[index];
         Ok(match (field.numbers_of_words(), field.kind) {
             (Some(numbers), _) => (Expression::NumberedWords(index, numbers), Type::Number),
-            (None, Kind::Whole | Kind::Number) => (Expression::Column(index), Type::Number),
             (None, Kind::Flag) => (Expression::Column(index), Type::Flag),
             (None, Kind::Word | Kind::Text) => (Expression::Column(index), Type::Text),
+            (None, _) => (Expression::Column(index), Type::Number),
         })
     }
 

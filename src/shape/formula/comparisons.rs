@@ -3,8 +3,9 @@
 use super::checker::{Checked, Checker};
 use super::expression::{Expression, Type};
 use super::syntax::{Mistake, Node, Relation, Term};
+use crate::declare::Kind;
 use crate::error::Fault;
-use crate::schema::{Field, Kind, Role};
+use crate::schema::{Field, Role};
 use crate::value::{Value, spelling};
 
 impl Checker<'_, '_> {
@@ -64,7 +65,7 @@ fn read_number(digits: &str, field: &Field, relation: Relation) -> Result<(Expre
         return Ok((Expression::Constant(Value::Number(number)), Type::Number));
     }
     // As typed, 1.000 could also be read as a thousand.
-    let typed = if number.is_whole() || field.kind == Kind::Number { number.exact_text() } else { digits.to_owned() };
+    let typed = if number.is_whole() || field.kind.is_real() { number.exact_text() } else { digits.to_owned() };
     field.read(&typed).map(|value| as_held(value, field))
 }
 
@@ -72,8 +73,8 @@ fn read_number(digits: &str, field: &Field, relation: Relation) -> Result<(Expre
 fn as_held(value: Value, field: &Field) -> (Expression, Type) {
     match (field.numbers_of_words(), &value, field.kind) {
         (Some(numbers), Value::Word(index, _), _) => (Expression::Number(numbers[usize::from(*index)]), Type::Number),
-        (_, _, Kind::Whole | Kind::Number) => (Expression::Constant(value), Type::Number),
         (_, _, Kind::Flag) => (Expression::Constant(value), Type::Flag),
         (_, _, Kind::Word | Kind::Text) => (Expression::Constant(value), Type::Text),
+        _ => (Expression::Constant(value), Type::Number),
     }
 }
