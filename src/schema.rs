@@ -156,15 +156,6 @@ impl Field {
         matches!(self.role, Role::Result(..) | Role::Formula(_))
     }
 
-    /// Whether the model gained it after 0.1.0, so that a user's own column may have its name.
-    pub(crate) fn is_later_addition(&self) -> bool {
-        match self.role {
-            Role::Parameter(parameter) => parameter.is_added,
-            Role::Result(output, _) => output.on_request,
-            _ => false,
-        }
-    }
-
     /// Every word that it can hold, in the model's order.
     pub(crate) fn words(&self) -> Option<&'static [Choice]> {
         match self.role {
@@ -252,10 +243,10 @@ impl Schema {
         batch
     }
 
-    /// Frees a name for a user's own column, if only something that the model gained later has it.
-    pub(crate) fn hide_later_additions(&mut self, plain_name: &str) {
-        for field in self.fields.iter_mut().filter(|field| field.is_later_addition() && field.name == plain_name) {
-            field.is_hidden = true;
+    /// Frees a name for a user's own column, if only a result on request has it.
+    pub(crate) fn free_name(&mut self, plain_name: &str) {
+        for field in self.fields.iter_mut().filter(|field| field.name == plain_name) {
+            field.is_hidden |= matches!(field.role, Role::Result(output, _) if output.on_request);
         }
     }
 

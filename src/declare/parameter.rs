@@ -28,8 +28,6 @@ pub(crate) struct Parameter {
     pub(crate) sets_size: bool,
     /// A chart states it even when it is left at its default.
     pub(crate) is_headline: bool,
-    /// It came after 0.1.0. It enters a seed only off its default, and a label of the same name wins over it.
-    pub(crate) is_added: bool,
     /// Its text sets other parameters of the same point.
     pub(crate) sets_others: Option<SetOthers>,
     /// Each of its values that is not a word is the path of a file, from the scenario's folder.
@@ -72,7 +70,6 @@ impl Parameter {
             shares_work: false,
             sets_size: false,
             is_headline: false,
-            is_added: false,
             sets_others: None,
             reads_file: None,
             shorthand: &Shorthand::NONE,
@@ -110,11 +107,6 @@ impl Parameter {
 
     pub(crate) const fn setting_size(self) -> Self {
         Self { sets_size: true, ..self }
-    }
-
-    /// For every parameter that a model gains after its release.
-    pub(crate) const fn added(self) -> Self {
-        Self { is_added: true, ..self }
     }
 
     pub(crate) const fn with_shorthand(self, shorthand: &'static Shorthand) -> Self {

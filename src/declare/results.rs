@@ -17,7 +17,7 @@ pub(crate) struct Output {
     pub(crate) choices: &'static [Choice],
     /// Playing the game can estimate it.
     pub(crate) playable: bool,
-    /// It is written and computed only where it is named. A label of the same name wins over it.
+    /// It is written and computed only where it is named. A user's own column may take its name.
     pub(crate) on_request: bool,
     /// The model can give it as an exact fraction.
     pub(crate) has_fraction: bool,
@@ -50,7 +50,7 @@ impl Output {
         Self { playable: false, ..self }
     }
 
-    /// For every result that a model gains after its release, so that stored scenarios keep their columns.
+    /// For a result that is costly or seldom wanted. A model's new results are too, so that no table gains a column.
     pub(crate) const fn on_request(self) -> Self {
         Self { on_request: true, ..self }
     }
@@ -58,11 +58,6 @@ impl Output {
     pub(crate) const fn with_fraction(self) -> Self {
         assert!(self.kind.is_real(), "a whole number or a word is exact already");
         Self { has_fraction: true, ..self }
-    }
-
-    /// Keeps the number by which 0.1.0 named this result's streams, and so its simulated figures.
-    pub(crate) const fn released_stream(self, stream: usize) -> Self {
-        Self { stream, ..self }
     }
 
     /// A word result as readers see it in a table's cell.

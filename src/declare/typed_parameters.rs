@@ -30,7 +30,7 @@ impl<T: ParameterValue> Parameters for T {
 ///
 /// A field has its help text, its name, its type, its title, and then any of [`Parameter`]'s
 /// builder methods. A field `= group` takes in all the parameters of another such struct, and its
-/// methods apply to each. Seeds depend on the order of the released parameters, so that must stay.
+/// methods apply to each.
 ///
 /// ```text
 /// parameters! {
@@ -114,10 +114,6 @@ pub(crate) const fn checked(parameter: Parameter, is_optional: bool) -> Paramete
     assert!(
         matches!(parameter.preset, Preset::Unset) == is_optional,
         "an `Option` is unset by default, and no other is"
-    );
-    assert!(
-        !(parameter.is_added && matches!(parameter.preset, Preset::Required)),
-        "an added parameter needs a default"
     );
     if let Domain::Whole { least, most }
     | Domain::WholeOrInfinite { least, most }

@@ -31,7 +31,7 @@ impl Seed {
     }
 }
 
-/// Random numbers that are the same on every platform and in every release.
+/// Random numbers that are the same on every platform.
 pub struct Stream(Xoshiro256PlusPlus);
 
 impl Stream {

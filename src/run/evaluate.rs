@@ -43,20 +43,18 @@ pub(super) fn chunk<'a>(plan: &'a Plan, work: Range<u64>, cache: &mut Cache, pro
     Ok(chunk)
 }
 
-/// Only the model and the parameters go in, defaults too, so that a row's streams are the same in any table.
+/// Only the model and the parameters that are off their defaults go in, by name. So a row's streams are the same in
+/// any table, and stay when its model gains a parameter. A shorthand plays as the parameters that it sets do.
 fn seed(typed_seed: u64, declaration: &Declaration, point: Point) -> Seed {
-    let mut seed = Seed::new(typed_seed).and(declaration.name);
-    for (field, parameter) in declaration.parameters.iter().enumerate() {
-        let value = point.value(field);
-        if !parameter.is_added {
-            seed = seed.and(&value.exact_text());
-        } else if parameter.sets_others.is_none() && parameter.default(&|_| false).as_ref() != Some(value) {
-            // At its default an added parameter leaves the released figures as they were. A shorthand
-            // is left out altogether, so that it plays as the parameters that it sets do.
-            seed = seed.and(parameter.name).and(&value.exact_text());
-        }
-    }
-    seed
+    let values = declaration.parameters.iter().enumerate().map(|(field, parameter)| (parameter, point.value(field)));
+    let mut set: Vec<(&str, String)> = values
+        .filter(|(parameter, value)| {
+            parameter.sets_others.is_none() && parameter.default(&|_| false).as_ref() != Some(value)
+        })
+        .map(|(parameter, value)| (parameter.name, value.exact_text()))
+        .collect();
+    set.sort();
+    set.iter().fold(Seed::new(typed_seed).and(declaration.name), |seed, (name, value)| seed.and(name).and(value))
 }
 
 #[cfg(test)]

@@ -27,10 +27,9 @@ pub(super) fn add_computed(entries: &Entries<PlacedText>, view: &mut View, error
     let mut faulty = FaultyColumns::default();
     for (name, typed) in &entries.0 {
         let Some(formula) = faulty.read(name, typed, &view.schema, None, errors) else { continue };
-        // What a model gains later must not take its name from a stored scenario's column.
         let plain_name = spelling::plain_name(&name.text);
         if view.written.iter().all(|&field| view.schema[field].name != plain_name) {
-            view.schema.hide_later_additions(&plain_name);
+            view.schema.free_name(&plain_name);
         }
         let computed = add_field(name, formula, &mut view.schema, errors);
         view.written.push(computed.field);

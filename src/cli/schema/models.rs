@@ -122,9 +122,7 @@ pub(super) fn rule(declaration: &Declaration) -> Json {
 fn cases_rule(declaration: &Declaration) -> Json {
     let keys = by_name(declaration.parameters, |parameter| json!({ "description": about(parameter) }));
     let empty = json!({ "type": "string", "pattern": format!("^{PADDING}$"), AS_IT_IS: true });
-    // A label may have the name of an added parameter.
-    let older_parameters = declaration.parameters.iter().filter(|parameter| !parameter.is_added);
-    let values = by_name(older_parameters, |parameter| json!({ "anyOf": [value_of(parameter), empty] }));
+    let values = by_name(declaration.parameters, |parameter| json!({ "anyOf": [value_of(parameter), empty] }));
     let known_keys = json!({ "properties": keys, "additionalProperties": false });
     json!({ "allOf": [
         each_case_unless(&["labels", "numbers", "rename"], known_keys),

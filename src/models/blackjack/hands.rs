@@ -42,15 +42,15 @@ results! {
         /// The chance of this upcard and these two cards, before any peek.
         chance: f64 as Chance = "Chance of the deal",
         /// The expected gain of standing.
-        gain_stand: Option<f64> as Gain = "Gain by standing".released_stream(1),
+        gain_stand: Option<f64> as Gain = "Gain by standing",
         /// The expected gain of hitting, and playing on by the strategy; empty on 21.
-        gain_hit: Option<f64> as Gain = "Gain by hitting".released_stream(2),
+        gain_hit: Option<f64> as Gain = "Gain by hitting",
         /// The expected gain of doubling; empty where not allowed.
-        gain_double: Option<f64> as Gain = "Gain by doubling".released_stream(3),
+        gain_double: Option<f64> as Gain = "Gain by doubling",
         /// The expected gain of splitting, over all its hands; empty where not allowed.
-        gain_split: Option<f64> as Gain = "Gain by splitting".released_stream(4),
+        gain_split: Option<f64> as Gain = "Gain by splitting",
         /// The expected gain of surrendering; empty where not allowed.
-        gain_surrender: Option<f64> as Gain = "Gain by surrendering".released_stream(5),
+        gain_surrender: Option<f64> as Gain = "Gain by surrendering",
         /// The action with the greatest gain.
         best: Action = "Best action",
         /// The hand's row on a strategy card; soft 21 for a blackjack.

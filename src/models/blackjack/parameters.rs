@@ -71,19 +71,17 @@ parameters! {
         /// as the dealer does, or by a card file.
         strategy: Strategy = "Strategy"
             .or("perfect")
-            .added()
             .naming_a_file(read_card)
             .phrased("playing by the card {}"),
         /// An unbusted hand of so many cards stands, and wins unless the dealer has a blackjack.
         charlie: WholeOrNone = "Charlie"
             .within(3, 10)
             .or("none")
-            .added()
             .unlisted_at_default()
             .phrased_by(charlie_in_words),
         /// The trade's codes, which set the parameters that they name. There is then no doubling after a split
         /// unless a code or a column says so.
-        rules: Option<RuleCodes> = "Rules".added().sharing_work().setting_others(rule_codes::settings).phrased("{}"),
+        rules: Option<RuleCodes> = "Rules".sharing_work().setting_others(rule_codes::settings).phrased("{}"),
     }
 }
 

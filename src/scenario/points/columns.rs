@@ -76,7 +76,7 @@ impl Columns {
         columns.usual.extend(columns.schema.problem());
 
         for own in draft.labels.iter().chain(&draft.numbers) {
-            columns.schema.hide_later_additions(&spelling::plain_name(&own.text));
+            columns.schema.free_name(&spelling::plain_name(&own.text));
         }
         columns
     }

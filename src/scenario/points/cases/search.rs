@@ -31,7 +31,10 @@ impl Likeness {
     fn of(row: &SheetRow, names: &Names) -> Self {
         let columns: Vec<_> = row.filled().filter_map(|(_, text)| names.column(text)).collect();
         Self {
-            older_names: columns.iter().filter(|column| !column.parameter().is_some_and(|own| own.is_added)).count(),
+            older_names: columns
+                .iter()
+                .filter(|column| !column.parameter().is_some_and(|own| own.sets_others.is_some()))
+                .count(),
             names: columns.len(),
             cells: if columns.is_empty() { row.filled().count() } else { row.len() },
         }
