@@ -1,5 +1,7 @@
 //! What a scenario asks to be written: each table's source, steps, columns, charts and checks.
 
+use std::sync::Arc;
+
 use crate::batch::Condition;
 use crate::declare::Declaration;
 use crate::digest::Digest;
@@ -15,8 +17,15 @@ pub(crate) struct Outline {
     pub(crate) name: String,
     /// The scenario as it was written.
     pub(crate) text: String,
+    /// The text goes into the report as `scenario.toml`.
+    pub(crate) publish_scenario: bool,
     pub(crate) title: String,
     pub(crate) description: Option<String>,
+    /// The heading under which the front page lists the report.
+    pub(crate) section: Option<String>,
+    /// The pages' language tag, such as `en` or `pt-BR`.
+    pub(crate) language: String,
+    pub(crate) font: Option<FontFile>,
     pub(crate) sheet_rows: u64,
     /// In written order, published or not.
     pub(crate) views: Vec<View>,
@@ -24,6 +33,12 @@ pub(crate) struct Outline {
     pub(crate) inputs: Vec<(String, Digest)>,
     /// What reading the scenario and those files gave cause to say.
     pub(crate) warnings: Vec<String>,
+}
+
+/// The file that `font` names, for the characters that the built-in font lacks. It may turn out to be no font.
+pub(crate) struct FontFile {
+    pub(crate) bytes: Arc<[u8]>,
+    pub(crate) named_at: Span,
 }
 
 /// Where a view's rows come from, by its index in the scenario.

@@ -8,7 +8,7 @@ use super::context::Context;
 use super::file_formats::Defaults;
 use super::given::{Given, RangeSection};
 use super::limits::Limits;
-use super::load::Scenario;
+use super::load::{DEFAULT_LANGUAGE, Scenario};
 use super::placed::{Entries, Filled, Placed, PlacedText, TextOr, Whole};
 use super::sections::{PlacedTable, TableSection};
 use super::tables::Tables;
@@ -45,7 +45,11 @@ pub(crate) fn scenario_of_request(request: &TableRequest, limits: Limits) -> Res
         title: name.clone(),
         name,
         text: String::new(),
+        publish_scenario: false,
         description: None,
+        section: None,
+        language: DEFAULT_LANGUAGE.to_owned(),
+        font: None,
         sheet_rows: 0,
         views,
         inputs: context.inputs.digests().to_vec(),

@@ -24,6 +24,14 @@ pub(crate) struct FileSection {
     pub(super) title: Option<String>,
     /// What the report is about, in Markdown.
     pub(super) description: Option<String>,
+    /// The heading under which the front page lists the report.
+    pub(super) section: Option<String>,
+    /// The language tag of the pages, such as de or pt-BR. Default en.
+    pub(super) language: Option<PlacedText>,
+    /// The path of a font file, for the characters in charts that the built-in font lacks.
+    pub(super) font: Option<PlacedText>,
+    /// Adds this file, comments and all, to the report as scenario.toml.
+    pub(super) publish_scenario: Option<bool>,
     /// The most rows of a table that gets a sheet in the workbook. Default 100,000.
     pub(super) sheet_rows: Option<Whole<0, 1_048_575>>,
     /// The locale of every table's CSV.

@@ -82,6 +82,7 @@ fn no_mutant_panics(name: &str, times: usize) {
     let mut workbook = rust_xlsxwriter::Workbook::new();
     workbook.add_worksheet().set_name("Games").unwrap().write_column(0, 0, ["decks", "1", "0"]).unwrap();
     project.write("games.xlsx", workbook.save_to_buffer().unwrap()).write("games.csv", "Steine;p;q\n3;0,5;1\n");
+    project.write("font.ttf", dejavu::serif::regular());
     let build = |text: &[u8]| {
         project.write("r.toml", text);
         let build = || oddsmith::build(project.path("r.toml"), project.path("output"), &options());
