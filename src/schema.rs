@@ -28,6 +28,8 @@ pub(crate) struct Field {
     pub(crate) identifies: bool,
     /// Some value is not of its `kind`: `infinite`, or the text of an invalid case.
     pub(crate) is_mixed: bool,
+    /// Its values are not equally likely, as upcards and shoes are not, so a mean over them needs a weight.
+    pub(crate) is_uneven: bool,
     /// Its figures come from simulated play, or from a formula over such figures.
     pub(crate) is_from_play: bool,
     /// Its value, if that is known to be the same in every row.
@@ -90,6 +92,7 @@ impl Field {
             style: NumberStyle::default(),
             identifies: false,
             is_mixed: false,
+            is_uneven: false,
             is_from_play: false,
             fixed: None,
             position: None,

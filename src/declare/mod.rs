@@ -14,7 +14,7 @@ use crate::error::Fault;
 pub(crate) use domain::{Choice, Code, Domain, OpenDomain, Origin};
 pub(crate) use keys::{KeyValue, Keys, keys};
 pub(crate) use parameter::{FixedValues, Parameter, Preset, SetOthers, Setting};
-pub(crate) use results::{Kind, Output, ResultColumn, ResultValue, Results, kind_of, results};
+pub(crate) use results::{Kind, Output, ROW_CHANCE, ResultColumn, ResultValue, Results, kind_of, results};
 pub(crate) use typed_parameters::{
     ParameterList, ParameterValue, Parameters, Payout, Probability, WholeOrInfinite, WholeOrNone, checked,
     declaration_of_field, joined, parameters, total_len,
@@ -38,6 +38,11 @@ impl Declaration {
 
     pub(crate) fn key(&self, name: &str) -> Option<usize> {
         self.keys.iter().position(|key| key.name == name)
+    }
+
+    /// The results whose product is a row's chance among the rows of its point.
+    pub(crate) fn row_weights(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.outputs.len()).filter(|&output| self.outputs[output].weighs_rows)
     }
 
     /// Refuses a model that cannot give its results as exact fractions.

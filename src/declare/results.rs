@@ -21,10 +21,22 @@ pub(crate) struct Output {
     pub(crate) on_request: bool,
     /// The model can give it as an exact fraction.
     pub(crate) has_fraction: bool,
+    /// It is a factor of the row's chance among the rows of its point. Without such results, rows share equally.
+    pub(crate) weighs_rows: bool,
     /// The number that stands for it in the name of a random stream.
     pub(crate) stream: usize,
     wording: Wording,
 }
+
+/// The one result that every model has. The engine works it out, since it runs over a table's shoes too.
+pub(crate) static ROW_CHANCE: Output = Output::new(
+    "row_chance",
+    "Chance of the row",
+    "The row's chance among the rows of its case and grid point, given what its figures are given, such as the peek.",
+    Kind::Chance,
+)
+.beyond_play()
+.on_request();
 
 impl Output {
     pub(crate) const fn new(name: &'static str, title: &'static str, about: &'static str, kind: Kind) -> Self {
@@ -37,6 +49,7 @@ impl Output {
             playable: kind.is_real(),
             on_request: false,
             has_fraction: false,
+            weighs_rows: false,
             stream: stream_of_name(name),
             wording: Wording::PLAIN,
         }
@@ -53,6 +66,10 @@ impl Output {
     /// For a result that is costly or seldom wanted. A model's new results are too, so that no table gains a column.
     pub(crate) const fn on_request(self) -> Self {
         Self { on_request: true, ..self }
+    }
+
+    pub(crate) const fn weighing_rows(self) -> Self {
+        Self { weighs_rows: true, ..self }
     }
 
     pub(crate) const fn with_fraction(self) -> Self {

@@ -24,6 +24,8 @@ pub(crate) trait Model: Sync {
     /// As [`Self::rows`], and gives the point's cost. It is one call, so that the point is read once.
     fn rows_and_cost(&self, point: Point, request: &Request, add: &mut dyn FnMut(&[Cell])) -> Result<Cost, Fault>;
 
+    fn shoe_weight(&self, point: Point) -> f64;
+
     fn draws_per_trial(&self, job: &mut PointRows) -> f64;
 
     fn evaluate(&self, jobs: &mut [PointRows], request: &Request, cache: &mut Cache, progress: &Progress);
@@ -88,6 +90,10 @@ impl<M: TypedModel> Model for M {
         let game = M::game(parameters::<M>(point))?;
         M::list_rows(&game, |keys| keys.with_cells(add));
         Ok(M::cost(&game, &request.of()))
+    }
+
+    fn shoe_weight(&self, point: Point) -> f64 {
+        M::shoe_weight(&parameters::<M>(point))
     }
 
     fn draws_per_trial(&self, job: &mut PointRows) -> f64 {

@@ -116,6 +116,16 @@ impl ShoeParameters {
         }
         Ok(shoe)
     }
+
+    /// How many times as likely a valid shoe is to pass the peek as the full one.
+    pub(crate) fn weight_after_peek(&self) -> f64 {
+        match (self.shoe(), self.decks) {
+            (Ok(shoe), WholeOrInfinite(Some(decks))) if self.peek => {
+                shoe.passes_peek() / Shoe::decks(decks as u16).passes_peek()
+            }
+            _ => 1.0,
+        }
+    }
 }
 
 #[cold]

@@ -40,6 +40,12 @@ pub(crate) trait TypedModel: Sync + Sized {
 
     fn cost(game: &Self::Game, request: &Request<Self::Results>) -> Cost;
 
+    /// For a model whose figures are given something, such as a peek that finds no blackjack: how many times as likely
+    /// that is with these cards removed as with none. It weighs the shoes of a table in `row_chance`.
+    fn shoe_weight(_parameters: &Self::Parameters) -> f64 {
+        1.0
+    }
+
     /// About how many random draws one trial of these rows takes: infinite if it may never end.
     fn draws_per_trial(game: &Self::Game, rows: &[Self::Keys]) -> f64;
 

@@ -30,6 +30,8 @@ impl<'a> Batcher<'a> {
     /// Only the columns that something needs are filled in.
     pub(super) fn batch(&self, mut chunk: Chunk) -> Batch {
         let Computation { columns, needs, axes, model, .. } = self.computation;
+        let is_row_chance = |(field, source)| matches!(source, &FieldSource::RowChance) && needs.has(field);
+        let row_chances = columns.sources.iter().enumerate().any(is_row_chance).then(|| self.row_chances(&chunk));
         let own_values = Arc::new(chunk.points.take_own_values());
         let chunk = &chunk;
         let point_of_row = chunk.point_of_each_row();
@@ -42,6 +44,7 @@ impl<'a> Batcher<'a> {
             }),
             FieldSource::Key(key) => self.key_column(field, &model.declaration().keys[key], chunk.column(key)),
             FieldSource::Result(output, figure) => self.result_column(field, output, figure, chunk),
+            FieldSource::RowChance => Column::Reals(row_chances.clone().unwrap_or_default()),
             FieldSource::Position(axis) => {
                 let nesting = Axis::nesting(axes, axis);
                 let entry = |&point: &usize| Cell::real(nesting.entry(chunk.numbers[point]) as f64);
@@ -49,6 +52,22 @@ impl<'a> Batcher<'a> {
             }
         };
         Batch { len: point_of_row.len(), columns: columns.sources.iter().enumerate().map(column).collect() }
+    }
+
+    fn row_chances(&self, chunk: &Chunk) -> Vec<Cell> {
+        let Computation { layout, model, .. } = self.computation;
+        let weights = model.declaration().row_weights();
+        let mut chances = Vec::with_capacity(chunk.row_count());
+        for point in 0..chunk.numbers.len() {
+            let rows = chunk.rows_of(point);
+            let sharing = if weights.clone().next().is_some() { 1 } else { rows.len() };
+            let share = chunk.is_valid(point).then(|| self.computation.share_of_shoes(chunk.points.get(point)));
+            chances.extend(rows.map(|row| {
+                let own: Option<f64> = weights.clone().map(|output| row[layout.exact(output)].get()).product();
+                Cell::from(share.zip(own).map(|(share, own)| share * own / sharing as f64))
+            }));
+        }
+        chances
     }
 
     fn key_column(&self, field: usize, key: &Parameter, cells: Vec<Cell>) -> Column {

@@ -33,6 +33,7 @@ mod packaging;
 mod publishing;
 mod readers;
 mod released;
+mod row_chance;
 mod rule_settings;
 mod shaping;
 mod shards;

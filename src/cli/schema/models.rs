@@ -105,7 +105,8 @@ pub(super) fn rule(declaration: &Declaration) -> Json {
         json!({ "description": about(parameter), "type": "array", "items": item, "minItems": 1 })
     };
     let grid = by_name(declaration.parameters.iter().chain(declaration.keys), axis);
-    let results: Vec<&str> = declaration.outputs.iter().map(|output| output.name).collect();
+    let results: Vec<&str> =
+        declaration.outputs.iter().chain([&crate::declare::ROW_CHANCE]).map(|output| output.name).collect();
     json!({
         "if": { "properties": { "model": { "const": declaration.name } }, "required": ["model"] },
         "then": {

@@ -211,6 +211,11 @@ impl Shoe {
         (f64::from(completing) / f64::from(others), f64::from(others - completing) / f64::from(others))
     }
 
+    /// The chance that a round from this shoe goes on after a peek.
+    pub fn passes_peek(&self) -> f64 {
+        (0..RANKS).map(|upcard| self.chance(upcard) * self.blackjack_chances(upcard).1).sum()
+    }
+
     /// Whether play can go on under an upcard that is still in this shoe: a peek must be able to pass.
     #[inline]
     pub fn can_show(&self, upcard: Rank, peek: bool) -> bool {

@@ -59,6 +59,8 @@ results! {
         played: Action = "Action played".on_request(),
         /// The deal's part of the round's mean gain, dealer blackjacks included.
         contribution: f64 as Gain = "Part of the round's gain".on_request(),
+        /// The deal's share of the rounds that the gains are about: where they are after the peek, of those that pass it.
+        chance_after_peek: f64 as Chance = "Chance of the deal, after any peek".on_request().beyond_play().weighing_rows(),
     }
 }
 
@@ -107,6 +109,10 @@ impl TypedModel for FirstHands {
         player.cost_of_every_gain()
     }
 
+    fn shoe_weight(parameters: &PlayerParameters) -> f64 {
+        if parameters.table_rules().decides_after_peek() { parameters.shoe.weight_after_peek() } else { 1.0 }
+    }
+
     fn draws_per_trial(player: &Player, rows: &[DealKeys]) -> f64 {
         const USUAL_ACTIONS: f64 = 3.0;
         let after_peek = player.rules.decides_after_peek();
@@ -118,8 +124,11 @@ impl TypedModel for FirstHands {
         let games = Games::of(cache);
         for job in by_shoe(jobs) {
             let game = games.game_with_every_gain(&job.game);
+            let (shoe, is_after_peek) = (job.game.shoe, job.game.rules.decides_after_peek());
+            let all_passing = shoe.passes_peek();
             for mut row in job.rows.each() {
                 let [upcard, first, second] = row.keys.ranks();
+                let passing = shoe.less(&row.keys.hand()).blackjack_chances(upcard).1;
                 let deal = game.deal(upcard, first, second).expect("a row's deal can occur");
                 let gain = |action| deal.gains.of(action).map(without_dust);
                 row.set(DealFigures {
@@ -133,6 +142,7 @@ impl TypedModel for FirstHands {
                     hand: HandName::of(CardRow::of(&row.keys.hand())),
                     played: deal.played,
                     contribution: deal.chance * without_dust(deal.round_gain()),
+                    chance_after_peek: if is_after_peek { deal.chance * passing / all_passing } else { deal.chance },
                 });
             }
         }

@@ -27,7 +27,7 @@ keys! {
 results! {
     pub(crate) struct NetChances {
         /// The chance of exactly this net win.
-        chance: f64 as Chance = "Chance",
+        chance: f64 as Chance = "Chance".weighing_rows(),
         /// The chance of this net win or less.
         at_most: f64 as Chance = "This or less",
         /// The chance of this net win or more.

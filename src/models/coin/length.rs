@@ -32,7 +32,7 @@ keys! {
 results! {
     pub(crate) struct OfLength {
         /// The chance that this flip ends the game.
-        chance: f64 as Chance = "Chance of ending here".with_fraction(),
+        chance: f64 as Chance = "Chance of ending here".with_fraction().weighing_rows(),
         /// The chance that this flip or an earlier one ends the game.
         at_most: f64 as Chance = "Chance of ending by here".with_fraction(),
         /// Who wins if this flip ends the game.

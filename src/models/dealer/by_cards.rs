@@ -24,11 +24,11 @@ keys! {
 results! {
     pub(crate) struct OfSize {
         /// The chance that the dealer ends with this many cards.
-        chance: f64 as Chance = "Chance of this many cards".with_fraction(),
+        chance: f64 as Chance = "Chance of this many cards".with_fraction().weighing_rows(),
         /// The chance that the dealer ends with this many cards and is bust.
         bust: f64 as Chance = "Busts with this many cards".with_fraction(),
         /// The upcard's share of the deals; under a peek, of those without a dealer blackjack.
-        upcard_chance: f64 as Chance = "Chance of the upcard".with_fraction().on_request(),
+        upcard_chance: f64 as Chance = "Chance of the upcard".with_fraction().on_request().weighing_rows(),
     }
 }
 
@@ -63,6 +63,10 @@ impl TypedModel for ByCards {
 
     fn cost(_: &DealerHand, request: &Request<OfSize>) -> Cost {
         Cost { shared: 0.0, own: if request.wants_any_fraction() { ExactFigures::COST } else { 8000.0 } }
+    }
+
+    fn shoe_weight(parameters: &ShoeParameters) -> f64 {
+        parameters.weight_after_peek()
     }
 
     fn draws_per_trial(deal: &DealerHand, rows: &[UpcardAndSize]) -> f64 {

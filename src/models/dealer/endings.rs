@@ -17,7 +17,7 @@ final_hand_results!(OverAllDeals {});
 
 final_hand_results!(UnderUpcard {
     /// The upcard's share of the deals; under a peek, of those without a dealer blackjack.
-    upcard_chance: f64 as Chance = "Chance of the upcard".with_fraction().on_request(),
+    upcard_chance: f64 as Chance = "Chance of the upcard".with_fraction().on_request().weighing_rows(),
 });
 
 keys! {
@@ -54,6 +54,10 @@ impl TypedModel for ByUpcard {
 
     fn cost(_: &DealerHand, request: &Request<UnderUpcard>) -> Cost {
         Cost { shared: 0.0, own: if request.wants_any_fraction() { ExactFigures::COST } else { 1000.0 } }
+    }
+
+    fn shoe_weight(parameters: &ShoeParameters) -> f64 {
+        parameters.weight_after_peek()
     }
 
     fn draws_per_trial(deal: &DealerHand, rows: &[Upcard]) -> f64 {
@@ -130,6 +134,10 @@ impl TypedModel for Overall {
 
     fn cost(_: &DealerHand, request: &Request<OverAllDeals>) -> Cost {
         Cost { shared: 0.0, own: if request.wants_any_fraction() { ExactFigures::COST } else { 1000.0 } }
+    }
+
+    fn shoe_weight(parameters: &ShoeParameters) -> f64 {
+        parameters.weight_after_peek()
     }
 
     fn draws_per_trial(_: &DealerHand, _: &[()]) -> f64 {

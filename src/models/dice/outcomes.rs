@@ -28,7 +28,7 @@ keys! {
 results! {
     pub(crate) struct OfOutcome {
         /// The chance of exactly this number.
-        chance: f64 as Chance = "Chance of this number".with_fraction(),
+        chance: f64 as Chance = "Chance of this number".with_fraction().weighing_rows(),
         /// The chance of this number or a lower one.
         at_most: f64 as Chance = "Chance of at most this".with_fraction(),
         /// The chance of this number or a higher one.

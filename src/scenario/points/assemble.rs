@@ -55,7 +55,7 @@ pub(crate) fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnos
     }
     let axes_are_sound = errors.count() == errors_before;
 
-    let columns = Columns::new(&draft, fields, &axes, &defaults, &effects);
+    let columns = Columns::new(&draft, &grid.filters, fields, &axes, &defaults, &effects);
     check_labels(&draft, &columns.schema, errors);
     let baseline = draft.baseline.as_ref().filter(|_| axes_are_sound);
     Computation {

@@ -3,7 +3,9 @@
 use super::axis::{Axis, AxisEntries};
 use super::draft::{Draft, Invalid};
 use super::expander::Effect;
+use super::key_filter::KeyFilter;
 use crate::declare::Kind;
+use crate::declare::ROW_CHANCE;
 use crate::schema::{Field, Figure, Fixed, Role, Schema};
 use crate::value::{Value, spelling};
 
@@ -24,6 +26,7 @@ pub(crate) enum FieldSource {
     /// With its index in the model's declaration.
     Key(usize),
     Result(usize, Figure),
+    RowChance,
     /// The entry of this axis.
     Position(usize),
 }
@@ -52,6 +55,7 @@ pub(crate) fn point_fields(draft: &Draft) -> Vec<Field> {
 impl Columns {
     pub(crate) fn new(
         draft: &Draft,
+        filters: &[Option<KeyFilter>],
         point_fields: Vec<Field>,
         axes: &[Axis],
         defaults: &[Value],
@@ -67,12 +71,15 @@ impl Columns {
             };
         }
         axes.iter().enumerate().for_each(|(index, axis)| columns.add_axis(index, axis));
+        let rows_are_chances = draft.model.declaration().row_weights().next().is_some();
         for (index, key) in draft.model.declaration().keys.iter().enumerate() {
-            let field =
-                columns.add(Field { identifies: true, ..Field::declared(key, Role::Key) }, FieldSource::Key(index));
+            let is_uneven = rows_are_chances && filters[index].as_ref().is_none_or(|kept| kept.len() > 1);
+            let field = Field { identifies: true, is_uneven, ..Field::declared(key, Role::Key) };
+            let field = columns.add(field, FieldSource::Key(index));
             columns.usual.push(field);
         }
         columns.add_results(draft);
+        columns.add(Field::result(&ROW_CHANCE, Figure::Exact), FieldSource::RowChance);
         columns.usual.extend(columns.schema.problem());
 
         for own in draft.labels.iter().chain(&draft.numbers) {
@@ -107,6 +114,8 @@ impl Columns {
             field.position = Some(position);
             field.identifies = !matches!(field.role, Role::ShoeChance);
             field.fixed.iter_mut().for_each(|fixed| fixed.is_default = false);
+            field.is_uneven = field.identifies
+                && matches!(&axis.entries, AxisEntries::Shoes(shoes) if !shoes.is_sample() && shoes.len() > 1);
             field.is_mixed = match &axis.entries {
                 AxisEntries::Values(values) => field.kind.is_numeric() && values.singles().any(is_no_number),
                 AxisEntries::Cases(cases) => field.kind != Kind::Text && cases.has_text[own],

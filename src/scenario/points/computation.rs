@@ -57,6 +57,14 @@ impl Computation {
         Some(f64::from_bits(*bits))
     }
 
+    /// A valid point's share of the rounds that the figures of its case and grid point are about: 1 without `shoes`.
+    pub(crate) fn share_of_shoes(&self, point: Point) -> f64 {
+        let Some(shoes) = self.axes.iter().find(|axis| matches!(axis.entries, AxisEntries::Shoes(_))) else {
+            return 1.0;
+        };
+        self.shoe_chance(point).unwrap_or(1.0 / shoes.len() as f64) * self.model.shoe_weight(point)
+    }
+
     fn cases(&self) -> Option<&Cases> {
         self.axes.first()?.cases()
     }
@@ -86,6 +94,9 @@ impl Computation {
         // Messages name a row by these.
         self.needs.add_values(self.columns.schema.identifying());
         for (field, source) in self.columns.sources.iter().enumerate() {
+            if matches!(source, FieldSource::RowChance) && needs.has(field) {
+                self.model.declaration().row_weights().for_each(|output| self.wanted.insert(output));
+            }
             let (FieldSource::Result(output, figure), need @ (Need::Value | Need::Fraction)) =
                 (*source, needs.of(field))
             else {

@@ -100,5 +100,8 @@ pub(super) fn is_result(header: &str) -> bool {
     let name = plain_name(header);
     let stem = ["_change", "_simulated", "_stderr"].iter().find_map(|ending| name.strip_suffix(ending));
     let mut outputs = MODELS.iter().flat_map(|model| model.declaration().outputs);
-    name == "problem" || name == "shoe_chance" || outputs.any(|output| output.name == name || Some(output.name) == stem)
+    name == "problem"
+        || name == "shoe_chance"
+        || name == "row_chance"
+        || outputs.any(|output| output.name == name || Some(output.name) == stem)
 }
