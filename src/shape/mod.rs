@@ -8,21 +8,19 @@
 //! | pivot | the same, and 8 MB of cells that are being joined |
 
 mod accumulator;
-mod codec;
 mod compute;
 mod formula;
 mod pivot;
+mod rows;
 mod sort;
-mod sorter;
-mod spool;
 mod steps;
 mod summary;
 
+pub(crate) use crate::spill::{Sorted, Sorter};
 pub(crate) use compute::Computed;
 pub(crate) use formula::{Formula, Groups, read_formula};
 pub(crate) use pivot::{MOST_COLUMNS, Pivot, Pivoting, check_pivot_size};
+pub(crate) use rows::Spool;
 pub(crate) use sort::SortKey;
-pub(crate) use sorter::{Sorted, Sorter};
-pub(crate) use spool::Spool;
 pub(crate) use steps::{Shaping, Steps};
 pub(crate) use summary::Summary;

@@ -5,14 +5,11 @@ use std::path::Path;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
-use super::codec::RowCodec;
-use super::sorter::Sorter;
+use super::rows::{BATCH_BYTES, RowCodec};
 use crate::batch::{Batch, Datum, Emit};
 use crate::error::Result;
+use crate::spill::Sorter;
 use crate::value::{Number, Value};
-
-/// A batch of sorted rows ends early once its rows take this many bytes.
-const BATCH_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct SortKey {

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::accumulator::Accumulator;
-use super::codec::RowCodec;
 use super::compute::{Computed, add_computed};
 use super::formula::Aggregate;
+use super::rows::RowCodec;
 use crate::batch::{Batch, Column, Emit, Row};
 use crate::chunk::Cell;
 use crate::error::{Error, Fault, Result, Span, with_commas};

@@ -2,6 +2,7 @@
 
 pub mod digits;
 mod number;
+mod serial;
 pub(crate) mod spelling;
 pub(crate) mod style;
 mod weights;
@@ -13,14 +14,14 @@ pub(crate) use number::Number;
 pub(crate) use weights::Weights;
 
 /// What a parameter or a label holds at one point of a table.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Value {
     Empty,
     Number(Number),
     Infinite,
     Flag(bool),
     /// One of a parameter's words, with its place among them.
-    Word(u8, &'static str),
+    Word(u8, #[serde(with = "serial::word")] serial::word::Text),
     Weights(Arc<Weights>),
     Text(Arc<str>),
     /// A computed figure that describes a point, as the bits of a double.

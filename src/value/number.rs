@@ -11,10 +11,10 @@ use super::digits;
 const EXACT_IN_DOUBLE: u64 = 1 << 53;
 
 /// A fraction in lowest terms. It is `Small` whenever it fits, so equal numbers compare equal.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Number {
     Small(i64, i64),
-    Big(Box<BigRational>),
+    Big(#[serde(with = "super::serial::ratio")] Box<BigRational>),
 }
 
 impl Number {

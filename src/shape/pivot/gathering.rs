@@ -17,9 +17,9 @@ use super::wide::{Codecs, WideTable};
 use crate::batch::{Batch, Datum, Row};
 use crate::error::Result;
 use crate::schema::{Role, Schema};
-use crate::shape::codec::{self, ColumnCodec, RowCodec};
+use crate::shape::rows::RowCodec;
 use crate::shape::sort::write_key;
-use crate::shape::sorter::Sorter;
+use crate::spill::{self, Sorter};
 use crate::value::Value;
 
 pub(crate) struct Pivoting<'a> {
@@ -88,23 +88,19 @@ impl<'a> Pivoting<'a> {
         let pivot = self.pivot;
         let codecs = self.codecs.get_or_insert_with(|| Codecs {
             leading: RowCodec::new(batch, pivot.leading.iter().copied()),
-            value: ColumnCodec::new(&batch.columns[pivot.value]),
+            value: RowCodec::new(batch, [pivot.value]),
         });
         let index = self.open_records.get_index_of(key).unwrap_or_else(|| {
             let (mut leading, mut record) = (Vec::new(), Vec::new());
             codecs.leading.encode(batch, row, &mut leading);
-            codec::encode_bytes(&leading, &mut record);
+            spill::encode_bytes(&leading, &mut record);
             self.open_bytes += BYTES_TO_HOLD_A_RECORD + key.len() + record.len();
             self.open_records.insert_full(key.to_vec(), record).0
         });
         let record = &mut self.open_records[index];
         let bytes_before = record.len();
-        record.extend(header.to_le_bytes());
-        match problem {
-            Datum::Empty => codec::encode_bytes(&[], record),
-            _ => codec::encode_bytes(problem.to_string().as_bytes(), record),
-        }
-        codecs.value.encode(&batch.columns[pivot.value], row, record);
+        spill::encode(&(header, (problem != Datum::Empty).then(|| problem.to_string())), record);
+        codecs.value.encode(batch, row, record);
         self.open_bytes += record.len() - bytes_before;
     }
 

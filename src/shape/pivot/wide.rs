@@ -4,18 +4,17 @@ use super::arrangement::{Pivot, check_pivot_size};
 use crate::batch::{Batch, Column, Emit};
 use crate::error::{Error, Fault, Result};
 use crate::schema::Schema;
-use crate::shape::codec::{self, ColumnCodec, RowCodec};
-use crate::shape::sorter::Sorted;
+use crate::shape::rows::{BATCH_BYTES, RowCodec, decode_cell};
+use crate::spill::{self, Sorted};
 use crate::value::Value;
 
-/// A batch of wide rows ends once it has this many cells, or its rows take this many bytes.
+/// A batch of wide rows ends once it has this many cells.
 const BATCH_CELLS: usize = 1 << 16;
-const BATCH_BYTES: usize = 1 << 20;
 
 /// The parts of a long row that a wide row is made of.
 pub(super) struct Codecs {
     pub(super) leading: RowCodec,
-    pub(super) value: ColumnCodec,
+    pub(super) value: RowCodec,
 }
 
 /// A table after its pivot.
@@ -35,9 +34,10 @@ impl WideTable<'_> {
     pub(crate) fn emit_rows(&mut self, emit: Emit) -> Result<()> {
         let Some(codecs) = &self.codecs else { return Ok(()) };
         let (pivot, wide_fields) = (self.pivot, &self.field_of_header);
+        let no_values = codecs.value.batch().columns.swap_remove(pivot.value);
         let new_batch = || {
             let mut batch = codecs.leading.batch();
-            batch.columns.resize(self.schema.fields.len(), codecs.value.column());
+            batch.columns.resize(self.schema.fields.len(), no_values.clone());
             batch
         };
         // Pads the rows so far, and gives them their problems.
@@ -53,7 +53,7 @@ impl WideTable<'_> {
         let (mut last_key, mut rows) = (None::<Vec<u8>>, 0);
         while let Some((key, mut record)) = self.sorted.next_record()? {
             let record_bytes = record.len();
-            let mut leading = codec::decode_bytes(&mut record);
+            let mut leading: &[u8] = spill::decode(&mut record);
             if last_key.as_deref() != Some(key) {
                 if batch.len * self.fields.len() >= BATCH_CELLS || bytes >= BATCH_BYTES {
                     emit_whole(std::mem::replace(&mut batch, new_batch()), std::mem::take(&mut problems))?;
@@ -68,10 +68,9 @@ impl WideTable<'_> {
             bytes += record_bytes;
             let row = batch.len - 1;
             while !record.is_empty() {
-                let header = u32::from_le_bytes(codec::take(&mut record));
-                let problem = codec::decode_bytes(&mut record);
-                if !problem.is_empty() && problems[row] == Value::Empty {
-                    problems[row] = Value::Text(String::from_utf8_lossy(problem).into());
+                let (header, problem): (u32, Option<&str>) = spill::decode(&mut record);
+                if let (Some(problem), Value::Empty) = (problem, &problems[row]) {
+                    problems[row] = Value::Text(problem.into());
                 }
                 match wide_fields.get(header as usize) {
                     Some(&field) if batch.columns[field].len() > row => {
@@ -79,9 +78,9 @@ impl WideTable<'_> {
                     }
                     Some(&field) => {
                         batch.columns[field].pad_to(row);
-                        codecs.value.decode(&mut record, &mut batch.columns[field]);
+                        decode_cell(&mut record, &mut batch.columns[field]);
                     }
-                    None => codecs.value.decode(&mut record, &mut codecs.value.column()),
+                    None => decode_cell(&mut record, &mut no_values.clone()),
                 }
             }
         }
