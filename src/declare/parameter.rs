@@ -34,7 +34,7 @@ pub(crate) struct Parameter {
     pub(crate) reads_file: Option<ReadFile>,
     /// The trade's spellings of its values.
     pub(crate) shorthand: &'static Shorthand,
-    wording: Wording,
+    pub(crate) wording: Wording,
     is_listed_at_default: bool,
     is_used: Option<IsUsed>,
 }
@@ -206,7 +206,12 @@ impl Parameter {
         let is_untouched = !self.is_listed_at_default && self.default(&|_| false).as_ref() == Some(value);
         // The parameters that it sets are listed in its place.
         let is_shorthand = self.sets_others.is_some();
-        *value != Value::Empty && !is_untouched && !is_shorthand && self.is_used.is_none_or(|is_used| is_used(fixed))
+        *value != Value::Empty && !is_untouched && !is_shorthand && self.has_bearing(fixed)
+    }
+
+    /// Whether any figure can depend on it, given the other parameters.
+    pub(crate) fn has_bearing(&self, fixed: FixedValues) -> bool {
+        self.is_used.is_none_or(|is_used| is_used(fixed))
     }
 }
 

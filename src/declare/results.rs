@@ -25,7 +25,7 @@ pub(crate) struct Output {
     pub(crate) weighs_rows: bool,
     /// The number that stands for it in the name of a random stream.
     pub(crate) stream: usize,
-    wording: Wording,
+    pub(crate) wording: Wording,
 }
 
 /// The one result that every model has. The engine works it out, since it runs over a table's shoes too.

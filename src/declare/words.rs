@@ -9,12 +9,16 @@ pub(crate) struct Word {
     /// As programs see it, with its other spellings.
     pub(crate) choice: Choice,
     cell: Option<&'static str>,
-    phrase: Option<&'static str>,
+    pub(crate) phrase: Option<&'static str>,
+    letter: Option<&'static str>,
+    /// As red, green and blue.
+    pub(crate) colour: Option<[u8; 3]>,
+    pub(crate) group: Option<&'static str>,
 }
 
 impl Word {
     pub(crate) const fn new(name: &'static str) -> Self {
-        Self { choice: (name, &[]), cell: None, phrase: None }
+        Self { choice: (name, &[]), cell: None, phrase: None, letter: None, colour: None, group: None }
     }
 
     /// Adds the other ways to type it.
@@ -32,6 +36,27 @@ impl Word {
         Self { phrase: Some(phrase), ..self }
     }
 
+    /// Sets what stands for it where a cell has room for a letter or two, as on a strategy card.
+    pub(crate) const fn lettered(self, letter: &'static str) -> Self {
+        Self { letter: Some(letter), ..self }
+    }
+
+    /// Sets its colour on cards and in charts, which must be light enough for black text and strong enough for a line.
+    pub(crate) const fn coloured(self, colour: [u8; 3]) -> Self {
+        Self { colour: Some(colour), ..self }
+    }
+
+    /// Sets the title of its block on a card, such as "Soft totals". A table of coloured words, by a row key whose
+    /// words have groups and by one other, is set as a card.
+    pub(crate) const fn in_group(self, group: &'static str) -> Self {
+        Self { group: Some(group), ..self }
+    }
+
+    /// Its letter, or its name if that is short enough to be one.
+    pub(crate) fn letter(&self) -> Option<&'static str> {
+        self.letter.or(Some(self.choice.0).filter(|name| name.len() <= 2))
+    }
+
     /// The names and spellings of `N` words.
     pub(crate) const fn choices<const N: usize>(words: &[Self]) -> [Choice; N] {
         let (mut choices, mut index) = ([words[0].choice; N], 0);
@@ -45,8 +70,8 @@ impl Word {
 
 /// How a column's values are put into words.
 #[derive(Clone, Copy)]
-pub(super) struct Wording {
-    pub(super) words: &'static [Word],
+pub(crate) struct Wording {
+    pub(crate) words: &'static [Word],
     pub(super) cell: Option<Form>,
     pub(super) phrase: Option<Form>,
 }

@@ -24,6 +24,7 @@ mod table_files;
 mod table_writer;
 pub(crate) mod view;
 mod whole;
+mod words;
 mod workbook;
 mod written;
 

@@ -17,7 +17,7 @@ pub(crate) enum NumberFormat {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct NumberStyle {
     pub(crate) format: NumberFormat,
-    /// `None` gives 12 significant digits.
+    /// `None` gives programs 12 significant digits, and readers 6.
     pub(crate) decimals: Option<usize>,
 }
 
@@ -40,6 +40,30 @@ impl NumberStyle {
             }
             NumberFormat::OneIn => self.write_one_in(out, real, mark),
         }
+    }
+
+    /// A number as readers see it. With no `decimals` it has six significant digits, or all those before its point.
+    pub(crate) fn for_readers(self, real: f64) -> String {
+        let (mut style, mut real, mut text) = (self, real, Vec::new());
+        if self.decimals.is_none() {
+            if self.format == NumberFormat::OneIn && real.is_normal() {
+                return format!("1 in {}", Self::default().for_readers(1.0 / real));
+            }
+            let shown = real.abs() * if self.format == NumberFormat::Percent { 100.0 } else { 1.0 };
+            if (1e5..1e12).contains(&shown) {
+                style.decimals = Some(0);
+            } else {
+                real = format!("{real:.5e}").parse().expect("a double reads back");
+            }
+        }
+        style.write(&mut text, real, b'.');
+        String::from_utf8_lossy(&text).into_owned()
+    }
+
+    /// What a one is worth in the last digit that readers see of a number just under 1.
+    pub(crate) fn last_place(self) -> f64 {
+        let shift = if self.format == NumberFormat::Percent { 2 } else { 0 };
+        1.0 / digits::POWERS[self.decimals.map_or(6, |decimals| decimals + shift)]
     }
 
     /// Appends the number with its decimal point moved `shift` places to the right.

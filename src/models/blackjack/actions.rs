@@ -3,13 +3,20 @@
 use crate::declare::{Word, words};
 use crate::games::blackjack::{Action, EQUAL_WITHIN, Rules};
 
+// Each action's colour, on cards and in charts. A card's code takes that of its first choice.
+pub(crate) const STANDING: [u8; 3] = [0xed, 0xc9, 0x48];
+pub(crate) const HITTING: [u8; 3] = [0xee, 0x88, 0x66];
+pub(crate) const DOUBLING: [u8; 3] = [0x77, 0xaa, 0xdd];
+pub(crate) const SPLITTING: [u8; 3] = [0x44, 0xbb, 0x99];
+pub(crate) const SURRENDERING: [u8; 3] = [0xc9, 0xa7, 0xe0];
+
 words! {
     impl Action {
-        Stand = Word::new("stand"),
-        Hit = Word::new("hit"),
-        Double = Word::new("double"),
-        Split = Word::new("split"),
-        Surrender = Word::new("surrender"),
+        Stand = Word::new("stand").lettered("S").coloured(STANDING),
+        Hit = Word::new("hit").lettered("H").coloured(HITTING),
+        Double = Word::new("double").lettered("D").coloured(DOUBLING),
+        Split = Word::new("split").lettered("P").coloured(SPLITTING),
+        Surrender = Word::new("surrender").lettered("R").coloured(SURRENDERING),
     }
 }
 

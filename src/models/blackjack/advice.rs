@@ -1,6 +1,6 @@
 //! The model `blackjack-strategy`: the best first action for each row of a strategy card.
 
-use super::actions::{gain_span, without_dust};
+use super::actions::{DOUBLING, HITTING, SPLITTING, STANDING, SURRENDERING, gain_span, without_dust};
 use super::games::{Games, by_shoe};
 use super::hand_names::RowName;
 use super::parameters::PlayerParameters;
@@ -18,15 +18,15 @@ use crate::models::typed::{JobOf, TypedModel};
 words! {
     /// The codes of a card that is made for one set of rules.
     pub(crate) enum AdvisedCode {
-        Stand = Word::new("S").phrased("stand"),
-        Hit = Word::new("H").phrased("hit"),
-        Split = Word::new("P").phrased("split"),
-        DoubleOrStand = Word::new("Ds").phrased("double, or else stand"),
-        DoubleOrHit = Word::new("Dh").phrased("double, or else hit"),
-        DoubleOrSplit = Word::new("Dp").phrased("double, or else split"),
-        SurrenderOrStand = Word::new("Rs").phrased("surrender, or else stand"),
-        SurrenderOrHit = Word::new("Rh").phrased("surrender, or else hit"),
-        SurrenderOrSplit = Word::new("Rp").phrased("surrender, or else split"),
+        Stand = Word::new("S").phrased("stand").coloured(STANDING),
+        Hit = Word::new("H").phrased("hit").coloured(HITTING),
+        Split = Word::new("P").phrased("split").coloured(SPLITTING),
+        DoubleOrStand = Word::new("Ds").phrased("double, or else stand").coloured(DOUBLING),
+        DoubleOrHit = Word::new("Dh").phrased("double, or else hit").coloured(DOUBLING),
+        DoubleOrSplit = Word::new("Dp").phrased("double, or else split").coloured(DOUBLING),
+        SurrenderOrStand = Word::new("Rs").phrased("surrender, or else stand").coloured(SURRENDERING),
+        SurrenderOrHit = Word::new("Rh").phrased("surrender, or else hit").coloured(SURRENDERING),
+        SurrenderOrSplit = Word::new("Rp").phrased("surrender, or else split").coloured(SURRENDERING),
     }
 }
 

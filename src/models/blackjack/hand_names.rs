@@ -3,18 +3,30 @@
 use crate::declare::{Word, words};
 use crate::games::blackjack::CardRow;
 
+const fn hard(name: &'static str) -> Word {
+    Word::new(name).in_group("Hard totals")
+}
+
+const fn soft(name: &'static str) -> Word {
+    Word::new(name).in_group("Soft totals")
+}
+
+const fn pair(name: &'static str) -> Word {
+    Word::new(name).in_group("Pairs")
+}
+
 words! {
     /// A row of the strategy card, by its index in [`CardRow::all`].
     pub(crate) struct RowName(usize) = [
-        Word::new("hard 5"), Word::new("hard 6"), Word::new("hard 7"), Word::new("hard 8"),
-        Word::new("hard 9"), Word::new("hard 10"), Word::new("hard 11"), Word::new("hard 12"),
-        Word::new("hard 13"), Word::new("hard 14"), Word::new("hard 15"), Word::new("hard 16"),
-        Word::new("hard 17"), Word::new("hard 18"), Word::new("hard 19"),
-        Word::new("soft 13"), Word::new("soft 14"), Word::new("soft 15"), Word::new("soft 16"),
-        Word::new("soft 17"), Word::new("soft 18"), Word::new("soft 19"), Word::new("soft 20"),
-        Word::new("pair 2"), Word::new("pair 3"), Word::new("pair 4"), Word::new("pair 5"),
-        Word::new("pair 6"), Word::new("pair 7"), Word::new("pair 8"), Word::new("pair 9"),
-        Word::new("pair 10").or(&["pair T", "pair J", "pair Q", "pair K"]), Word::new("pair A").or(&["pair ace"]),
+        hard("hard 5"), hard("hard 6"), hard("hard 7"), hard("hard 8"),
+        hard("hard 9"), hard("hard 10"), hard("hard 11"), hard("hard 12"),
+        hard("hard 13"), hard("hard 14"), hard("hard 15"), hard("hard 16"),
+        hard("hard 17"), hard("hard 18"), hard("hard 19"),
+        soft("soft 13"), soft("soft 14"), soft("soft 15"), soft("soft 16"),
+        soft("soft 17"), soft("soft 18"), soft("soft 19"), soft("soft 20"),
+        pair("pair 2"), pair("pair 3"), pair("pair 4"), pair("pair 5"),
+        pair("pair 6"), pair("pair 7"), pair("pair 8"), pair("pair 9"),
+        pair("pair 10").or(&["pair T", "pair J", "pair Q", "pair K"]), pair("pair A").or(&["pair ace"]),
     ]
 }
 
@@ -27,17 +39,17 @@ impl RowName {
 words! {
     /// The kind of any unbusted hand. Beside a card's rows there are hard 20 and the two 21s.
     pub(crate) struct HandName(usize) = [
-        Word::new("hard 5"), Word::new("hard 6"), Word::new("hard 7"), Word::new("hard 8"),
-        Word::new("hard 9"), Word::new("hard 10"), Word::new("hard 11"), Word::new("hard 12"),
-        Word::new("hard 13"), Word::new("hard 14"), Word::new("hard 15"), Word::new("hard 16"),
-        Word::new("hard 17"), Word::new("hard 18"), Word::new("hard 19"), Word::new("hard 20"),
-        Word::new("hard 21"),
-        Word::new("soft 13"), Word::new("soft 14"), Word::new("soft 15"), Word::new("soft 16"),
-        Word::new("soft 17"), Word::new("soft 18"), Word::new("soft 19"), Word::new("soft 20"),
-        Word::new("soft 21"),
-        Word::new("pair 2"), Word::new("pair 3"), Word::new("pair 4"), Word::new("pair 5"),
-        Word::new("pair 6"), Word::new("pair 7"), Word::new("pair 8"), Word::new("pair 9"),
-        Word::new("pair 10").or(&["pair T", "pair J", "pair Q", "pair K"]), Word::new("pair A").or(&["pair ace"]),
+        hard("hard 5"), hard("hard 6"), hard("hard 7"), hard("hard 8"),
+        hard("hard 9"), hard("hard 10"), hard("hard 11"), hard("hard 12"),
+        hard("hard 13"), hard("hard 14"), hard("hard 15"), hard("hard 16"),
+        hard("hard 17"), hard("hard 18"), hard("hard 19"), hard("hard 20"),
+        hard("hard 21"),
+        soft("soft 13"), soft("soft 14"), soft("soft 15"), soft("soft 16"),
+        soft("soft 17"), soft("soft 18"), soft("soft 19"), soft("soft 20"),
+        soft("soft 21"),
+        pair("pair 2"), pair("pair 3"), pair("pair 4"), pair("pair 5"),
+        pair("pair 6"), pair("pair 7"), pair("pair 8"), pair("pair 9"),
+        pair("pair 10").or(&["pair T", "pair J", "pair Q", "pair K"]), pair("pair A").or(&["pair ace"]),
     ]
 }
 

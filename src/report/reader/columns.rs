@@ -1,10 +1,9 @@
 //! Chooses the columns that readers get, and heads them.
 
-use super::cell::capitalised;
 use super::layout::{Purpose, ReaderColumn};
-use super::words;
-use crate::batch::Datum;
 use crate::report::sink::Presented;
+use crate::report::words;
+use crate::report::words::capitalised;
 use crate::schema::{Field, Figure, Role};
 use crate::value::Value;
 
@@ -52,21 +51,20 @@ fn column(table: &Presented, index: usize) -> ReaderColumn {
         heading: title.clone(),
         full_heading: title,
         purpose,
-        is_numeric: words::is_numeric(field),
+        is_numeric: is_numeric(field),
         is_written: true,
     };
     match &field.wide {
-        Some(across) => headed_by_values(plain, across),
+        Some(across) => headed_by_values(plain, across, table.view.csv.decimal),
         None => plain,
     }
 }
 
 /// Heads a pivot's column with its values of the fields that go across.
-fn headed_by_values(column: ReaderColumn, across: &[(Field, Value)]) -> ReaderColumn {
-    let phrases: Vec<String> = across.iter().map(|(field, value)| words::phrase(field, value)).collect();
+fn headed_by_values(column: ReaderColumn, across: &[(Field, Value)], mark: u8) -> ReaderColumn {
+    let phrases: Vec<String> = across.iter().map(|(field, value)| words::phrase(field, value, mark)).collect();
     let (spanner, heading) = match (across, phrases.split_last()) {
-        ([(field, Value::Empty)], _) => (words::title(field), "none".to_owned()),
-        ([(field, value)], _) => (words::title(field), words::figure(field, Datum::of(value)).text),
+        ([(field, value)], _) => (words::title(field), words::label(field, value, mark)),
         (_, Some((last, others))) => (capitalised(&others.join(", ")), last.clone()),
         (_, None) => return column,
     };
@@ -124,4 +122,9 @@ fn span_shared_words(columns: &mut [ReaderColumn], fields: &[&Field]) {
             }
         }
     }
+}
+
+/// Whether a field's cells line up on the right. Cards are words, but read as numbers.
+fn is_numeric(field: &Field) -> bool {
+    field.kind.is_numeric() || field.numbers_of_words().is_some()
 }

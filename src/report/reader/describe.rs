@@ -2,14 +2,14 @@
 
 use super::columns::columns;
 use super::layout::TableLayout;
-use super::words;
 use crate::report::sink::Presented;
+use crate::report::words;
 
 pub(super) fn layout(table: &Presented) -> TableLayout {
     let (view, schema) = (table.view, &table.schema);
     let columns = columns(table);
     let place_of = |field: usize| columns.iter().position(|column| column.field == field);
-    let without_column = (0..view.schema.width_without_copies()).filter(|&field| place_of(field).is_none());
+    let fixed = words::Rules::new(&view.schema, &[]).stated(&view.schema, view.csv.decimal);
     let mut sources: Vec<String> = Vec::new();
     for source in view.expectations.iter().filter_map(|expectation| expectation.source.as_ref()) {
         if !sources.contains(source) {
@@ -18,7 +18,7 @@ pub(super) fn layout(table: &Presented) -> TableLayout {
     }
     TableLayout {
         title: view.title.clone(),
-        rules: without_column.filter_map(|field| words::fixed_rule(&schema[field], schema)).collect(),
+        rules: fixed.into_iter().filter(|(field, _)| place_of(*field).is_none()).map(|(_, phrase)| phrase).collect(),
         measure: measure(table),
         is_arranged: view.has_show,
         split_by: view.split_by.iter().filter_map(|&field| place_of(field)).collect(),

@@ -78,9 +78,3 @@ impl TableLayout {
         method
     }
 }
-
-/// Phrases as one sentence.
-pub(crate) fn rules_sentence(phrases: &[String]) -> Option<String> {
-    let separator = if phrases.iter().any(|phrase| phrase.contains(", ")) { "; " } else { ", " };
-    (!phrases.is_empty()).then(|| format!("Rules: {}.", phrases.join(separator)))
-}

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::layout::rules_sentence;
 use super::links::{Piece, pieces};
 use super::part::TablePart;
 use super::table::ReaderTable;
@@ -11,6 +10,7 @@ use crate::batch::Batch;
 use crate::error::{IoContext, Result};
 use crate::report::provenance::Provenance;
 use crate::report::sink::{Presented, Sink};
+use crate::report::words::rules_sentence;
 
 /// A language that tables for articles are written in. Each method gets plain text, and escapes it.
 pub(crate) trait MarkupLanguage {

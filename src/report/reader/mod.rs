@@ -2,7 +2,6 @@
 //!
 //! The page, Markdown and LaTeX all set a [`ReaderTable`], so they cannot disagree.
 
-mod cell;
 mod columns;
 mod describe;
 mod layout;
@@ -11,12 +10,10 @@ mod markup;
 mod part;
 mod store;
 mod table;
-mod words;
 
-pub(crate) use cell::{ReaderCell, TextForm};
-pub(crate) use layout::{Purpose, ReaderColumn, rules_sentence, spans};
+pub(crate) use super::words::{ReaderCell, TextForm, rules_sentence, title};
+pub(crate) use layout::{Purpose, ReaderColumn, spans};
 pub(crate) use links::{Piece, bare_links, is_safe, pieces};
 pub(crate) use markup::{MarkupLanguage, MarkupSink};
 pub(crate) use part::{TablePart, heading};
 pub(crate) use table::ReaderTable;
-pub(crate) use words::title;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use super::cell::{ReaderCell, TextForm, capitalised};
 use super::layout::{Purpose, ReaderColumn, TableLayout};
 use super::store::RowStore;
+use crate::report::words::{ReaderCell, TextForm, capitalised};
 
 /// The rows that share their `split_by` values, or all rows of a table that is not split.
 pub(crate) struct TablePart<'a> {

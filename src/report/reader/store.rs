@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::cell::{ReaderCell, TextForm};
+use crate::report::words::{ReaderCell, TextForm};
 
 const MOST_HELD: usize = 4 << 20;
 

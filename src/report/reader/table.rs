@@ -6,14 +6,15 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::cell::ReaderCell;
+use super::describe;
 use super::layout::{Purpose, ReaderColumn, TableLayout};
 use super::part::TablePart;
 use super::store::RowStore;
-use super::{describe, words};
 use crate::batch::{Batch, Row};
 use crate::error::{IoContext, Result};
 use crate::report::sink::Presented;
+use crate::report::words;
+use crate::report::words::ReaderCell;
 use crate::schema::Schema;
 
 pub(crate) struct ReaderTable {
@@ -24,6 +25,7 @@ pub(crate) struct ReaderTable {
     pub(crate) is_cut: bool,
     most_rows: u64,
     schema: Schema,
+    mark: u8,
     rows: RowStore,
     /// By a hash of their `split_by` values, so that long labels take no room.
     part_numbers: HashMap<[u8; 32], usize>,
@@ -35,7 +37,16 @@ impl ReaderTable {
         let layout = describe::layout(table);
         let rows = RowStore::new(scratch, layout.columns.len());
         let schema = table.schema.clone();
-        Self { layout, len: 0, is_cut: false, most_rows, schema, rows, part_numbers: HashMap::new() }
+        Self {
+            layout,
+            len: 0,
+            is_cut: false,
+            most_rows,
+            schema,
+            mark: table.view.csv.decimal,
+            rows,
+            part_numbers: HashMap::new(),
+        }
     }
 
     pub(crate) fn add(&mut self, batch: &Batch) -> Result<()> {
@@ -55,8 +66,8 @@ impl ReaderTable {
     fn cell(&self, column: &ReaderColumn, row: Row) -> ReaderCell {
         let (field, datum) = (&self.schema[column.field], row.get(column.field));
         match column.purpose {
-            Purpose::Rule => words::rule(field, datum, &self.schema),
-            _ => words::figure(field, datum),
+            Purpose::Rule => words::rule_cell(&self.schema, column.field, row, self.mark),
+            _ => words::cell(field, datum, self.mark),
         }
     }
 

@@ -1,0 +1,311 @@
+//! What readers are told: a field's title, a value in words, and the rules that some rows depend on.
+//!
+//! Every format for readers and every chart words things here, so that no two can disagree. Each function that may
+//! print a number takes the decimal `mark` of the table's `csv`.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::batch::{Datum, Row};
+use crate::declare::{Declaration, FixedValues, Kind, Word};
+use crate::schema::{Field, Figure, Role, Schema};
+use crate::value::style::{NumberFormat, NumberStyle};
+use crate::value::{Value, digits};
+
+/// Readers get this many characters of a text. The CSV has all of it.
+const LONGEST_TEXT: usize = 1000;
+
+/// How a cell's text is to be set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum TextForm {
+    #[default]
+    Words,
+    /// Such as `-0.403%`, `1.5e-9`, `<0.01%` or `1 in 12.5`.
+    Number,
+    /// Such as `14/27`.
+    Fraction,
+}
+
+/// One value as a reader sees it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ReaderCell {
+    /// What stands under the column's heading: `hits`.
+    pub(crate) text: String,
+    pub(crate) form: TextForm,
+    /// What the value says with no heading above it: `dealer hits soft 17`. It is empty if there is nothing to
+    /// say, as when no card was removed. For a result that is a code, it is the code's meaning.
+    pub(crate) phrase: String,
+    /// Its number, or its word's place in the model's order. Users' text has none.
+    pub(crate) rank: Option<f64>,
+}
+
+impl ReaderCell {
+    /// A fraction's sign (`-` or nothing), numerator and denominator.
+    pub(crate) fn fraction(&self) -> Option<(&str, &str, &str)> {
+        let (numerator, denominator) = self.text.split_once('/').filter(|_| self.form == TextForm::Fraction)?;
+        let (sign, numerator) = numerator.split_at(usize::from(numerator.starts_with('-')));
+        Some((sign, numerator, denominator))
+    }
+
+    /// The cell as a heading of its own.
+    pub(crate) fn in_words(&self) -> &str {
+        if self.phrase.is_empty() { &self.text } else { &self.phrase }
+    }
+}
+
+/// The text, or its first [`LONGEST_TEXT`] characters and an ellipsis.
+fn shortened(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(LONGEST_TEXT) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// The text with a capital, unless it starts with a symbol such as the coin's `p`.
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    match letters.next() {
+        Some(first) if first == 'a' || letters.as_str().starts_with(|next| !matches!(next, ' ' | ':')) => {
+            first.to_uppercase().chain(letters).collect()
+        }
+        _ => text.to_owned(),
+    }
+}
+
+/// What readers call a field.
+pub(crate) fn title(field: &Field) -> String {
+    match (&field.heading, &field.role) {
+        (None, Role::Formula(_)) => capitalised(&field.name.replace('_', " ")),
+        _ => field.header_in_words().to_owned(),
+    }
+}
+
+/// A title as it reads inside a sentence. Only the model's own words are known not to be proper names.
+pub(crate) fn title_in_sentence(field: &Field) -> String {
+    let title = title(field);
+    let is_ours = field.heading.is_none() && matches!(field.role, Role::Parameter(_) | Role::Key(_) | Role::Formula(_));
+    // A name such as Alice keeps its capital inside the field's description too.
+    let first_word = title.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+    let is_name = field.about.contains(&format!(" {first_word}"));
+    match title.split_at_checked(1) {
+        Some((first, rest)) if is_ours && !is_name => first.to_lowercase() + rest,
+        _ => title,
+    }
+}
+
+/// The words that a field can hold, with their letters, colours and groups. A [`Value::Word`] has its place here.
+pub(crate) fn declared(field: &Field) -> &'static [Word] {
+    match field.role {
+        Role::Parameter(parameter) | Role::Key(parameter) => parameter.wording.words,
+        Role::Result(output, _) => output.wording.words,
+        _ => &[],
+    }
+}
+
+/// The word of this name that has a colour among a model's results, for a formula's text or a column's name.
+pub(crate) fn coloured(model: &Declaration, name: &str) -> Option<&'static Word> {
+    let mut words = model.outputs.iter().flat_map(|output| output.wording.words);
+    words.find(|word| word.colour.is_some() && word.choice.0 == name)
+}
+
+/// A value as it stands under its field's title, with no phrase unless it is a code that needs a key.
+pub(crate) fn cell(field: &Field, datum: Datum, mark: u8) -> ReaderCell {
+    let words = |text: &str, rank| ReaderCell { text: shortened(text).into_owned(), rank, ..ReaderCell::default() };
+    match datum {
+        Datum::Empty => ReaderCell::default(),
+        Datum::Given(value @ Value::Word(place, _)) => {
+            let meaning = declared(field).get(usize::from(*place)).and_then(|word| word.phrase);
+            let phrase = meaning.filter(|_| field.is_worked_out()).unwrap_or_default().to_owned();
+            ReaderCell { phrase, ..words(&plain_words(field, value), Some(f64::from(*place))) }
+        }
+        Datum::Given(Value::Infinite) => words("infinite", Some(f64::INFINITY)),
+        Datum::Given(value @ Value::Weights(_)) => words(&with_mark(&plain_words(field, value), mark), None),
+        Datum::Given(value) if value.as_number().is_none() => words(&plain_words(field, value), None),
+        _ => {
+            let text = with_mark(&number(field, datum), mark);
+            let form = if text.contains('/') { TextForm::Fraction } else { TextForm::Number };
+            ReaderCell { text, form, phrase: String::new(), rank: datum.to_f64() }
+        }
+    }
+}
+
+/// A cell's text where an empty one would not do, as in a legend or above a pivot's column.
+pub(crate) fn label(field: &Field, value: &Value, mark: u8) -> String {
+    if *value == Value::Empty { "none".to_owned() } else { cell(field, Datum::of(value), mark).text }
+}
+
+/// A value as it reads with no title above it: "blackjack pays 3:2".
+pub(crate) fn phrase(field: &Field, value: &Value, mark: u8) -> String {
+    let text = label(field, value, mark);
+    match (field.parameter().filter(|_| field.heading.is_none()), value) {
+        (Some(parameter), Value::Number(_) | Value::Weights(_)) => {
+            parameter.phrase(value).replacen(&parameter.cell_words(value), &text, 1)
+        }
+        (Some(parameter), _) => shortened(&parameter.phrase(value)).into_owned(),
+        (None, _) => format!("{}: {text}", title_in_sentence(field)),
+    }
+}
+
+fn plain_words(field: &Field, value: &Value) -> String {
+    match (field.parameter(), &field.role, value) {
+        (Some(parameter), ..) => parameter.cell_words(value),
+        (_, Role::Result(output, _), _) => output.cell_words(value),
+        (.., Value::Flag(flag)) => if *flag { "yes" } else { "no" }.to_owned(),
+        (.., Value::Word(_, word)) => word.replace('_', " "),
+        _ => value.to_string(),
+    }
+}
+
+fn with_mark(digits: &str, mark: u8) -> String {
+    digits.replace('.', char::from(mark).encode_utf8(&mut [0; 4]))
+}
+
+/// What was typed keeps its digits, and so do whole numbers and fractions. What was worked out is rounded.
+fn number(field: &Field, datum: Datum) -> String {
+    let style = field.style;
+    match datum {
+        Datum::Given(value @ Value::Number(number)) if style.is_plain() || style.format == NumberFormat::Fraction => {
+            let renamed = Some(plain_words(field, value)).filter(|words| *words != value.to_string());
+            // 2/3 and 0.666666666667 are two values, and the CSV prints both as the second.
+            let as_fraction = (!number.has_ending_decimals()).then(|| number.exact_text());
+            renamed.or(as_fraction).unwrap_or_else(|| datum.text(style))
+        }
+        Datum::Exact(..) if style.format == NumberFormat::Fraction => datum.text(style),
+        Datum::Real(real) | Datum::Exact(real, _) if is_chance(field) => chance(style, real),
+        Datum::Real(real) | Datum::Exact(real, _) => style.for_readers(real),
+        _ => datum.text(style),
+    }
+}
+
+/// Whether a field holds chances, or percentages from a formula that may be chances.
+pub(crate) fn is_chance(field: &Field) -> bool {
+    match (field.kind, &field.role) {
+        (_, Role::Result(_, Figure::Change | Figure::Stderr)) => false,
+        (Kind::Number, Role::Formula(_)) => field.style.format == NumberFormat::Percent,
+        (kind, _) => kind == Kind::Chance,
+    }
+}
+
+/// A rare event is not an impossible one, so a chance that would round to nothing reads `<0.01%`, and one that would
+/// round to a certainty `>99.99%`.
+pub(crate) fn chance(style: NumberStyle, chance: f64) -> String {
+    let text = style.for_readers(chance);
+    // Chances that add up to 1 may miss it in the last bit.
+    let is_uncertain = chance > 0.0 && digits::round_to_15_digits(chance) < 1.0;
+    match style.format {
+        _ if !is_uncertain => text,
+        NumberFormat::OneIn => text,
+        _ if text == style.for_readers(0.0) => format!("<{}", style.for_readers(style.last_place())),
+        _ if text == style.for_readers(1.0) => format!(">{}", style.for_readers(1.0 - style.last_place())),
+        _ => text,
+    }
+}
+
+/// The phrase with which a list of rules states a value. It has none for one that is not worth a mention, or on
+/// which nothing depends, given the `others`.
+fn mention(field: &Field, value: &Value, others: FixedValues, mark: u8) -> Option<String> {
+    let is_listed = field.parameter().is_none_or(|parameter| parameter.is_worth_listing(value, others));
+    (is_listed && *value != Value::Empty).then(|| phrase(field, value, mark))
+}
+
+/// A cell that says which row this is, with the phrase that a list of that row's rules would have for it.
+pub(crate) fn rule_cell(schema: &Schema, field: usize, row: Row, mark: u8) -> ReaderCell {
+    let in_row = |name: &str| {
+        let other = schema.fields.iter().position(|field| field.name == name && field.parameter().is_some())?;
+        let fixed = schema[other].fixed.as_ref().map(|fixed| fixed.value.clone());
+        fixed.or_else(|| Some(row.get(other).to_value()).filter(|value| *value != Value::Empty))
+    };
+    let phrase = mention(&schema[field], &row.get(field).to_value(), &in_row, mark).unwrap_or_default();
+    ReaderCell { phrase, ..cell(&schema[field], row.get(field), mark) }
+}
+
+/// Finds the rules that hold in all of some rows: those that the scenario holds fixed, and those that prove to be
+/// the same in each, as they are in one case of many.
+#[derive(Clone)]
+pub(crate) struct Rules {
+    fixed: Vec<(usize, Value)>,
+    /// The other fields that have not varied so far, each with its value once a row has been seen.
+    watched: Vec<(usize, Option<Value>)>,
+}
+
+impl Rules {
+    /// Watches every parameter and row key, and `also` these fields.
+    pub(crate) fn new(schema: &Schema, also: &[usize]) -> Self {
+        let mut rules = Self { fixed: Vec::new(), watched: Vec::new() };
+        for field in (0..schema.width_without_copies()).filter(|&field| schema[field].wide.is_none()) {
+            match &schema[field].fixed {
+                _ if schema[field].parameter().is_none() && !also.contains(&field) => {}
+                Some(fixed) => rules.fixed.push((field, fixed.value.clone())),
+                None => rules.watched.push((field, None)),
+            }
+        }
+        rules
+    }
+
+    pub(crate) fn add(&mut self, row: Row) {
+        self.watched.retain_mut(|(field, first)| {
+            let datum = row.get(*field);
+            datum.is(first.get_or_insert_with(|| datum.to_value()))
+        });
+    }
+
+    /// Each field that has one value throughout, in the schema's order.
+    pub(crate) fn held(&self) -> Vec<(usize, &Value)> {
+        let seen = self.watched.iter().filter_map(|(field, value)| Some((*field, value.as_ref()?)));
+        let mut held: Vec<_> = self.fixed.iter().map(|(field, value)| (*field, value)).chain(seen).collect();
+        held.sort_by_key(|(field, _)| *field);
+        held
+    }
+
+    fn value_of(&self, schema: &Schema, name: &str) -> Option<Value> {
+        let is_it = |field: &Field| field.name == name && field.parameter().is_some();
+        self.held().into_iter().find(|(field, _)| is_it(&schema[*field])).map(|(_, value)| value.clone())
+    }
+
+    /// The parameters that are held and bear on the figures, for programs. Unlike a list for readers, it has those
+    /// that go without saying, such as that no card is removed.
+    pub(crate) fn bearing(&self, schema: &Schema) -> Vec<(usize, &Value)> {
+        let others = |name: &str| self.value_of(schema, name);
+        let bears = |field: &Field| field.parameter().is_some_and(|parameter| parameter.has_bearing(&others));
+        self.held().into_iter().filter(|&(field, value)| *value != Value::Empty && bears(&schema[field])).collect()
+    }
+
+    /// The rules that the rows depend on and no others, each with its field. Every format states these.
+    pub(crate) fn stated(&self, schema: &Schema, mark: u8) -> Vec<(usize, String)> {
+        let others = |name: &str| self.value_of(schema, name);
+        let stated = |(field, value): (usize, &Value)| Some((field, mention(&schema[field], value, &others, mark)?));
+        self.held().into_iter().filter_map(stated).collect()
+    }
+}
+
+/// Phrases as one sentence.
+pub(crate) fn rules_sentence(phrases: &[String]) -> Option<String> {
+    let separator = if phrases.iter().any(|phrase| phrase.contains(',')) { "; " } else { ", " };
+    (!phrases.is_empty()).then(|| format!("Rules: {}.", phrases.join(separator)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_chance_reads_as_impossible_or_certain_unless_it_is() {
+        let percent = |decimals| NumberStyle { format: NumberFormat::Percent, decimals };
+        let plain = |decimals| NumberStyle { format: NumberFormat::Number, decimals };
+        for (style, value, text) in [
+            (percent(Some(4)), 4e-24, "<0.0001%"),
+            (percent(Some(4)), 0.0, "0.0000%"),
+            (percent(Some(4)), 1.0 - 1e-9, ">99.9999%"),
+            (percent(Some(4)), 1.0 - f64::EPSILON, "100.0000%"),
+            (percent(Some(0)), 0.004, "<1%"),
+            (percent(None), 4e-24, "4e-22%"),
+            (percent(None), 1.0 - 1e-9, ">99.9999%"),
+            (plain(None), 1.0 - 1e-9, ">0.999999"),
+            (plain(None), 14.0 / 27.0, "0.518519"),
+            (plain(Some(2)), 0.996, ">0.99"),
+        ] {
+            assert_eq!(chance(style, value), text);
+        }
+    }
+}
