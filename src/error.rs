@@ -278,6 +278,11 @@ impl Diagnostics {
         self.count
     }
 
+    /// Where those found so far stand.
+    pub(crate) fn spans(&self) -> impl Iterator<Item = &Span> {
+        self.found.iter().filter_map(|diagnostic| diagnostic.span.as_ref())
+    }
+
     pub(crate) fn is_full(&self) -> bool {
         self.found.len() >= MOST_DIAGNOSTICS
     }

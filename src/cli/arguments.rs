@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, value_parser};
 
 use super::table::TableArguments;
+use crate::input::toml::whole_within;
 use crate::run::Shard;
-use crate::scenario::{Limits, whole_within};
+use crate::scenario::Limits;
 
 const MOST_JOBS: u64 = 4096;
 

@@ -3,8 +3,9 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
+use crate::input::toml::whole_within;
 use crate::report::formats::{EXTRA, Format};
-use crate::scenario::{TableRequest, whole_within};
+use crate::scenario::TableRequest;
 use crate::value::style::NumberStyle;
 
 #[derive(Args)]

@@ -4,17 +4,12 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::context::Context;
-use super::file_formats::Defaults;
 use super::given::{Given, RangeSection};
-use super::limits::Limits;
-use super::load::{DEFAULT_LANGUAGE, Scenario};
-use super::placed::{Entries, Filled, Placed, PlacedText, TextOr, Whole};
-use super::sections::{PlacedTable, TableSection};
-use super::tables::Tables;
+use super::load::{Limits, Scenario, checked};
+use super::sections::{FileSection, PlacedTable, TableSection};
 use crate::error::{Diagnostic, Diagnostics, Fault, Result, Source, Span, quoted};
+use crate::input::toml::{Entries, Filled, Placed, PlacedText, TextOr, Whole};
 use crate::models;
-use crate::report::view::Outline;
 use crate::value::spelling;
 
 /// What `oddsmith table` is asked for. Each part means what the scenario's key of that name does.
@@ -37,25 +32,10 @@ pub(crate) struct TableRequest {
 pub(crate) fn scenario_of_request(request: &TableRequest, limits: Limits) -> Result<Scenario> {
     let mut errors = Diagnostics::default();
     let section = table_section(request, &mut errors);
-    let mut context = Context::new(Path::new(""), limits);
-    let Tables { computations, views, .. } = Tables::read(&[section], &Defaults::default(), &mut context, &mut errors);
-    errors.finish()?;
-    let name = views[0].name.clone();
-    let outline = Outline {
-        title: name.clone(),
-        name,
-        text: String::new(),
-        publish_scenario: false,
-        description: None,
-        section: None,
-        language: DEFAULT_LANGUAGE.to_owned(),
-        font: None,
-        sheet_rows: 0,
-        views,
-        inputs: context.inputs.digests().to_vec(),
-        warnings: context.warnings,
-    };
-    Ok(Scenario { computations, outline })
+    let path = Path::new(&section.value.name.as_ref().expect("the table has its model's name").text).to_owned();
+    let file = FileSection { table: Filled(vec![section]), ..FileSection::default() };
+    let scenario = checked(file, &path, String::new(), limits, &mut errors);
+    errors.finish().map(|()| scenario)
 }
 
 fn table_section(request: &TableRequest, errors: &mut Diagnostics) -> PlacedTable {
@@ -92,9 +72,10 @@ fn table_section(request: &TableRequest, errors: &mut Diagnostics) -> PlacedTabl
         limit: request.limit.map(Whole),
         show: names(show).map(|names| Filled(names.0.into_iter().map(shown).collect())),
         model: Some(model.clone()),
+        is_half_read: errors.count() > 0,
         ..TableSection::default()
     };
-    Placed { value: Box::new(section), span: model.span, is_whole: errors.count() == 0 }
+    Placed::new(Box::new(section), model.span)
 }
 
 /// The command line as messages show it.

@@ -1,10 +1,10 @@
 //! Reads the names of columns, and the `where` of a chart or an expectation.
 
 use super::given::Settings;
-use super::placed::PlacedText;
 use super::points::draft::GridItem;
 use crate::batch::Condition;
 use crate::error::{Diagnostics, Fault, quoted};
+use crate::input::toml::PlacedText;
 use crate::schema::{Field, Schema};
 
 /// The field of this name, if it passes `fits`. Otherwise the error says what is `needed`.

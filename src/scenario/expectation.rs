@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::conditions::conditions;
 use super::given::Settings;
-use super::placed::{Placed, PlacedText};
 use crate::error::{Diagnostics, Fault};
+use crate::input::toml::{Placed, PlacedText};
 use crate::report::view::{Expectation, Expected};
 use crate::schema::Schema;
 use crate::value::Number;
@@ -17,7 +17,7 @@ use crate::value::style::NumberFormat;
 const EXACT_WITHIN: f64 = 1e-12;
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "an expectation")]
+#[serde(deny_unknown_fields)]
 pub(crate) struct ExpectSection {
     /// The rows to check. Default all.
     pub(super) r#where: Option<Settings>,
@@ -32,7 +32,7 @@ pub(crate) struct ExpectSection {
 pub(super) fn read(expect: &Placed<ExpectSection>, schema: &Schema, errors: &mut Diagnostics) -> Expectation {
     let section = &expect.value;
     let within = section.within.as_ref().and_then(|within| errors.keep(within.read(distance)));
-    if section.values.value.0.is_empty() && section.values.is_whole {
+    if section.values.value.0.is_empty() {
         let fault =
             Fault::new("`values` is empty, so nothing would be checked", "write, say, values = { bust = 0.2301 }");
         errors.push(fault.at(&expect.span));

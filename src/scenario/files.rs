@@ -1,4 +1,4 @@
-//! Finds scenario files, and reads their text.
+//! Finds the scenario files and the `index.md` of a command, and reads their text.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -99,4 +99,15 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
         return Err(Error::input(Fault::new(cause, "move long lists of cases into a CSV file, or split the scenario")));
     }
     text_of(&bytes).map_err(|cause| unreadable(path, &cause))
+}
+
+/// The first `index.md` that is in one of these folders, or beside one of these files.
+pub(crate) fn find_index(paths: &[PathBuf]) -> Option<PathBuf> {
+    let beside = |path: &PathBuf| if path.is_dir() { path.join("index.md") } else { path.with_file_name("index.md") };
+    paths.iter().map(beside).find(|file| file.is_file())
+}
+
+/// The text that introduces the site.
+pub(crate) fn read_index(paths: &[PathBuf]) -> Result<Option<String>> {
+    find_index(paths).map(|file| read_text(&file)).transpose()
 }

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::placed::{Entries, Placed, PlacedText};
 use super::points::draft::GridItem;
 use crate::error::{Diagnostic, Diagnostics, Fault};
+use crate::input::toml::{Entries, Placed, PlacedText, described_as, empty_list};
 use crate::value::spelling;
 
 pub(crate) enum Given {
@@ -28,6 +28,13 @@ pub(crate) struct RangeSection {
     pub(super) step: Option<PlacedText>,
 }
 
+// With no `type`, the schema takes a value or a list too, and holds only a table to the keys of a range.
+described_as!([] Given, |generator| {
+    let mut range = generator.subschema_for::<RangeSection>();
+    range.remove("type");
+    range
+});
+
 impl<'de> Deserialize<'de> for Given {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(GivenVisitor)
@@ -39,9 +46,8 @@ struct GivenVisitor;
 impl<'de> Visitor<'de> for GivenVisitor {
     type Value = Given;
 
-    /// Values and lists are never refused, so this is only ever said of a range.
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a range")
+        out.write_str("a value, a range or a list")
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Given, E> {
@@ -76,8 +82,8 @@ impl Placed<Given> {
             (_, Given::List(items)) => &items[..],
             _ => std::slice::from_ref(self),
         };
-        if items.is_empty() && self.is_whole {
-            errors.push(Fault::new("this list is empty", "give it a value, or leave the key out").at(&self.span));
+        if items.is_empty() {
+            errors.push(empty_list().at(&self.span));
         }
         let item = |item: &Self| match &item.value {
             Given::Range(range) => Some(GridItem::Range {

@@ -1,28 +1,19 @@
-//! Reads one scenario file.
+//! Reads a scenario, and the keys at its top that hold for the whole report.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use toml::de::DeValue;
-
-use super::context::Context;
-use super::file_formats::{Defaults, csv_style, format_names};
 use super::files::{read_text, report_name};
-use super::limits::Limits;
 use super::points::computation::Computation;
-use super::sections::{FileSection, PlacedTable};
+use super::sections::{CsvSection, FileSection};
 use super::tables::Tables;
-use super::{document, syntax};
 use crate::digest::Digest;
-use crate::error::{Diagnostic, Diagnostics, Fault, Source, quoted, with_commas};
+use crate::error::{Diagnostics, Fault, Source, quoted, with_commas};
+use crate::input::sheet::InputFiles;
+use crate::input::toml::{self, Placed, PlacedText};
+use crate::report::formats;
 use crate::report::view::{CsvStyle, FontFile, Outline};
 
-pub(super) const DEFAULT_LANGUAGE: &str = "en";
-
 const DEFAULT_SHEET_ROWS: u64 = 100_000;
-
-/// About as many whole tables as a file has room for. Far more empty ones fit, and would fill the memory.
-const MOST_TABLES: usize = 40_000;
 
 /// A scenario after checking: every name resolved and every value read.
 pub(crate) struct Scenario {
@@ -32,22 +23,62 @@ pub(crate) struct Scenario {
     pub(crate) outline: Outline,
 }
 
+/// The limits that a flag can raise.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub(crate) max_rows: u64,
+    pub(crate) max_work: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { max_rows: 1_000_000_000, max_work: 10_000_000_000 }
+    }
+}
+
+impl Limits {
+    pub(crate) fn too_many_rows(self, what: &str) -> Fault {
+        Fault::new(
+            format!("{what} has more than the limit of {} rows", with_commas(self.max_rows)),
+            "use fewer values or larger steps, or raise the limit with --max-rows",
+        )
+    }
+}
+
+/// What the tables of one scenario share.
+pub(crate) struct Context {
+    pub(crate) limits: Limits,
+    pub(crate) inputs: InputFiles,
+    pub(crate) warnings: Vec<String>,
+}
+
 /// Tables with errors are left out, so that the others can be checked further.
 pub(crate) fn load(path: &Path, limits: Limits, errors: &mut Diagnostics) -> Option<Scenario> {
     let source = Source::new(path.display().to_string(), errors.attempt(read_text(path))?, 1);
-    let parsed = syntax::parse(&source, errors)?;
-    errors.keep(check_count_of_tables(parsed.root.get_ref(), &source))?;
-    let mut file: FileSection = document::read(&parsed.root, &source, errors)?;
-    mark_half_read(&mut file.table.0, &parsed.broken_lines);
+    let mut file: FileSection = toml::read(&source, errors)?;
+    for fault in errors.spans() {
+        if let Some(table) = file.table.0.iter_mut().rfind(|table| table.span.start() <= fault.start()) {
+            table.value.is_half_read = true;
+        }
+    }
+    Some(checked(file, path, source.text.clone(), limits, errors))
+}
 
+/// The scenario that a file at `path`, with this text, has in its sections.
+pub(super) fn checked(
+    file: FileSection,
+    path: &Path,
+    text: String,
+    limits: Limits,
+    errors: &mut Diagnostics,
+) -> Scenario {
     let defaults = Defaults {
         csv: csv_style(file.csv.as_ref(), CsvStyle::default(), errors),
         formats: format_names(&file.formats.unwrap_or_default(), errors),
     };
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let mut context = Context::new(folder, limits);
+    let (name, folder) = (report_name(path), path.parent().unwrap_or(Path::new("")));
+    let mut context = Context { limits, inputs: InputFiles::new(folder), warnings: Vec::new() };
     let Tables { computations, views, .. } = Tables::read(&file.table.0, &defaults, &mut context, errors);
-    let name = report_name(path);
     let mut inputs = context.inputs.digests().to_vec();
     let font = file.font.and_then(|font| {
         let bytes = errors.keep(font.read(|typed| font_bytes(&folder.join(typed.replace('\\', "/")))))?;
@@ -56,20 +87,20 @@ pub(crate) fn load(path: &Path, limits: Limits, errors: &mut Diagnostics) -> Opt
     });
     let language = file.language.and_then(|tag| errors.keep(tag.read(language_tag)));
     let outline = Outline {
+        text,
         publish_scenario: file.publish_scenario.unwrap_or(false),
-        section: file.section.map(|section| section.trim().to_owned()).filter(|section| !section.is_empty()),
-        language: language.unwrap_or_else(|| DEFAULT_LANGUAGE.to_owned()),
-        font,
         title: file.title.unwrap_or_else(|| name.clone()),
-        description: file.description,
-        sheet_rows: file.sheet_rows.map_or(DEFAULT_SHEET_ROWS, |rows| rows.0),
-        text: source.text.clone(),
         name,
+        description: file.description,
+        section: file.section.map(|section| section.trim().to_owned()).filter(|section| !section.is_empty()),
+        language: language.unwrap_or_else(|| "en".to_owned()),
+        font,
+        sheet_rows: file.sheet_rows.map_or(DEFAULT_SHEET_ROWS, |rows| rows.0),
         views,
         inputs,
         warnings: context.warnings,
     };
-    Some(Scenario { computations, outline })
+    Scenario { computations, outline }
 }
 
 fn font_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
@@ -89,19 +120,27 @@ fn language_tag(typed: &str) -> Result<String, Fault> {
     Err(Fault::new(format!("`language` cannot be {}", quoted(typed)), "write a language tag, such as de, ja or pt-BR"))
 }
 
-fn check_count_of_tables(root: &DeValue, source: &Arc<Source>) -> Result<(), Diagnostic> {
-    let lists =
-        root.as_table().into_iter().flat_map(|keys| keys.values()).filter_map(|value| value.get_ref().as_array());
-    let Some(first_too_many) = lists.filter_map(|tables| tables.get(MOST_TABLES)).next() else { return Ok(()) };
-    let cause = format!("the scenario is over the limit of {} tables", with_commas(MOST_TABLES as u64));
-    Err(Fault::new(cause, "split it in several files").at(&source.span(first_too_many.span())))
+/// What the top of a file sets for all its tables.
+pub(super) struct Defaults {
+    pub(super) csv: CsvStyle,
+    pub(super) formats: Vec<&'static str>,
 }
 
-/// A table with a syntax error in it may lack anything, so it must never reach a model.
-fn mark_half_read(tables: &mut [PlacedTable], broken_lines: &[usize]) {
-    for &line in broken_lines {
-        if let Some(table) = tables.iter_mut().rfind(|table| table.span.start() <= line) {
-            table.is_whole = false;
-        }
+pub(super) fn format_names(names: &[PlacedText], errors: &mut Diagnostics) -> Vec<&'static str> {
+    let mut found: Vec<_> = names.iter().filter_map(|name| errors.keep(name.read(formats::find_extra))).collect();
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+pub(super) fn csv_style(csv: Option<&Placed<CsvSection>>, inherited: CsvStyle, errors: &mut Diagnostics) -> CsvStyle {
+    let Some(Placed { value: section, span, .. }) = csv else { return inherited };
+    let decimal = section.decimal.map_or(inherited.decimal, |mark| mark as u8);
+    let usual_separator = if decimal == inherited.separator { b';' } else { inherited.separator };
+    let separator = section.separator.map_or(usual_separator, |separator| separator as u8);
+    if separator == decimal {
+        let cause = "a comma cannot be both the `separator` and the `decimal` mark";
+        errors.push(Fault::new(cause, "set separator = \";\" or decimal = \".\"").at(span));
     }
+    CsvStyle { separator, decimal, bom: section.bom.unwrap_or(inherited.bom) }
 }

@@ -7,8 +7,8 @@ use super::chart::ChartSection;
 use super::expectation::ExpectSection;
 use super::formulas::SummarySection;
 use super::given::Settings;
-use super::placed::{Entries, Filled, Placed, PlacedText, TextOr, Whole};
 use super::points::draft::Invalid;
+use crate::input::toml::{Entries, Filled, Placed, PlacedText, TextOr, Whole, schema_of};
 use crate::value::style::{NumberFormat, NumberStyle};
 
 pub(crate) type Decimals = Whole<0, { NumberStyle::MOST_DECIMALS as u64 }>;
@@ -17,8 +17,11 @@ type SeedNumber = Whole<0, { u64::MAX }>;
 /// Boxed, since a section is large and a file may have very many.
 pub(super) type PlacedTable = Placed<Box<TableSection>>;
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a scenario")]
+/// About as many whole tables as a file has room for. Far more empty ones fit, and would fill the memory.
+const MOST_TABLES: u32 = 40_000;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct FileSection {
     /// The report's title.
     pub(super) title: Option<String>,
@@ -36,14 +39,15 @@ pub(crate) struct FileSection {
     pub(super) sheet_rows: Option<Whole<0, 1_048_575>>,
     /// The locale of every table's CSV.
     pub(super) csv: Option<Placed<CsvSection>>,
-    /// More formats for every table: markdown, latex, parquet, svg.
+    /// More formats for every table, such as markdown.
     pub(super) formats: Option<Vec<PlacedText>>,
     /// The report's tables.
+    #[schemars(length(max = MOST_TABLES))]
     pub(super) table: Filled<PlacedTable>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a table")]
+#[serde(deny_unknown_fields)]
 pub(crate) struct TableSection {
     /// The table is written as NAME.csv.
     pub(super) name: Option<PlacedText>,
@@ -106,7 +110,7 @@ pub(crate) struct TableSection {
     pub(super) split_by: Option<Filled<PlacedText>>,
     /// With false, the table writes nothing, and only serves other tables and its expectations.
     pub(super) publish: Option<bool>,
-    /// More formats for this table: markdown, latex, parquet, svg.
+    /// More formats for this table, such as markdown.
     pub(super) formats: Option<Vec<PlacedText>>,
     /// The locale of this table's CSV.
     pub(super) csv: Option<Placed<CsvSection>>,
@@ -116,16 +120,20 @@ pub(crate) struct TableSection {
     /// Figures that must hold for the report to be published.
     #[serde(default)]
     pub(super) expect: Vec<Placed<ExpectSection>>,
+
+    /// A faulty part was left out. What seems missing may not be, and the table must never reach a model.
+    #[serde(skip)]
+    pub(super) is_half_read: bool,
 }
 
 impl TableSection {
     pub(super) fn has_key(name: &str) -> bool {
-        schemars::schema_for!(Self).get("properties").is_some_and(|keys| keys.get(name).is_some())
+        schema_of::<Self>()["properties"].get(name).is_some()
     }
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "`shoes`")]
+#[serde(deny_unknown_fields)]
 pub(crate) struct ShoesSection {
     /// How many cards are out.
     pub(super) removed: Whole<0, 52_000>,
@@ -136,7 +144,7 @@ pub(crate) struct ShoesSection {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "`simulate`")]
+#[serde(deny_unknown_fields)]
 pub(crate) struct SimulateSection {
     /// The plays behind each row.
     pub(super) trials: Whole<2, { 1 << 53 }>,
@@ -145,7 +153,7 @@ pub(crate) struct SimulateSection {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "an entry of `show`")]
+#[serde(deny_unknown_fields)]
 pub(crate) struct ShowSection {
     /// The column to write.
     pub(super) column: PlacedText,
@@ -158,7 +166,7 @@ pub(crate) struct ShowSection {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "`pivot`")]
+#[serde(deny_unknown_fields)]
 pub(crate) struct PivotSection {
     /// The columns whose values become the headers.
     pub(super) across: Filled<PlacedText>,
@@ -167,7 +175,7 @@ pub(crate) struct PivotSection {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "`csv`")]
+#[serde(deny_unknown_fields)]
 pub(crate) struct CsvSection {
     /// Default a comma, or a semicolon beside decimal commas.
     pub(super) separator: Option<Separator>,

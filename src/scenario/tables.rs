@@ -1,21 +1,26 @@
 //! Reads a scenario's tables: each becomes a view, and most also a computation.
 
+use std::collections::{HashMap, HashSet};
+
 use super::conditions::distinct_fields;
-use super::context::Context;
-use super::file_formats::{Defaults, csv_style, format_names};
-use super::names::FileNames;
-use super::placed::PlacedText;
+use super::load::{Context, Defaults, csv_style, format_names};
 use super::points::assemble::assemble;
 use super::points::computation::Computation;
 use super::sections::{PlacedTable, TableSection};
-use super::{chart, expectation, pivot, points, show, steps};
+use super::{chart, expectation, formulas, points, show};
 use crate::declare::Declaration;
 use crate::error::{Diagnostics, Fault, quoted};
+use crate::input::toml::PlacedText;
 use crate::models;
 use crate::report::view::{RowOrder, RowSource, View};
 use crate::schema::{Needs, Schema};
-use crate::shape::Steps;
+use crate::shape::{SortKey, Steps};
 use crate::value::spelling;
+
+/// The rows of a table pass through every table that it is made `from`, each a call deeper on the stack.
+const LONGEST_CHAIN: usize = 100;
+
+const LONGEST_NAME: usize = 200;
 
 /// The rows that a table starts from.
 struct Start {
@@ -32,8 +37,8 @@ struct Start {
 pub(super) struct Tables {
     pub(super) computations: Vec<Computation>,
     pub(super) views: Vec<View>,
-    /// The names of the tables that had errors. Those made from them need no error of their own.
-    unsound: Vec<String>,
+    /// Each table's view, by its name in lower case. One with errors has none, and those made from it need no error.
+    by_name: HashMap<String, Option<usize>>,
     files: FileNames,
 }
 
@@ -52,12 +57,13 @@ impl Tables {
             }
             let (errors_before, computations_before) = (errors.count(), tables.computations.len());
             let view = tables.view(section, &sections[index + 1..], defaults, context, errors);
-            match view.filter(|_| section.is_whole && errors.count() == errors_before) {
+            let view = view.filter(|_| !section.value.is_half_read && errors.count() == errors_before);
+            if let Some(name) = &section.value.name {
+                tables.by_name.insert(name.text.to_lowercase(), view.as_ref().map(|_| tables.views.len()));
+            }
+            match view {
                 Some(view) => tables.views.push(view),
-                None => {
-                    tables.computations.truncate(computations_before);
-                    tables.unsound.extend(section.value.name.iter().map(|name| name.text.clone()));
-                }
+                None => tables.computations.truncate(computations_before),
             }
         }
         tables.pass_needs_back();
@@ -76,10 +82,8 @@ impl Tables {
         let unnamed = PlacedText { text: String::new(), span: table.span.clone() };
         match &section.name {
             Some(name) => self.files.claim(name, "csv", errors),
-            None if table.is_whole => errors.push(
-                Fault::new("a table needs `name`", "add `name`. The table is written as NAME.csv.").at(&table.span),
-            ),
-            None => {}
+            None if section.is_half_read => {}
+            None => errors.push(Fault::new("a table needs `name`", "add `name`, for NAME.csv").at(&table.span)),
         }
         let name = section.name.as_ref().unwrap_or(&unnamed);
         let csv = csv_style(section.csv.as_ref(), defaults.csv, errors);
@@ -112,7 +116,7 @@ impl Tables {
         if let Some(names) = &section.columns {
             show::choose_results(&names.0, &view.schema, &mut view.written, errors);
         }
-        steps::add(section, &mut view, errors)?;
+        add_steps(section, &mut view, errors)?;
         self.add_what_is_written(section, &mut view, errors);
         Some(view)
     }
@@ -125,14 +129,14 @@ impl Tables {
         context: &mut Context,
         errors: &mut Diagnostics,
     ) -> Option<Start> {
-        if table.value.model.is_none() && table.is_whole {
+        if table.value.model.is_none() && !table.value.is_half_read {
             let fix = "add `model`, which `oddsmith models` lists, or take an earlier table's rows with `from`";
             errors.push(Fault::new("a table needs `model`", fix).at(&table.span));
         }
         let model = errors.keep(table.value.model.as_ref()?.read(models::find))?;
         let errors_before = errors.count();
         let mut draft = points::draft(name, &table.value, later, model, errors);
-        draft.incomplete = !table.is_whole || errors.count() > errors_before;
+        draft.incomplete = table.value.is_half_read || errors.count() > errors_before;
         let computation = assemble(draft, context, errors);
         let start = Start {
             source: RowSource::Computation(self.computations.len()),
@@ -152,14 +156,7 @@ impl Tables {
             let cause = format!("a table with `from` takes its rows as they are, so it cannot have `{key}`");
             errors.push(Fault::new(cause, format!("set `{key}` in the table that computes the rows")).at(span));
         }
-        let is_named = |name: &str| name.to_lowercase() == spelling::trimmed(&from.text).to_lowercase();
-        let Some(index) = self.views.iter().position(|view| is_named(&view.name)) else {
-            if !self.unsound.iter().any(|name| is_named(name)) {
-                let earlier = self.views.iter().map(|view| view.name.as_str());
-                errors.push(Fault::unknown("earlier table", &from.text, earlier).at(&from.span));
-            }
-            return None;
-        };
+        let index = errors.keep(from.read(|name| self.find_source(name)))??;
         let View { model, schema, written, rows_are_distinct, order, has_show, .. } = &self.views[index];
         // A column that was shown twice is inherited once, since headings are not inherited.
         let written = written.iter().copied().filter(|&field| schema[field].copy_of.is_none()).collect();
@@ -174,13 +171,28 @@ impl Tables {
         })
     }
 
+    /// The view that `from` names, unless that table had errors.
+    fn find_source(&self, name: &str) -> Result<Option<usize>, Fault> {
+        let unknown = || Fault::unknown("earlier table", name, self.views.iter().map(|view| view.name.as_str()));
+        let found = *self.by_name.get(&spelling::trimmed(name).to_lowercase()).ok_or_else(unknown)?;
+        let chain = std::iter::successors(found, |&view| match self.views[view].source {
+            RowSource::View(source) => Some(source),
+            RowSource::Computation(_) => None,
+        });
+        if chain.count() > LONGEST_CHAIN {
+            let cause = format!("the chain of `from` is over the limit of {LONGEST_CHAIN} tables");
+            return Err(Fault::new(cause, "do more steps in each table, or take the rows from an earlier one"));
+        }
+        Ok(found)
+    }
+
     fn add_what_is_written(&mut self, section: &TableSection, view: &mut View, errors: &mut Diagnostics) {
         show::apply_table_style(section, view.model, &mut view.schema, errors);
         if let Some(entries) = &section.show {
             view.written = show::shown_fields(&entries.0, view.model, &mut view.schema, errors);
             view.has_show = true;
         }
-        view.pivot = section.pivot.as_ref().and_then(|pivot| pivot::read(pivot, view, errors));
+        view.pivot = section.pivot.as_ref().and_then(|pivot| show::pivot(pivot, view, errors));
         if let Some(names) = &section.split_by {
             view.split_by = distinct_fields("split_by", &names.0, |name| split_field(view, name), errors);
         }
@@ -223,4 +235,60 @@ fn split_field(view: &View, name: &str) -> Result<usize, Fault> {
         return Err(Fault::new(cause, "name a column that is written, and is neither `across` nor `value`"));
     }
     Ok(field)
+}
+
+/// Reads the keys that shape a table's rows. Each step maps the schema as it will map the rows.
+/// `None` if an error leaves it unknown which columns the table has.
+fn add_steps(section: &TableSection, view: &mut View, errors: &mut Diagnostics) -> Option<()> {
+    if let Some(compute) = &section.compute {
+        formulas::add_computed(&compute.value, view, errors).then_some(())?;
+    }
+    view.steps.rows = view.schema.clone();
+    view.steps.filter = section.filter.as_ref().and_then(|filter| formulas::filter(filter, &view.schema, errors));
+    if let Some(summary) = &section.summary {
+        let summary = formulas::summary(summary, &view.schema, errors)?;
+        view.schema = summary.schema.clone();
+        view.written = view.schema.those(|field| !field.is_hidden).collect();
+        view.steps.summary = Some(summary);
+        // The groups are new rows, which owe nothing to the order or the columns of the old ones.
+        (view.order, view.has_show) = (RowOrder::Groups, false);
+        view.rows_are_distinct = true;
+    }
+    if let Some(names) = &section.sort {
+        view.steps.sort = sort_keys(&names.0, &view.schema, errors);
+        view.order = RowOrder::Sorted;
+    }
+    view.steps.limit = section.limit.map(|limit| limit.0);
+    Some(())
+}
+
+fn sort_keys(names: &[PlacedText], schema: &Schema, errors: &mut Diagnostics) -> Vec<SortKey> {
+    // A label's own name may start with a dash.
+    let reversed = |typed: &'_ str| {
+        let is_whole_name = schema.fields.iter().any(|field| field.name == typed);
+        typed.trim_start().strip_prefix('-').filter(|_| !is_whole_name).map(str::to_owned)
+    };
+    let find = |typed: &str| schema.find(reversed(typed).as_deref().unwrap_or(typed));
+    let fields = distinct_fields("sort", names, find, errors);
+    let key = |(field, name): (usize, &PlacedText)| SortKey { field, is_reversed: reversed(&name.text).is_some() };
+    fields.into_iter().zip(names).map(key).collect()
+}
+
+/// The files of a report so far, in lower case. Tables and charts give them their names.
+#[derive(Default)]
+pub(super) struct FileNames(HashSet<String>);
+
+impl FileNames {
+    /// Checks that `NAME.EXTENSION` is safe as a file's name, and that no other file has it.
+    pub(super) fn claim(&mut self, name: &PlacedText, extension: &str, errors: &mut Diagnostics) {
+        let PlacedText { text: name, span } = name;
+        let is_allowed = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
+        if !(1..=LONGEST_NAME).contains(&name.len()) || name.starts_with('.') || !name.chars().all(is_allowed) {
+            let fix = format!("use 1 to {LONGEST_NAME} letters, digits, -, _ and ., and do not start with a dot");
+            errors.push(Fault::new(format!("the name {} cannot be part of a file's name", quoted(name)), fix).at(span));
+        } else if !self.0.insert(format!("{}.{extension}", name.to_uppercase().to_lowercase())) {
+            let cause = format!("the report already has a file `{name}.{extension}`");
+            errors.push(Fault::new(cause, "choose a name that differs by more than letter case").at(span));
+        }
+    }
 }

@@ -1,18 +1,56 @@
-//! What each model allows in `grid`, `cases` and `columns`.
+//! The JSON Schema for scenario files. It accepts all that `check` does, and catches what a schema can.
+//!
+//! The sections' types give a schema of the plain way to write each thing, and the models' declarations add what each
+//! allows in `grid`, `cases` and `columns`. That is then widened to the other ways that the reader takes.
 
 use serde_json::{Map, Value as Json, json};
 
-use super::lenience::AS_IT_IS;
-use super::patterns::{self, HOLDS_A_DIGIT, PADDING};
 use crate::declare::{Declaration, Domain, Origin, Parameter};
+use crate::input::toml::{AS_IT_IS, schema_of};
 use crate::models::MODELS;
-use crate::value::spelling::{FALSE_WORDS, INFINITE_WORDS, TRUE_WORDS};
+use crate::report::formats::{EXTRA, SVG};
+use crate::scenario::{FileSection, RangeSection};
+use crate::value::spelling::{FALSE_WORDS, INFINITE_WORDS, TRUE_WORDS, plain_name};
+
+/// As the names of files allow: no leading dot, and of ASCII only letters, digits, `-`, `_` and `.`.
+const FILE_NAME: &str = r"^(?!\.)([-_.0-9A-Za-z]|[^\u0000-\u007f])+$";
+
+pub(super) fn schema() -> Json {
+    let mut schema = schema_of::<FileSection>();
+    schema["title"] = "oddsmith scenario".into();
+    schema["definitions"] = definitions().into();
+    schema["definitions"]["range"] = schema_of::<RangeSection>();
+    schema["definitions"]["range"].as_object_mut().map(|range| range.shift_remove("$schema"));
+    schema["properties"]["formats"]["items"]["enum"] = format_names();
+    add_what_types_do_not_say(&mut schema["properties"]["table"]["items"]);
+    widen(&mut schema, "#");
+    schema
+}
+
+fn add_what_types_do_not_say(table: &mut Json) {
+    table["required"] = json!(["name"]);
+    table["oneOf"] = json!([{ "required": ["model"] }, { "required": ["from"] }]);
+    table["allOf"] = MODELS.iter().map(|model| model_rule(model.declaration())).collect();
+
+    let keys = &mut table["properties"];
+    keys["model"]["enum"] = MODELS.iter().map(|model| model.declaration().name).collect();
+    keys["formats"]["items"]["enum"] = format_names();
+    keys["name"]["pattern"] = FILE_NAME.into();
+    let chart_keys = &mut keys["chart"]["items"]["properties"];
+    chart_keys["name"]["pattern"] = FILE_NAME.into();
+    chart_keys["size"]["minItems"] = 2.into();
+    chart_keys["size"]["maxItems"] = 2.into();
+}
+
+fn format_names() -> Json {
+    EXTRA.iter().map(|format| format.name).chain([SVG]).collect()
+}
 
 /// No word is spelt as a greater number.
 const GREATEST_NUMBER_AS_WORD: u8 = 21;
 
 /// One value of each parameter and row key, and what each list of parameters asks of `cases`.
-pub(super) fn definitions() -> Map<String, Json> {
+fn definitions() -> Map<String, Json> {
     let mut definitions = Map::new();
     for declaration in MODELS.iter().map(|model| model.declaration()) {
         let parameters = declaration.parameters.iter().chain(declaration.keys);
@@ -44,7 +82,7 @@ fn one_value(parameter: &Parameter) -> Json {
     let spellings = spellings(parameter);
     if !spellings.is_empty() {
         forms.push(json!({ "enum": unquoted_and_plain_words(parameter) }));
-        forms.push(text_like(&patterns::any_of(spellings.iter().copied())));
+        forms.push(text_like(&any_of(spellings.iter().copied())));
     }
     if let Some((least, most)) = parameter.domain.bounds() {
         let kind = if parameter.domain.is_whole() { "integer" } else { "number" };
@@ -99,7 +137,7 @@ fn unquoted_and_plain_words(parameter: &Parameter) -> Vec<Json> {
 }
 
 /// The conditions on a table of this model.
-pub(super) fn rule(declaration: &Declaration) -> Json {
+fn model_rule(declaration: &Declaration) -> Json {
     let axis = |parameter: &Parameter| {
         let item = json!({ "anyOf": [value_of(parameter), { "$ref": "#/definitions/range" }] });
         json!({ "description": about(parameter), "type": "array", "items": item, "minItems": 1 })
@@ -146,4 +184,112 @@ fn by_name<'a>(parameters: impl IntoIterator<Item = &'a Parameter>, schema: impl
 fn each_case_unless(keys: &[&str], case: Json) -> Json {
     let has_key: Vec<Json> = keys.iter().map(|key| json!({ "required": [key] })).collect();
     json!({ "if": { "anyOf": has_key }, "else": { "properties": { "cases": { "type": "array", "items": case } } } })
+}
+
+/// Widens a schema by the liberties that `input::toml` allows. `pointer` is where this part stands in the whole schema.
+fn widen(schema: &mut Json, pointer: &str) {
+    let Json::Object(schema) = schema else { return };
+    if schema.shift_remove(AS_IT_IS).is_some() {
+        return;
+    }
+    for (keyword, inner) in schema.iter_mut() {
+        let pointer = format!("{pointer}/{keyword}");
+        match (keyword.as_str(), inner) {
+            ("properties" | "definitions", Json::Object(named)) => {
+                named.iter_mut().for_each(|(name, inner)| widen(inner, &format!("{pointer}/{name}")));
+            }
+            ("allOf" | "anyOf" | "oneOf", Json::Array(list)) => {
+                list.iter_mut().enumerate().for_each(|(index, inner)| widen(inner, &format!("{pointer}/{index}")));
+            }
+            ("items" | "additionalProperties" | "if" | "then" | "else", inner) => widen(inner, &pointer),
+            _ => {}
+        }
+    }
+    take_keys_in_any_case(schema, pointer);
+    take_words_in_any_case(schema);
+    widen_type(schema, pointer);
+}
+
+fn take_keys_in_any_case(schema: &mut Map<String, Json>, pointer: &str) {
+    if let Some(Json::Object(keys)) = schema.get("properties") {
+        let alike = |key: &String| (other_than(key), json!({ "$ref": format!("{pointer}/properties/{key}") }));
+        schema.insert("patternProperties".to_owned(), keys.keys().map(alike).collect());
+    }
+    if let Some(Json::Array(keys)) = schema.shift_remove("required") {
+        for key in keys.iter().filter_map(Json::as_str) {
+            let has_other_spelling = json!({ "not": { "propertyNames": { "not": { "pattern": other_than(key) } } } });
+            require(schema, json!({ "if": has_other_spelling, "else": { "required": [key] } }));
+        }
+    }
+}
+
+fn take_words_in_any_case(schema: &mut Map<String, Json>) {
+    let only_word = schema.shift_remove("const").map(|word| json!([word]));
+    if let Some(Json::Array(words)) = schema.shift_remove("enum").or(only_word) {
+        // A tab is a word of `separator`, and would vanish as padding.
+        let pattern = any_of(words.iter().filter_map(Json::as_str).filter(|word| !word.trim().is_empty()));
+        require(schema, json!({ "anyOf": [{ "enum": words }, { "type": "string", "pattern": pattern }] }));
+    }
+}
+
+fn widen_type(schema: &mut Map<String, Json>, pointer: &str) {
+    match schema.get("type").and_then(Json::as_str) {
+        Some("string") => schema["type"] = json!(["string", "number", "boolean"]),
+        Some("integer") => {
+            schema["type"] = json!(["integer", "string"]);
+            schema.insert("pattern".to_owned(), HOLDS_A_DIGIT.into());
+        }
+        Some("boolean") => {
+            schema.shift_remove("type");
+            let words = any_of(TRUE_WORDS.iter().chain(FALSE_WORDS).copied());
+            require(
+                schema,
+                json!({ "anyOf": [{ "enum": [true, false, 1, 0] }, { "type": "string", "pattern": words }] }),
+            );
+        }
+        // One item stands for a list of one.
+        Some("array") if schema.get("minItems").and_then(Json::as_u64) < Some(2) => {
+            schema.shift_remove("type");
+            require(schema, json!({ "if": { "type": "array" }, "else": { "$ref": format!("{pointer}/items") } }));
+        }
+        _ => {}
+    }
+}
+
+/// Adds a condition last, so that no pointer into the schema moves.
+fn require(schema: &mut Map<String, Json>, condition: Json) {
+    if let Json::Array(conditions) = schema.entry("allOf").or_insert_with(|| json!([])) {
+        conditions.push(condition);
+    }
+}
+
+/// Text that holds a number. Only the program can judge one such as `2/3` or `55%`.
+const HOLDS_A_DIGIT: &str = "[0-9]";
+
+const PADDING: &str = r"[\s\uFEFF\u200B]*";
+
+/// A pattern has no flag for letter case. This one takes any of the words, in any case, padded or not,
+/// with spaces or hyphens for underscores.
+fn any_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    format!("^{}", rest_of_text(words))
+}
+
+/// The other ways to type a key.
+fn other_than(key: &str) -> String {
+    format!("^(?!{key}$){}", rest_of_text([key]))
+}
+
+fn rest_of_text<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let words: Vec<String> = words.into_iter().map(|word| plain_name(word).chars().map(of_char).collect()).collect();
+    format!("{PADDING}({}){PADDING}$", words.join("|"))
+}
+
+fn of_char(lower: char) -> String {
+    let upper: String = lower.to_uppercase().collect();
+    match lower {
+        '_' => r"[-_\s]+".to_owned(),
+        _ if r"\^$.|?*+()[]{}".contains(lower) => format!(r"\{lower}"),
+        _ if upper.chars().eq([lower]) => upper,
+        _ => format!("[{lower}{upper}]"),
+    }
 }
