@@ -25,14 +25,14 @@ impl Fault {
         Self { cause: cause.into(), fix: fix.into() }
     }
 
-    /// A name that is none of `known`, with the one that was likely meant.
+    /// A name that is none of `known`. The fix is the one that was likely meant, or else the list.
     pub fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let choices = format!("the choices are {}", known[..known.len().min(MOST_CHOICES)].join(", "));
         let fix = match likely_meant(typed, &known) {
-            Some(name) => format!("did you mean `{name}`? ({choices})"),
+            Some(name) => format!("did you mean `{name}`?"),
             None if known.is_empty() => "there is none to choose from here; leave it out".to_owned(),
-            None => choices,
+            None if known.len() > MOST_CHOICES => format!("the choices include {}", known[..MOST_CHOICES].join(", ")),
+            None => format!("the choices are {}", known.join(", ")),
         };
         Self::new(format!("unknown {what} {}", quoted(typed)), fix)
     }
@@ -227,7 +227,7 @@ impl fmt::Display for Error {
         if shown.len() >= MOST_DIAGNOSTICS {
             shown.push(format!("note: stopped after {MOST_DIAGNOSTICS} errors; there may be more"));
         }
-        out.write_str(&shown.join("\n\n"))
+        out.write_str(&printable_lines(&shown.join("\n\n")))
     }
 }
 
@@ -338,9 +338,26 @@ impl<T> IoContext<T> for io::Result<T> {
     }
 }
 
+/// One line that is safe on a terminal. Every message passes through here, since any may hold a user's text, and a
+/// control character in that could move the cursor, forge a line or turn the rest of one round.
+pub(crate) fn printable(line: &str) -> String {
+    let shown = |c: char| match c {
+        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    line.chars().map(shown).collect()
+}
+
+/// The same, for a message that is laid out in lines.
+pub(crate) fn printable_lines(message: &str) -> String {
+    message.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
 /// A user's text in backquotes, shortened and kept to one line.
 pub(crate) fn quoted(text: &str) -> String {
-    let mut shown: String = text.chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let mut shown = printable(&text.chars().take(60).collect::<String>());
     if text.chars().nth(60).is_some() {
         shown.push('…');
     }

@@ -27,7 +27,7 @@ pub(super) struct Arguments {
 #[derive(Args)]
 #[command(next_help_heading = "General options")]
 pub(super) struct Work {
-    /// Print only errors
+    /// Print only errors and warnings
     #[arg(long, short, global = true)]
     pub quiet: bool,
     /// Threads to use [default: one for each core]

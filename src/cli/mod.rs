@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Error, Fault, IoContext, Result};
+use crate::error::{Error, Fault, IoContext, Result, printable_lines};
 use crate::games::blackjack::{VECTORS_VARIABLE, vector_paths};
 use crate::publish::ChangeList;
 use crate::run::{Builder, Listener, Publishing, ResultSource};
@@ -35,7 +35,15 @@ pub fn main() -> ExitCode {
     // system and faulting it in again, which is a third of a cheap table's time.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
 
-    let Arguments { command, work } = Arguments::parse();
+    let Arguments { command, work } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        // A refusal quotes what was typed.
+        Err(refusal) if refusal.use_stderr() => {
+            write!(io::stderr(), "{}", printable_lines(&refusal.to_string())).ok();
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
     // A bar would be torn by a table on the same terminal.
     let shows_progress = !(matches!(command, Command::Table(_)) && io::stdout().is_terminal());
     let terminal = Terminal::new(work.quiet, shows_progress);
@@ -79,7 +87,7 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
             builder()?.build(&scenarios.paths, ResultSource::Merged { parts: &parts }, publishing)
         }
         Command::Check { scenarios } => builder().map(|builder| {
-            builder.check(&scenarios.paths, |scenario, plans| print(checked::checked(scenario, plans)?))
+            builder.check(&scenarios.paths, |scenario, plans| print(printable_lines(&checked::checked(scenario, plans)?)))
         }),
         Command::Missing { scenarios, parts, shards } => {
             let missing = builder()?.missing_shards(&scenarios.paths, &parts, shards);

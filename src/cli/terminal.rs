@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, printable};
 use crate::run::Listener;
 
 const BAR_STEPS: f64 = 1e6;
@@ -68,8 +68,7 @@ impl Terminal {
 
     /// A closed standard error is no reason to stop the work.
     fn print(&self, text: &str) {
-        let safe: String = text.chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c }).collect();
-        let print = || drop(writeln!(io::stderr(), "{safe}"));
+        let print = || drop(writeln!(io::stderr(), "{text}"));
         match self.progress.borrow().as_ref().and_then(|progress| progress.bar.as_ref()) {
             Some(bar) => bar.suspend(print),
             None => print(),
@@ -82,15 +81,16 @@ impl Listener for Terminal {
         if !self.shows_progress {
             return;
         }
+        let name = printable(name);
         let bar = io::stderr().is_terminal().then(|| {
             let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left")
                 .expect("the template is sound");
-            ProgressBar::new(BAR_STEPS as u64).with_style(style).with_message(name.to_owned())
+            ProgressBar::new(BAR_STEPS as u64).with_style(style).with_message(name.clone())
         });
         bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_millis(200)));
         let now = Instant::now();
         self.progress.replace(Some(ShownProgress {
-            name: name.to_owned(),
+            name,
             cost,
             done: 0.0,
             start: now,
@@ -110,12 +110,12 @@ impl Listener for Terminal {
 
     fn say(&self, line: &str) {
         if !self.quiet {
-            self.print(line);
+            self.print(&printable(line));
         }
     }
 
     fn warn(&self, line: &str) {
-        self.say(&format!("warning: {line}"));
+        self.print(&format!("warning: {}", printable(line)));
     }
 
     fn fail(&self, error: Error) {
