@@ -117,6 +117,9 @@ pub(super) enum Command {
         /// Where the parts are
         #[arg(long, value_name = "DIR", allow_hyphen_values = true)]
         parts: PathBuf,
+        /// Compute whatever no part holds
+        #[arg(long)]
+        fill: bool,
         /// Where the reports go
         #[arg(long, value_name = "DIR", default_value = "output")]
         out: PathBuf,

@@ -27,6 +27,9 @@ pub(super) fn checked(scenario: &Scenario, plans: &[Plan]) -> Result<String> {
 fn computed(view: &View, plan: &Plan) -> Result<String> {
     let Plan { computation, survey, .. } = plan;
     let mut text = format!("{} of {}", counted(survey.rows, "row"), view.model.name);
+    if !survey.is_complete {
+        text.insert_str(0, "about ");
+    }
     if !view.steps.keeps_all_rows() {
         text += ", before they are shaped";
     } else if view.pivot.is_some() {
@@ -55,8 +58,11 @@ fn estimate(view: &View, plan: &Plan) -> Result<String> {
         Some(pivot) => (row_bytes(plan, &view.schema, [pivot.value])?, "of CSV"),
         None => (row_bytes(plan, &view.schema, view.written.iter().copied())?, "of CSV"),
     };
-    let bytes = row_bytes * plan.survey.rows as f64;
-    let seconds = (plan.survey.cost() + NANOSECONDS_PER_BYTE_WRITTEN * bytes) / 1e9;
+    let rows = plan.survey.rows.max(1);
+    let limit = view.steps.limit.filter(|_| plan.stops_early && view.steps.filter.is_none());
+    let share = limit.map_or(1.0, |limit| limit.min(rows) as f64 / rows as f64);
+    let bytes = share * row_bytes * rows as f64;
+    let seconds = (share * plan.survey.cost() + NANOSECONDS_PER_BYTE_WRITTEN * bytes) / 1e9;
     Ok(format!("{} on one core, and {} {of_what}", time_in_words(seconds), size_in_words(bytes)))
 }
 

@@ -82,9 +82,9 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
             let publishing = Publishing { out: &out, force, changes: changes.then(|| ChangeList::new(&mut stdout)) };
             builder()?.build(&scenarios.paths, ResultSource::Computed, publishing)
         }
-        Command::Merge { scenarios, parts, out, force, changes } => {
+        Command::Merge { scenarios, parts, fill, out, force, changes } => {
             let publishing = Publishing { out: &out, force, changes: changes.then(|| ChangeList::new(&mut stdout)) };
-            builder()?.build(&scenarios.paths, ResultSource::Merged { parts: &parts }, publishing)
+            builder()?.build(&scenarios.paths, ResultSource::Merged { parts: &parts, fill }, publishing)
         }
         Command::Check { scenarios } => builder().map(|builder| {
             builder.check(&scenarios.paths, |scenario, plans| print(printable_lines(&checked::checked(scenario, plans)?)))

@@ -11,7 +11,6 @@ mod dealer;
 mod dice;
 mod job;
 mod list;
-pub(crate) mod released;
 mod request;
 pub(crate) mod rule_codes;
 pub(crate) mod shoe;

@@ -22,6 +22,9 @@ pub(crate) struct Manifest {
     pub(crate) fingerprint: String,
     pub(crate) title: String,
     pub(crate) description: Option<String>,
+    /// The heading under which the front page lists the report.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) section: Option<String>,
     /// The file that stands for the report on the front page.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) picture: Option<String>,

@@ -4,7 +4,7 @@
 //! where "so many standard errors" does not. Each figure gets an equal part of a one-in-a-million
 //! chance of a false alarm.
 
-use super::table_plan::Plan;
+use super::plan::Plan;
 use crate::batch::{Batch, Datum};
 use crate::chunk::Chunk;
 use crate::error::{Error, Fault};
@@ -58,7 +58,7 @@ fn divergence(seen: f64, truth: f64) -> f64 {
 }
 
 /// Compares every simulated figure of one computation.
-pub(crate) struct Agreement<'a> {
+pub(super) struct Agreement<'a> {
     computation: &'a Computation,
     /// As if each simulated table of the report were as large as this one.
     figures_allowed_for: u64,
@@ -73,9 +73,9 @@ pub(super) struct Compared {
 
 /// How many figures were compared, and the first few that disagree.
 #[derive(Default)]
-pub(crate) struct Verdict {
-    pub(crate) figures: u64,
-    pub(crate) disagreements: Vec<Error>,
+pub(super) struct Verdict {
+    pub(super) figures: u64,
+    pub(super) disagreements: Vec<Error>,
 }
 
 impl Verdict {
@@ -87,7 +87,7 @@ impl Verdict {
 }
 
 impl<'a> Agreement<'a> {
-    pub(crate) fn new(plan: &'a Plan, simulated_tables: u64) -> Self {
+    pub(super) fn new(plan: &'a Plan, simulated_tables: u64) -> Self {
         let figures = plan.survey.rows.saturating_mul(plan.computation.played.iter().count() as u64);
         Self { computation: plan.computation, figures_allowed_for: figures.saturating_mul(simulated_tables) }
     }

@@ -28,8 +28,7 @@ impl BlockCost {
 }
 
 /// Within a block, every point is taken to cost the same.
-#[derive(Clone)]
-pub(crate) struct Costs {
+pub(super) struct Costs {
     points: u64,
     /// How many neighbouring points are best kept together.
     group: u64,
@@ -70,7 +69,7 @@ impl Costs {
         self.before[self.blocks.len()]
     }
 
-    pub(crate) fn of(&self, work: Range<u64>) -> f64 {
+    pub(super) fn of(&self, work: Range<u64>) -> f64 {
         self.until(work.end) - self.until(work.start)
     }
 
@@ -102,7 +101,7 @@ impl Costs {
     }
 
     /// How many points make a chunk that is only to be read back.
-    pub(crate) fn points_per_stored_chunk(&self) -> u64 {
+    pub(super) fn points_per_stored_chunk(&self) -> u64 {
         self.points_that_fit(self.blocks.iter().map(|block| block.most_rows).max().unwrap_or(0))
     }
 
@@ -111,7 +110,7 @@ impl Costs {
     }
 
     /// Cuts work into chunks of about equal cost, keeping groups whole where that pays.
-    pub(crate) fn chunks(&self, work: Range<u64>) -> impl Iterator<Item = Range<u64>> + Send {
+    pub(super) fn chunks(&self, work: Range<u64>) -> impl Iterator<Item = Range<u64>> + Send {
         let mut start = work.start;
         std::iter::from_fn(move || {
             let chunk = start..self.end_of_chunk(start, work.end);
@@ -144,4 +143,18 @@ impl Costs {
         let worth_sharing = group.min(OWN_WORK_PER_SHARED * group * shared / own);
         by_cost.max(worth_sharing).clamp(1.0, self.points_that_fit(most_rows) as f64)
     }
+}
+
+/// Cuts a range into pieces of this size, and a shorter one at the end if need be.
+pub(super) fn pieces(range: Range<u64>, size: u64) -> impl Iterator<Item = Range<u64>> + Send {
+    (0..(range.end - range.start).div_ceil(size)).map(move |piece| {
+        let start = range.start + piece * size;
+        start..range.end.min(start.saturating_add(size))
+    })
+}
+
+/// A number from 0 to 1 for each index. Any run of them is spread evenly, and in step with no axis.
+pub(super) fn golden_share(index: u64) -> f64 {
+    const GOLDEN_RATIO_BITS: u64 = 0x9e37_79b9_7f4a_7c15;
+    (index.wrapping_mul(GOLDEN_RATIO_BITS) >> 11) as f64 / (1_u64 << 53) as f64
 }

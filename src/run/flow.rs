@@ -1,59 +1,118 @@
-//! Carries each table's rows from their source, through its steps, to whatever writes them.
+//! Carries each table's rows from their source, through its steps, to a report's files or to one printed table.
 
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::Path;
 
-use super::table_plan::Plan;
-use super::{Advance, Agreement, RowStream};
-use crate::batch::Batch;
-use crate::error::{Diagnostics, Result};
-use crate::report::formats::csv::{CsvRows, Formatted};
-use crate::report::view::{RowSource, View};
-use crate::report::{Played, Provenance};
-use crate::scenario::Invalid;
+use super::agreement::Agreement;
+use super::commands::{Listener, fingerprint};
+use super::plan::{Plan, Purpose, plans};
+use super::results::{Stored, Work};
+use crate::batch::{Batch, Datum, Row};
+use crate::error::{Diagnostics, Error, IoContext, Result, counted};
+use crate::publish::Manifest;
+use crate::report::formats::Format;
+use crate::report::formats::csv::{CsvRows, CsvSink, Formatted};
+use crate::report::view::{Outline, RowSource, View};
+use crate::report::{Played, Presented, Provenance, Report, Sink, Written};
+use crate::scenario::{Invalid, Limits, TableRequest, scenario_of_request};
+use crate::schema::Role;
 use crate::shape::{Shaping, Spool};
-use crate::spill::Records;
 use crate::workers::Workers;
 
 /// Takes a table's finished rows, with as much of their CSV as a worker has made already.
-pub(super) type Consume<'a> = &'a mut dyn FnMut(&Batch, &Formatted) -> Result<()>;
+type Consume<'a> = &'a mut dyn FnMut(&Batch, &Formatted) -> Result<()>;
 
+/// A scenario that has passed every check, on its way to be written.
 pub(super) struct Flow<'a> {
-    views: &'a [View],
+    outline: &'a Outline,
     plans: &'a [Plan<'a>],
     workers: &'a Workers,
+    listener: &'a dyn Listener,
     scratch: &'a Path,
-    advance: Advance<'a>,
-    /// Each computation's results, where they come from shards.
-    merged: Vec<Option<Records>>,
+    /// Each computation's results, as far as they come from a sweep's parts.
+    pub(super) merged: Vec<Option<Stored>>,
     /// The rows of each table that a later one is made from.
     kept: Vec<Option<(Spool, Provenance)>>,
     /// Where play and theory disagree.
-    pub(super) disagreements: Diagnostics,
+    disagreements: Diagnostics,
 }
 
 impl<'a> Flow<'a> {
-    pub(super) fn new(
-        views: &'a [View],
+    pub(super) fn begin(
+        outline: &'a Outline,
         plans: &'a [Plan],
         workers: &'a Workers,
+        listener: &'a dyn Listener,
         scratch: &'a Path,
-        advance: Advance<'a>,
     ) -> Self {
-        let (merged, kept) = (plans.iter().map(|_| None).collect(), views.iter().map(|_| None).collect());
-        Self { views, plans, workers, scratch, advance, merged, kept, disagreements: Diagnostics::default() }
+        listener.begin(&outline.name, plans.iter().map(|plan| plan.survey.cost()).sum());
+        let kept = outline.views.iter().map(|_| None).collect();
+        Self {
+            outline,
+            plans,
+            workers,
+            listener,
+            scratch,
+            merged: Vec::new(),
+            kept,
+            disagreements: Diagnostics::default(),
+        }
     }
 
-    /// Takes these results, one store for each computation, instead of computing any.
-    pub(super) fn merging(&mut self, stored: Vec<Records>) {
-        self.merged = stored.into_iter().map(Some).collect();
+    /// Writes the report into an empty folder, and gives its manifest and a line on what it holds.
+    pub(super) fn report(mut self, folder: &Path) -> Result<(Manifest, String)> {
+        let outline = self.outline;
+        let mut report = Report::new(outline, folder, self.scratch)?;
+        for (index, view) in outline.views.iter().enumerate() {
+            let mut writer = report.table(view)?;
+            let formatter = writer.formatter();
+            let provenance = self.run(index, formatter.as_deref(), &mut |batch, text| writer.add(batch, text))?;
+            writer.finish(provenance)?;
+        }
+        let report = report.finish(self.disagreements)?;
+        report.warnings.iter().for_each(|warning| self.listener.warn(&format!("{}: {warning}", outline.name)));
+        let manifest = Manifest {
+            format: Manifest::FORMAT,
+            version: crate::VERSION.to_owned(),
+            fingerprint: fingerprint(crate::VERSION, outline),
+            title: outline.title.clone(),
+            description: outline.description.clone(),
+            section: outline.section.clone(),
+            picture: report.tables.iter().flat_map(|table| &table.charts).next().map(|chart| chart.wide.file.clone()),
+            files: report.files,
+        };
+        Ok((manifest, summary(&report.tables)))
+    }
+
+    /// Writes the scenario's one table, as CSV if no other format is given.
+    pub(super) fn table(mut self, format: Option<&Format>, out: &mut dyn Write) -> Result<()> {
+        let table = Presented::long(&self.outline.views[0]);
+        if let Some(format) = format {
+            let mut sink = (format.open)(&table, self.scratch)?;
+            let provenance = self.run(0, None, &mut |batch, _| sink.add(batch, out))?;
+            sink.finish(&provenance, out)?;
+        } else {
+            let mut sink = CsvSink::new(&table);
+            let formatter = sink.formatter();
+            let provenance = self.run(0, Some(&formatter), &mut |batch, text| {
+                sink.add_formatted(batch, text, out).doing("write the table")
+            })?;
+            sink.finish(&provenance, out)?;
+        }
+        out.flush().doing("write the table")
     }
 
     /// Hands over the rows of one view. The views must be taken in order.
-    pub(super) fn run(&mut self, index: usize, csv: Option<&CsvRows>, consume: Consume) -> Result<Provenance> {
-        let view = &self.views[index];
-        let is_source_of_later = self.views.iter().any(|later| later.source == RowSource::View(index));
+    fn run(&mut self, index: usize, csv: Option<&CsvRows>, consume: Consume) -> Result<Provenance> {
+        let view = &self.outline.views[index];
+        let is_source_of_later = self.outline.views.iter().any(|later| later.source == RowSource::View(index));
         let mut spool = is_source_of_later.then(|| Spool::new(self.scratch));
+        let delivered = Cell::new(0);
         let mut deliver = |batch: &Batch, text: &Formatted| {
+            delivered.set(delivered.get() + batch.len as u64);
             spool.as_mut().map_or(Ok(()), |spool| spool.add(batch))?;
             consume(&view.schema.with_copies(batch), text)
         };
@@ -66,15 +125,17 @@ impl<'a> Flow<'a> {
             Ok((batch, text))
         };
         let mut shaping = Shaping::new(&view.steps, self.scratch);
-        let shape = |(batch, text): (Batch, Formatted)| shaping.add(&batch, &mut |batch| deliver(batch, &text));
+        let mut shape = |(batch, text): (Batch, Formatted)| {
+            shaping.add(&batch, &mut |batch| deliver(batch, &text))?;
+            Ok(view.steps.limit.is_none_or(|limit| delivered.get() < limit))
+        };
         let provenance = match view.source {
-            RowSource::Computation(computation) => self.compute(computation, prepare, shape)?,
+            RowSource::Computation(computation) => self.compute(computation, view, prepare, &mut shape)?,
             RowSource::View(source) => {
                 let (rows, provenance) = self.kept[source].as_mut().expect("a table comes after its source");
-                let mut shape = shape;
-                let prepare = |batch: Result<Batch>, (): &mut ()| prepare(batch?);
-                self.workers.in_order(rows.batches(), prepare, |prepared| shape(prepared).map(|()| true))?;
-                provenance.clone()
+                self.workers.in_order(rows.batches(), |batch, (): &mut ()| prepare(batch?), &mut shape)?;
+                // The source names its own skipped points, unless it is not to be published.
+                Provenance { skipped: Vec::new(), ..provenance.clone() }
             }
         };
         shaping.finish(&mut |batch| deliver(batch, &Formatted::default()))?;
@@ -85,27 +146,103 @@ impl<'a> Flow<'a> {
     fn compute<Prepared: Send>(
         &mut self,
         index: usize,
+        view: &View,
         prepare: impl Fn(Batch) -> Result<Prepared> + Sync,
-        consume: impl FnMut(Prepared) -> Result<()>,
+        consume: impl FnMut(Prepared) -> Result<bool>,
     ) -> Result<Provenance> {
-        let plan = &self.plans[index];
-        let stream = match self.merged[index].take() {
-            Some(records) => RowStream::merging(plan, self.workers, records, self.advance),
-            None => RowStream::computing(plan, self.workers, self.scratch, self.advance)?,
-        };
+        let (plan, stored) = (&self.plans[index], self.merged.get_mut(index).and_then(Option::take));
         let simulated_tables = self.plans.iter().filter(|plan| plan.computation.simulation.is_some()).count();
-        let verdict = stream.run(&Agreement::new(plan, simulated_tables as u64), prepare, consume)?;
+        let work = Work { plan, workers: self.workers, advance: &|cost| self.listener.advance(cost) };
+        let verdict =
+            work.stream(stored, self.scratch, &Agreement::new(plan, simulated_tables as u64), prepare, consume)?;
         verdict.disagreements.into_iter().for_each(|error| self.disagreements.absorb(error));
 
         let points_if = |policy| if plan.computation.invalid == policy { plan.survey.invalid.count } else { 0 };
         let simulation = plan.computation.simulation.filter(|_| verdict.figures > 0);
         Ok(Provenance {
             skipped_points: points_if(Invalid::Skip),
-            skipped: if plan.computation.invalid == Invalid::Skip { plan.first_invalid_points()? } else { Vec::new() },
+            skipped: skipped_points(plan, view)?,
             invalid_chance: plan.survey.invalid.chance,
             has_sampled_shoes: plan.computation.has_sampled_shoes(),
             blank_points: points_if(Invalid::Blank),
             played: simulation.map(|play| Played { figures: verdict.figures, trials: play.trials, seed: play.seed }),
         })
     }
+}
+
+/// The first few points that a table skips, each as `decks = 1, removed_5 = 5: why`.
+///
+/// This tells no more than the table would have. So it names only the columns that are written, and no point that
+/// a step might have left out. A cause may quote any cell of its point, so it is given only if all are written.
+fn skipped_points(plan: &Plan, view: &View) -> Result<Vec<String>> {
+    let schema = &plan.computation.columns.schema;
+    let is_written = |field: usize| view.written.contains(&field);
+    let mut of_point = schema.identifying().filter(|&field| !matches!(schema[field].role, Role::Key(_)));
+    let has_cause = of_point.clone().all(is_written);
+    let is_listed = plan.computation.invalid == Invalid::Skip && view.is_published && view.steps.keeps_all_rows();
+    if !is_listed || !of_point.any(is_written) {
+        return Ok(Vec::new());
+    }
+    let (numbers, causes): (Vec<u64>, Vec<&String>) =
+        plan.survey.invalid.first.iter().map(|(number, cause)| (*number, cause)).unzip();
+    let points = plan.grid.describe(&numbers, is_written)?.into_iter().zip(causes);
+    Ok(points.map(|(point, cause)| if has_cause { format!("{point}: {cause}") } else { point }).collect())
+}
+
+/// One line on a finished report: `2 tables, 30 rows, 1 chart; 3 expectations met`.
+fn summary(tables: &[Written]) -> String {
+    let published = || tables.iter().filter(|written| written.view().is_published);
+    let sizes = [
+        counted(published().count() as u64, "table"),
+        counted(published().map(|written| written.rows).sum(), "row"),
+        counted(published().map(|written| written.charts.len() as u64).sum(), "chart"),
+    ];
+
+    // A table made from another has the same points, which must not be counted twice.
+    let computed = tables.iter().filter(|written| matches!(written.view().source, RowSource::Computation(_)));
+    let total = |count: fn(&Provenance) -> u64| computed.clone().map(|written| count(&written.provenance)).sum::<u64>();
+    let expectations = tables.iter().map(|written| written.rows_checked.len() as u64).sum();
+    let notes = [
+        ("", total(|rows| rows.skipped_points), "invalid point", " skipped"),
+        ("", total(|rows| rows.blank_points), "invalid point", " left blank"),
+        ("", expectations, "expectation", " met"),
+        ("play and theory agree in ", total(|rows| rows.played.map_or(0, |played| played.figures)), "figure", ""),
+    ];
+    let mut line = sizes.join(", ");
+    for (before, count, noun, after) in notes.into_iter().filter(|(_, count, ..)| *count > 0) {
+        line += &format!("; {before}{}{after}", counted(count, noun));
+    }
+    line
+}
+
+/// A table's rows by column name, with every bit of each result, for comparing with oracles.
+/// Beside `NAME=VALUES`, a setting may be `--columns=A,B` or `--compute=NAME=FORMULA`.
+pub fn unrounded(model: &str, settings: &[String]) -> Result<Vec<BTreeMap<String, String>>, Error> {
+    let mut request = TableRequest { model: model.to_owned(), ..TableRequest::default() };
+    for setting in settings {
+        match setting.split_once('=') {
+            Some(("--columns", names)) => request.columns.extend(names.split(',').map(str::to_owned)),
+            Some(("--compute", column)) => request.compute.push(column.to_owned()),
+            _ => request.settings.push(setting.clone()),
+        }
+    }
+    let scenario = scenario_of_request(&request, Limits::default())?;
+    let (views, workers) = (&scenario.outline.views, Workers::new(Some(NonZeroUsize::MIN))?);
+    let plans = plans(&scenario, Purpose::Report, Limits::default(), &workers, Diagnostics::default())?;
+
+    let cell = |row: Row, field: usize| match row.get(field) {
+        Datum::Real(real) => format!("{real:e}"),
+        datum => datum.to_string(),
+    };
+    let named = |row: Row| {
+        let fields = views[0].written.iter();
+        fields.map(|&field| (views[0].schema[field].name.clone(), cell(row, field))).collect()
+    };
+    let mut rows = Vec::new();
+    let (silence, scratch) = (RefCell::<Diagnostics>::default(), std::env::temp_dir());
+    Flow::begin(&scenario.outline, &plans, &workers, &silence, &scratch).run(0, None, &mut |batch, _| {
+        rows.extend(batch.rows().map(named));
+        Ok(())
+    })?;
+    Ok(rows)
 }

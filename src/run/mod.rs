@@ -1,47 +1,29 @@
-//! Evaluates a plan in parallel, and streams its rows in order or keeps them in a shard's part.
+//! Takes a checked scenario to a finished report.
+//!
+//! | file | job |
+//! |---|---|
+//! | `commands` | what each command does with each scenario |
+//! | `plan`, `survey`, `costs`, `rehearse` | all that can be known and refused before any work |
+//! | `grid`, `batch` | from a point's number to its rows, and from those to columns |
+//! | `results`, `agreement` | has the model solve and play the points, on every thread |
+//! | `flow` | carries the rows through a table's steps to its files |
+//! | `parts`, `merge` | a sweep that is cut into shards |
 
 mod agreement;
-mod baseline;
 mod batch;
-mod chunks;
 mod commands;
 mod costs;
-mod cuts;
-mod each;
-mod evaluate;
-mod findings;
-mod fingerprint;
 mod flow;
 mod grid;
-mod limits;
-mod listener;
-mod located;
-mod order;
-mod part_file;
-mod part_folder;
+mod merge;
 mod parts;
-mod pieces;
-mod play_limits;
-mod prepare;
+mod plan;
 mod rehearse;
-mod released;
-mod row_stream;
-mod selection;
-mod shard;
-mod stored;
-mod summary;
+mod results;
 mod survey;
-mod table_plan;
-mod unrounded;
-mod write;
 
-pub(crate) use agreement::Agreement;
 pub use agreement::Comparison;
-pub(crate) use chunks::Advance;
-pub(crate) use commands::{Builder, Publishing, ResultSource};
-pub(crate) use listener::Listener;
-pub(crate) use parts::{ShardParts, cutting_of_sweep};
-pub(crate) use row_stream::RowStream;
-pub(crate) use shard::Shard;
-pub(crate) use table_plan::Plan;
-pub use unrounded::unrounded;
+pub(crate) use commands::{Builder, Listener, Publishing, ResultSource};
+pub use flow::unrounded;
+pub(crate) use parts::Shard;
+pub(crate) use plan::Plan;

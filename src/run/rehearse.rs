@@ -1,8 +1,7 @@
 //! Runs a table's charts, pivot and expectations over its rows before there are any results, so
 //! that their faults show before the work. Rows that steps may drop are judged when they are reached.
 
-use super::grid::Grid;
-use super::selection::Selection;
+use super::grid::{Grid, Selection};
 use crate::batch::{Batch, Column, Condition};
 use crate::error::{Diagnostics, Result};
 use crate::report::view::View;

@@ -1,17 +1,14 @@
-//! Adds up what a table's points amount to, before any work starts.
+//! Looks at a table's points without solving them: is each valid, how many rows has it, and what will it cost?
 //!
 //! A long table takes seconds or minutes just to look through. So what must be quick goes by a
 //! sample: cutting the table into shards, and refusing to play it.
 
-use super::costs::{BlockCost, Costs};
-use super::findings::{InvalidPoints, PointFindings, PointSize, look_at};
+use super::costs::{BlockCost, Costs, golden_share, pieces};
 use super::grid::Grid;
-use super::located::located;
-use super::order::Order;
-use super::pieces::pieces;
-use super::play_limits::check_whole_table;
-use crate::error::{Error, Fault, MOST_DIAGNOSTICS, Result};
-use crate::scenario::Invalid;
+use super::plan::Order;
+use crate::error::{Error, Fault, MOST_DIAGNOSTICS, Result, with_commas};
+use crate::models::Cost;
+use crate::scenario::{Invalid, Limits};
 use crate::workers::Workers;
 
 /// Costs are kept for at most this many stretches of work order, and a sample has a point from each.
@@ -26,17 +23,17 @@ const NANOSECONDS_PER_ROW: f64 = 20.0;
 
 /// How closely a long table is looked at. Of a short one, every point is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Depth {
+pub(super) enum Depth {
     EveryPoint,
     Sample,
 }
 
 pub(crate) struct Survey {
-    /// Whether every point has been checked. If not, `rows` and `invalid` are only of the sample.
-    pub(super) is_complete: bool,
+    /// Whether every point has been checked. If not, `rows` is an estimate, and `invalid` is only of the sample.
+    pub(crate) is_complete: bool,
     pub(crate) rows: u64,
     pub(crate) invalid: InvalidPoints,
-    pub(crate) costs: Costs,
+    pub(super) costs: Costs,
     draws: f64,
 }
 
@@ -48,7 +45,7 @@ fn needs_no_look(grid: &Grid) -> bool {
     grid.is_uniform() && grid.computation.simulation.is_none()
 }
 
-pub(super) fn is_long(grid: &Grid) -> bool {
+fn is_long(grid: &Grid) -> bool {
     !needs_no_look(grid) && grid.computation.points > 2 * sample_size(grid)
 }
 
@@ -91,12 +88,12 @@ impl Survey {
         let (mut survey, points) = (Self::empty(grid, order, 1), grid.computation.points);
         // A fraction's cost may grow along an axis, so neither end stands for the rest as well as the middle.
         let looked_at = grid.rows_and_cost(&grid.points(&[points / 2])?, 0);
-        let (rows, cost) = looked_at.map_err(|fault| located(grid, vec![(points / 2, fault)]))?;
+        let (rows, cost) = looked_at.map_err(|fault| grid.refusal(vec![(points / 2, fault)]))?;
         let mut sums = SurveySums::default();
         sums.add(0, points, PointSize { rows, cost, draws: 0.0 }, order);
         survey.add(sums);
         survey.costs.add_up();
-        Ok(Self { rows: points, ..survey })
+        Ok(survey)
     }
 
     fn of_every_point(grid: &Grid, order: &Order, workers: &Workers) -> Result<Self> {
@@ -105,17 +102,15 @@ impl Survey {
         survey.filled(grid, order, tasks, |_| 1, workers)
     }
 
-    pub(super) fn of_sample(grid: &Grid, order: &Order, workers: &Workers) -> Result<Self> {
+    fn of_sample(grid: &Grid, order: &Order, workers: &Workers) -> Result<Self> {
         let survey = Self { is_complete: false, ..Self::empty(grid, order, sample_size(grid)) };
         let blocks: Vec<_> = pieces(0..grid.computation.points, survey.costs.block_len).collect();
         let sampled = |block: u64| {
             let positions = &blocks[block as usize];
             let len = positions.end - positions.start;
-            // The ends of a table are the likeliest to pass a limit. Elsewhere, steps of the golden
-            // ratio keep the sample from falling in with an axis.
-            let turn = u128::from(block.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+            // The ends of a table are the likeliest to pass a limit.
             let is_last = positions.end == grid.computation.points;
-            positions.start + if is_last { len - 1 } else { ((turn * u128::from(len)) >> 64) as u64 }
+            positions.start + if is_last { len - 1 } else { (golden_share(block) * len as f64) as u64 }
         };
         let tasks = pieces(0..blocks.len() as u64, grid.points_at_once).map(|some| some.map(sampled).collect());
         let mut survey = survey.filled(grid, order, tasks, |block| blocks[block].end - blocks[block].start, workers)?;
@@ -149,7 +144,7 @@ impl Survey {
             Ok(faults.len() < MOST_DIAGNOSTICS)
         })?;
         if !faults.is_empty() {
-            return Err(located(grid, faults));
+            return Err(grid.refusal(faults));
         }
         self.costs.add_up();
         Ok(self)
@@ -187,13 +182,123 @@ impl SurveySums {
     #[inline]
     fn add(&mut self, block: usize, weight: u64, PointSize { rows, cost, draws }: PointSize, order: &Order) {
         let own = cost.own + NANOSECONDS_PER_DRAW * draws + NANOSECONDS_PER_ROW * (1 + rows) as f64;
+        self.rows += weight * rows;
         let weight = weight as f64;
         let added = BlockCost { shared: weight * cost.shared / order.group as f64, own: weight * own, most_rows: rows };
-        self.rows += rows;
         self.draws += weight * draws;
         match self.blocks.last_mut() {
             Some((last, sum)) if *last == block => sum.add(added),
             _ => self.blocks.push((block, added)),
         }
     }
+}
+
+/// What one point that does not stop its table amounts to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct PointSize {
+    pub(super) rows: u64,
+    pub(super) cost: Cost,
+    /// The random draws of all its trials.
+    pub(super) draws: f64,
+}
+
+/// The points that are skipped or left blank.
+#[derive(Default)]
+pub(crate) struct InvalidPoints {
+    pub(crate) count: u64,
+    /// The sum of their `shoe_chance`, if they have one.
+    pub(crate) chance: Option<f64>,
+    /// The number and the cause of the first few, in row order.
+    pub(super) first: Vec<(u64, String)>,
+}
+
+impl InvalidPoints {
+    const MOST_LISTED: usize = 100;
+
+    fn add_chance(&mut self, chance: Option<f64>) {
+        self.chance = chance.map(|chance| self.chance.unwrap_or(0.0) + chance).or(self.chance);
+    }
+
+    pub(super) fn merge(&mut self, others: Self) {
+        self.count += others.count;
+        self.add_chance(others.chance);
+        self.first.extend(others.first);
+        self.first.sort_by_key(|(number, _)| *number);
+        self.first.truncate(Self::MOST_LISTED);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct PointFindings {
+    pub(super) invalid: InvalidPoints,
+    /// What stops the table, with each point's number.
+    pub(super) faults: Vec<(u64, Fault)>,
+}
+
+/// Hands `count` the size of each point, with its index among `numbers`. Ends early on many faults.
+pub(super) fn look_at(grid: &Grid, numbers: &[u64], mut count: impl FnMut(usize, PointSize)) -> Result<PointFindings> {
+    let (policy, points) = (grid.computation.invalid, grid.points(numbers)?);
+    let mut found = PointFindings::default();
+    for (index, &number) in numbers.iter().enumerate() {
+        match grid.rows_and_cost(&points, index) {
+            Ok((rows, cost)) => match draws(grid, number)? {
+                Ok(draws) => count(index, PointSize { rows, cost, draws }),
+                Err(fault) => found.faults.push((number, fault)),
+            },
+            Err(Fault { cause, fix }) if policy == Invalid::Error => {
+                let fix = format!("{fix}; or, in a scenario, set invalid = \"skip\"");
+                found.faults.push((number, Fault { cause, fix }));
+            }
+            Err(fault) => {
+                found.invalid.count += 1;
+                found.invalid.add_chance(grid.computation.shoe_chance(points.get(index)));
+                found.invalid.first.push((number, fault.cause));
+                count(index, PointSize { rows: u64::from(policy == Invalid::Blank), ..PointSize::default() });
+            }
+        }
+        if found.faults.len() >= MOST_DIAGNOSTICS {
+            break;
+        }
+    }
+    Ok(found)
+}
+
+/// The random draws that playing a valid point takes, if it can be played.
+#[inline]
+fn draws(grid: &Grid, number: u64) -> Result<Result<f64, Fault>> {
+    let Some(simulation) = grid.computation.simulation else { return Ok(Ok(0.0)) };
+    let mut chunk = grid.chunk(vec![number])?;
+    let per_trial = chunk.jobs().iter_mut().map(|job| grid.computation.model.draws_per_trial(job)).sum();
+    Ok(draws_within_limit(per_trial, simulation.trials, grid.limits))
+}
+
+/// How many random draws `simulate` may take for each unit of `--max-work`.
+const DRAWS_FOR_A_POINT: f64 = 10.0;
+const DRAWS_FOR_A_TABLE: f64 = 1000.0;
+
+/// The draws that playing one point takes, unless they are too many.
+pub(super) fn draws_within_limit(per_trial: f64, trials: u64, limits: Limits) -> Result<f64, Fault> {
+    if per_trial.is_infinite() {
+        let fix = "leave this point out, or leave out `simulate`";
+        return Err(Fault::new("the game never ends, so `simulate` cannot play it", fix));
+    }
+    let (draws, limit) = (per_trial * trials as f64, DRAWS_FOR_A_POINT * limits.max_work as f64);
+    if draws > limit {
+        let fix = "use fewer trials or a shorter game, or raise the limit with --max-work";
+        return Err(Fault::new(format!("`simulate` would take too long: {}", over(draws, limit)), fix));
+    }
+    Ok(draws)
+}
+
+fn check_whole_table(draws: f64, limits: Limits) -> Result<(), Fault> {
+    let limit = DRAWS_FOR_A_TABLE * limits.max_work as f64;
+    if draws > limit {
+        let cause = format!("`simulate` would take too long for the whole table: {}", over(draws, limit));
+        return Err(Fault::new(cause, "use fewer trials or fewer points, or raise the limit with --max-work"));
+    }
+    Ok(())
+}
+
+fn over(draws: f64, limit: f64) -> String {
+    format!("about {draws:.1e} random draws, over the limit of {}", with_commas(limit as u128))
 }

@@ -1,0 +1,428 @@
+//! A table's results: solved and played a chunk at a time on every thread, and handed on in row order.
+//!
+//! Where the work runs in row order, each chunk goes straight on. Otherwise, or where rows need their baseline, the
+//! results wait as [`Stored`] records. So do those that come from a sweep's parts.
+
+use std::ops::Range;
+use std::path::Path;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+
+use super::agreement::{Agreement, Verdict};
+use super::costs::pieces;
+use super::plan::{Order, Plan};
+use super::survey::draws_within_limit;
+use crate::batch::Batch;
+use crate::chunk::{Cell, Chunk, Point};
+use crate::declare::Declaration;
+use crate::error::{Error, Fault, Result};
+use crate::games::sim::Seed;
+use crate::models::{Cache, Progress, Trials, WorkDone};
+use crate::scenario::{Axis, Baseline, Computation};
+use crate::spill::Records;
+use crate::workers::Workers;
+
+/// Told the cost of the work that has been done since it was last called, which may be none.
+pub(super) type Advance<'a> = &'a dyn Fn(f64);
+
+/// A plan, and the threads that carry it out.
+#[derive(Clone, Copy)]
+pub(super) struct Work<'a> {
+    pub(super) plan: &'a Plan<'a>,
+    pub(super) workers: &'a Workers,
+    pub(super) advance: Advance<'a>,
+}
+
+impl Work<'_> {
+    /// Hands every batch to `prepare` on a worker, and what that makes of it to `consume` in row order, for as long
+    /// as that returns true. `stored` has the results that need not be computed.
+    pub(super) fn stream<Prepared: Send>(
+        mut self,
+        mut stored: Option<Stored>,
+        scratch: &Path,
+        agreement: &Agreement,
+        prepare: impl Fn(Batch) -> Result<Prepared> + Sync,
+        mut consume: impl FnMut(Prepared) -> Result<bool>,
+    ) -> Result<Verdict> {
+        let (plan, baseline) = (self.plan, self.plan.computation.baseline.as_ref());
+        if !plan.stops_early && (baseline.is_some() || !plan.order.is_row_order()) {
+            stored.get_or_insert_with(|| Stored::new(plan.order.clone(), scratch));
+        }
+        if let Some(stored) = stored.as_mut().filter(|stored| !stored.gaps(plan).is_empty()) {
+            self.fill(stored)?;
+            self.advance = &|_| {};
+        }
+        // Where a table stops decides how many played figures it counts, so a merge must stop there too.
+        let chunks: Box<dyn Iterator<Item = Range<u64>> + Send> = if stored.is_some() && !plan.stops_early {
+            Box::new(pieces(plan.all_work(), plan.survey.costs.points_per_stored_chunk()))
+        } else {
+            Box::new(plan.survey.costs.chunks(plan.all_work()))
+        };
+        let make = |numbers: Range<u64>, cache: &mut Cache, progress: &Progress| {
+            let mut results = |numbers| match &stored {
+                Some(stored) => stored.load(plan, numbers)?.ok_or_else(|| misfit(plan.computation)),
+                None => evaluate(plan, numbers, cache, progress),
+            };
+            let mut chunk = results(numbers.collect())?;
+            if let Some(baseline) = baseline {
+                add_changes(plan.computation, baseline, &mut chunk, results)?;
+            }
+            let comparisons = agreement.compare(&chunk);
+            let batch = plan.grid.batch(chunk);
+            Ok((agreement.verdict(comparisons, &batch), prepare(batch)?))
+        };
+        let mut verdict = Verdict::default();
+        self.in_order(chunks, make, |(on_batch, prepared)| {
+            verdict.add(on_batch);
+            consume(prepared)
+        })?;
+        Ok(verdict)
+    }
+
+    /// Computes the points that a store lacks.
+    fn fill(self, stored: &mut Stored) -> Result<()> {
+        let (order, costs, gaps) = (stored.order.clone(), &self.plan.survey.costs, stored.gaps(self.plan));
+        (self.advance)(costs.total() - gaps.iter().map(|gap| costs.of(gap.clone())).sum::<f64>());
+        for gap in gaps {
+            stored.expect(gap.clone());
+            self.as_records(&order, gap, |records| split(records).try_for_each(|record| stored.push(record)))?;
+        }
+        Ok(())
+    }
+
+    /// Evaluates the points at some positions, and hands over each chunk's records, each after its length.
+    pub(super) fn as_records(
+        self,
+        order: &Order,
+        positions: Range<u64>,
+        mut keep: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let plan = self.plan;
+        let make = |positions, cache: &mut Cache, progress: &Progress| {
+            Ok(encode(plan.computation, &evaluate(plan, order.numbers(positions), cache, progress)?))
+        };
+        self.in_order(plan.survey.costs.chunks(positions), make, |records| keep(&records).map(|()| true))
+    }
+
+    /// As [`Workers::in_order`], and keeps the progress up to date.
+    fn in_order<Made: Send>(
+        self,
+        chunks: impl Iterator<Item = Range<u64>> + Send,
+        make: impl Fn(Range<u64>, &mut Cache, &Progress) -> Result<Made> + Sync,
+        mut consume: impl FnMut(Made) -> Result<bool>,
+    ) -> Result<()> {
+        let (done, costs) = (WorkDone::default(), &self.plan.survey.costs);
+        let report = || (self.advance)(done.take());
+        let work = |positions: Range<u64>, cache: &mut Cache| {
+            let progress = Progress::new(&done, costs.of(positions.clone()));
+            make(positions, cache, &progress).inspect(|_| progress.finish())
+        };
+        let report_and_consume = |made| {
+            report();
+            consume(made)
+        };
+        self.workers.in_order_ticking(chunks, work, report_and_consume, &report)
+    }
+}
+
+/// The rows of some points, with their exact results.
+pub(super) fn solve<'a>(
+    plan: &'a Plan,
+    numbers: Vec<u64>,
+    cache: &mut Cache,
+    progress: &Progress,
+) -> Result<Chunk<'a>> {
+    plan.check_unsurveyed(&numbers)?;
+    let mut chunk = plan.grid.chunk(numbers)?;
+    if !plan.computation.fractions.is_empty() {
+        chunk.allow_fractions();
+    }
+    plan.computation.model.evaluate(&mut chunk.jobs(), &plan.grid.request, cache, progress);
+    Ok(chunk)
+}
+
+/// As [`solve`], with what play gives too.
+fn evaluate<'a>(plan: &'a Plan, numbers: Vec<u64>, cache: &mut Cache, progress: &Progress) -> Result<Chunk<'a>> {
+    let (computation, model) = (plan.computation, plan.computation.model);
+    let mut chunk = solve(plan, numbers, cache, progress)?;
+    if let Some(simulation) = computation.simulation.filter(|_| !computation.played.is_empty()) {
+        for job in &mut chunk.jobs() {
+            // A row's streams are the same in any table, and stay when its model gains a parameter.
+            let (declaration, typed_seed) = (model.declaration(), Seed::new(simulation.seed));
+            let settings = settings(declaration, job.point);
+            let seed =
+                settings.iter().fold(typed_seed.and(declaration.name), |seed, (name, set)| seed.and(name).and(set));
+            let trials = Trials::new(simulation.trials, seed, computation.played);
+            if let Some(per_trial) = model.draws_once_solved(job, &trials, cache, progress) {
+                draws_within_limit(per_trial, trials.count, plan.grid.limits)
+                    .map_err(|fault| plan.grid.refusal(vec![(job.number, fault)]))?;
+            }
+            model.simulate(job, &trials, cache, progress);
+        }
+    }
+    if !chunk.is_finite() {
+        let fault = Fault::new(
+            "a result is not a finite number, so nothing was written",
+            "this is a fault in oddsmith: please report it, with the scenario",
+        );
+        return Err(Error::failed(fault.at(&computation.span)));
+    }
+    Ok(chunk)
+}
+
+/// The parameters that are off their defaults, by name. A shorthand counts as the parameters that it sets.
+pub(super) fn settings(declaration: &Declaration, point: Point) -> Vec<(&'static str, String)> {
+    let values = declaration.parameters.iter().enumerate().map(|(field, parameter)| (parameter, point.value(field)));
+    let mut settings: Vec<(&str, String)> = values
+        .filter(|(parameter, value)| {
+            parameter.sets_others.is_none() && parameter.default(&|_| false).as_ref() != Some(value)
+        })
+        .map(|(parameter, value)| (parameter.name, value.exact_text()))
+        .collect();
+    settings.sort();
+    settings
+}
+
+/// Fills in each result's change from its baseline row. `results` gives the rows of other points.
+fn add_changes<'a>(
+    computation: &Computation,
+    baseline: &Baseline,
+    chunk: &mut Chunk,
+    results: impl FnOnce(Vec<u64>) -> Result<Chunk<'a>>,
+) -> Result<()> {
+    let layout = computation.layout;
+    let moves: Vec<_> =
+        baseline.entries.iter().map(|&(axis, entry)| (Axis::nesting(&computation.axes, axis), entry)).collect();
+    let base_of = |mut number: u64| {
+        for (axis, entry) in &moves {
+            number = number - axis.entry(number) * axis.stride + entry * axis.stride;
+        }
+        number
+    };
+    let mut base_numbers: Vec<u64> = chunk.numbers.iter().copied().map(base_of).collect();
+    base_numbers.sort_unstable();
+    base_numbers.dedup();
+    let bases = results(base_numbers)?;
+
+    let mut keys = Vec::new();
+    for point in 0..chunk.numbers.len() {
+        let base_number = base_of(chunk.numbers[point]);
+        let base = bases.numbers.partition_point(|&number| number < base_number);
+        if !chunk.is_valid(point) || !bases.is_valid(base) {
+            continue;
+        }
+        let base_rows: Vec<&[Cell]> = bases.rows_of(base).collect();
+        for row in chunk.rows_of_mut(point) {
+            keys.clear();
+            keys.extend_from_slice(&row[..layout.keys]);
+            baseline.keys.iter().for_each(|&(key, value)| keys[key] = value);
+            // Every model lists its rows in rising order of their keys.
+            let Ok(found) = base_rows.binary_search_by(|base| base[..layout.keys].cmp(&keys)) else { continue };
+            for output in computation.wanted.iter() {
+                let [own, base] = [&*row, base_rows[found]].map(|cells| cells[layout.exact(output)].get());
+                row[layout.change(output)] = own.zip(base).map(|(own, base)| own - base).into();
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The results of some or all of a table's points, as a record for each.
+///
+/// A record holds each row's wanted cells in 8 bytes each. If the table wants fractions, they follow: for each such
+/// cell that is not empty, a numerator and a denominator, each after its length in 4 bytes. Parts hold the same
+/// records, so this layout must stay.
+pub(super) struct Stored {
+    pub(super) order: Order,
+    records: Records,
+    /// The positions that it holds, in rising order, each stretch with the number of its first record.
+    held: Vec<(Range<u64>, u64)>,
+}
+
+impl Stored {
+    pub(super) fn new(order: Order, scratch: &Path) -> Self {
+        Self { order, records: Records::new(scratch), held: Vec::new() }
+    }
+
+    /// Says that the next records are of these positions, none of which it holds yet.
+    pub(super) fn expect(&mut self, positions: Range<u64>) {
+        let place = self.held.partition_point(|(held, _)| held.start < positions.start);
+        self.held.insert(place, (positions, self.records.len()));
+    }
+
+    pub(super) fn push(&mut self, record: &[u8]) -> Result<()> {
+        self.records.push(record)
+    }
+
+    /// The positions that it lacks.
+    pub(super) fn gaps(&self, plan: &Plan) -> Vec<Range<u64>> {
+        let starts = [0].into_iter().chain(self.held.iter().map(|(held, _)| held.end));
+        let ends = self.held.iter().map(|(held, _)| held.start).chain([plan.computation.points]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect()
+    }
+
+    fn record_of(&self, number: u64) -> u64 {
+        let position = self.order.position(number);
+        let (held, first) = &self.held[self.held.partition_point(|(held, _)| held.end <= position)];
+        first + (position - held.start)
+    }
+
+    /// The rows of some points that it holds, with their results. `None` if a record is not of its point's size.
+    pub(super) fn load<'a>(&self, plan: &'a Plan, numbers: Vec<u64>) -> Result<Option<Chunk<'a>>> {
+        let (kept, exact) = kept_cells(plan.computation);
+        let mut by_record: Vec<(u64, usize)> = numbers.iter().map(|&number| self.record_of(number)).zip(0..).collect();
+        by_record.sort_unstable();
+        let mut chunk = plan.grid.chunk(numbers)?;
+        if !exact.is_empty() {
+            chunk.allow_fractions();
+        }
+        for neighbours in by_record.chunk_by(|earlier, later| earlier.0 + 1 == later.0) {
+            let first = neighbours[0].0;
+            let records = self.records.read(first..first + neighbours.len() as u64)?;
+            for (&(_, point), record) in neighbours.iter().zip(records.iter()) {
+                if decode(record, &kept, &exact, &mut chunk, point).is_none() {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(chunk))
+    }
+}
+
+fn misfit(computation: &Computation) -> Error {
+    let fault = Fault::new("stored results do not fit the table", "build the parts again with this program");
+    Error::failed(fault.at(&computation.span))
+}
+
+/// The cells that a record holds for each row, and the results whose fractions follow. Keys are cheap to list again.
+fn kept_cells(computation: &Computation) -> (Vec<usize>, Vec<usize>) {
+    let layout = computation.layout;
+    let played = computation.played.iter().flat_map(|output| layout.played(output)..layout.played(output) + 3);
+    let exact = computation.wanted.iter().map(|output| layout.exact(output));
+    (exact.chain(played).collect(), computation.fractions.iter().collect())
+}
+
+/// Appends what `write` does, after its length in four bytes.
+#[inline]
+fn with_length(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
+    let start = bytes.len() + 4;
+    bytes.resize(start, 0);
+    write(bytes);
+    let len = u32::try_from(bytes.len() - start).expect("the limits keep a point's results under 4 GiB");
+    bytes[start - 4..start].copy_from_slice(&len.to_le_bytes());
+}
+
+/// The pieces of some bytes, each of which follows its length.
+fn split(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (len, rest) = bytes.split_first_chunk()?;
+        let piece;
+        (piece, bytes) = rest.split_at_checked(u32::from_le_bytes(*len) as usize)?;
+        Some(piece)
+    })
+}
+
+/// A record for each point, each after its length.
+fn encode(computation: &Computation, chunk: &Chunk) -> Vec<u8> {
+    let (kept, exact) = kept_cells(computation);
+    let mut bytes = Vec::with_capacity(4 * chunk.numbers.len() + 8 * kept.len() * chunk.row_count());
+    for point in 0..chunk.numbers.len() {
+        with_length(&mut bytes, |record| {
+            chunk.rows_of(point).for_each(|row| record.extend(kept.iter().flat_map(|&cell| row[cell].to_bytes())));
+            for (row, output) in chunk.filled_results(point, &exact) {
+                let fraction = chunk.fraction(row, output).expect("a model gives each fraction asked of it").to_ratio();
+                for whole in [fraction.numer(), fraction.denom()] {
+                    with_length(record, |digits| digits.extend(whole.to_signed_bytes_le()));
+                }
+            }
+        });
+    }
+    bytes
+}
+
+/// Gives `None` if the record is not of this point's size.
+#[inline]
+fn decode(record: &[u8], kept: &[usize], exact: &[usize], chunk: &mut Chunk, point: usize) -> Option<()> {
+    let (cells, fractions) = record.split_at_checked(8 * kept.len() * chunk.rows_of(point).len())?;
+    for (row, cells) in chunk.rows_of_mut(point).zip(cells.as_chunks().0.chunks(kept.len())) {
+        kept.iter().zip(cells).for_each(|(&cell, bytes)| row[cell] = Cell::from_bytes(*bytes));
+    }
+    if exact.is_empty() {
+        return fractions.is_empty().then_some(());
+    }
+    let mut wholes = split(fractions).map(BigInt::from_signed_bytes_le);
+    for (row, output) in chunk.filled_results(point, exact).collect::<Vec<_>>() {
+        chunk.set_fraction(row, output, BigRational::new_raw(wholes.next()?, wholes.next()?).into());
+    }
+    wholes.next().is_none().then_some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::declare::{Domain, Parameter};
+    use crate::error::Diagnostics;
+    use crate::models::{MODELS, Model};
+    use crate::run::plan::{Purpose, plans};
+    use crate::scenario::{Limits, TableRequest, scenario_of_request};
+
+    /// Settings under which no result is always empty, and solving is quick, for any model that takes them.
+    const SETTINGS: [(&str, &str); 6] = [
+        ("decks", "infinite"),
+        ("split_hands", "2"),
+        ("surrender", "late"),
+        ("bankroll", "2"),
+        ("faces", "6"),
+        ("dice", "1"),
+    ];
+
+    fn setting(parameter: &Parameter) -> Option<String> {
+        let value = match (SETTINGS.iter().find(|(name, _)| *name == parameter.name), parameter.domain) {
+            (Some((_, value)), _) => (*value).to_owned(),
+            _ if parameter.default(&|_| false).is_some() => return None,
+            (None, Domain::Whole { least, .. }) => (least + 2).to_string(),
+            (None, _) => "0.6".to_owned(),
+        };
+        Some(format!("{}={value}", parameter.name))
+    }
+
+    fn check_rows(model: &dyn Model) {
+        let Declaration { name, parameters, keys, outputs, .. } = model.declaration();
+        let request = TableRequest {
+            model: (*name).to_owned(),
+            settings: parameters.iter().filter_map(setting).collect(),
+            columns: outputs.iter().map(|output| output.name.to_owned()).collect(),
+            ..TableRequest::default()
+        };
+        let scenario = scenario_of_request(&request, Limits::default()).unwrap();
+        let workers = Workers::new(None).unwrap();
+        let plan = &plans(&scenario, Purpose::Report, Limits::default(), &workers, Diagnostics::default()).unwrap()[0];
+        let chunk = evaluate(plan, vec![0], &mut Cache::default(), &Progress::default()).unwrap();
+
+        let most_rows = plan.grid.most_rows(chunk.points.get(0)).unwrap();
+        assert!((1..=most_rows).contains(&(chunk.row_count() as u64)), "{name} passes its most rows");
+        let rows: Vec<(&[Cell], &[Cell])> = chunk.rows().map(|row| row.split_at(keys.len())).collect();
+        assert!(rows.is_sorted_by(|earlier, later| earlier.0 < later.0), "{name} has keys that do not rise");
+        let is_filled = |cell: &Cell| *cell != Cell::EMPTY;
+        for (row, (key_cells, results)) in rows.iter().enumerate() {
+            assert!(key_cells.iter().all(is_filled) && results.iter().any(is_filled), "{name} leaves out row {row}");
+        }
+        for (index, output) in outputs.iter().enumerate() {
+            assert!(rows.iter().any(|(_, results)| is_filled(&results[index])), "{name} lacks {}", output.name);
+        }
+    }
+
+    #[test]
+    fn every_model_fills_every_result_with_rising_keys() {
+        MODELS.into_iter().for_each(check_rows);
+    }
+
+    #[test]
+    fn no_two_results_of_a_model_share_a_stream() {
+        for model in MODELS.map(Model::declaration) {
+            let streams: std::collections::BTreeSet<usize> = model.outputs.iter().map(|output| output.stream).collect();
+            assert_eq!(streams.len(), model.outputs.len(), "two results of {} share a stream", model.name);
+        }
+    }
+}
