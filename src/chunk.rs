@@ -19,6 +19,9 @@ impl Cell {
     /// A NaN that no arithmetic yields, so that a computed NaN is still caught as a fault.
     pub(crate) const EMPTY: Self = Self(0x7ff4_0000_656d_7074);
 
+    /// Another such NaN, in each result of a row that its model listed and then found no use for.
+    const LEFT_OUT: Self = Self(0x7ff4_0000_006f_7574);
+
     #[inline]
     pub(crate) fn real(real: f64) -> Self {
         Self(real.to_bits())
@@ -364,13 +367,34 @@ impl<'a> Chunk<'a> {
     pub(crate) fn filled_results(&self, point: usize, outputs: &[usize]) -> impl Iterator<Item = (usize, usize)> {
         let (cells, width) = (if outputs.is_empty() { 0..0 } else { self.range(point) }, self.layout.width);
         let all = cells.step_by(width).flat_map(move |start| outputs.iter().map(move |&output| (start, output)));
-        let filled = all.filter(|&(start, output)| self.cells[start + self.layout.exact(output)] != Cell::EMPTY);
+        let is_filled = |cell: Cell| cell != Cell::EMPTY && cell != Cell::LEFT_OUT;
+        let filled = all.filter(move |&(start, output)| is_filled(self.cells[start + self.layout.exact(output)]));
         filled.map(move |(start, output)| (start / width, output))
     }
 
     /// Whether every computed cell is a finite number.
     pub(crate) fn is_finite(&self) -> bool {
-        self.cells.iter().fold(true, |finite, cell| finite & cell.get().is_none_or(f64::is_finite))
+        let is_sound =
+            |cell: Cell| f64::from_bits(cell.0).is_finite() | (cell == Cell::EMPTY) | (cell == Cell::LEFT_OUT);
+        self.cells.iter().fold(true, |all, &cell| all & is_sound(cell))
+    }
+
+    /// Drops the rows that the model has left out, as any result that was `wanted` shows.
+    pub(crate) fn drop_left_out(&mut self, wanted: Wanted) {
+        let (width, mark) = (self.layout.width, self.layout.exact(wanted.0.trailing_zeros() as usize));
+        if self.layout.keys == 0 || self.rows().all(|row| row[mark] != Cell::LEFT_OUT) {
+            return;
+        }
+        let is_kept: Vec<bool> = self.rows().map(|row| row[mark] != Cell::LEFT_OUT).collect();
+        let (mut first_row, mut kept_cells) = (0, 0);
+        for (end, _) in &mut self.ends {
+            kept_cells += width * is_kept[first_row..*end / width].iter().filter(|&&is_kept| is_kept).count();
+            (first_row, *end) = (*end / width, kept_cells);
+        }
+        let mut of_cells = (0..).map(|cell| is_kept[cell / width]);
+        let mut of_fractions = of_cells.clone();
+        self.cells.retain(|_| of_cells.next() == Some(true));
+        self.fractions.retain(|_| of_fractions.next() == Some(true));
     }
 
     /// The valid points that have rows, for a model to fill in.
@@ -446,13 +470,18 @@ impl RowMut<'_> {
         &mut self.cells[self.layout.exact(0)..]
     }
 
+    /// Takes the row out of the table, where only solving shows that it has no place there.
+    pub(crate) fn leave_out(&mut self) {
+        self.cells[self.layout.exact(0)..][..self.layout.outputs].fill(Cell::LEFT_OUT);
+    }
+
     pub(crate) fn set_fraction(&mut self, output: usize, fraction: Number) {
         self.fractions[self.layout.exact(output)] = Some(fraction);
     }
 
     #[inline]
     pub(crate) fn result(&self, output: usize) -> Option<f64> {
-        self.cells[self.layout.exact(output)].get()
+        Some(self.cells[self.layout.exact(output)]).filter(|&cell| cell != Cell::LEFT_OUT)?.get()
     }
 
     /// Records what play gave for a result. `span` bounds how far one play can move the mean, or

@@ -88,6 +88,11 @@ impl<K, R: Results> JobRow<'_, K, R> {
         results.write(self.cells.results());
     }
 
+    /// In place of [`Self::set`]: takes a listed row out of the table. Only for a model with row keys.
+    pub(crate) fn leave_out(&mut self) {
+        self.cells.leave_out();
+    }
+
     /// A number that was set, unless its cell is empty.
     pub(crate) fn result(&self, result: ResultColumn<R>) -> Option<f64> {
         self.cells.result(result.index())

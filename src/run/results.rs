@@ -60,9 +60,13 @@ impl Work<'_> {
             Box::new(plan.survey.costs.chunks(plan.all_work()))
         };
         let make = |numbers: Range<u64>, cache: &mut Cache, progress: &Progress| {
-            let mut results = |numbers| match &stored {
-                Some(stored) => stored.load(plan, numbers)?.ok_or_else(|| misfit(plan.computation)),
-                None => evaluate(plan, numbers, cache, progress),
+            let mut results = |numbers| {
+                let mut chunk = match &stored {
+                    Some(stored) => stored.load(plan, numbers)?.ok_or_else(|| misfit(plan.computation))?,
+                    None => evaluate(plan, numbers, cache, progress)?,
+                };
+                chunk.drop_left_out(plan.computation.wanted);
+                Ok(chunk)
             };
             let mut chunk = results(numbers.collect())?;
             if let Some(baseline) = baseline {
@@ -368,13 +372,14 @@ mod tests {
     use crate::scenario::{Limits, TableRequest, scenario_of_request};
 
     /// Settings under which no result is always empty, and solving is quick, for any model that takes them.
-    const SETTINGS: [(&str, &str); 6] = [
+    const SETTINGS: [(&str, &str); 7] = [
         ("decks", "infinite"),
         ("split_hands", "2"),
         ("surrender", "late"),
         ("bankroll", "2"),
         ("faces", "6"),
         ("dice", "1"),
+        ("bet", "insurance"),
     ];
 
     fn setting(parameter: &Parameter) -> Option<String> {
@@ -415,7 +420,8 @@ mod tests {
 
     #[test]
     fn every_model_fills_every_result_with_rising_keys() {
-        MODELS.into_iter().for_each(check_rows);
+        // Counting needs a finite shoe, which is slow to solve. Its own tests look at every result.
+        MODELS.into_iter().filter(|model| model.declaration().parameter("system").is_none()).for_each(check_rows);
     }
 
     #[test]
