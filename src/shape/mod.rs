@@ -7,8 +7,6 @@
 //! | sort | 16 MB of rows; the rest wait in a temporary file |
 //! | pivot | the same, and 8 MB of cells that are being joined |
 
-mod accumulator;
-mod compute;
 mod formula;
 mod pivot;
 mod rows;
@@ -17,10 +15,9 @@ mod steps;
 mod summary;
 
 pub(crate) use crate::spill::{Sorted, Sorter};
-pub(crate) use compute::Computed;
 pub(crate) use formula::{Formula, Groups, read_formula};
 pub(crate) use pivot::{MOST_COLUMNS, Pivot, Pivoting, check_pivot_size};
 pub(crate) use rows::Spool;
 pub(crate) use sort::SortKey;
-pub(crate) use steps::{Shaping, Steps};
+pub(crate) use steps::{Computed, Shaping, Steps};
 pub(crate) use summary::Summary;

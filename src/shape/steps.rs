@@ -1,12 +1,11 @@
-//! A table's steps, in the order that they run.
+//! A table's steps, in the order that they run: `compute`, `filter`, `summary`, `sort` and `limit`.
 
 use std::path::Path;
 
-use super::compute::{Computed, add_computed};
 use super::formula::Formula;
 use super::sort::{SortKey, Sorting};
 use super::summary::{Summarising, Summary};
-use crate::batch::{Batch, Emit};
+use crate::batch::{Batch, Column, Emit};
 use crate::error::Result;
 use crate::schema::{Needs, Schema};
 
@@ -105,4 +104,18 @@ impl Ending<'_> {
         self.room -= kept;
         if kept == batch.len as u64 { emit(batch) } else { emit(&batch.take(&(0..kept as u32).collect::<Vec<_>>())) }
     }
+}
+
+pub(crate) struct Computed {
+    pub(crate) field: usize,
+    pub(crate) formula: Formula,
+}
+
+/// Fills in the columns in order, since a later one may read an earlier one.
+pub(super) fn add_computed(computed: &[Computed], batch: &mut Batch, schema: &Schema) -> Result<()> {
+    batch.columns.resize(schema.fields.len(), Column::Absent);
+    for Computed { field, formula } in computed {
+        batch.columns[*field] = formula.column(batch, schema)?;
+    }
+    Ok(())
 }

@@ -1,24 +1,152 @@
-//! Formulas: the language of `compute`, `filter` and a summary's `values`.
+//! Formulas: the language of `compute`, `filter`, a summary's `values`, and the lines of a pay table.
 //!
 //! | step | module | gives |
 //! |---|---|---|
-//! | split the text | `tokens` | words, numbers and signs |
-//! | read the grammar | `parser` | a `syntax` tree |
-//! | find the columns and check the types | `checker`, with `calls` and `comparisons` | an `expression` |
-//! | work it out for a row | `evaluation`, with `rounding` | a value |
+//! | read the text | `syntax` | a tree |
+//! | find the columns and check the types | `check` | a [`Formula`] |
+//! | work it out for a row | `evaluate`, with `rounding` | a value |
 
-mod aggregate;
-mod calls;
-mod checked;
-mod checker;
-mod comparisons;
-mod evaluation;
-mod expression;
-mod parser;
+mod check;
+mod evaluate;
 mod rounding;
 mod syntax;
-mod tokens;
 
-pub(crate) use aggregate::{Aggregate, Statistic};
-pub(crate) use checked::Formula;
-pub(crate) use checker::{Groups, read_formula};
+use crate::batch::{Batch, Column, Datum, Row};
+use crate::chunk::Cell;
+use crate::declare::Kind;
+use crate::error::{Error, Fault, Result, Span};
+use crate::schema::Schema;
+use crate::value::Value;
+pub(crate) use check::{Groups, read_formula};
+use evaluate::{Evaluated, Expression, Type, finite};
+use syntax::{FormulaError, TextRange};
+
+pub(crate) struct Formula {
+    /// As it was typed.
+    pub(crate) text: String,
+    pub(crate) kind: Kind,
+    /// The fields that it reads.
+    pub(crate) fields: Vec<usize>,
+    expression: Expression,
+    value_type: Type,
+    /// Where the text stands in its file.
+    span: Span,
+    /// The part of the text that the expression is: all of it, or an argument of an aggregate.
+    at: TextRange,
+}
+
+impl Formula {
+    /// Its value in each row. The schema is for naming a row that has none.
+    pub(crate) fn column(&self, batch: &Batch, schema: &Schema) -> Result<Column> {
+        Ok(match self.kind {
+            kind if kind.is_real() => Column::Reals(self.finite_numbers(batch, schema)?),
+            Kind::Whole => Column::Wholes(self.finite_numbers(batch, schema)?),
+            _ => Column::of_values(self.each_row(batch, schema, |row| self.expression.datum(row).map(plain_value))?),
+        })
+    }
+
+    /// The rows in which a condition is true.
+    pub(crate) fn rows_where_true(&self, batch: &Batch, schema: &Schema) -> Result<Vec<u32>> {
+        let flags = self.each_row(batch, schema, |row| self.expression.flag(row))?;
+        Ok((0..).zip(flags).filter(|(_, flag)| *flag == Some(true)).map(|(row, _)| row).collect())
+    }
+
+    /// Refuses what is not a condition.
+    pub(crate) fn check_is_condition(&self) -> Result<(), Fault> {
+        if self.value_type.shared_with(Type::Flag).is_some() {
+            return Ok(());
+        }
+        let cause = format!("a filter must be true or false, but this is {}", self.value_type.in_words());
+        Err(Fault::new(cause, "compare it with something, as in house_edge < 0.005"))
+    }
+
+    fn finite_numbers(&self, batch: &Batch, schema: &Schema) -> Result<Vec<Cell>> {
+        self.numbers(batch, schema, |number| finite(number, &self.at))
+    }
+
+    /// Its number in each row. Those that are not empty go through `vet`.
+    fn numbers(&self, batch: &Batch, schema: &Schema, vet: impl Fn(f64) -> Evaluated<f64>) -> Result<Vec<Cell>> {
+        self.each_row(batch, schema, |row| {
+            let number = self.expression.number(row)?;
+            if number.is_nan() { Ok(Cell::EMPTY) } else { vet(number).map(Cell::real) }
+        })
+    }
+
+    #[inline]
+    fn each_row<T>(&self, batch: &Batch, schema: &Schema, work_out: impl Fn(Row) -> Evaluated<T>) -> Result<Vec<T>> {
+        let mut values = Vec::with_capacity(batch.len);
+        for row in batch.rows() {
+            values.push(work_out(row).map_err(|error| self.failure(*error, &schema.describe(row)))?);
+        }
+        Ok(values)
+    }
+
+    #[cold]
+    fn failure(&self, FormulaError { fault, at }: FormulaError, row: &str) -> Error {
+        let fault = Fault::new(format!("{} (at {row})", fault.cause), fault.fix);
+        Error::input(fault.at(&self.span.part_of(&self.text, at)))
+    }
+}
+
+/// A computed column has no model's words, so it holds them as text.
+fn plain_value(datum: Datum) -> Value {
+    match datum {
+        Datum::Given(value @ (Value::Word(..) | Value::Weights(_))) => Value::Text(value.to_string().into()),
+        other => other.to_value(),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Statistic {
+    Count,
+    Sum,
+    Min,
+    Max,
+    Mean,
+    Stdev,
+    /// The mean of a condition, with 1 for true and 0 for false.
+    Share,
+}
+
+pub(crate) struct Aggregate {
+    /// The hidden field of the summary that holds it, for the formula around it to read.
+    pub(crate) field: usize,
+    pub(crate) statistic: Statistic,
+    /// `count` has none.
+    value: Option<Formula>,
+    weight: Option<Formula>,
+}
+
+impl Aggregate {
+    /// The fields that it reads in the rows that are summed up.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = usize> {
+        self.value.iter().chain(&self.weight).flat_map(|formula| formula.fields.iter().copied())
+    }
+
+    /// What each row adds, if it takes an argument.
+    pub(crate) fn values(&self, batch: &Batch, schema: &Schema) -> Result<Option<Vec<Cell>>> {
+        let values = self.value.as_ref().map(|value| match self.statistic {
+            Statistic::Share => value.each_row(batch, schema, |row| {
+                Ok(value.expression.flag(row)?.map(|flag| f64::from(u8::from(flag))).into())
+            }),
+            // The least of some numbers may be finite though one of them is `infinite`.
+            Statistic::Min => value.numbers(batch, schema, Ok),
+            _ => value.finite_numbers(batch, schema),
+        });
+        values.transpose()
+    }
+
+    /// Each row's weight, if it has weights.
+    pub(crate) fn weights(&self, batch: &Batch, schema: &Schema) -> Result<Option<Vec<Cell>>> {
+        let weights = self.weight.as_ref().map(|weight| {
+            weight.numbers(batch, schema, |number| {
+                if number < 0.0 {
+                    let fix = "weigh by a chance or a count; for other sums of products, write sum(x * y)";
+                    return Err(Box::new(FormulaError::new("this weight is negative", fix, &weight.at)));
+                }
+                finite(number, &weight.at)
+            })
+        });
+        weights.transpose()
+    }
+}

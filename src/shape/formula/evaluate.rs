@@ -1,19 +1,76 @@
-//! Works out an expression for one row.
+//! A formula whose names and types are checked, and its value in one row.
 //!
 //! Each type has a function of its own, so that numbers pass as plain doubles. There NaN stands for
 //! empty. An operation that makes a NaN out of real numbers stops the work, so the two never mix.
 
 use std::cmp::Ordering;
 
-use super::expression::{Expression, Switch};
 use super::rounding;
-use super::syntax::{Connective, Mistake, Operator, Stretch};
+use super::syntax::{Connective, FormulaError, Operator, Relation, TextRange};
 use crate::batch::{Datum, Row};
 use crate::error::quoted;
 use crate::value::Value;
 
-/// The mistake is boxed to keep the usual result small.
-pub(super) type Evaluated<T> = Result<T, Box<Mistake>>;
+/// Those that can fail for some row keep their place in the text.
+pub(super) enum Expression {
+    Number(f64),
+    /// Text, a flag, nothing, or a value as a parameter reads it.
+    Constant(Value),
+    Column(usize),
+    /// A column of words that stand for numbers, with the number of each.
+    NumberedWords(usize, Vec<f64>),
+    Arithmetic(Box<Expression>, Vec<(Operator, Expression)>, TextRange),
+    Function(fn(f64) -> f64, Box<Expression>, TextRange),
+    /// A number, and the digits to round it to.
+    Round(Box<[Expression; 2]>, TextRange),
+    /// The least or the greatest, by the function that picks it from two.
+    Extreme(fn(f64, f64) -> f64, Vec<Expression>),
+    Comparison(Relation, Box<[Expression; 2]>),
+    Not(Box<Expression>),
+    Logic(Connective, Vec<Expression>),
+    IsEmpty(Box<Expression>),
+    If(Box<[Expression; 3]>),
+    Switch(Box<Switch>),
+}
+
+pub(super) struct Switch {
+    pub(super) subject: Expression,
+    /// Each key, and its value.
+    pub(super) arms: Vec<[Expression; 2]>,
+    pub(super) default: Option<Expression>,
+    pub(super) at: TextRange,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Type {
+    Number,
+    Flag,
+    Text,
+    /// Of `empty` itself, which may stand for any other.
+    Empty,
+}
+
+impl Type {
+    /// The type of what may be either, if there is one.
+    pub(super) fn shared_with(self, other: Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Empty, only) | (only, Self::Empty) => Some(only),
+            _ => (self == other).then_some(self),
+        }
+    }
+
+    pub(super) fn in_words(self) -> &'static str {
+        match self {
+            Self::Number => "a number",
+            Self::Flag => "true or false",
+            Self::Text => "text",
+            Self::Empty => "empty",
+        }
+    }
+}
+
+/// The error is boxed to keep the usual result small.
+pub(super) type Evaluated<T> = Result<T, Box<FormulaError>>;
 
 const EMPTY: f64 = f64::NAN;
 
@@ -84,7 +141,7 @@ impl Expression {
                     None => (!relation.is_ordering()).then(|| relation.holds(Ordering::Less)),
                 },
             },
-            Self::Not(denied) => denied.flag(row)?.map(|flag| !flag),
+            Self::Not(negated) => negated.flag(row)?.map(|flag| !flag),
             Self::Logic(connective, operands) => {
                 let undecided = Some(*connective == Connective::And);
                 for operand in operands {
@@ -117,7 +174,11 @@ impl Switch {
         }
         let Some(default) = &self.default else {
             let cause = format!("`switch` has no key for {}", quoted(&subject.to_string()));
-            return Err(Box::new(Mistake::new(cause, "add that key and its value, or a default at the end", &self.at)));
+            return Err(Box::new(FormulaError::new(
+                cause,
+                "add that key and its value, or a default at the end",
+                &self.at,
+            )));
         };
         default.datum(row)
     }
@@ -144,25 +205,25 @@ fn apply(operator: Operator, left: f64, right: f64) -> f64 {
 
 /// Lets a finite number through, and turns −0 into 0.
 #[inline]
-pub(super) fn finite(number: f64, at: &Stretch) -> Evaluated<f64> {
+pub(super) fn finite(number: f64, at: &TextRange) -> Evaluated<f64> {
     if number.is_finite() { Ok(number + 0.0) } else { Err(not_finite(at)) }
 }
 
 #[cold]
-fn not_finite(at: &Stretch) -> Box<Mistake> {
+fn not_finite(at: &TextRange) -> Box<FormulaError> {
     let fix = "look for a division by 0, a root or a logarithm of too small a number, or `infinite`, \
                and pass over that row, as in if(x = 0, empty, 1 / x)";
-    Box::new(Mistake::new("this is not a finite number", fix, at))
+    Box::new(FormulaError::new("this is not a finite number", fix, at))
 }
 
-fn round(number: f64, decimals: f64, at: &Stretch) -> Evaluated<f64> {
+fn round(number: f64, decimals: f64, at: &TextRange) -> Evaluated<f64> {
     if number.is_nan() || decimals.is_nan() {
         return Ok(EMPTY);
     }
     let whole = rounding::round(decimals);
     if rounding::compare(whole, decimals) != Some(Ordering::Equal) {
         let cause = format!("`round` cannot keep {} digits", Datum::Real(decimals));
-        return Err(Box::new(Mistake::new(cause, "give it a whole number of digits", at)));
+        return Err(Box::new(FormulaError::new(cause, "give it a whole number of digits", at)));
     }
     finite(rounding::round_to(number, whole.clamp(-MOST_DECIMALS, MOST_DECIMALS) as i32), at)
 }

@@ -1,0 +1,426 @@
+//! Finds a formula's columns and checks its types, before any row is worked out.
+
+use super::evaluate::{Expression, Switch, Type};
+use super::syntax::{Connective, FormulaError, Node, Relation, Term, TextRange, parse};
+use super::{Aggregate, Formula, Statistic, rounding};
+use crate::declare::Kind;
+use crate::error::{Diagnostic, Fault, Span, quoted};
+use crate::schema::{Field, Role, Schema};
+use crate::value::{Value, spelling};
+
+/// The summary that a formula is one of the `values` of. Its aggregates are added here.
+pub(crate) struct Groups<'a> {
+    pub(crate) schema: &'a mut Schema,
+    pub(crate) aggregates: &'a mut Vec<Aggregate>,
+}
+
+/// Reads a formula over some rows, or over the groups of a summary of them.
+pub(crate) fn read_formula(
+    text: &str,
+    span: &Span,
+    rows: &Schema,
+    groups: Option<Groups>,
+) -> Result<Formula, Diagnostic> {
+    let checker = Checker { text, span, rows, groups, is_in_aggregate: false, fields: Vec::new() };
+    let formula = parse(text).and_then(|tree| checker.formula(&tree, None));
+    formula.map_err(|FormulaError { fault, at }| fault.at(&span.part_of(text, at)))
+}
+
+struct Checker<'a, 'g> {
+    text: &'a str,
+    span: &'a Span,
+    rows: &'a Schema,
+    groups: Option<Groups<'g>>,
+    is_in_aggregate: bool,
+    /// The fields that were named so far.
+    fields: Vec<usize>,
+}
+
+type Checked<T = (Expression, Type)> = Result<T, FormulaError>;
+
+/// The functions whose results print as whole numbers, when they have one argument.
+const WHOLE_FUNCTIONS: [&str; 4] = ["floor", "ceil", "trunc", "round"];
+
+impl Checker<'_, '_> {
+    /// The fields that a name can stand for here.
+    fn schema(&self) -> &Schema {
+        self.groups.as_ref().map_or(self.rows, |groups| groups.schema)
+    }
+
+    /// Checks a whole formula, or an aggregate's argument, which must then have a certain type.
+    fn formula(mut self, tree: &Node, needed: Option<Type>) -> Checked<Formula> {
+        let (expression, value_type) = match needed {
+            Some(needed) => (self.of_type(tree, needed)?, needed),
+            None => self.check(tree)?,
+        };
+        let aggregate = match expression {
+            Expression::Column(field) if matches!(tree.term, Term::Call(..)) => Some(&self.schema()[field]),
+            _ => None,
+        };
+        let is_whole = matches!(&tree.term, Term::Call(name, arguments) if arguments.len() == 1 && WHOLE_FUNCTIONS.contains(&name.as_str()));
+        let kind = match value_type {
+            Type::Number | Type::Empty if is_whole => Kind::Whole,
+            Type::Number | Type::Empty => aggregate.map_or(Kind::Number, |field| field.kind),
+            Type::Flag => Kind::Flag,
+            Type::Text => Kind::Text,
+        };
+        let (text, span, at) = (self.text.to_owned(), self.span.clone(), tree.at.clone());
+        Ok(Formula { text, kind, fields: self.fields, expression, value_type, span, at })
+    }
+
+    fn check(&mut self, node: &Node) -> Checked {
+        let at = &node.at;
+        Ok(match &node.term {
+            Term::Number(digits) => (Expression::Number(number(digits, at)?), Type::Number),
+            Term::Text(text) if text.is_empty() => (Expression::Constant(Value::Empty), Type::Text),
+            Term::Text(text) => (Expression::Constant(Value::Text(text.as_str().into())), Type::Text),
+            Term::Flag(flag) => (Expression::Constant(Value::Flag(*flag)), Type::Flag),
+            Term::Empty => (Expression::Constant(Value::Empty), Type::Empty),
+            Term::Column(name) => self.column(name, at)?,
+            Term::Negated(operand) => {
+                let operand = Box::new(self.of_type(operand, Type::Number)?);
+                (Expression::Function(|number| -number, operand, at.clone()), Type::Number)
+            }
+            Term::Arithmetic(first, rest) => {
+                let first = Box::new(self.of_type(first, Type::Number)?);
+                let rest = rest.iter().map(|(operator, operand)| Ok((*operator, self.of_type(operand, Type::Number)?)));
+                (Expression::Arithmetic(first, rest.collect::<Checked<_>>()?, at.clone()), Type::Number)
+            }
+            Term::Comparison(relation, sides) => (self.comparison(*relation, sides)?, Type::Flag),
+            Term::Not(negated) => (Expression::Not(Box::new(self.of_type(negated, Type::Flag)?)), Type::Flag),
+            Term::Logic(connective, operands) => (self.logic(*connective, operands)?, Type::Flag),
+            Term::Call(name, arguments) => self.call(name, arguments, at)?,
+        })
+    }
+
+    fn of_type(&mut self, node: &Node, needed: Type) -> Checked<Expression> {
+        let (expression, found) = self.check(node)?;
+        if found.shared_with(needed).is_some() {
+            return Ok(expression);
+        }
+        let fix = match (found, needed) {
+            (Type::Text, Type::Number) => self.way_to_a_number(node),
+            (Type::Flag, Type::Number) => "write if(condition, 1, 0) to count it".to_owned(),
+            _ => "compare it with something, as in house_edge < 0.005".to_owned(),
+        };
+        let cause = format!("{} is {}, but must be {} here", self.quote(node), found.in_words(), needed.in_words());
+        Err(FormulaError::new(cause, fix, &node.at))
+    }
+
+    fn quote(&self, node: &Node) -> String {
+        quoted(&self.text[node.at.clone()])
+    }
+
+    /// How to mend text that stands where a number must.
+    fn way_to_a_number(&self, node: &Node) -> String {
+        match self.bare_field(node).map(|field| &self.schema()[field]) {
+            Some(field) if matches!(field.role, Role::Label) => {
+                format!("if {} holds numbers, name it in `numbers` instead of `labels`", quoted(&field.name))
+            }
+            Some(_) => "give each of its words a number with switch(column, 'word', 1, …)".to_owned(),
+            None => "write a number without quotes".to_owned(),
+        }
+    }
+
+    /// The field that a node names, if it is nothing more than a name.
+    fn bare_field(&self, node: &Node) -> Option<usize> {
+        match &node.term {
+            Term::Column(name) => self.schema().find(name).ok(),
+            _ => None,
+        }
+    }
+
+    fn column(&mut self, name: &str, at: &TextRange) -> Checked {
+        let index = match self.schema().find(name) {
+            Ok(index) => index,
+            Err(_) if spelling::plain_name(name) == "infinite" => {
+                return Ok((Expression::Constant(Value::Infinite), Type::Number));
+            }
+            Err(_) if self.rows.find(name).is_ok() => {
+                let cause = format!("{} is a column of the rows, and a group has many of them", quoted(name));
+                return Err(FormulaError::new(
+                    cause,
+                    "put it in an aggregate, such as mean(…), or name it in `by`",
+                    at,
+                ));
+            }
+            Err(mut fault) => {
+                fault.fix += "; text goes in single quotes, and a name with spaces in brackets";
+                return Err(FormulaError { fault, at: at.clone() });
+            }
+        };
+        self.fields.push(index);
+        let field = &self.schema()[index];
+        Ok(match (field.numbers_of_words(), field.kind) {
+            (Some(numbers), _) => (Expression::NumberedWords(index, numbers), Type::Number),
+            (None, Kind::Flag) => (Expression::Column(index), Type::Flag),
+            (None, Kind::Word | Kind::Text) => (Expression::Column(index), Type::Text),
+            (None, _) => (Expression::Column(index), Type::Number),
+        })
+    }
+
+    fn logic(&mut self, connective: Connective, operands: &[Node]) -> Checked<Expression> {
+        let word = connective.word();
+        let condition = |operand: &Node| {
+            let is_plain_value = matches!(operand.term, Term::Number(_) | Term::Text(_));
+            self.of_type(operand, Type::Flag).map_err(|mut error| {
+                if is_plain_value {
+                    error.fault.fix = format!("write a whole comparison on each side: upcard = 2 {word} upcard = 10");
+                }
+                error
+            })
+        };
+        Ok(Expression::Logic(connective, operands.iter().map(condition).collect::<Checked<_>>()?))
+    }
+}
+
+fn number(digits: &str, at: &TextRange) -> Checked<f64> {
+    let number = digits.parse().ok().filter(|number: &f64| number.is_finite());
+    number
+        .map(|number| number + 0.0)
+        .ok_or_else(|| FormulaError::new("this number is too large", "stay under 1e308", at))
+}
+
+/// Every function, and the ways to call it.
+const USAGE: [(&str, &str); 19] = [
+    ("if", "if(condition, value if true, value otherwise)"),
+    ("switch", "switch(x, key, value, key, value, …), with a default at the end if need be"),
+    ("is_empty", "is_empty(x)"),
+    ("abs", "abs(x)"),
+    ("sqrt", "sqrt(x)"),
+    ("exp", "exp(x)"),
+    ("ln", "ln(x)"),
+    ("log10", "log10(x)"),
+    ("floor", "floor(x)"),
+    ("ceil", "ceil(x)"),
+    ("trunc", "trunc(x)"),
+    ("round", "round(x) or round(x, digits)"),
+    ("min", "min(a, b, …), or min(x) in a summary"),
+    ("max", "max(a, b, …), or max(x) in a summary"),
+    ("count", "count() for every row, or sum(if(condition, 1, 0)) for some"),
+    ("sum", "sum(x), or sum(x * weight)"),
+    ("mean", "mean(x) or mean(x, weight)"),
+    ("stdev", "stdev(x) or stdev(x, weight)"),
+    ("share", "share(condition) or share(condition, weight)"),
+];
+
+/// The functions of one number. The platform's own `exp` and logarithms differ in their last bits.
+fn function_of_one(name: &str) -> Option<fn(f64) -> f64> {
+    Some(match name {
+        "abs" => f64::abs,
+        "sqrt" => f64::sqrt,
+        "exp" => libm::exp,
+        "ln" => libm::log,
+        "log10" => libm::log10,
+        "floor" => rounding::floor,
+        "ceil" => rounding::ceil,
+        "trunc" => rounding::trunc,
+        "round" => rounding::round,
+        _ => return None,
+    })
+}
+
+fn statistic(name: &str, arguments: usize) -> Option<Statistic> {
+    Some(match (name, arguments) {
+        ("count", 0) => Statistic::Count,
+        ("sum", 1) => Statistic::Sum,
+        ("min", 1) => Statistic::Min,
+        ("max", 1) => Statistic::Max,
+        ("mean", 1 | 2) => Statistic::Mean,
+        ("stdev", 1 | 2) => Statistic::Stdev,
+        ("share", 1 | 2) => Statistic::Share,
+        _ => return None,
+    })
+}
+
+/// Calls of functions and aggregates.
+impl Checker<'_, '_> {
+    fn call(&mut self, name: &str, arguments: &[Node], at: &TextRange) -> Checked {
+        if let Some(statistic) = statistic(name, arguments.len()) {
+            return Ok((self.aggregate(name, statistic, arguments, at)?, Type::Number));
+        }
+        let number = match (name, arguments) {
+            ("if", [condition, if_true, otherwise]) => return self.choice(condition, if_true, otherwise),
+            ("switch", [subject, rest @ ..]) if rest.len() >= 2 => return self.switch(subject, rest, at),
+            ("is_empty", [tested]) => return Ok((Expression::IsEmpty(Box::new(self.check(tested)?.0)), Type::Flag)),
+            ("round", [number, digits]) => {
+                let parts = [self.of_type(number, Type::Number)?, self.of_type(digits, Type::Number)?];
+                Expression::Round(Box::new(parts), at.clone())
+            }
+            ("min" | "max", [_, _, ..]) => {
+                let numbers = arguments.iter().map(|number| self.of_type(number, Type::Number));
+                Expression::Extreme(if name == "min" { f64::min } else { f64::max }, numbers.collect::<Checked<_>>()?)
+            }
+            _ => match (function_of_one(name), arguments) {
+                (Some(function), [argument]) => {
+                    Expression::Function(function, Box::new(self.of_type(argument, Type::Number)?), at.clone())
+                }
+                _ => return Err(wrong_call(name, at)),
+            },
+        };
+        Ok((number, Type::Number))
+    }
+
+    fn choice(&mut self, condition: &Node, if_true: &Node, otherwise: &Node) -> Checked {
+        let mut result = Type::Empty;
+        let condition = self.of_type(condition, Type::Flag)?;
+        let parts = [condition, self.alternative(if_true, &mut result)?, self.alternative(otherwise, &mut result)?];
+        Ok((Expression::If(Box::new(parts)), result))
+    }
+
+    fn switch(&mut self, subject: &Node, rest: &[Node], at: &TextRange) -> Checked {
+        let (checked_subject, subject_type) = self.check(subject)?;
+        let (pairs, default) = rest.as_chunks();
+        let (mut arms, mut result) = (Vec::new(), Type::Empty);
+        for [key, value] in pairs {
+            let (checked_key, key_type) = self.compared_with(key, subject, Relation::Equal)?;
+            self.shared_type([(subject, subject_type), (key, key_type)])?;
+            arms.push([checked_key, self.alternative(value, &mut result)?]);
+        }
+        let default = default.first().map(|default| self.alternative(default, &mut result)).transpose()?;
+        Ok((Expression::Switch(Box::new(Switch { subject: checked_subject, arms, default, at: at.clone() })), result))
+    }
+
+    /// One of the values that `if` or `switch` can give. `result` is the type of those before it.
+    fn alternative(&mut self, node: &Node, result: &mut Type) -> Checked<Expression> {
+        let (expression, own) = self.check(node)?;
+        *result = result.shared_with(own).ok_or_else(|| {
+            let cause =
+                format!("{} is {}, but the value before it is {}", self.quote(node), own.in_words(), result.in_words());
+            FormulaError::new(cause, "give every row the same type of value, or `empty`", &node.at)
+        })?;
+        Ok(expression)
+    }
+
+    /// Adds an aggregate to the summary, and gives the expression that reads its result.
+    fn aggregate(
+        &mut self,
+        name: &str,
+        statistic: Statistic,
+        arguments: &[Node],
+        at: &TextRange,
+    ) -> Checked<Expression> {
+        let Self { text, span, rows, .. } = *self;
+        let Some(groups) = &mut self.groups else { return Err(misplaced(name, self.is_in_aggregate, at)) };
+        let of_rows = || Checker { text, span, rows, groups: None, is_in_aggregate: true, fields: Vec::new() };
+        let value_type = if statistic == Statistic::Share { Type::Flag } else { Type::Number };
+        let value = arguments.first().map(|value| of_rows().formula(value, Some(value_type))).transpose()?;
+        let weight = arguments.get(1).map(|weight| of_rows().formula(weight, Some(Type::Number))).transpose()?;
+
+        let kind = match statistic {
+            Statistic::Count => Kind::Whole,
+            Statistic::Sum => Kind::Number,
+            Statistic::Share => Kind::Chance,
+            _ => of_rows()
+                .bare_field(&arguments[0])
+                .map(|field| rows[field].kind)
+                .filter(|kind| kind.is_real())
+                .unwrap_or(Kind::Number),
+        };
+        let role = Role::Formula(text[at.clone()].to_owned());
+        let mut fields_read = value.iter().chain(&weight).flat_map(|formula| &formula.fields);
+        let is_from_play = fields_read.any(|&read| rows[read].is_from_play);
+        let field = groups.schema.push(Field { is_from_play, is_hidden: true, ..Field::new("", "", "", role, kind) });
+        groups.aggregates.push(Aggregate { field, statistic, value, weight });
+        self.fields.push(field);
+        Ok(Expression::Column(field))
+    }
+}
+
+fn wrong_call(name: &str, at: &TextRange) -> FormulaError {
+    let fault = match USAGE.iter().find(|(known, _)| *known == name) {
+        Some((_, usage)) => Fault::new(format!("`{name}` has the wrong number of arguments"), format!("write {usage}")),
+        None => Fault::unknown("function", name, USAGE.map(|(known, _)| known)),
+    };
+    FormulaError { fault, at: at.clone() }
+}
+
+fn misplaced(name: &str, is_in_aggregate: bool, at: &TextRange) -> FormulaError {
+    if is_in_aggregate {
+        let fix = "sum up in two tables, the second made `from` the first";
+        return FormulaError::new(format!("`{name}` is an aggregate inside another"), fix, at);
+    }
+    let fix = match name {
+        "min" | "max" => {
+            format!("write {name}(a, b) to pick from one row's numbers, or move it to a summary's `values`")
+        }
+        _ => "move it to a summary's `values`; to filter those, make another table `from` this one".to_owned(),
+    };
+    FormulaError::new(format!("`{name}` sums up many rows, but this formula sees one"), fix, at)
+}
+
+/// Comparisons. A value that is compared with a column is read as that column reads its own.
+impl Checker<'_, '_> {
+    fn comparison(&mut self, relation: Relation, [left, right]: &[Node; 2]) -> Checked<Expression> {
+        let (left_side, left_type) = self.compared_with(left, right, relation)?;
+        let (right_side, right_type) = self.compared_with(right, left, relation)?;
+        if self.shared_type([(left, left_type), (right, right_type)])? == Type::Flag && relation.is_ordering() {
+            let cause = "true and false are neither above nor below each other";
+            return Err(FormulaError::new(
+                cause,
+                "join comparisons with `and` or `or`",
+                &(left.at.start..right.at.end),
+            ));
+        }
+        Ok(Expression::Comparison(relation, Box::new([left_side, right_side])))
+    }
+
+    /// The type of two things that are compared.
+    fn shared_type(&self, [(left, left_type), (right, right_type)]: [(&Node, Type); 2]) -> Checked<Type> {
+        left_type.shared_with(right_type).ok_or_else(|| {
+            let [left_text, right_text] = [left, right].map(|side| self.quote(side));
+            let (left_is, right_is) = (left_type.in_words(), right_type.in_words());
+            let fix = match (left_type, right_type) {
+                (Type::Text, Type::Number) => self.way_to_a_number(left),
+                (Type::Number, Type::Text) => self.way_to_a_number(right),
+                _ => "compare a number with a number, and text with text".to_owned(),
+            };
+            let cause =
+                format!("{left_text} is {left_is}, and cannot be compared with {right_text}, which is {right_is}");
+            FormulaError::new(cause, fix, &right.at)
+        })
+    }
+
+    /// Checks one side of a comparison.
+    fn compared_with(&mut self, side: &Node, other: &Node, relation: Relation) -> Checked {
+        let field = self.bare_field(other).map(|field| &self.schema()[field]);
+        let read = match (&side.term, field) {
+            (Term::Text(text), _) if spelling::trimmed(text).is_empty() => {
+                Err(Fault::new("nothing equals empty text", "write is_empty(column) to find empty cells"))
+            }
+            (Term::Text(text), Some(field)) if has_own_values(field) => {
+                field.read(text).map(|value| as_held(value, field))
+            }
+            (Term::Number(digits), Some(field)) if has_own_values(field) => read_number(digits, field, relation),
+            _ => return self.check(side),
+        };
+        read.map_err(|fault| FormulaError { fault, at: side.at.clone() })
+    }
+}
+
+/// Whether the column's values are exact ones that the user or the model chose.
+fn has_own_values(field: &Field) -> bool {
+    field.parameter().is_some() || field.words().is_some() || matches!(field.role, Role::CaseNumber)
+}
+
+fn read_number(digits: &str, field: &Field, relation: Relation) -> Result<(Expression, Type), Fault> {
+    let number = spelling::number(digits)?.number;
+    let is_numeric = field.kind.is_numeric() || field.numbers_of_words().is_some();
+    // A bound need not be a value that the column can hold: `stones > 0` is a fair question.
+    if is_numeric && (relation.is_ordering() || matches!(field.role, Role::CaseNumber)) {
+        return Ok((Expression::Constant(Value::Number(number)), Type::Number));
+    }
+    // As typed, 1.000 could also be read as a thousand.
+    let typed = if number.is_whole() || field.kind.is_real() { number.exact_text() } else { digits.to_owned() };
+    field.read(&typed).map(|value| as_held(value, field))
+}
+
+/// A value of a column, in the form that formulas see that column in.
+fn as_held(value: Value, field: &Field) -> (Expression, Type) {
+    match (field.numbers_of_words(), &value, field.kind) {
+        (Some(numbers), Value::Word(index, _), _) => (Expression::Number(numbers[usize::from(*index)]), Type::Number),
+        (_, _, Kind::Flag) => (Expression::Constant(value), Type::Flag),
+        (_, _, Kind::Word | Kind::Text) => (Expression::Constant(value), Type::Text),
+        _ => (Expression::Constant(value), Type::Number),
+    }
+}
