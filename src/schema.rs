@@ -30,6 +30,8 @@ pub(crate) struct Field {
     pub(crate) is_mixed: bool,
     /// Its values are not equally likely, as upcards and shoes are not, so a mean over them needs a weight.
     pub(crate) is_uneven: bool,
+    /// It is a summary's sum of a column that has fractions, so it has them too.
+    pub(crate) is_exact_sum: bool,
     /// Its figures come from simulated play, or from a formula over such figures.
     pub(crate) is_from_play: bool,
     /// Its value, if that is known to be the same in every row.
@@ -93,6 +95,7 @@ impl Field {
             identifies: false,
             is_mixed: false,
             is_uneven: false,
+            is_exact_sum: false,
             is_from_play: false,
             fixed: None,
             position: None,
@@ -157,6 +160,16 @@ impl Field {
     /// Whether its values are known only once the work is done.
     pub(crate) fn is_worked_out(&self) -> bool {
         matches!(self.role, Role::Result(..) | Role::Formula(_))
+    }
+
+    /// Whether it is a number that need not be whole, and is known as a fraction.
+    pub(crate) fn has_fraction(&self) -> bool {
+        self.kind.is_real()
+            && match self.role {
+                Role::Result(output, figure) => figure == Figure::Exact && output.has_fraction,
+                Role::Parameter(_) | Role::Key(_) | Role::CaseNumber => true,
+                _ => self.is_exact_sum,
+            }
     }
 
     /// Every word that it can hold, in the model's order.

@@ -87,7 +87,8 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
             builder()?.build(&scenarios.paths, ResultSource::Merged { parts: &parts, fill }, publishing)
         }
         Command::Check { scenarios } => builder().map(|builder| {
-            builder.check(&scenarios.paths, |scenario, plans| print(printable_lines(&checked::checked(scenario, plans)?)))
+            builder
+                .check(&scenarios.paths, |scenario, plans| print(printable_lines(&checked::checked(scenario, plans)?)))
         }),
         Command::Missing { scenarios, parts, shards } => {
             let missing = builder()?.missing_shards(&scenarios.paths, &parts, shards);

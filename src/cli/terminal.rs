@@ -89,14 +89,7 @@ impl Listener for Terminal {
         });
         bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_millis(200)));
         let now = Instant::now();
-        self.progress.replace(Some(ShownProgress {
-            name,
-            cost,
-            done: 0.0,
-            start: now,
-            last_line: now,
-            bar,
-        }));
+        self.progress.replace(Some(ShownProgress { name, cost, done: 0.0, start: now, last_line: now, bar }));
     }
 
     fn advance(&self, cost: f64) {

@@ -5,11 +5,13 @@ use serde::Deserialize;
 
 use super::conditions::distinct_fields;
 use super::placed::{Entries, Placed, PlacedText};
-use crate::error::{Diagnostics, Fault, quoted};
+use crate::error::{Diagnostic, Diagnostics, Fault, quoted, with_commas};
 use crate::report::view::View;
 use crate::schema::{Field, Role, Schema};
 use crate::shape::{Computed, Formula, Groups, Summary, read_formula};
 use crate::value::spelling;
+
+const MOST_COMPUTED: usize = 1000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "`summary`")]
@@ -24,6 +26,10 @@ pub(crate) struct SummarySection {
 
 /// Adds the computed columns. False if one has an error, since what names it could only fail too.
 pub(super) fn add_computed(entries: &Entries<PlacedText>, view: &mut View, errors: &mut Diagnostics) -> bool {
+    let inherited = view.schema.those(|field| matches!(field.role, Role::Formula(_)) && !field.is_hidden).count();
+    if errors.keep(check_count(entries, inherited)).is_none() {
+        return false;
+    }
     let mut faulty = FaultyColumns::default();
     for (name, typed) in &entries.0 {
         let Some(formula) = faulty.read(name, typed, &view.schema, None, errors) else { continue };
@@ -38,6 +44,12 @@ pub(super) fn add_computed(entries: &Entries<PlacedText>, view: &mut View, error
     faulty.names.is_empty()
 }
 
+fn check_count(entries: &Entries<PlacedText>, inherited: usize) -> Result<(), Diagnostic> {
+    let Some((name, _)) = entries.0.get(MOST_COMPUTED.saturating_sub(inherited)) else { return Ok(()) };
+    let cause = format!("the table is over the limit of {} computed columns", with_commas(MOST_COMPUTED as u64));
+    Err(Fault::new(cause, "split it into several tables, or make rows of the columns with a grid").at(&name.span))
+}
+
 pub(super) fn filter(typed: &PlacedText, schema: &Schema, errors: &mut Diagnostics) -> Option<Formula> {
     let formula = errors.keep(read_formula(&typed.text, &typed.span, schema, None))?;
     errors.keep(typed.read(|_| formula.check_is_condition())).map(|()| formula)
@@ -50,8 +62,15 @@ pub(super) fn summary(section: &Placed<SummarySection>, rows: &Schema, errors: &
         let fix = "write, say, summary = { by = \"decks\", values = { edge = \"mean(house_edge)\" } }";
         errors.push(Fault::new("the summary has no columns", fix).at(&section.span));
     }
+    errors.keep(check_count(values, 0))?;
     let by = distinct_fields("by", by, |name| rows.find(name), errors);
-    let fields = by.iter().map(|&field| Field { identifies: true, position: None, ..rows[field].clone() }).collect();
+    let grouping = |&field: &usize| Field {
+        identifies: true,
+        is_uneven: is_uneven(rows, field),
+        position: None,
+        ..rows[field].clone()
+    };
+    let fields = by.iter().map(grouping).collect();
     let mut summary = Summary {
         by,
         aggregates: Vec::new(),
@@ -62,7 +81,7 @@ pub(super) fn summary(section: &Placed<SummarySection>, rows: &Schema, errors: &
 
     let mut faulty = FaultyColumns::default();
     for (name, typed) in &values.0 {
-        let groups = Groups { schema: &mut summary.schema, aggregates: &mut summary.aggregates };
+        let groups = Groups { by: &summary.by, schema: &mut summary.schema, aggregates: &mut summary.aggregates };
         if let Some(formula) = faulty.read(name, typed, rows, Some(groups), errors) {
             summary.values.push(add_field(name, formula, &mut summary.schema, errors));
         }
@@ -113,7 +132,17 @@ fn add_field(name: &PlacedText, formula: Formula, schema: &mut Schema, errors: &
     let field =
         Field::new(&name.text, &in_words(&name.text), &about, Role::Formula(formula.text.clone()), formula.kind);
     let is_from_play = formula.fields.iter().any(|&read| schema[read].is_from_play);
-    Computed { field: schema.push(Field { is_from_play, ..field }), formula }
+    let is_uneven = formula.fields.iter().any(|&read| is_uneven(schema, read));
+    let is_exact_sum = formula.bare_field().is_some_and(|bare| schema[bare].is_exact_sum && schema[bare].is_hidden);
+    Computed { field: schema.push(Field { is_from_play, is_uneven, is_exact_sum, ..field }), formula }
+}
+
+/// Whether groups by this field are not equally likely. A result or an aggregate can depend on any of its row's keys.
+fn is_uneven(schema: &Schema, field: usize) -> bool {
+    let Field { role, is_uneven, is_hidden, .. } = &schema[field];
+    let is_figure =
+        matches!(role, Role::Result(..) | Role::ShoeChance) || (*is_hidden && matches!(role, Role::Formula(_)));
+    *is_uneven || (is_figure && schema.identifying().any(|key| schema[key].is_uneven))
 }
 
 /// "True count" for `true_count`.

@@ -47,7 +47,7 @@ pub(super) fn apply_table_style(
     for field in &mut schema.fields {
         let is_share = field.kind.is_share();
         field.heading = None;
-        field.style = if fractions.is_some() && is_exactly_known(field) {
+        field.style = if fractions.is_some() && field.has_fraction() {
             NumberStyle { format: NumberFormat::Fraction, decimals: None }
         } else if field.is_worked_out() && field.kind.is_real() {
             let is_percent = is_share && section.percent == Some(true);
@@ -57,16 +57,6 @@ pub(super) fn apply_table_style(
             NumberStyle::default()
         };
     }
-}
-
-/// Whether it is a number that need not be whole, and is known as a fraction.
-fn is_exactly_known(field: &Field) -> bool {
-    field.kind.is_real()
-        && match field.role {
-            Role::Result(output, figure) => figure == Figure::Exact && output.has_fraction,
-            Role::Parameter(_) | Role::Key(_) | Role::CaseNumber => true,
-            _ => false,
-        }
 }
 
 /// The fields that `show` names. They get its headings and formats.
@@ -120,7 +110,7 @@ fn apply_entry(entry: &ShowSection, model: &Declaration, field: &mut Field) -> R
         Some(NumberFormat::Fraction) if decimals.is_some() => {
             return refuse("cannot have decimals as a fraction", "leave out `decimals`");
         }
-        Some(NumberFormat::Fraction) if !is_exactly_known(field) && !is_whole_and_exact(field) => {
+        Some(NumberFormat::Fraction) if !field.has_fraction() && !is_whole_and_exact(field) => {
             model.check_has_fractions().map_err(|fault| fault.at(span))?;
             let fix = "write it in decimals: only a model's own results and parameters are known as fractions";
             return refuse("is worked out in decimals, so it has no exact fraction", fix);

@@ -210,7 +210,8 @@ impl Tables {
     /// Tells each computation which of its columns are needed by the tables made from it.
     fn pass_needs_back(&mut self) {
         let mut needs = vec![Needs::default(); self.views.len()];
-        for (index, view) in self.views.iter().enumerate().rev() {
+        for index in (0..self.views.len()).rev() {
+            let view = &mut self.views[index];
             let mut own = std::mem::take(&mut needs[index]);
             view.add_needs(&mut own);
             let of_source = view.steps.needs_of_source(own);

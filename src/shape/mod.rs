@@ -3,7 +3,7 @@
 //! | step | holds at most |
 //! |---|---|
 //! | compute, filter, limit | one batch |
-//! | summary | 1,000,000 groups |
+//! | summary | 1,000,000 groups, and 20,000,000 figures for them |
 //! | sort | 16 MB of rows; the rest wait in a temporary file |
 //! | pivot | the same, and 8 MB of cells that are being joined |
 
@@ -15,7 +15,7 @@ mod steps;
 mod summary;
 
 pub(crate) use crate::spill::{Sorted, Sorter};
-pub(crate) use formula::{Formula, Groups, read_formula};
+pub(crate) use formula::{Formula, Groups, Logic, read_formula, read_logic};
 pub(crate) use pivot::{MOST_COLUMNS, Pivot, Pivoting, check_pivot_size};
 pub(crate) use rows::Spool;
 pub(crate) use sort::SortKey;

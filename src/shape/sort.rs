@@ -9,6 +9,7 @@ use super::rows::{BATCH_BYTES, RowCodec};
 use crate::batch::{Batch, Datum, Emit};
 use crate::error::Result;
 use crate::spill::Sorter;
+use crate::value::digits::round_to_15_digits;
 use crate::value::{Number, Value};
 
 #[derive(Clone, Copy)]
@@ -35,8 +36,9 @@ pub(super) fn write_key(datum: Datum, is_reversed: bool, out: &mut Vec<u8>) {
     let start = out.len();
     match datum {
         Datum::Empty => return out.push(EMPTY),
-        Datum::Whole(whole) => write_doubles([whole as f64, 0.0], out),
-        Datum::Real(real) | Datum::Exact(real, _) => write_doubles([real, 0.0], out),
+        // Computed numbers that are equal for `=` are a tie.
+        Datum::Whole(whole) => write_doubles([round_to_15_digits(whole as f64), 0.0], out),
+        Datum::Real(real) | Datum::Exact(real, _) => write_doubles([round_to_15_digits(real), 0.0], out),
         Datum::Given(Value::Number(number)) => write_doubles([number.to_f64(), rounding_error(number)], out),
         Datum::Given(Value::Infinite) => out.push(Class::Infinite as u8),
         Datum::Given(Value::Word(index, _)) => out.extend([Class::Word as u8, *index]),

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::formula::Formula;
 use super::sort::{SortKey, Sorting};
 use super::summary::{Summarising, Summary};
-use crate::batch::{Batch, Column, Emit};
+use crate::batch::{Batch, Column, Datum, Emit};
 use crate::error::Result;
 use crate::schema::{Needs, Schema};
 
@@ -32,19 +32,43 @@ impl Steps {
     }
 
     /// What the steps need of their source, given what is needed of the rows that come out.
-    pub(crate) fn needs_of_source(&self, mut needs: Needs) -> Needs {
+    /// A summary learns here which of its sums must be exact.
+    pub(crate) fn needs_of_source(&mut self, mut needs: Needs) -> Needs {
         needs.add_values(self.sort.iter().map(|key| key.field));
-        if let Some(summary) = &self.summary {
+        if let Some(summary) = &mut self.summary {
             needs = summary.needs_of_rows(&needs);
         }
         let formulas = self.compute.iter().map(|computed| &computed.formula).chain(&self.filter);
         needs.add_values(formulas.flat_map(|formula| formula.fields.iter().copied()));
+        needs.add_values(self.blanking_field());
         needs
+    }
+
+    /// The field that marks the rows of invalid points, whose computed cells are empty. A summary's groups are no points.
+    fn blanking_field(&self) -> Option<usize> {
+        self.rows.problem().filter(|&field| !self.compute.is_empty() && !self.rows[field].identifies)
+    }
+
+    fn compute(&self, batch: &mut Batch) -> Result<()> {
+        let Some(problem) = self.blanking_field() else { return add_computed(&self.compute, batch, &self.rows) };
+        let valid: Vec<u32> =
+            (0..batch.len as u32).filter(|&row| batch.row(row as usize).get(problem) == Datum::Empty).collect();
+        let mut computed = batch.take(&valid);
+        add_computed(&self.compute, &mut computed, &self.rows)?;
+        // Each blank row takes the empty cell that is put after the computed ones.
+        let mut places = vec![valid.len() as u32; batch.len];
+        (0..).zip(&valid).for_each(|(place, &row)| places[row as usize] = place);
+        batch.columns.resize(computed.columns.len(), Column::Absent);
+        for &Computed { field, .. } in &self.compute {
+            computed.columns[field].pad_to(valid.len() + 1);
+            batch.columns[field] = computed.columns[field].take(&places);
+        }
+        Ok(())
     }
 
     /// The steps that look at one row at a time. Any thread may run them, on any batch.
     pub(crate) fn row_by_row(&self, mut batch: Batch) -> Result<Batch> {
-        add_computed(&self.compute, &mut batch, &self.rows)?;
+        self.compute(&mut batch)?;
         if let Some(filter) = &self.filter {
             let kept = filter.rows_where_true(&batch, &self.rows)?;
             if kept.len() < batch.len {
@@ -77,6 +101,11 @@ impl<'a> Shaping<'a> {
             Some(summarising) => summarising.add(batch),
             None => self.ending.add(batch, emit),
         }
+    }
+
+    /// Whether `limit` has all its rows, so that no later batch can change the table.
+    pub(crate) fn is_full(&self) -> bool {
+        self.ending.room == 0
     }
 
     pub(crate) fn finish(self, emit: Emit) -> Result<()> {
@@ -115,7 +144,10 @@ pub(crate) struct Computed {
 pub(super) fn add_computed(computed: &[Computed], batch: &mut Batch, schema: &Schema) -> Result<()> {
     batch.columns.resize(schema.fields.len(), Column::Absent);
     for Computed { field, formula } in computed {
-        batch.columns[*field] = formula.column(batch, schema)?;
+        batch.columns[*field] = match formula.bare_field().map(|bare| &batch.columns[bare]) {
+            Some(exact @ Column::Exact(_)) if schema[*field].is_exact_sum => exact.clone(),
+            _ => formula.column(batch, schema)?,
+        };
     }
     Ok(())
 }

@@ -1,17 +1,27 @@
 //! The `summary` step: one row for each group of rows, in the order that the groups first appear.
 
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
 use super::formula::{Aggregate, Statistic};
 use super::rows::RowCodec;
 use super::steps::{Computed, add_computed};
-use crate::batch::{Batch, Column, Emit, Row};
+use crate::batch::{Batch, Column, Datum, Emit, Row};
 use crate::chunk::Cell;
 use crate::error::{Error, Fault, Result, Span, with_commas};
-use crate::schema::{Needs, Schema};
-use crate::value::Value;
+use crate::schema::{Need, Needs, Schema};
+use crate::value::{Number, Value};
 
 const MOST_GROUPS: usize = 1_000_000;
+
+/// Of groups times aggregates.
+const MOST_FIGURES: usize = 20_000_000;
+
+/// Of the common denominator of an exact sum. Putting a longer one in lowest terms would take many seconds.
+const MOST_DIGITS: u64 = 100_000;
 
 pub(crate) struct Summary {
     /// The fields of the rows that tell groups apart. They are the first fields of `schema`.
@@ -25,11 +35,28 @@ pub(crate) struct Summary {
 
 impl Summary {
     /// What it needs of the rows, given what is needed of the groups.
-    pub(super) fn needs_of_rows(&self, of_groups: &Needs) -> Needs {
+    pub(super) fn needs_of_rows(&mut self, of_groups: &Needs) -> Needs {
         let mut needs = Needs::default();
+        for aggregate in &mut self.aggregates {
+            let is_written_as_fraction = |value: &Computed| {
+                value.formula.bare_field() == Some(aggregate.field) && of_groups.of(value.field) == Need::Fraction
+            };
+            if self.schema[aggregate.field].is_exact_sum && self.values.iter().any(is_written_as_fraction) {
+                aggregate.make_exact();
+                aggregate.fraction_of.into_iter().for_each(|field| needs.add(field, Need::Fraction));
+            }
+        }
         needs.add_values(self.by.iter().copied().chain(self.aggregates.iter().flat_map(Aggregate::fields)));
         self.by.iter().enumerate().for_each(|(own, &field)| needs.add(field, of_groups.of(own)));
         needs
+    }
+
+    fn most_groups(&self) -> usize {
+        MOST_GROUPS.min(MOST_FIGURES / self.aggregates.len().max(1))
+    }
+
+    fn refuse(&self, cause: String, fix: &str) -> Error {
+        Error::input(Fault::new(cause, fix).at(&self.span))
     }
 
     /// Appends two columns for each aggregate: what each row adds, and its weight. Workers do this.
@@ -50,8 +77,9 @@ pub(super) struct Summarising<'a> {
     /// The cells of `by` in each group's first row, and what reads them.
     first_rows: Vec<u8>,
     codec: Option<RowCodec>,
-    /// For each aggregate, by group.
-    accumulators: Vec<Vec<Accumulator>>,
+    /// For each aggregate.
+    accumulators: Vec<Accumulators>,
+    has_rows: bool,
 }
 
 impl<'a> Summarising<'a> {
@@ -59,24 +87,34 @@ impl<'a> Summarising<'a> {
         let mut groups = FxHashMap::default();
         // Without `by` there is one group, even of no rows.
         groups.extend(summary.by.is_empty().then(|| (Box::default(), 0)));
-        let accumulators = vec![vec![Accumulator::default(); groups.len()]; summary.aggregates.len()];
-        Self { summary, groups, first_rows: Vec::new(), codec: None, accumulators }
+        let accumulators = summary.aggregates.iter().map(|_| Accumulators::default()).collect();
+        Self { summary, groups, first_rows: Vec::new(), codec: None, accumulators, has_rows: false }
     }
 
     /// Takes a batch that has been through [`Summary::add_arguments`].
     pub(super) fn add(&mut self, batch: &Batch) -> Result<()> {
         let groups = self.group_of_each_row(batch)?;
         let aggregates = &self.summary.aggregates;
+        self.has_rows |= batch.len > 0;
         let (arguments, _) = batch.columns[batch.columns.len() - 2 * aggregates.len()..].as_chunks();
         for ((aggregate, accumulators), [values, weights]) in
             aggregates.iter().zip(&mut self.accumulators).zip(arguments)
         {
-            accumulators.resize(self.groups.len(), Accumulator::default());
+            accumulators.grow(aggregate, self.groups.len(), self.summary.most_groups());
             for (row, &group) in groups.iter().enumerate() {
                 if let (Some(value), Some(weight)) = (argument(values, row), argument(weights, row))
                     && weight > 0.0
                 {
-                    accumulators[group as usize].add(aggregate.statistic, value, weight);
+                    accumulators.add(group as usize, aggregate.statistic, value, weight);
+                }
+            }
+            let Some(field) = aggregate.fraction_of else { continue };
+            for (row, &group) in batch.rows().zip(&groups) {
+                if let Datum::Exact(_, number) | Datum::Given(Value::Number(number)) = row.get(field)
+                    && !accumulators.fractions[group as usize].add(number)
+                {
+                    let cause = format!("an exact sum is over the limit of {} digits", with_commas(MOST_DIGITS));
+                    return Err(self.summary.refuse(cause, "write it in decimals, with format = \"number\" in `show`"));
                 }
             }
         }
@@ -104,10 +142,14 @@ impl<'a> Summarising<'a> {
     }
 
     fn new_group(&mut self, key: &[Value], batch: &Batch, row: usize) -> Result<u32> {
-        if self.groups.len() == MOST_GROUPS {
-            let cause = format!("the summary is over the limit of {} groups", with_commas(MOST_GROUPS as u64));
-            let fix = "name fewer columns in `by`, or round a computed one";
-            return Err(Error::input(Fault::new(cause, fix).at(&self.summary.span)));
+        if self.groups.len() == self.summary.most_groups() {
+            let (limit, unit) = if self.groups.len() == MOST_GROUPS {
+                (MOST_GROUPS, "groups")
+            } else {
+                (MOST_FIGURES, "groups × aggregates")
+            };
+            let cause = format!("the summary is over the limit of {} {unit}", with_commas(limit as u64));
+            return Err(self.summary.refuse(cause, "name fewer columns in `by`, or round a computed one"));
         }
         let codec = self.codec.get_or_insert_with(|| RowCodec::new(batch, self.summary.by.iter().copied()));
         codec.encode(batch, row, &mut self.first_rows);
@@ -117,7 +159,7 @@ impl<'a> Summarising<'a> {
     }
 
     pub(super) fn finish(self, emit: Emit) -> Result<()> {
-        let Self { summary, groups, first_rows, codec, accumulators } = self;
+        let Self { summary, groups, first_rows, codec, mut accumulators, has_rows } = self;
         let (count, mut first_rows) = (groups.len(), &first_rows[..]);
         drop(groups);
         for start in (0..count).step_by(Batch::USUAL_LEN) {
@@ -130,9 +172,16 @@ impl<'a> Summarising<'a> {
                     batch.columns[own] = std::mem::take(&mut rows.columns[field]);
                 }
             }
-            for (aggregate, accumulators) in summary.aggregates.iter().zip(&accumulators) {
-                let results = accumulators[start..][..len].iter().map(|group| group.result(aggregate.statistic));
-                batch.columns[aggregate.field] = Column::Reals(results.collect());
+            for (aggregate, accumulators) in summary.aggregates.iter().zip(&mut accumulators) {
+                accumulators.grow(aggregate, count, count);
+                let results =
+                    (start..start + len).map(|group| accumulators.result(group, aggregate.statistic, has_rows));
+                batch.columns[aggregate.field] = match aggregate.fraction_of {
+                    Some(_) => Column::Exact(
+                        results.zip(accumulators.fractions[start..].iter().map(ExactSum::total)).collect(),
+                    ),
+                    None => Column::Reals(results.collect()),
+                };
             }
             add_computed(&summary.values, &mut batch, &summary.schema)?;
             emit(&batch)?;
@@ -170,45 +219,88 @@ impl CompensatedSum {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Accumulator {
-    weights: CompensatedSum,
-    /// Of the weighted values. For a spread, of the weighted squares of their distances from the mean.
-    terms: CompensatedSum,
-    /// The least or the greatest value so far, or for a spread the mean so far.
-    running: CompensatedSum,
+/// A sum of fractions over their least common denominator. It is put in lowest terms only at the end.
+#[derive(Clone)]
+struct ExactSum {
+    numerator: BigInt,
+    denominator: BigInt,
 }
 
-impl Accumulator {
+impl ExactSum {
+    /// Says whether the sum is still within [`MOST_DIGITS`].
+    fn add(&mut self, term: &Number) -> bool {
+        let (numerator, denominator) = term.to_ratio().into_raw();
+        let remainder = &self.denominator % &denominator;
+        if !remainder.is_zero() {
+            let lacking = &denominator / remainder.gcd(&denominator);
+            self.numerator *= &lacking;
+            self.denominator *= lacking;
+        }
+        self.numerator += &self.denominator / denominator * numerator;
+        self.denominator.bits() as f64 * std::f64::consts::LOG10_2 <= MOST_DIGITS as f64
+    }
+
+    fn total(&self) -> Number {
+        BigRational::new(self.numerator.clone(), self.denominator.clone()).into()
+    }
+}
+
+/// What is kept of one aggregate while the rows go by, for each group. A list that it has no use for stays empty.
+#[derive(Default)]
+struct Accumulators {
+    weights: Vec<CompensatedSum>,
+    /// Of the weighted values. For a spread, of the weighted squares of their distances from the mean.
+    /// For `min` and `max`, the extreme so far.
+    terms: Vec<CompensatedSum>,
+    /// For a spread: the mean so far.
+    means: Vec<CompensatedSum>,
+    fractions: Vec<ExactSum>,
+}
+
+impl Accumulators {
+    /// Makes room for so many groups, and never reserves it for more than `most`.
+    fn grow(&mut self, aggregate: &Aggregate, groups: usize, most: usize) {
+        let means = (aggregate.statistic == Statistic::Stdev).then_some(&mut self.means);
+        for sums in [&mut self.weights, &mut self.terms].into_iter().chain(means) {
+            sums.reserve_exact(groups.next_power_of_two().min(most) - sums.len());
+            sums.resize(groups, CompensatedSum::default());
+        }
+        if aggregate.fraction_of.is_some() {
+            self.fractions.resize(groups, ExactSum { numerator: 0.into(), denominator: 1.into() });
+        }
+    }
+
     /// Takes in a value that is not empty, whose weight is above 0.
     #[inline]
-    pub(super) fn add(&mut self, statistic: Statistic, value: f64, weight: f64) {
-        let weight_before = self.weights.total();
-        self.weights.add(weight);
-        let extreme = &mut self.running.sum;
+    fn add(&mut self, group: usize, statistic: Statistic, value: f64, weight: f64) {
+        let (weights, terms) = (&mut self.weights[group], &mut self.terms[group]);
+        let weight_before = weights.total();
+        weights.add(weight);
         match statistic {
             Statistic::Count => {}
-            Statistic::Sum | Statistic::Mean | Statistic::Share => self.terms.add(weight * value),
-            Statistic::Min | Statistic::Max if weight_before == 0.0 => *extreme = value,
-            Statistic::Min => *extreme = extreme.min(value),
-            Statistic::Max => *extreme = extreme.max(value),
+            Statistic::Sum | Statistic::Mean | Statistic::Share => terms.add(weight * value),
+            Statistic::Min | Statistic::Max if weight_before == 0.0 => terms.sum = value,
+            Statistic::Min => terms.sum = terms.sum.min(value),
+            Statistic::Max => terms.sum = terms.sum.max(value),
             // West's update (1979). Subtracting the squared mean at the end would lose a small spread.
             Statistic::Stdev => {
-                let distance = (value - self.running.sum) - self.running.lost;
-                let step = distance * (weight / self.weights.total());
-                self.running.add(step);
-                self.terms.add(weight_before * distance * step);
+                let mean = &mut self.means[group];
+                let distance = (value - mean.sum) - mean.lost;
+                let step = distance * (weight / weights.total());
+                mean.add(step);
+                terms.add(weight_before * distance * step);
             }
         }
     }
 
-    pub(super) fn result(&self, statistic: Statistic) -> Cell {
-        let (weight, total) = (self.weights.total(), self.terms.total());
+    fn result(&self, group: usize, statistic: Statistic, has_rows: bool) -> Cell {
+        let (weight, total) = (self.weights[group].total(), self.terms[group].total());
         let result = match statistic {
             Statistic::Count => weight,
-            Statistic::Sum => total,
+            // Nothing adds up to 0, but figures that are all missing add up to nothing known.
+            Statistic::Sum if !has_rows => 0.0,
             _ if weight == 0.0 => return Cell::EMPTY,
-            Statistic::Min | Statistic::Max => self.running.sum,
+            Statistic::Sum | Statistic::Min | Statistic::Max => total,
             Statistic::Mean | Statistic::Share => total / weight,
             Statistic::Stdev => (total / weight).sqrt(),
         };

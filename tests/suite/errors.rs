@@ -127,7 +127,9 @@ fn names_cannot_leave_the_folder_or_collide() {
 fn a_chain_of_from_is_at_most_a_hundred() {
     let chain = |links: usize| {
         let link = |number| format!("[[table]]\nname = 't{number}'\nfrom = 't{}'\npublish = false\n", number - 1);
-        Project::new(&("[[table]]\nname = 't0'\nmodel = 'dealer'\n".to_owned() + &(1..=links).map(link).collect::<String>()))
+        Project::new(
+            &("[[table]]\nname = 't0'\nmodel = 'dealer'\n".to_owned() + &(1..=links).map(link).collect::<String>()),
+        )
     };
     chain(100).run("build").exits(0);
     assert_snapshot!(chain(300).run("check").exits(2).err);
@@ -159,7 +161,8 @@ fn a_control_character_never_reaches_the_terminal() {
     let escaped = r"x\u001b[2J\u009b\u0007\r\u202ey";
     let project = Project::empty();
     let call = |arguments: &[&str]| Ran::of(project.command("").args(arguments), b"");
-    let mut runs = vec![call(&[text]), call(&["table", text]), call(&["table", "dealer", text]), call(&["check", text])];
+    let mut runs =
+        vec![call(&[text]), call(&["table", text]), call(&["table", "dealer", text]), call(&["check", text])];
     runs.push(call(&["table", "dealer", "--format", text]));
     let rests = [
         format!("\"{escaped}\" = 1"),
@@ -179,7 +182,10 @@ fn a_control_character_never_reaches_the_terminal() {
 fn keys_words_and_lists_may_be_written_loosely() {
     let loose = "[Table]\nNAME = 't'\nModel = 'Dice Roll'\nColumns = 'Chance'\nDecimals = '2'\nPercent = 'yes'\n\
         Invalid = 'SKIP'\nGrid = { Roll = '2d6', total = { FROM = 2, To = 0x4 } }";
-    assert_eq!(Project::new(loose).csv(), table("dice-roll roll=2d6 total=2..4 --columns chance --decimals 2 --percent"));
+    assert_eq!(
+        Project::new(loose).csv(),
+        table("dice-roll roll=2d6 total=2..4 --columns chance --decimals 2 --percent")
+    );
 }
 
 #[test]

@@ -1,15 +1,17 @@
 //! Finds a formula's columns and checks its types, before any row is worked out.
 
 use super::evaluate::{Expression, Switch, Type};
-use super::syntax::{Connective, FormulaError, Node, Relation, Term, TextRange, parse};
-use super::{Aggregate, Formula, Statistic, rounding};
+use super::syntax::{Connective, FormulaError, Node, Operator, Relation, Term, TextRange, parse};
+use super::{Aggregate, Formula, Logic, Statistic, rounding};
 use crate::declare::Kind;
-use crate::error::{Diagnostic, Fault, Span, quoted};
+use crate::error::{Diagnostic, Fault, Span, quoted, with_commas};
 use crate::schema::{Field, Role, Schema};
 use crate::value::{Value, spelling};
 
 /// The summary that a formula is one of the `values` of. Its aggregates are added here.
 pub(crate) struct Groups<'a> {
+    /// The fields of the rows that tell groups apart.
+    pub(crate) by: &'a [usize],
     pub(crate) schema: &'a mut Schema,
     pub(crate) aggregates: &'a mut Vec<Aggregate>,
 }
@@ -21,9 +23,26 @@ pub(crate) fn read_formula(
     rows: &Schema,
     groups: Option<Groups>,
 ) -> Result<Formula, Diagnostic> {
-    let checker = Checker { text, span, rows, groups, is_in_aggregate: false, fields: Vec::new() };
+    let checker = Checker { groups, ..Checker::of_rows(text, span, rows) };
     let formula = parse(text).and_then(|tree| checker.formula(&tree, None));
     formula.map_err(|FormulaError { fault, at }| fault.at(&span.part_of(text, at)))
+}
+
+/// Reads a formula that must be true or false, and takes it apart at `and`, `or` and `not`.
+pub(crate) fn read_logic(text: &str, span: &Span, rows: &Schema) -> Result<Logic, Diagnostic> {
+    fn parts(node: &Node, test: &dyn Fn(&Node) -> Checked<Formula>) -> Checked<Logic> {
+        let each = |operands: &[Node]| operands.iter().map(|operand| parts(operand, test)).collect::<Checked<_>>();
+        Ok(match &node.term {
+            Term::Not(negated) => Logic::Not(Box::new(parts(negated, test)?)),
+            Term::Logic(Connective::And, operands) => Logic::All(each(operands)?),
+            Term::Logic(Connective::Or, operands) => Logic::Any(each(operands)?),
+            _ => Logic::Test(Box::new(test(node)?)),
+        })
+    }
+    let test = |node: &Node| Checker::of_rows(text, span, rows).formula(node, Some(Type::Flag));
+    // The whole is checked first, since its errors know more of what was meant.
+    let logic = parse(text).and_then(|tree| test(&tree).and_then(|_| parts(&tree, &test)));
+    logic.map_err(|FormulaError { fault, at }| fault.at(&span.part_of(text, at)))
 }
 
 struct Checker<'a, 'g> {
@@ -38,10 +57,11 @@ struct Checker<'a, 'g> {
 
 type Checked<T = (Expression, Type)> = Result<T, FormulaError>;
 
-/// The functions whose results print as whole numbers, when they have one argument.
-const WHOLE_FUNCTIONS: [&str; 4] = ["floor", "ceil", "trunc", "round"];
+impl<'a> Checker<'a, '_> {
+    fn of_rows(text: &'a str, span: &'a Span, rows: &'a Schema) -> Self {
+        Self { text, span, rows, groups: None, is_in_aggregate: false, fields: Vec::new() }
+    }
 
-impl Checker<'_, '_> {
     /// The fields that a name can stand for here.
     fn schema(&self) -> &Schema {
         self.groups.as_ref().map_or(self.rows, |groups| groups.schema)
@@ -53,14 +73,8 @@ impl Checker<'_, '_> {
             Some(needed) => (self.of_type(tree, needed)?, needed),
             None => self.check(tree)?,
         };
-        let aggregate = match expression {
-            Expression::Column(field) if matches!(tree.term, Term::Call(..)) => Some(&self.schema()[field]),
-            _ => None,
-        };
-        let is_whole = matches!(&tree.term, Term::Call(name, arguments) if arguments.len() == 1 && WHOLE_FUNCTIONS.contains(&name.as_str()));
         let kind = match value_type {
-            Type::Number | Type::Empty if is_whole => Kind::Whole,
-            Type::Number | Type::Empty => aggregate.map_or(Kind::Number, |field| field.kind),
+            Type::Number | Type::Empty => expression.kind(self.schema()),
             Type::Flag => Kind::Flag,
             Type::Text => Kind::Text,
         };
@@ -79,7 +93,7 @@ impl Checker<'_, '_> {
             Term::Column(name) => self.column(name, at)?,
             Term::Negated(operand) => {
                 let operand = Box::new(self.of_type(operand, Type::Number)?);
-                (Expression::Function(|number| -number, operand, at.clone()), Type::Number)
+                (Expression::Function(|number| -number, None, operand, at.clone()), Type::Number)
             }
             Term::Arithmetic(first, rest) => {
                 let first = Box::new(self.of_type(first, Type::Number)?);
@@ -175,19 +189,35 @@ impl Checker<'_, '_> {
 }
 
 fn number(digits: &str, at: &TextRange) -> Checked<f64> {
-    let number = digits.parse().ok().filter(|number: &f64| number.is_finite());
+    let number = match digits.strip_suffix('%') {
+        // Dividing by 100 would round twice.
+        Some(percent) => {
+            let (digits, exponent) = percent.split_once(['e', 'E']).unwrap_or((percent, "0"));
+            exponent
+                .parse::<i32>()
+                .ok()
+                .and_then(|exponent| format!("{digits}e{}", exponent.saturating_sub(2)).parse().ok())
+        }
+        None => digits.parse().ok(),
+    };
+    let number = number.filter(|number: &f64| number.is_finite());
     number
         .map(|number| number + 0.0)
         .ok_or_else(|| FormulaError::new("this number is too large", "stay under 1e308", at))
 }
 
+/// Each takes two columns of every batch.
+const MOST_AGGREGATES: usize = 2000;
+
 /// Every function, and the ways to call it.
-const USAGE: [(&str, &str); 19] = [
+const USAGE: [(&str, &str); 21] = [
     ("if", "if(condition, value if true, value otherwise)"),
     ("switch", "switch(x, key, value, key, value, …), with a default at the end if need be"),
     ("is_empty", "is_empty(x)"),
     ("abs", "abs(x)"),
     ("sqrt", "sqrt(x)"),
+    ("power", "power(x, exponent)"),
+    ("mod", "mod(x, divisor)"),
     ("exp", "exp(x)"),
     ("ln", "ln(x)"),
     ("log10", "log10(x)"),
@@ -204,18 +234,21 @@ const USAGE: [(&str, &str); 19] = [
     ("share", "share(condition) or share(condition, weight)"),
 ];
 
-/// The functions of one number. The platform's own `exp` and logarithms differ in their last bits.
-fn function_of_one(name: &str) -> Option<fn(f64) -> f64> {
+type OfOne = fn(f64) -> f64;
+
+/// The functions of one number, with the kinds of their results. The platform's own `exp` and logarithms differ in their last bits.
+fn function_of_one(name: &str) -> Option<(OfOne, Option<Kind>)> {
+    let (any, whole) = (Some(Kind::Number), Some(Kind::Whole));
     Some(match name {
-        "abs" => f64::abs,
-        "sqrt" => f64::sqrt,
-        "exp" => libm::exp,
-        "ln" => libm::log,
-        "log10" => libm::log10,
-        "floor" => rounding::floor,
-        "ceil" => rounding::ceil,
-        "trunc" => rounding::trunc,
-        "round" => rounding::round,
+        "abs" => (f64::abs, None),
+        "sqrt" => (f64::sqrt, any),
+        "exp" => (libm::exp, any),
+        "ln" => (libm::log, any),
+        "log10" => (libm::log10, any),
+        "floor" => (rounding::floor, whole),
+        "ceil" => (rounding::ceil, whole),
+        "trunc" => (rounding::trunc, whole),
+        "round" => (rounding::round, whole),
         _ => return None,
     })
 }
@@ -251,9 +284,14 @@ impl Checker<'_, '_> {
                 let numbers = arguments.iter().map(|number| self.of_type(number, Type::Number));
                 Expression::Extreme(if name == "min" { f64::min } else { f64::max }, numbers.collect::<Checked<_>>()?)
             }
+            ("power" | "mod", [left, right]) => {
+                let operator = if name == "mod" { Operator::Modulo } else { Operator::Power };
+                let (left, right) = (self.of_type(left, Type::Number)?, self.of_type(right, Type::Number)?);
+                Expression::Arithmetic(Box::new(left), vec![(operator, right)], at.clone())
+            }
             _ => match (function_of_one(name), arguments) {
-                (Some(function), [argument]) => {
-                    Expression::Function(function, Box::new(self.of_type(argument, Type::Number)?), at.clone())
+                (Some((function, kind)), [argument]) => {
+                    Expression::Function(function, kind, Box::new(self.of_type(argument, Type::Number)?), at.clone())
                 }
                 _ => return Err(wrong_call(name, at)),
             },
@@ -302,29 +340,51 @@ impl Checker<'_, '_> {
     ) -> Checked<Expression> {
         let Self { text, span, rows, .. } = *self;
         let Some(groups) = &mut self.groups else { return Err(misplaced(name, self.is_in_aggregate, at)) };
-        let of_rows = || Checker { text, span, rows, groups: None, is_in_aggregate: true, fields: Vec::new() };
+        let of_rows = || Checker { is_in_aggregate: true, ..Checker::of_rows(text, span, rows) };
         let value_type = if statistic == Statistic::Share { Type::Flag } else { Type::Number };
         let value = arguments.first().map(|value| of_rows().formula(value, Some(value_type))).transpose()?;
         let weight = arguments.get(1).map(|weight| of_rows().formula(weight, Some(Type::Number))).transpose()?;
 
-        let kind = match statistic {
-            Statistic::Count => Kind::Whole,
-            Statistic::Sum => Kind::Number,
-            Statistic::Share => Kind::Chance,
-            _ => of_rows()
-                .bare_field(&arguments[0])
-                .map(|field| rows[field].kind)
-                .filter(|kind| kind.is_real())
-                .unwrap_or(Kind::Number),
+        if let (Statistic::Mean | Statistic::Stdev | Statistic::Share, [value]) = (statistic, arguments) {
+            let call = |weight: &str| format!("{name}({}, {weight})", &text[value.at.clone()]);
+            check_rows_are_even(rows, groups.by, call).map_err(|fault| FormulaError { fault, at: at.clone() })?;
+        }
+        if groups.aggregates.len() == MOST_AGGREGATES {
+            let cause = format!("the summary is over the limit of {} aggregates", with_commas(MOST_AGGREGATES as u64));
+            return Err(FormulaError::new(cause, "give a repeated aggregate a name of its own, and use that", at));
+        }
+
+        let kind = match (statistic, value.as_ref().map_or(Kind::Whole, |value| value.kind)) {
+            (Statistic::Share, _) => Kind::Chance,
+            (Statistic::Mean | Statistic::Stdev, Kind::Whole) => Kind::Number,
+            (_, kind) => kind,
         };
+        let has_fraction = statistic == Statistic::Sum && value.as_ref().is_some_and(|value| value.has_fraction(rows));
         let role = Role::Formula(text[at.clone()].to_owned());
         let mut fields_read = value.iter().chain(&weight).flat_map(|formula| &formula.fields);
         let is_from_play = fields_read.any(|&read| rows[read].is_from_play);
-        let field = groups.schema.push(Field { is_from_play, is_hidden: true, ..Field::new("", "", "", role, kind) });
-        groups.aggregates.push(Aggregate { field, statistic, value, weight });
+        let field =
+            Field { is_from_play, is_exact_sum: has_fraction, is_hidden: true, ..Field::new("", "", "", role, kind) };
+        let field = groups.schema.push(field);
+        groups.aggregates.push(Aggregate { field, statistic, value, weight, fraction_of: None });
         self.fields.push(field);
         Ok(Expression::Column(field))
     }
+}
+
+/// Refuses a plain mean where a group's rows are not equally likely. `call` writes the aggregate with a weight.
+fn check_rows_are_even(rows: &Schema, by: &[usize], call: impl Fn(&str) -> String) -> Result<(), Fault> {
+    let Some(uneven) = rows.identifying().find(|field| rows[*field].is_uneven && !by.contains(field)) else {
+        return Ok(());
+    };
+    let cause =
+        format!("this needs a weight, since the values of {} are not equally likely", quoted(&rows[uneven].name));
+    let mut fix =
+        format!("write {} to weigh each row by its chance, or {} to count rows alike", call("row_chance"), call("1"));
+    if rows.find("row_chance").is_err() {
+        fix += "; for the first, add row_chance = \"sum(row_chance)\" to the earlier summary's `values`";
+    }
+    Err(Fault::new(cause, fix))
 }
 
 fn wrong_call(name: &str, at: &TextRange) -> FormulaError {

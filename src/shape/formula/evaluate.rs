@@ -8,7 +8,9 @@ use std::cmp::Ordering;
 use super::rounding;
 use super::syntax::{Connective, FormulaError, Operator, Relation, TextRange};
 use crate::batch::{Datum, Row};
+use crate::declare::Kind;
 use crate::error::quoted;
+use crate::schema::Schema;
 use crate::value::Value;
 
 /// Those that can fail for some row keep their place in the text.
@@ -20,7 +22,8 @@ pub(super) enum Expression {
     /// A column of words that stand for numbers, with the number of each.
     NumberedWords(usize, Vec<f64>),
     Arithmetic(Box<Expression>, Vec<(Operator, Expression)>, TextRange),
-    Function(fn(f64) -> f64, Box<Expression>, TextRange),
+    /// With the kind of its result, unless that is the argument's.
+    Function(fn(f64) -> f64, Option<Kind>, Box<Expression>, TextRange),
     /// A number, and the digits to round it to.
     Round(Box<[Expression; 2]>, TextRange),
     /// The least or the greatest, by the function that picks it from two.
@@ -117,15 +120,15 @@ impl Expression {
                 let right = right.number(row)?;
                 if left.is_nan() || right.is_nan() { Ok(EMPTY) } else { finite(apply(*operator, left, right), at) }
             }),
-            Self::Function(function, argument, at) => {
+            Self::Function(function, _, argument, at) => {
                 let argument = argument.number(row)?;
                 if argument.is_nan() { Ok(EMPTY) } else { finite(function(argument), at) }
             }
             Self::Round(parts, at) => round(parts[0].number(row)?, parts[1].number(row)?, at),
-            Self::Extreme(pick, numbers) => numbers[1..].iter().try_fold(numbers[0].number(row)?, |best, next| {
-                let next = next.number(row)?;
-                Ok(if best.is_nan() || next.is_nan() { EMPTY } else { pick(best, next) })
-            }),
+            // `f64::min` and `f64::max` pass over a NaN.
+            Self::Extreme(pick, numbers) => {
+                numbers.iter().try_fold(EMPTY, |best, next| Ok(pick(best, next.number(row)?)))
+            }
             _ => self.datum(row).map(as_number),
         }
     }
@@ -143,14 +146,16 @@ impl Expression {
             },
             Self::Not(negated) => negated.flag(row)?.map(|flag| !flag),
             Self::Logic(connective, operands) => {
-                let undecided = Some(*connective == Connective::And);
+                // As in SQL, one operand can settle the whole even if another is empty.
+                let settling = *connective == Connective::Or;
+                let mut unsettled = Some(!settling);
                 for operand in operands {
-                    let flag = operand.flag(row)?;
-                    if flag != undecided {
-                        return Ok(flag);
+                    match operand.flag(row)? {
+                        Some(flag) if flag == settling => return Ok(Some(settling)),
+                        flag => unsettled = unsettled.and(flag),
                     }
                 }
-                undecided
+                unsettled
             }
             Self::IsEmpty(tested) => Some(tested.datum(row)? == Datum::Empty),
             _ => match self.datum(row)? {
@@ -159,6 +164,47 @@ impl Expression {
             },
         })
     }
+}
+
+impl Expression {
+    /// What a number measures, as far as the formula shows. It decides whether `percent` and `decimals` reach it.
+    pub(super) fn kind(&self, schema: &Schema) -> Kind {
+        match self {
+            Self::Number(number) if number.fract() == 0.0 => Kind::Whole,
+            Self::NumberedWords(..) => Kind::Whole,
+            Self::Column(field) => schema[*field].kind,
+            Self::Function(_, kind, argument, _) => kind.unwrap_or_else(|| argument.kind(schema)),
+            Self::Arithmetic(first, rest, _) => {
+                let kind = common_kind([&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)), schema);
+                let keeps_kind = |(operator, _): &(Operator, _)| match operator {
+                    Operator::Add | Operator::Subtract => true,
+                    Operator::Multiply | Operator::Modulo => kind == Kind::Whole,
+                    Operator::Divide | Operator::Power => false,
+                };
+                if rest.iter().all(keeps_kind) { kind } else { Kind::Number }
+            }
+            Self::Extreme(_, numbers) => common_kind(numbers, schema),
+            Self::If(parts) => common_kind(&parts[1..], schema),
+            Self::Switch(switch) => {
+                common_kind(switch.arms.iter().map(|[_, value]| value).chain(&switch.default), schema)
+            }
+            _ => Kind::Number,
+        }
+    }
+}
+
+/// The kind of a sum of these numbers, or of a choice among them.
+fn common_kind<'a>(numbers: impl IntoIterator<Item = &'a Expression>, schema: &Schema) -> Kind {
+    let numbers = numbers.into_iter().filter(|number| !matches!(number, Expression::Constant(Value::Empty)));
+    // The 1 of `1 - bust` is a chance too.
+    let may_be_share = |number: &Expression| matches!(number, Expression::Number(number) if number.abs() <= 1.0);
+    let kinds: Vec<(Kind, bool)> = numbers.map(|number| (number.kind(schema), may_be_share(number))).collect();
+    let has = |kind: Kind| kinds.iter().any(|(own, _)| *own == kind);
+    let are_shares = kinds.iter().all(|(kind, may_be_share)| kind.is_share() || *may_be_share);
+    if kinds.iter().all(|(kind, _)| *kind == Kind::Whole) {
+        return Kind::Whole;
+    }
+    [Kind::Gain, Kind::Chance].into_iter().find(|&share| are_shares && has(share)).unwrap_or(Kind::Number)
 }
 
 impl Switch {
@@ -200,6 +246,7 @@ fn apply(operator: Operator, left: f64, right: f64) -> f64 {
         Operator::Multiply => left * right,
         Operator::Divide => left / right,
         Operator::Power => libm::pow(left, right),
+        Operator::Modulo => rounding::modulo(left, right),
     }
 }
 

@@ -17,7 +17,7 @@ use crate::declare::Kind;
 use crate::error::{Error, Fault, Result, Span};
 use crate::schema::Schema;
 use crate::value::Value;
-pub(crate) use check::{Groups, read_formula};
+pub(crate) use check::{Groups, read_formula, read_logic};
 use evaluate::{Evaluated, Expression, Type, finite};
 use syntax::{FormulaError, TextRange};
 
@@ -35,7 +35,25 @@ pub(crate) struct Formula {
     at: TextRange,
 }
 
+/// A condition taken apart, so that each test can be worked out for just the columns that it reads.
+pub(crate) enum Logic {
+    Test(Box<Formula>),
+    Not(Box<Logic>),
+    All(Vec<Logic>),
+    Any(Vec<Logic>),
+}
+
 impl Formula {
+    /// The field that it reads, if it does nothing more.
+    pub(crate) fn bare_field(&self) -> Option<usize> {
+        if let Expression::Column(field) = self.expression { Some(field) } else { None }
+    }
+
+    /// Whether it is a bare column that is known as a fraction.
+    fn has_fraction(&self, schema: &Schema) -> bool {
+        self.bare_field().is_some_and(|field| schema[field].has_fraction())
+    }
+
     /// Its value in each row. The schema is for naming a row that has none.
     pub(crate) fn column(&self, batch: &Batch, schema: &Schema) -> Result<Column> {
         Ok(match self.kind {
@@ -47,8 +65,12 @@ impl Formula {
 
     /// The rows in which a condition is true.
     pub(crate) fn rows_where_true(&self, batch: &Batch, schema: &Schema) -> Result<Vec<u32>> {
-        let flags = self.each_row(batch, schema, |row| self.expression.flag(row))?;
-        Ok((0..).zip(flags).filter(|(_, flag)| *flag == Some(true)).map(|(row, _)| row).collect())
+        Ok((0..).zip(self.flags(batch, schema)?).filter(|(_, flag)| *flag == Some(true)).map(|(row, _)| row).collect())
+    }
+
+    /// A condition's value in each row, or `None` where it is empty.
+    pub(crate) fn flags(&self, batch: &Batch, schema: &Schema) -> Result<Vec<Option<bool>>> {
+        self.each_row(batch, schema, |row| self.expression.flag(row))
     }
 
     /// Refuses what is not a condition.
@@ -115,9 +137,16 @@ pub(crate) struct Aggregate {
     /// `count` has none.
     value: Option<Formula>,
     weight: Option<Formula>,
+    /// The field of the rows whose fractions it adds up too, if it is an exact sum that is written as one.
+    pub(super) fraction_of: Option<usize>,
 }
 
 impl Aggregate {
+    /// Has it add up the fractions of its bare column.
+    pub(super) fn make_exact(&mut self) {
+        self.fraction_of = self.value.as_ref().and_then(Formula::bare_field);
+    }
+
     /// The fields that it reads in the rows that are summed up.
     pub(crate) fn fields(&self) -> impl Iterator<Item = usize> {
         self.value.iter().chain(&self.weight).flat_map(|formula| formula.fields.iter().copied())

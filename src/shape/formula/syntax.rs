@@ -54,6 +54,8 @@ pub(super) enum Operator {
     Multiply,
     Divide,
     Power,
+    /// Written as a call of `mod`.
+    Modulo,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -116,6 +118,8 @@ enum Token {
     End,
 }
 
+const PERCENT_OR_REMAINDER: &str = "write a percentage with no space, as in 5%, and a remainder as mod(x, n)";
+
 type Lexed<T> = Result<T, EmptyError>;
 
 /// The tokens with their places. The last is [`Token::End`].
@@ -153,7 +157,7 @@ fn token(input: &mut &str) -> Lexed<Token> {
 fn number<'a>(input: &mut &'a str) -> Lexed<&'a str> {
     let digits = alt(((digit1, opt(('.', digit0))).void(), ('.', digit1).void()));
     let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
-    (digits, opt(exponent)).take().parse_next(input)
+    (digits, opt(exponent), opt('%')).take().parse_next(input)
 }
 
 /// What stands between two marks. The closing mark stands for itself when it is doubled.
@@ -197,7 +201,7 @@ fn stray(character: char, at: &TextRange) -> FormulaError {
         }
         '[' => return FormulaError::new("this name has no closing bracket", "end it with ]", at),
         '"' | '“' | '”' | '‘' | '’' => "put text in straight single quotes, as in 'hit'",
-        '%' => "write 5% as 0.05; for a remainder, write x - n * floor(x / n)",
+        '%' => PERCENT_OR_REMAINDER,
         '&' | '|' | '!' => "write and, or and not as words",
         ';' => "put commas between a function's arguments, and write decimals with a point",
         ':' => "put odds in single quotes to compare them, as in '3:2', or write 3 / 2",
@@ -266,6 +270,9 @@ impl Parser<'_> {
 
     fn missing_operator(&self) -> FormulaError {
         let cause = format!("an operator is missing before {}", quoted(&self.text[self.here().clone()]));
+        if matches!(&self.tokens[self.next - 1].0, Token::Number(digits) if digits.ends_with('%')) {
+            return self.error(cause, PERCENT_OR_REMAINDER);
+        }
         self.error(cause, "add one, such as *; a column whose name has spaces goes in brackets, as in [Min bet]")
     }
 

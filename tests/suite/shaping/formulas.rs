@@ -53,8 +53,61 @@ fn comparing_and_rounding_go_by_fifteen_digits() {
         ("round(0.1, 400)", "0.1"),
         ("round(-0.2)", "0"),
         ("0 * -1", "0"),
+        ("round(1234567890123456)", "1234567890123456"),
+        ("floor(-1234567890123456)", "-1234567890123456"),
+        ("round(1234567890123456, 2) - 1234567890123450", "6"),
+        ("round(1234567890123445, -1) - 1234567890123400", "50"),
+        ("round(123456789012344.5)", "123456789012345"),
     ];
     assert_gives(ONE_ROW, &cases);
+}
+
+#[test]
+fn percentages_remainders_and_powers_are_as_in_a_spreadsheet() {
+    let cases = [
+        ("0.5%", "0.005"),
+        ("-1e2% * 3", "-3"),
+        ("p = 50% and 0.07% = 0.0007", "true"),
+        ("mod(7, 3)", "1"),
+        ("mod(-7, 3)", "2"),
+        ("mod(7, -3)", "-2"),
+        ("mod(-6, 3)", "0"),
+        ("mod(5.5, 2)", "1.5"),
+        ("mod(0.3, 0.1)", "0"),
+        ("mod(0.29 * 100, 2) = 1", "true"),
+        ("mod(1234567890123457, 2)", "1"),
+        ("power(2, 10)", "1024"),
+        ("power(4, -0.5)", "0.5"),
+    ];
+    assert_gives(ONE_ROW, &cases);
+}
+
+#[test]
+fn sums_keep_their_units() {
+    let cases = [
+        ("-bob_wins", "-33.3%"),
+        ("alice_wins - bob_wins", "33.3%"),
+        ("1 - alice_wins", "33.3%"),
+        ("if(p > 0, abs(-bob_wins), 0)", "33.3%"),
+        ("alice_wins + stones", "1.7"),
+        ("alice_wins * bob_wins", "0.2"),
+        ("3 * stones - 1", "2"),
+        ("mod(stones + 4, 3)", "2"),
+        ("stones / 1", "1.0"),
+        ("stones * 1.5", "1.5"),
+    ];
+    for (formula, expected) in cases {
+        let keys =
+            format!("grid = {{ stones = 1, p = 0.5, q = 0.5 }}\npercent = true\ndecimals = 1\ncompute.x = '{formula}'");
+        assert_eq!(column(&Project::table("coin", &keys).csv(), "x"), expected, "{formula}");
+    }
+}
+
+#[test]
+fn the_computed_cells_of_a_blank_point_are_empty() {
+    let keys = "invalid = 'blank'\ngrid = { decks = 1, removed_5 = [0, 5, 4] }\nshow = ['removed_5', 'x', 'y']\n\
+        compute = { x = '1 / (5 - removed_5)', y = \"if(bust > 1, 'never', 'fine')\" }";
+    assert_eq!(Project::table("dealer-overall", keys).csv(), "removed_5,x,y\n0,0.2,fine\n5,,\n4,1,fine\n");
 }
 
 #[test]
@@ -94,15 +147,19 @@ fn a_value_is_read_as_its_column_reads_it() {
 }
 
 #[test]
-fn an_empty_operand_gives_an_empty_result() {
+fn an_empty_operand_gives_an_empty_result_unless_another_settles_it() {
     // The first game never ends, so it has no expected flips.
     let cases = [
         ("expected_flips * 0", " 0"),
         ("1 ^ expected_flips", " 1"),
-        ("max(expected_flips, 9)", " 9"),
+        ("max(expected_flips, 9)", "9 9"),
+        ("min(empty, expected_flips)", " 1"),
         ("expected_flips > 0", " true"),
         ("not expected_flips > 0", " false"),
-        ("expected_flips > 0 or true", " true"),
+        ("expected_flips > 0 or true", "true true"),
+        ("expected_flips > 0 or false", " true"),
+        ("expected_flips > 0 and false", "false false"),
+        ("expected_flips > 0 and true", " true"),
         ("true or expected_flips > 0", "true true"),
         ("if(expected_flips > 0, 1, 2)", "2 1"),
         ("is_empty(expected_flips)", "true false"),

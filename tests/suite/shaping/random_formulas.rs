@@ -35,6 +35,11 @@ fn fifteen_digits(number: f64) -> f64 {
     format!("{number:.14e}").parse().unwrap()
 }
 
+/// What is rounded to a whole number. Halves, and numbers of 16 digits or more, are taken as they are.
+fn without_noise(number: f64) -> f64 {
+    if number.abs() >= 1e15 || (2.0 * number).fract() == 0.0 { number } else { fifteen_digits(number) }
+}
+
 fn strict(operands: &[Outcome], apply: impl Fn(&[f64]) -> f64) -> Outcome {
     let numbers: Vec<f64> = operands.iter().filter_map(|o| if let Number(n) = o { Some(*n) } else { None }).collect();
     if operands.contains(&Stops) {
@@ -82,17 +87,20 @@ fn number(random: &mut Random, rows: &[Row], depth: usize) -> Built {
                 _ => x[2],
             })
         }
-        3 => combined(format!("max({}, {})", a.text, b.text), VALUE, &[&a, &b], |x| strict(x, |x| x[0].max(x[1]))),
+        3 => combined(format!("max({}, {})", a.text, b.text), VALUE, &[&a, &b], |x| match *x {
+            [Empty, only] | [only, Empty] => only,
+            _ => strict(x, |x| x[0].max(x[1])),
+        }),
         4 | 5 => {
             let (name, apply) = random.pick::<Unary>(&[
                 ("abs", f64::abs),
                 ("sqrt", f64::sqrt),
                 ("ln", libm::log),
                 ("exp", libm::exp),
-                ("floor", |x| fifteen_digits(x).floor()),
-                ("ceil", |x| fifteen_digits(x).ceil()),
-                ("trunc", |x| fifteen_digits(x).trunc()),
-                ("round", |x| fifteen_digits(x).round()),
+                ("floor", |x| without_noise(x).floor()),
+                ("ceil", |x| without_noise(x).ceil()),
+                ("trunc", |x| without_noise(x).trunc()),
+                ("round", |x| without_noise(x).round()),
             ]);
             combined(format!("{name}({})", a.text), VALUE, &[&a], |x| strict(x, |x| apply(x[0])))
         }
@@ -129,7 +137,11 @@ fn condition(random: &mut Random, rows: &[Row], depth: usize) -> Built {
     }
     let (word, rank, goes_on) = random.pick(&[("and", 2, Number(1.0)), ("or", 1, Number(0.0))]);
     let text = format!("{} {word} {}", a.within(rank), b.within(rank + 1));
-    combined(text, rank, &[&a, &b], |x| if x[0] == goes_on { x[1] } else { x[0] })
+    combined(text, rank, &[&a, &b], |x| match *x {
+        [first, second] if first == goes_on => second,
+        [Empty, second] if second != goes_on => second,
+        _ => x[0],
+    })
 }
 
 #[test]
@@ -163,56 +175,9 @@ fn random_formulas_agree_with_the_reference_in_every_bit() {
 
 #[test]
 fn arbitrary_text_is_worked_out_or_refused_with_its_place() {
-    let pieces = [
-        "(",
-        ")",
-        ",",
-        "+",
-        "-",
-        "*",
-        "/",
-        "^",
-        "=",
-        "<",
-        ">",
-        "<>",
-        " ",
-        "\n",
-        "'",
-        "''",
-        "[",
-        "]",
-        ".",
-        "e",
-        "0",
-        "1",
-        "9e99",
-        "1e-999",
-        "upcard",
-        "soft_17",
-        "peek",
-        "decks",
-        "bust",
-        "'ace'",
-        "empty",
-        "true",
-        " and ",
-        " or ",
-        "not ",
-        "if(",
-        "switch(",
-        "round(",
-        "min(",
-        "mean(",
-        "is_empty(",
-        "infinite",
-        "é",
-        "∞",
-        "\0",
-        "\u{202e}",
-        "\"",
-        "%",
-    ];
+    let pieces = "(|)|,|+|-|*|/|^|=|<|>|<>| |\n|'|''|[|]|.|e|0|1|9e99|1e-999|upcard|soft_17|peek|decks|bust|'ace'|empty|true| and \
+        | or |not |if(|switch(|round(|min(|mod(|mean(|is_empty(|infinite|é|∞|\0|\u{202e}|\"|%";
+    let pieces: Vec<&str> = pieces.split('|').collect();
     let (mut random, mut worked_out) = (Random::new(13), 0);
     for _ in 0..4000 {
         let text: String = (0..random.below(8)).map(|_| random.pick(&pieces)).collect();

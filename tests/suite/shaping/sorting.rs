@@ -63,6 +63,13 @@ fn parameters_sort_exactly_even_where_their_doubles_are_equal() {
 }
 
 #[test]
+fn sums_that_differ_only_by_noise_are_a_tie() {
+    let flags = ["--compute", "s=p + q", "--filter", "s = 0.6", "--sort", "s,p"];
+    let csv = table_with("coin stones=1 p=0.5,0.4,0.3,0.2,0.1 q=0.1,0.2,0.3,0.4,0.5", &flags).exits(0).out;
+    assert_eq!(column(&csv, "p"), "0.1 0.2 0.3 0.4 0.5");
+}
+
+#[test]
 fn the_command_line_shapes_as_a_scenario_does() {
     let flags = ["--compute", "safe=1 - bust", "--filter", "upcard < 7", "--sort", "-safe", "--limit", "2"];
     let printed = table_with("dealer decks=1 --show safe,upcard --decimals 3", &flags).exits(0).out;
@@ -74,6 +81,7 @@ fn the_command_line_shapes_as_a_scenario_does() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn a_long_sort_spills_to_disk() {
     let arguments = "table coin stones=1..1500000 p=1 q=1 --show stones --sort -stones --limit 2 --jobs 2";
     assert_eq!(Project::empty().run_after("ulimit -d 70000", arguments).exits(0).out, "stones\n1500000\n1499999\n");

@@ -39,7 +39,7 @@ fn shaped_tables_have_the_same_bytes_from_shards_and_on_any_number_of_threads() 
         "shoes = { removed = 4 }\ngrid = { decks = 1, soft_17 = ['stand', 'hit'] }\npublish = false\n\
          compute.count = 'removed_5 - removed_10'\n\
          [[table]]\nname = 'sums'\nfrom = 't'\ndecimals = 15\nsort = ['upcard', '-count']\n\
-         summary = { by = ['count', 'upcard'], values = { mean = 'mean(bust, shoe_chance)', spread = 'stdev(bust)' } }\n\
+         summary = { by = ['count', 'upcard'], values = { mean = 'mean(bust, shoe_chance)', spread = 'stdev(bust, 1)' } }\n\
          [[table]]\nname = 'top'\nfrom = 't'\nfilter = 'count > 0'\nsort = '-bust'\nlimit = 50",
     );
     project.run("build --jobs 1 --out plain").exits(0);

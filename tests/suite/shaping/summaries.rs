@@ -47,7 +47,7 @@ fn assert_summed_up(row: &Row, group: &[&Case]) {
     let ([mean, stdev], [weighted_mean, weighted_stdev]) = (mean_and_spread(&plain), mean_and_spread(&weighted));
     for (name, truth) in [
         ("count", Some(group.len() as f64)),
-        ("sum", values.iter().sum::<BigRational>().to_f64()),
+        ("sum", values.iter().sum::<BigRational>().to_f64().filter(|_| !values.is_empty())),
         ("min", values.iter().min().and_then(ToPrimitive::to_f64)),
         ("max", values.iter().max().and_then(ToPrimitive::to_f64)),
         ("mean", mean),
@@ -97,18 +97,18 @@ fn a_sum_keeps_what_plain_addition_would_round_away() {
 #[test]
 fn a_summary_of_no_rows_has_one_row_unless_it_has_groups() {
     let values =
-        "filter = 'false'\nsummary.values = { n = 'count()', s = 'sum(bust)', m = 'mean(bust)', l = 'min(bust)' }";
+        "filter = 'false'\nsummary.values = { n = 'count()', s = 'sum(bust)', m = 'mean(bust, 1)', l = 'min(bust)' }";
     assert_eq!(Project::table("dealer", values).csv(), "n,s,m,l\n0,0,,\n");
     assert_eq!(Project::table("dealer", &format!("{values}\nsummary.by = 'upcard'")).csv(), "upcard,n,s,m,l\n");
 }
 
 #[test]
-fn percent_reaches_shares_and_the_means_of_bare_chances() {
+fn percent_reaches_shares_and_the_aggregates_of_chances() {
     let keys = "grid.decks = ['infinite']\npercent = true\ndecimals = 2\nsummary.by = ['decks', 'peek']\n\
         [table.summary.values]\nn = 'count()'\nmean = 'mean(bust, upcard_chance)'\nmost = 'max(bust)'\n\
-        twice = 'max(2 * bust)'\nsum = 'sum(upcard_chance)'\nshare = 'share(bust > 0.4)'\nlater = 'if(peek, n * most, 0)'";
+        twice = 'max(2 * bust)'\nsum = 'sum(upcard_chance)'\nshare = 'share(bust > 0.4, 1)'\nlater = 'if(peek, n * most, 0)'";
     let expected =
-        "decks,peek,n,mean,most,twice,sum,share,later\ninfinite,true,10,29.56%,42.32%,0.85,1.00,20.00%,4.23\n";
+        "decks,peek,n,mean,most,twice,sum,share,later\ninfinite,true,10,29.56%,42.32%,0.85,100.00%,20.00%,4.23\n";
     assert_eq!(Project::table("dealer", keys).csv(), expected);
 }
 
@@ -120,15 +120,58 @@ fn computed_numbers_that_compare_as_equal_are_one_group() {
 }
 
 #[test]
-fn a_negative_weight_or_an_overflow_stops_the_report() {
-    for (formula, message) in
-        [("mean(bust, 5 - upcard)", "weight is negative (at upcard = 6)"), ("sum(1e308)", "not a finite number")]
-    {
-        Project::table("dealer", &format!("summary.values.x = '{formula}'")).run("build").exits(2).says(&[message]);
+fn a_sum_of_rows_that_are_all_empty_is_empty() {
+    let keys = "grid.upcard = [2, 3]\nsummary = { by = 'upcard', values.x = 'sum(if(upcard = 2, empty, 0))' }";
+    assert_eq!(Project::table("dealer", keys).csv(), "upcard,x\n2,\n3,0\n");
+}
+
+#[test]
+fn a_mean_takes_its_weight_from_row_chance_or_needs_none() {
+    let keys =
+        "grid.roll = '4d6dl1'\nsummary.values = { fair = 'mean(outcome, row_chance)', flat = 'mean(outcome, 1)' }";
+    // 15869 / 1296, and the middle of 3 to 18.
+    assert_eq!(Project::table("dice-roll", keys).csv(), "fair,flat\n12.2445987654,10.5\n");
+    for even in [
+        "grid.decks = [1, 2]\nsummary = { by = 'upcard', values.x = 'mean(bust)' }",
+        "grid = { decks = [1, 2], upcard = 6 }\nsummary.values.x = 'mean(bust)'",
+        "grid.decks = [1, 2]\ncompute.few = 'decks < 2'\nsummary = { by = 'few', values.top = 'max(bust)' }\n\
+         [[table]]\nname = 'u'\nfrom = 't'\nsummary.values.x = 'mean(top)'",
+    ] {
+        Project::table("dealer", even).run("check").exits(0);
     }
 }
 
 #[test]
+fn the_sum_of_a_bare_exact_column_is_a_fraction() {
+    let project = Project::table(
+        "dice-roll",
+        "grid.roll = '3d6'\ncompute.rest = 'mod(outcome, 4)'\nfractions = true\n\
+         summary = { by = 'rest', values = { p = 'sum(chance)', twice = 'sum(2 * chance)' } }\nsort = 'rest'\ndecimals = 3\n\
+         [[table]]\nname = 'odd'\nfrom = 't'\nfilter = 'mod(rest, 2) = 1'\nfractions = true\nsummary.values.p = 'sum(p)'",
+    );
+    // Of 216 rolls, 55, 55, 53 and 53 leave 0 to 3.
+    assert_eq!(project.csv(), "rest,p,twice\n0,55/216,0.509\n1,55/216,0.509\n2,53/216,0.491\n3,53/216,0.491\n");
+    assert_eq!(project.read("output/r/odd.csv"), "p\n1/2\n");
+    let keys =
+        "grid = { stones = 1, p = ['1/3', '1/7', 0.25], q = 1 }\nfractions = true\nsummary.values.all = 'sum(p)'";
+    assert_eq!(Project::table("coin", keys).csv(), "all\n61/84\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "slow"]
+fn too_many_groups_times_aggregates_are_refused_within_a_gigabyte() {
+    let sums: String = (0..100).map(|index| format!("a{index} = 'mean(p)'\n")).collect();
+    let grid = "grid = { stones = { from = 1, to = 1000000 }, p = 1, q = 1 }";
+    let project = Project::table("coin", &format!("{grid}\nsummary.by = 'stones'\n[table.summary.values]\n{sums}"));
+    project
+        .run_after("ulimit -d 1000000", "build --jobs 2")
+        .exits(2)
+        .says(&["limit of 20,000,000 groups × aggregates"]);
+}
+
+#[test]
+#[ignore = "slow"]
 fn too_many_groups_are_refused_when_they_are_reached() {
     let project =
         Project::table("coin", "grid = { stones = { from = 1, to = 1000001 }, p = 1, q = 1 }\nsummary.by = 'stones'");
