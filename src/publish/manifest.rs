@@ -25,6 +25,8 @@ pub(crate) struct Manifest {
     /// The heading under which the front page lists the report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) section: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) language: Option<String>,
     /// The file that stands for the report on the front page.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) picture: Option<String>,

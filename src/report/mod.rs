@@ -4,8 +4,8 @@
 //! |---|---|
 //! | CSV, checks | one batch |
 //! | workbook | one row; the others wait in a temporary file |
-//! | page | 1,000 rows a table |
-//! | Markdown, LaTeX | 4 MB of rows; the others wait in a temporary file |
+//! | page | 100,000 cells a table |
+//! | Markdown, LaTeX, HTML, text | 4 MB of rows; the others wait in a temporary file |
 //! | Parquet | a row group of 16 MB |
 //! | heatmap | 4,000,000 cells |
 //! | other charts | 1,000,000 points |
@@ -15,23 +15,17 @@ mod datapackage;
 mod expect;
 mod folder;
 pub(crate) mod formats;
-mod omissions;
 mod page;
-mod provenance;
+mod prose;
 mod reader;
 mod sink;
-mod table_files;
-mod table_writer;
 pub(crate) mod view;
-mod whole;
 mod words;
 mod workbook;
-mod written;
+mod writer;
 
 pub(crate) use chart::{Collector, FONT_NOTICE, check_size as check_chart_size};
 pub(crate) use expect::{Matcher, matches_no_row};
 pub(crate) use page::{Listed, front_page};
-pub(crate) use provenance::{Played, Provenance};
-pub(crate) use sink::{Presented, Sink};
-pub(crate) use whole::Report;
-pub(crate) use written::Written;
+pub(crate) use sink::{Played, Presented, Provenance, Sink};
+pub(crate) use writer::{Report, Written};

@@ -35,6 +35,16 @@ pub(crate) struct Outline {
     pub(crate) warnings: Vec<String>,
 }
 
+impl Outline {
+    /// A view, the one that its rows come `from`, and so on.
+    pub(super) fn lineage<'a>(&'a self, view: &'a View) -> impl Iterator<Item = &'a View> {
+        std::iter::successors(Some(view), |view| match view.source {
+            RowSource::View(source) => Some(&self.views[source]),
+            RowSource::Computation(_) => None,
+        })
+    }
+}
+
 /// The file that `font` names, for the characters that the built-in font lacks. It may turn out to be no font.
 pub(crate) struct FontFile {
     pub(crate) bytes: Arc<[u8]>,
@@ -112,6 +122,10 @@ impl View {
                 needs.add(expected.field, as_written(expected.field));
             }
         }
+        // A table and its charts state the rules that prove to be the same in all their rows.
+        needs.add_values(
+            self.schema.those(|field| field.parameter().is_some() && field.fixed.is_none() && field.copy_of.is_none()),
+        );
         // Messages name a row by these, and blank rows are told by their problem.
         needs.add_values(self.schema.identifying().chain(self.schema.problem()));
     }

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::batch::{Datum, Row};
-use crate::declare::{Declaration, FixedValues, Kind, Word};
+use crate::batch::{Batch, Column, Datum, Row};
+use crate::declare::{Declaration, FixedValues, Kind, Origin, Parameter, Word};
 use crate::schema::{Field, Figure, Role, Schema};
 use crate::value::style::{NumberFormat, NumberStyle};
 use crate::value::{Value, digits};
@@ -46,6 +46,14 @@ impl ReaderCell {
         let (numerator, denominator) = self.text.split_once('/').filter(|_| self.form == TextForm::Fraction)?;
         let (sign, numerator) = numerator.split_at(usize::from(numerator.starts_with('-')));
         Some((sign, numerator, denominator))
+    }
+
+    /// The characters of a plain number from its decimal mark on, less any `%`. Numbers line up on their marks.
+    pub(crate) fn tail(&self) -> Option<usize> {
+        let digits = self.text.trim_end_matches('%');
+        let is_plain =
+            self.form == TextForm::Number && !digits.contains(|letter: char| letter.is_alphabetic() || letter == ':');
+        is_plain.then(|| digits.find(['.', ',']).map_or(0, |mark| digits.len() - mark))
     }
 
     /// The cell as a heading of its own.
@@ -216,7 +224,11 @@ pub(crate) fn rule_cell(schema: &Schema, field: usize, row: Row, mark: u8) -> Re
         let fixed = schema[other].fixed.as_ref().map(|fixed| fixed.value.clone());
         fixed.or_else(|| Some(row.get(other).to_value()).filter(|value| *value != Value::Empty))
     };
-    let phrase = mention(&schema[field], &row.get(field).to_value(), &in_row, mark).unwrap_or_default();
+    let value = row.get(field).to_value();
+    // A list of rules has what some codes set in place of the codes, but a row may be known by nothing else.
+    let is_codes = schema[field].parameter().is_some_and(|own| own.sets_others.is_some()) && value != Value::Empty;
+    let phrase = mention(&schema[field], &value, &in_row, mark);
+    let phrase = phrase.or_else(|| is_codes.then(|| self::phrase(&schema[field], &value, mark))).unwrap_or_default();
     ReaderCell { phrase, ..cell(&schema[field], row.get(field), mark) }
 }
 
@@ -250,6 +262,32 @@ impl Rules {
         });
     }
 
+    /// As [`Self::add`] for each row, but it compares values only where a batch does not hold them as one.
+    pub(crate) fn add_all(&mut self, batch: &Batch) {
+        let is_level = |(field, _): &(usize, _)| match &batch.columns[*field] {
+            Column::Dictionary(column) => column.slots.iter().all(|slot| *slot == column.slots[0]),
+            column => matches!(column, Column::Absent),
+        };
+        let (level, others) = std::mem::take(&mut self.watched).into_iter().partition(is_level);
+        self.watched = others;
+        for row in batch.rows() {
+            if self.watched.is_empty() {
+                break;
+            }
+            self.add(row);
+        }
+        self.watched.extend(level);
+        batch.rows().take(1).for_each(|row| self.add(row));
+    }
+
+    /// The same rules, which no further row changes.
+    pub(crate) fn settled(&self) -> Self {
+        Self {
+            fixed: self.held().into_iter().map(|(field, value)| (field, value.clone())).collect(),
+            watched: Vec::new(),
+        }
+    }
+
     /// Each field that has one value throughout, in the schema's order.
     pub(crate) fn held(&self) -> Vec<(usize, &Value)> {
         let seen = self.watched.iter().filter_map(|(field, value)| Some((*field, value.as_ref()?)));
@@ -277,12 +315,47 @@ impl Rules {
         let stated = |(field, value): (usize, &Value)| Some((field, mention(&schema[field], value, &others, mark)?));
         self.held().into_iter().filter_map(stated).collect()
     }
+
+    pub(crate) fn phrases(&self, schema: &Schema, mark: u8) -> Vec<String> {
+        self.stated(schema, mark).into_iter().map(|(_, phrase)| phrase).collect()
+    }
 }
 
 /// Phrases as one sentence.
 pub(crate) fn rules_sentence(phrases: &[String]) -> Option<String> {
     let separator = if phrases.iter().any(|phrase| phrase.contains(',')) { "; " } else { ", " };
     (!phrases.is_empty()).then(|| format!("Rules: {}.", phrases.join(separator)))
+}
+
+/// Codes and their meanings, in a sentence each.
+pub(crate) fn key_sentence(key: &[(String, String)]) -> Option<String> {
+    key.iter().map(|(code, meaning)| format!("{code}: {meaning}.")).reduce(|before, entry| before + " " + &entry)
+}
+
+/// The trade's codes in some texts, such as `H17`, each with what it says of a model's rules.
+pub(crate) fn codes<'a>(model: &Declaration, texts: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
+    let is_code =
+        |word: &&str| word.len() > 1 && word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+    let words = texts.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric()));
+    let found: indexmap::IndexSet<&str> = words.filter(is_code).collect();
+    let explained = |code: &str| {
+        let meaning = model.parameters.iter().find_map(|parameter| meaning(model, parameter, code))?;
+        Some((code.to_owned(), meaning))
+    };
+    found.into_iter().filter_map(explained).collect()
+}
+
+/// What a code means as a value of one parameter: the rules that it sets, or the word that it spells.
+fn meaning(model: &Declaration, parameter: &Parameter, code: &str) -> Option<String> {
+    let phrase = |parameter: &Parameter, text: &str| Some(parameter.phrase(&parameter.read(text, Origin::Typed).ok()?));
+    let Some(set_others) = parameter.sets_others else {
+        let is_spelt = parameter.domain.words().iter().any(|(_, spellings)| spellings.contains(&code));
+        return is_spelt.then(|| phrase(parameter, code))?;
+    };
+    let settings = set_others(code).ok()?.into_iter().filter(|setting| setting.code.is_some());
+    let phrases =
+        settings.filter_map(|setting| phrase(&model.parameters[model.parameter(setting.parameter)?], &setting.value));
+    phrases.reduce(|before, phrase| before + ", " + &phrase)
 }
 
 #[cfg(test)]

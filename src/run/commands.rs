@@ -244,6 +244,8 @@ fn listing(introduction: Option<&str>, reports: &BTreeMap<String, Manifest>) -> 
         name,
         title: &manifest.title,
         description: manifest.description.as_deref(),
+        section: manifest.section.as_deref(),
+        language: manifest.language.as_deref(),
         picture: manifest.picture.as_deref(),
     });
     report::front_page(introduction, &listed.collect::<Vec<_>>())

@@ -81,6 +81,7 @@ impl<'a> Flow<'a> {
             title: outline.title.clone(),
             description: outline.description.clone(),
             section: outline.section.clone(),
+            language: Some(outline.language.clone()),
             picture: report.tables.iter().flat_map(|table| &table.charts).next().map(|chart| chart.wide.file.clone()),
             files: report.files,
         };
@@ -162,6 +163,7 @@ impl<'a> Flow<'a> {
         Ok(Provenance {
             skipped_points: points_if(Invalid::Skip),
             skipped: skipped_points(plan, view)?,
+            rows_left_out: 0,
             invalid_chance: plan.survey.invalid.chance,
             has_sampled_shoes: plan.computation.has_sampled_shoes(),
             blank_points: points_if(Invalid::Blank),

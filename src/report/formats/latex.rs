@@ -3,7 +3,10 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use crate::report::reader::{MarkupLanguage, Piece, ReaderCell, TablePart, TextForm, spans};
+use super::markup::{MarkupLanguage, wrapped};
+use crate::report::prose::Piece;
+use crate::report::reader::{Extent, TablePart, spans};
+use crate::report::words::{ReaderCell, TextForm};
 
 /// A `tabular` cannot break, so a longer table is cut into several, each with its headings.
 const LINES_ON_A_PAGE: usize = 36;
@@ -76,25 +79,13 @@ fn cell(cell: &ReaderCell) -> String {
     }
 }
 
-/// A heading's lines, each about as wide as the cells below it.
-fn heading_lines(heading: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in heading.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + 1 + word.chars().count() <= width.max(10) => line.extend([" ", word]),
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
-}
-
 /// All that comes before a table's first row.
 fn head(part: &TablePart) -> String {
     let (mut columns, mut headings, mut width) = (String::new(), Vec::new(), 0);
-    for (column, &longest) in part.columns.iter().zip(&part.longest) {
+    for (column, Extent { longest, .. }) in part.columns() {
         let side = if column.is_numeric { 'r' } else { 'l' };
         let cells = longest.min(WIDEST_CELL);
-        let lines = heading_lines(&column.heading, cells);
+        let lines = wrapped(&column.heading, cells.max(10));
         width += 2 + lines.iter().map(|line| line.chars().count()).fold(cells, usize::max);
         columns += &if longest > WIDEST_CELL { format!("p{{{}em}}", WIDEST_CELL / 2 + 1) } else { side.to_string() };
         let lines: Vec<String> = lines.iter().map(|line| escaped(line)).collect();
@@ -119,7 +110,7 @@ fn head(part: &TablePart) -> String {
 
 fn spanners(part: &TablePart) -> String {
     let (mut cells, mut rules, mut first) = (Vec::new(), String::new(), 1);
-    for (spanner, count) in spans(&part.columns) {
+    for (spanner, count) in spans(&part.columns().map(|(column, _)| column).collect::<Vec<_>>()) {
         cells.push(spanner.map_or(String::new(), |text| format!(r"\multicolumn{{{count}}}{{c}}{{{}}}", escaped(text))));
         if spanner.is_some() {
             rules += &format!(r"\cmidrule(lr){{{first}-{}}}", first + count - 1);
@@ -143,10 +134,9 @@ impl MarkupLanguage for Latex {
 
     fn paragraph(&self, out: &mut dyn Write, pieces: &[Piece]) -> io::Result<()> {
         // On paper a link has to show its address, which may then break at a slash.
-        let printed = pieces.iter().map(|Piece { text, address }| match address {
-            Some(address) if address.ends_with(text) => escaped(text).replace('/', r"/\allowbreak{}"),
-            Some(address) => format!("{} ({})", escaped(text), escaped(address).replace('/', r"/\allowbreak{}")),
-            None => escaped(text),
+        let printed = pieces.iter().map(|piece| {
+            let text = escaped(&piece.with_address());
+            if piece.address.is_some() { text.replace('/', r"/\allowbreak{}") } else { text }
         });
         writeln!(out, r"{{\small\raggedright\noindent {}\par}}", printed.collect::<String>())
     }

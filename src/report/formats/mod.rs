@@ -1,14 +1,19 @@
 //! The formats that a table can be written in, one file each.
 
 pub(crate) mod csv;
+mod html;
 mod latex;
 mod markdown;
+mod markup;
 mod parquet;
+mod text;
 
 use std::path::Path;
 
-use super::reader::MarkupSink;
+use markup::MarkupSink;
+
 use super::sink::{Presented, Sink};
+use super::view::View;
 use crate::error::{Fault, Result};
 use crate::value::spelling;
 
@@ -26,6 +31,27 @@ pub(crate) struct Format {
     pub(crate) open: Open,
 }
 
+impl Format {
+    /// The name of a table's file in this format.
+    pub(super) fn file(&self, view: &View) -> String {
+        let file = format!("{}.{}", view.name, self.extension);
+        if file.eq_ignore_ascii_case(super::page::FILE) {
+            format!("{}.table.{}", view.name, self.extension)
+        } else {
+            file
+        }
+    }
+}
+
+/// For a terminal, and never a file of a report.
+pub(crate) static TEXT: Format = Format {
+    name: "text",
+    title: "Text",
+    extension: "txt",
+    is_always_long: false,
+    open: |table, scratch| Ok(MarkupSink::boxed(&text::Text, table, scratch)),
+};
+
 /// Those that a table gets on request, beside its CSV.
 pub(crate) static EXTRA: &[Format] = &[
     Format {
@@ -41,6 +67,13 @@ pub(crate) static EXTRA: &[Format] = &[
         extension: "tex",
         is_always_long: false,
         open: |table, scratch| Ok(MarkupSink::boxed(&latex::Latex, table, scratch)),
+    },
+    Format {
+        name: "html",
+        title: "HTML",
+        extension: "html",
+        is_always_long: false,
+        open: |table, scratch| Ok(MarkupSink::boxed(&html::Html, table, scratch)),
     },
     Format {
         name: "parquet",

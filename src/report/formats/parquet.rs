@@ -6,6 +6,7 @@ use std::sync::Arc;
 use parquet::basic::{Compression, LogicalType, Repetition, Type as PhysicalType};
 use parquet::data_type::{BoolType, ByteArray, ByteArrayType, DataType, DoubleType, Int64Type};
 use parquet::errors::ParquetError;
+use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::types::{ColumnPath, Type};
@@ -13,9 +14,9 @@ use parquet::schema::types::{ColumnPath, Type};
 use crate::batch::{Batch, Datum};
 use crate::declare::Kind;
 use crate::error::{Error, Fault, IoContext, Result, quoted};
-use crate::report::provenance::Provenance;
-use crate::report::sink::{Presented, Sink};
-use crate::schema::Field;
+use crate::report::sink::{Presented, Provenance, Sink};
+use crate::report::words::{Rules, rules_sentence};
+use crate::schema::{Field, Schema};
 use crate::value::Value;
 
 /// A row group is written once its values take this many bytes. Nothing else is held.
@@ -105,6 +106,10 @@ pub(super) struct ParquetSink {
     /// It writes into memory, from where each row group is passed on.
     writer: SerializedFileWriter<Vec<u8>>,
     bytes_held: usize,
+    /// The file's metadata states them, since it may be passed on without its report.
+    rules: Rules,
+    schema: Schema,
+    mark: u8,
 }
 
 fn failed(cause: ParquetError) -> Error {
@@ -126,7 +131,14 @@ impl ParquetSink {
         let fields = columns.iter().map(ParquetColumn::declaration).collect::<Result<_, _>>().map_err(failed)?;
         let schema = Type::group_type_builder("schema").with_fields(fields).build().map_err(failed)?;
         let writer = SerializedFileWriter::new(Vec::new(), schema.into(), properties.build().into()).map_err(failed)?;
-        Ok(Self { columns, writer, bytes_held: 0 })
+        Ok(Self {
+            columns,
+            writer,
+            bytes_held: 0,
+            rules: table.rules.clone(),
+            schema: table.schema.clone(),
+            mark: table.view.csv.decimal,
+        })
     }
 
     fn write_group(&mut self) -> Result<(), ParquetError> {
@@ -147,6 +159,7 @@ impl ParquetSink {
 
 impl Sink for ParquetSink {
     fn add(&mut self, batch: &Batch, out: &mut dyn Write) -> Result<()> {
+        self.rules.add_all(batch);
         // Row by row, so that where a group ends does not depend on how the rows were cut into batches.
         for row in batch.rows() {
             for column in &mut self.columns {
@@ -171,6 +184,8 @@ impl Sink for ParquetSink {
         if self.columns.iter().any(|column| !column.is_set.is_empty()) {
             self.write_group().map_err(failed)?;
         }
+        let rules = rules_sentence(&self.rules.phrases(&self.schema, self.mark));
+        self.writer.append_key_value_metadata(KeyValue::new("oddsmith.rules".to_owned(), rules.unwrap_or_default()));
         self.writer.finish().map_err(failed)?;
         self.pass_on(out)
     }

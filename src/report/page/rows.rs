@@ -2,11 +2,12 @@
 
 use maud::{Markup, html};
 
-use super::fit::{Fit, LONGEST_UNBROKEN, LONGEST_UNWRAPPED, longest_word};
-use super::shade::Shading;
-use crate::report::reader::{Purpose, ReaderCell, ReaderColumn, TextForm, spans};
+use super::choosers::Choosers;
+use super::fit::{Fit, LONGEST_UNBROKEN, LONGEST_UNWRAPPED, Shading, longest_word, padding};
+use crate::report::reader::{Purpose, ReaderColumn, TableLayout, TablePart, spans};
+use crate::report::words::{ReaderCell, TextForm};
 
-/// The script lets readers sort and filter a table with more rows than this.
+/// The script lets readers sort a table with more rows than this.
 const LONGEST_SHORT: usize = 15;
 
 /// A table with more rows than this scrolls within its frame on a desktop too.
@@ -22,16 +23,18 @@ const WIDEST_BESIDE_CONTENTS: f64 = 78.0;
 const WIDEST_UPRIGHT: f64 = 88.0;
 
 pub(super) struct HtmlRows<'a> {
-    pub(super) caption: &'a str,
-    pub(super) columns: &'a [&'a ReaderColumn],
+    pub(super) layout: &'a TableLayout,
+    pub(super) part: &'a TablePart<'a>,
     pub(super) rows: &'a [Vec<ReaderCell>],
     pub(super) fit: &'a Fit,
     pub(super) shading: Shading,
+    pub(super) choosers: &'a Choosers<'a>,
 }
 
 impl HtmlRows<'_> {
     pub(super) fn html(&self) -> Markup {
-        let fit = self.fit;
+        let (fit, title) = (self.fit, &self.layout.title);
+        let caption = self.part.heading.as_ref().map_or(title.clone(), |heading| format!("{title}: {heading}"));
         let stacks = fit.stub > 1 && fit.overflows_phone;
         html! {
             div.rows
@@ -45,9 +48,9 @@ impl HtmlRows<'_> {
                 .sideways[fit.width > WIDEST_UPRIGHT]
                 style={ "--width:" (fit.width.ceil()) }
             {
-                div.scroll tabindex="0" role="group" aria-label=(self.caption) {
+                div.scroll tabindex="0" role="group" aria-label=(caption) {
                     table {
-                        caption.unseen { (self.caption) }
+                        caption.unseen { (caption) }
                         thead { (self.headings()) }
                         tbody { @for number in 0..self.rows.len() { (self.row(number, stacks)) } }
                     }
@@ -58,14 +61,19 @@ impl HtmlRows<'_> {
 
     /// The classes that a column's heading and cells share.
     fn classes(&self, shown: usize) -> Vec<&'static str> {
-        let column = self.columns[self.fit.order[shown]];
+        let column = &self.layout.columns[self.fit.order[shown]];
         let is_stub = shown < self.fit.stub;
-        let classes = [("first", is_stub && shown == 0), ("next", is_stub && shown > 0), ("text", !column.is_numeric)];
+        let classes = [
+            ("first", is_stub && shown == 0),
+            ("next", is_stub && shown > 0),
+            ("text", !column.is_numeric),
+            ("name", column.purpose == Purpose::Name),
+        ];
         classes.into_iter().filter_map(|(class, applies)| applies.then_some(class)).collect()
     }
 
     fn headings(&self) -> Markup {
-        let columns: Vec<&ReaderColumn> = self.fit.order.iter().map(|&place| self.columns[place]).collect();
+        let columns: Vec<&ReaderColumn> = self.fit.order.iter().map(|&place| &self.layout.columns[place]).collect();
         let (stub, rest) = columns.split_at(self.fit.stub);
         let (first, next) = stub.split_at(stub.len().min(1));
         let spanners = |columns: &[&ReaderColumn], class: Option<&str>| {
@@ -96,7 +104,9 @@ impl HtmlRows<'_> {
             tr {
                 @for (shown, column) in columns.iter().enumerate() {
                     @let is_unbroken = longest_word(&column.heading) > LONGEST_UNBROKEN;
-                    th scope="col" class=[joined(self.classes(shown).into_iter().chain(is_unbroken.then_some("endless")))] {
+                    th scope="col" class=[joined(self.classes(shown).into_iter().chain(is_unbroken.then_some("endless")))]
+                        data-name=(column.name) data-is=[self.choosers.of_column(column)]
+                    {
                         (column.heading)
                     }
                 }
@@ -109,14 +119,14 @@ impl HtmlRows<'_> {
         let row = &self.rows[number];
         // Where the labels are stacked, the style shows these words under the first.
         let other_labels = stacks.then(|| {
-            let labels = order[1..*stub].iter().map(|&place| label_in_words(self.columns[place], &row[place]));
+            let labels = order[1..*stub].iter().map(|&place| label_in_words(&self.layout.columns[place], &row[place]));
             labels.filter(|words| !words.is_empty()).collect::<Vec<_>>().join(", ")
         });
         html! {
-            tr class=[self.starts_group(number).then_some("group")] {
+            tr class=[self.starts_group(number).then_some("group")] data-is=[self.choosers.of_rows(&[row])] {
                 @for (shown, &place) in order.iter().enumerate() {
                     @let (cell, class) = (&row[place], self.cell_classes(shown, &row[place]));
-                    @let padding = self.fit.alignment.padding(place, cell);
+                    @let padding = padding(cell, self.part.extents[place]);
                     @let style = (padding > 0.0).then(|| format!("--pad:{padding}ch"));
                     @let more = other_labels.as_ref().filter(|_| shown == 0);
                     // A screen reader has no use for a header with nothing in it.
@@ -137,14 +147,16 @@ impl HtmlRows<'_> {
     }
 
     fn cell_classes(&self, shown: usize, cell: &ReaderCell) -> Option<String> {
-        let is_shaded = self.columns[self.fit.order[shown]].purpose == Purpose::Grid && cell.form != TextForm::Words;
-        let shade = cell.rank.filter(|_| is_shaded).and_then(|value| self.shading.class(value));
+        let shade = self.shading.class(&self.layout.columns[self.fit.order[shown]], cell);
         let wraps = cell.form == TextForm::Words && cell.text.chars().count() > LONGEST_UNWRAPPED;
         let unbroken = match cell.fraction() {
             Some((_, numerator, denominator)) => numerator.len().max(denominator.len()),
             None => longest_word(&cell.text),
         };
-        let own = [shade.as_deref(), wraps.then_some("wraps"), (unbroken > LONGEST_UNBROKEN).then_some("endless")];
+        let sign =
+            (shade.is_none() && cell.form != TextForm::Words && cell.text.starts_with('-')).then_some("negative");
+        let own =
+            [shade.as_deref().or(sign), wraps.then_some("wraps"), (unbroken > LONGEST_UNBROKEN).then_some("endless")];
         let mut classes: Vec<&str> = self.classes(shown);
         classes.extend(own.into_iter().flatten());
         joined(classes.into_iter())

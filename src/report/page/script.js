@@ -1,14 +1,53 @@
-// Adds sorting and filtering to long tables. The page is whole without it.
+// Makes the choosers work, sorts long tables, and prints one table or card. The page is whole without it.
+// The address holds each choice as `?TABLE.COLUMN=value`, a search as `TABLE._search` and an order as `TABLE._sort`.
 "use strict";
 
 /**
+ * @param {ParentNode} parent
+ * @param {string} selector
+ */
+const within = (parent, selector) => /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
+
+const settings = new URLSearchParams(location.search);
+
+/**
+ * Puts a setting in the address, or takes an empty one out.
+ * @param {Element} section
+ * @param {string | undefined} name
+ * @param {string} value
+ */
+function remember(section, name, value) {
+  if (value) settings.set(`${section.id}.${name}`, value);
+  else settings.delete(`${section.id}.${name}`);
+  const address = new URL(location.href);
+  address.search = settings.toString();
+  address.hash = encodeURIComponent(section.id);
+  history.replaceState(null, "", address);
+  showAddresses();
+}
+
+/** Only the browser knows the address at which the page is published. */
+function showAddresses() {
+  if (!location.protocol.startsWith("http")) return;
+  for (const link of document.querySelectorAll("a")) {
+    if (link.className === "address") link.textContent = link.href;
+  }
+}
+
+/**
+ * The headings of a table's columns, in the order of each row's cells.
+ * @param {Element} table
+ */
+const headingsOf = (table) => within(table, "th[scope=col]");
+
+/**
  * A cell's number, or else its text, or null if it is empty.
- * @param {HTMLTableCellElement} cell
+ * @param {HTMLElement} cell
  * @returns {number | string | null}
  */
 function rankOf(cell) {
   const text = cell.textContent ?? "";
-  const number = Number(cell.dataset.rank ?? text.replace(/%$/, ""));
+  const number = Number(cell.dataset.rank ?? text.replace(/%$/, "")) / (!cell.dataset.rank && text.endsWith("%") ? 100 : 1);
   if (text === "") return null;
   return Number.isNaN(number) ? text : number;
 }
@@ -28,74 +67,145 @@ function compare(left, right, direction) {
 }
 
 /**
- * Each press of a heading sorts up, then down, then back to the order given.
- * @param {HTMLTableElement} table
+ * Each press of a heading sorts all parts of its table up (`name`), then down (`-name`), then as they were given.
+ * @param {Element} section
  */
-function addSorting(table) {
-  const body = table.tBodies[0];
-  const given = [...body.rows];
-  const headings = [...table.querySelectorAll("th[scope=col]")];
-  headings.forEach((heading, column) => {
-    const button = document.createElement("button");
+function addSorting(section) {
+  const tables = within(section, ".rows.long table").map((table) => ({ table, given: within(table, "tbody tr") }));
+  let order = settings.get(`${section.id}._sort`) ?? "";
+  const sort = () => {
+    for (const { table, given } of tables) {
+      const headings = headingsOf(table);
+      const column = headings.findIndex(({ dataset }) => order === dataset.name || order === `-${dataset.name}`);
+      const direction = order === headings[column]?.dataset.name ? 1 : -1;
+      headings.forEach((heading) => heading.removeAttribute("aria-sort"));
+      headings[column]?.setAttribute("aria-sort", direction < 0 ? "descending" : "ascending");
+      const ranked = given.map((row) => ({ row, rank: column < 0 ? null : rankOf(/** @type {HTMLElement} */ (row.children[column])) }));
+      ranked.sort((left, right) => compare(left.rank, right.rank, direction));
+      table.classList.toggle("sorted", column >= 0);
+      table.querySelector("tbody")?.append(...ranked.map(({ row }) => row));
+    }
+  };
+  for (const heading of tables.flatMap(({ table }) => headingsOf(table))) {
+    const [button, name] = [document.createElement("button"), heading.dataset.name ?? ""];
     button.append(...heading.childNodes);
     heading.append(button);
     button.addEventListener("click", () => {
-      const before = heading.getAttribute("aria-sort");
-      const order = before === null ? "ascending" : before === "ascending" ? "descending" : null;
-      headings.forEach((other) => other.removeAttribute("aria-sort"));
-      const ranked = given.map((row) => ({ row, rank: rankOf(row.cells[column]) }));
-      if (order) {
-        heading.setAttribute("aria-sort", order);
-        ranked.sort((left, right) => compare(left.rank, right.rank, order === "ascending" ? 1 : -1));
-      }
-      table.classList.toggle("sorted", order !== null);
-      body.append(...ranked.map(({ row }) => row));
+      order = order === name ? `-${name}` : order === `-${name}` ? "" : name;
+      sort();
+      remember(section, "_sort", order);
     });
+  }
+  if (order) sort();
+}
+
+/**
+ * Hides the columns of a pivot that were not chosen, and narrows the headings that span them. True if none is left.
+ * @param {Element} table
+ * @param {(element: HTMLElement) => boolean} isChosen
+ */
+function chooseColumns(table, isChosen) {
+  const headings = headingsOf(table);
+  const rows = within(table, "tr:not(.spanners)");
+  headings.forEach((heading, column) => {
+    const isLeftOut = !isChosen(heading);
+    if (heading.hidden !== isLeftOut) rows.forEach((row) => row.children[column].toggleAttribute("hidden", isLeftOut));
+  });
+  let first = 0;
+  for (const spanner of within(table, ".spanners > :not(.spare)")) {
+    const count = Number((spanner.dataset.span ??= spanner.getAttribute("colspan") ?? "1"));
+    const left = headings.slice(first, (first += count)).filter((heading) => !heading.hidden).length;
+    spanner.hidden = left === 0;
+    spanner.setAttribute("colspan", String(left || 1));
+  }
+  return headings.every((heading) => !heading.dataset.is || heading.hidden) && headings.some((heading) => heading.dataset.is);
+}
+
+/**
+ * Leaves the rows, cards and columns that have all that is chosen. `choosers.rs` tells what `data-is` holds.
+ * @param {Element} section
+ * @param {HTMLFormElement} form
+ */
+function addChoosing(section, form) {
+  const [lists, search] = [[...form.querySelectorAll("select")], form.querySelector("input")];
+  const controls = search ? [...lists, search] : lists;
+  const choose = () => {
+    const chosen = lists.map((list) => String(list.selectedIndex - 1));
+    const sought = search?.value.trim().toLowerCase();
+    const isChosen = (/** @type {HTMLElement} */ element) =>
+      (element.dataset.is?.split(" ") ?? []).every((own, at) => own === "-" || chosen[at] === "-1" || own === chosen[at]);
+    const isFound = (/** @type {HTMLElement} */ row) =>
+      !sought || within(row, ".name").some((cell) => cell.textContent?.toLowerCase().includes(sought));
+    for (const part of within(section, ".part")) {
+      const rows = within(part, ".rows tbody tr");
+      const hasNoColumn = within(part, ".rows table").some((table) => chooseColumns(table, isChosen));
+      rows.forEach((row) => (row.hidden = hasNoColumn || !isChosen(row) || !isFound(row)));
+      part.hidden = rows.length ? rows.every((row) => row.hidden) : !isChosen(part);
+    }
+    const rows = within(section, ".rows tbody tr");
+    const [things, name] = rows.length ? [rows, "row"] : [within(section, ".part"), "card"];
+    const [left, all] = [things.filter((thing) => !thing.hidden).length, `${things.length} ${name}${things.length === 1 ? "" : "s"}`];
+    const output = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
+    output.value = left === 0 ? `No ${name} on this page has all of these` : left < things.length ? `${left} of ${all}` : all;
+    section.classList.toggle("chosen", controls.some((control) => control.value !== ""));
+    within(section, ".rows .scroll").forEach(blankHalfCovered);
+  };
+  for (const control of controls) {
+    const value = settings.get(`${section.id}.${control.dataset.name}`) ?? "";
+    // An address may name a value that the table no longer has.
+    if (control instanceof HTMLInputElement || [...control.options].some((option) => option.value === value)) control.value = value;
+    control.addEventListener("input", () => {
+      choose();
+      remember(section, control.dataset.name, control.value);
+    });
+  }
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("reset", (event) => {
+    event.preventDefault();
+    for (const control of controls.filter(({ value }) => value !== "")) remember(section, control.dataset.name, (control.value = ""));
+    choose();
+  });
+  form.hidden = false;
+  choose();
+}
+
+/**
+ * A figure that has slid partly under the pinned column may have lost its sign or its first digits, so it is not shown.
+ * @param {Element} frame
+ */
+function blankHalfCovered(frame) {
+  const headings = headingsOf(frame);
+  const edge = frame.querySelector("th[scope=col].first")?.getBoundingClientRect().right ?? frame.getBoundingClientRect().left;
+  const isCovered = headings.map((heading) => !heading.matches(".first, .text") && heading.getBoundingClientRect().left < edge - 4 && frame.scrollLeft > 0);
+  headings.forEach((heading, column) => {
+    if (heading.hasAttribute("data-covered") === isCovered[column]) return;
+    within(frame, "tr:not(.spanners)").forEach((row) => row.children[column].toggleAttribute("data-covered", isCovered[column]));
   });
 }
 
 /**
- * Keeps the rows that have every word typed. A whole number must match whole, so that 1 does not find 10.
- * @param {Element} frame
- * @param {HTMLTableElement} table
+ * The style sheet prints only what is marked, and sizes its text by the number of its rows.
+ * @param {HTMLElement} part
  */
-function addFilter(frame, table) {
-  /** @param {string} text */
-  const wordsOf = (text) => text.toLowerCase().split(/[\s,()]+/).filter(Boolean);
-  const rows = [...table.tBodies[0].rows].map((row) => ({
-    row,
-    words: wordsOf([...row.cells].map((cell) => `${cell.textContent} ${cell.dataset.more ?? ""}`).join(" ")),
-  }));
-  const [bar, input, count] = [document.createElement("p"), document.createElement("input"), document.createElement("output")];
-  bar.className = "filter";
-  input.type = "search";
-  input.placeholder = "Filter rows";
-  input.setAttribute("aria-label", `Filter the rows of ${table.caption?.textContent}`);
-  count.textContent = `${rows.length} rows`;
-  input.addEventListener("input", () => {
-    const wanted = wordsOf(input.value);
-    for (const { row, words } of rows) {
-      row.hidden = !wanted.every((typed) => words.some((word) => (/^\d+$/.test(typed) ? word === typed : word.startsWith(typed))));
-    }
-    const kept = rows.filter(({ row }) => !row.hidden).length;
-    count.textContent = wanted.length ? `${kept} of ${rows.length} rows` : `${rows.length} rows`;
-    bar.classList.toggle("used", wanted.length > 0);
-  });
-  bar.append(input, count);
-  frame.prepend(bar);
+function printAlone(part) {
+  within(document, ".printed").forEach((marked) => marked.classList.remove("printed"));
+  const marked = [document.body, part.closest("section"), part];
+  marked.forEach((element) => element?.classList.add("printed"));
+  part.style.setProperty("--lines", String(within(part, "tr:not([hidden])").length));
+  addEventListener("afterprint", () => marked.forEach((element) => element?.classList.remove("printed")), { once: true });
+  print();
 }
 
-for (const frame of document.querySelectorAll(".rows.long")) {
-  const table = frame.querySelector("table");
-  if (table) {
-    addSorting(table);
-    addFilter(frame, table);
-  }
+for (const section of within(document, "main > section")) {
+  const form = section.querySelector("form");
+  addSorting(section);
+  if (form) addChoosing(section, form);
 }
-
-// Only the browser knows the address at which the page is published.
-if (location.protocol.startsWith("http")) {
-  for (const link of document.querySelectorAll("a")) {
-    if (link.className === "address") link.textContent = link.href;
-  }
+for (const frame of within(document, ".rows .scroll")) {
+  frame.addEventListener("scroll", () => blankHalfCovered(frame), { passive: true });
 }
+for (const button of within(document, "button.print")) {
+  button.hidden = false;
+  button.addEventListener("click", () => printAlone(/** @type {HTMLElement} */ (button.parentElement)));
+}
+showAddresses();

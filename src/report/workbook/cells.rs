@@ -5,9 +5,10 @@ use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Worksheet, XlsxE
 use crate::batch::{Batch, Datum};
 use crate::declare::Kind;
 use crate::report::sink::Presented;
+use crate::report::words::is_chance;
 use crate::schema::Field;
-use crate::value::Value;
 use crate::value::style::{NumberFormat, NumberStyle};
+use crate::value::{Number, Value};
 
 /// In UTF-16 code units.
 const LONGEST_TEXT: usize = 32_767;
@@ -33,14 +34,24 @@ pub(super) fn as_heading(format: Format) -> Format {
     format.set_bold().set_background_color(Color::RGB(0xE8_EEF4)).set_border_bottom(FormatBorder::Thin)
 }
 
+/// A fraction is shown as one up to this many digits below its line, and as a decimal beyond.
+const LONGEST_DENOMINATOR: usize = 5;
+
+/// The codes for a number that its column's format would show wrongly: a long whole number, a number that would read
+/// as 0, a chance that would read as 1, and a fraction by the digits of its denominator.
+const WHOLE: &str = "0";
+const TINY: &str = "0.00E+00";
+const NEARLY_ONE: [&str; 2] = ["0.0###########", "0.0#########%"];
+const FRACTIONS: [&str; LONGEST_DENOMINATOR] = ["?/?", "?/??", "?/???", "?/????", "?/?????"];
+
 /// How one column is set.
 struct SheetColumn {
     field: usize,
     style: NumberStyle,
+    is_chance: bool,
     header: String,
-    header_format: Format,
-    format: Format,
-    long_whole_format: Format,
+    aligned: Format,
+    code: Option<String>,
     /// The characters in its widest cell so far.
     width: usize,
 }
@@ -48,19 +59,24 @@ struct SheetColumn {
 impl SheetColumn {
     fn new(index: usize, field: &Field) -> Self {
         let side = if field.kind.is_numeric() { FormatAlign::Right } else { FormatAlign::Left };
-        // Text keeps clear of a number that ends just before it.
-        let aligned = Format::new().set_align(side).set_indent(u8::from(side == FormatAlign::Left));
-        let with_code = |code: &str| aligned.clone().set_num_format(code);
-        let code = format_code(field);
         Self {
             field: index,
             style: field.style,
+            is_chance: is_chance(field),
             header: fitting(field.header()).to_owned(),
-            header_format: as_heading(aligned.clone()).set_align(FormatAlign::Top),
-            format: code.as_deref().map_or_else(|| aligned.clone(), with_code),
-            long_whole_format: with_code(code.as_deref().unwrap_or("0")),
+            // Text keeps clear of a number that ends just before it.
+            aligned: Format::new().set_align(side).set_indent(u8::from(side == FormatAlign::Left)),
+            code: format_code(field),
             width: field.header().chars().count(),
         }
+    }
+
+    fn header_format(&self) -> Format {
+        as_heading(self.aligned.clone()).set_align(FormatAlign::Top)
+    }
+
+    fn format(&self, code: Option<&str>) -> Format {
+        code.map_or_else(|| self.aligned.clone(), |code| self.aligned.clone().set_num_format(code))
     }
 
     /// A cell that is given no format takes its column's.
@@ -72,22 +88,48 @@ impl SheetColumn {
             Datum::Given(Value::Text(text)) => fitting(text),
             _ => {
                 printed = datum.text(self.style);
-                fitting(&printed)
+                &printed
             }
         };
-        self.width = self.width.max(text.chars().count());
-        let is_exact =
-            matches!(datum, Datum::Given(_) | Datum::Whole(_)) || self.style.format == NumberFormat::Fraction;
-        let is_text = matches!(datum, Datum::Given(Value::Text(_) | Value::Weights(_)));
-        let would_lose_digits = is_exact && significant_digits(text) > MOST_DIGITS;
-        match number_in(text).filter(|_| !is_text && !would_lose_digits) {
-            Some(number) if is_exact && number.abs() >= LONG_WHOLE && number.fract() == 0.0 => {
-                sheet.write_number_with_format(row, column, number, &self.long_whole_format)?
+        let number = self.number(datum, text);
+        // A long fraction is shown as a decimal.
+        let width = text.chars().count();
+        self.width = self.width.max(if number.is_some() && text.contains('/') { width.min(12) } else { width });
+        match number {
+            Some((number, None)) => sheet.write_number(row, column, number)?,
+            Some((number, code)) => {
+                self.width = self.width.max(if code == Some(TINY) { 9 } else { 14 });
+                sheet.write_number_with_format(row, column, number, &self.format(code))?
             }
-            Some(number) => sheet.write_number(row, column, number)?,
-            None => sheet.write_string(row, column, text)?,
+            None => sheet.write_string(row, column, fitting(text))?,
         };
         Ok(())
+    }
+
+    /// The number in a cell whose text in the CSV this is, with a code if it needs one of its own.
+    fn number(&self, datum: Datum, text: &str) -> Option<(f64, Option<&'static str>)> {
+        let real = datum.to_f64()?;
+        if let (Datum::Exact(_, number) | Datum::Given(Value::Number(number)), true) = (datum, text.contains('/')) {
+            let digits = if let Number::Small(_, denominator) = number { denominator.ilog10() } else { u32::MAX };
+            return Some((number.to_f64(), FRACTIONS.get(digits as usize).copied()));
+        }
+        let is_exact =
+            matches!(datum, Datum::Given(_) | Datum::Whole(_)) || self.style.format == NumberFormat::Fraction;
+        let printed = number_in(text).filter(|_| !is_exact || significant_digits(text) <= MOST_DIGITS)?;
+        let is_percent = self.style.format == NumberFormat::Percent;
+        let unrounded = || number_in(&Datum::Real(real).to_string()).unwrap_or(real);
+        // With no `decimals`, a percentage shows ten places, and the general format about ten digits.
+        let shown = if self.style.decimals.is_none() && is_percent && printed.abs() < 1e-8 { 0.0 } else { printed };
+        Some(match real {
+            _ if shown == 0.0 && real != 0.0 && (self.is_chance || printed != 0.0) => (unrounded(), Some(TINY)),
+            0.0..1.0 if self.is_chance && printed > 1.0 - 1e-9 && unrounded() < 1.0 => {
+                (unrounded(), Some(NEARLY_ONE[usize::from(is_percent)]))
+            }
+            _ if is_exact && self.code.is_none() && printed.abs() >= LONG_WHOLE && printed.fract() == 0.0 => {
+                (printed, Some(WHOLE))
+            }
+            _ => (printed, None),
+        })
     }
 }
 
@@ -107,8 +149,7 @@ fn significant_digits(text: &str) -> usize {
     text.trim_start_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count()
 }
 
-/// The number that the CSV prints, so that there is one figure to cite. `14/27` and `1 in 12.5` have none, and
-/// stay text.
+/// The number that the CSV prints, so that there is one figure to cite. `1 in 12.5` has none, and stays text.
 fn number_in(text: &str) -> Option<f64> {
     let number: f64 = match text.strip_suffix('%') {
         // The decimal point moves in the text, since dividing by 100 would round again.
@@ -135,16 +176,20 @@ impl SheetCells {
 
     /// Every format that a cell may get.
     pub(super) fn formats(&self) -> Vec<Format> {
-        let of_column =
-            |own: &SheetColumn| [&own.header_format, &own.format, &own.long_whole_format].map(Format::clone);
-        self.columns.iter().flat_map(of_column).collect()
+        let mut formats = Vec::new();
+        for column in &self.columns {
+            let codes = [WHOLE, TINY].into_iter().chain(NEARLY_ONE).chain(FRACTIONS).map(Some);
+            formats.extend(codes.chain([column.code.as_deref()]).map(|code| column.format(code)));
+            formats.push(column.header_format());
+        }
+        formats
     }
 
     pub(super) fn write_headers(&self, sheet: &mut Worksheet) -> Result<(), XlsxError> {
         sheet.set_row_height(0, HEADER_HEIGHT)?;
         for (index, column) in (0..).zip(&self.columns) {
-            sheet.set_column_format(index, &column.format)?;
-            sheet.write_string_with_format(0, index, &column.header, &column.header_format)?;
+            sheet.set_column_format(index, &column.format(column.code.as_deref()))?;
+            sheet.write_string_with_format(0, index, &column.header, &column.header_format())?;
         }
         Ok(())
     }

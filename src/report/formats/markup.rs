@@ -3,16 +3,16 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::links::{Piece, pieces};
-use super::part::TablePart;
-use super::table::ReaderTable;
+use unicode_width::UnicodeWidthStr;
+
 use crate::batch::Batch;
 use crate::error::{IoContext, Result};
-use crate::report::provenance::Provenance;
-use crate::report::sink::{Presented, Sink};
+use crate::report::prose::Piece;
+use crate::report::reader::{ReaderTable, TablePart};
+use crate::report::sink::{Presented, Provenance, Sink};
 use crate::report::words::rules_sentence;
 
-/// A language that tables for articles are written in. Each method gets plain text, and escapes it.
+/// A language that tables for readers are written in. Each method gets plain text, and escapes it.
 pub(crate) trait MarkupLanguage {
     fn title(&self, out: &mut dyn Write, title: &str) -> io::Result<()>;
     fn heading(&self, out: &mut dyn Write, heading: &str) -> io::Result<()>;
@@ -28,7 +28,7 @@ pub(crate) struct MarkupSink {
 
 impl MarkupSink {
     pub(crate) fn boxed(markup: &'static dyn MarkupLanguage, table: &Presented, scratch: &Path) -> Box<dyn Sink> {
-        Box::new(Self { markup, table: ReaderTable::new(table, u64::MAX, scratch) })
+        Box::new(Self { markup, table: ReaderTable::new(table, scratch) })
     }
 }
 
@@ -48,10 +48,9 @@ fn write_table(
     provenance: &Provenance,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let layout = &table.layout;
-    let plain = |text: String| Piece { text, address: None };
+    let (layout, rules) = (&table.layout, table.rules_in_words());
     let say = |out: &mut dyn Write, sentence: Option<String>| match sentence {
-        Some(sentence) => markup.paragraph(out, &[plain(sentence)]),
+        Some(sentence) => markup.paragraph(out, &[Piece::plain(sentence)]),
         None => Ok(()),
     };
 
@@ -61,26 +60,29 @@ fn write_table(
         let part = part?;
         if let Some(heading) = &part.heading {
             if number == 0 {
-                say(out, rules_sentence(&layout.rules))?;
+                say(out, rules_sentence(&rules))?;
             }
             markup.heading(out, heading)?;
             say(out, rules_sentence(&part.rules))?;
         } else {
-            say(out, rules_sentence(&[part.rules.as_slice(), &layout.rules].concat()))?;
+            say(out, rules_sentence(&[rules.as_slice(), &part.rules].concat()))?;
         }
-        if !part.columns.is_empty() {
+        if !part.places.is_empty() {
             markup.rows(out, &part)?;
         }
         say(out, part.key_sentence())?;
     }
+    markup.paragraph(out, &layout.note(provenance))
+}
 
-    let mut note = vec![plain(layout.method(provenance))];
-    for (number, source) in layout.sources.iter().enumerate() {
-        note.push(plain(if number == 0 { " Checked against: " } else { "; " }.to_owned()));
-        note.extend(pieces(source.trim_end_matches('.')));
+/// A text in lines of up to this width. A longer word has a line to itself.
+pub(super) fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.width() + 1 + word.width() <= width => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
+        }
     }
-    if !layout.sources.is_empty() {
-        note.push(plain(".".to_owned()));
-    }
-    markup.paragraph(out, &note)
+    lines
 }
