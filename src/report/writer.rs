@@ -21,6 +21,8 @@ use crate::digest::Digest;
 use crate::error::{Diagnostics, IoContext, Result, counted};
 use crate::shape::Pivoting;
 
+pub(super) const SCENARIO_FILE: &str = "scenario.toml";
+
 /// What the tables of a report have added up to so far.
 pub(crate) struct Report<'a> {
     outline: &'a Outline,
@@ -76,7 +78,7 @@ impl<'a> Report<'a> {
         page::write_report(outline, &published, warning_count, &mut file).on("write", Path::new(page::FILE))?;
         folder.close(file)?;
         if outline.publish_scenario {
-            folder.write("scenario.toml", outline.text.as_bytes())?;
+            folder.write(SCENARIO_FILE, outline.text.as_bytes())?;
         }
         let package = datapackage::describe(outline, &published, &folder.files);
         folder.write("datapackage.json", package.as_bytes())?;

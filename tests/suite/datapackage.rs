@@ -77,6 +77,22 @@ fn a_field_has_the_type_of_its_text() {
 }
 
 #[test]
+fn a_whole_number_with_an_exponent_is_no_integer_and_a_row_of_empty_cells_is_not_missing() {
+    let fields = |stones: &str, rest: &str| {
+        let table = format!("grid = {{ stones = {stones}, p = 0, q = 0, informed = false }}\n{rest}");
+        let resource = resource(&Project::table("coin", &table));
+        let fields = resource["schema"]["fields"].as_array().unwrap().iter();
+        fields.map(|field| json!([field["type"], field["missingValues"]])).collect::<Json>()
+    };
+    let squared = "compute = { square = 'round(stones * stones)' }\nshow = ['square']";
+    assert_eq!(fields("[1, 2]", squared), json!([["integer", null]]));
+    assert_eq!(fields("[1, 470_000_000_000]", squared), json!([["number", null]]));
+    let divided = "compute = { a = '1 / (stones - 1)', b = '2 * a' }\nshow = ['a', 'b']";
+    assert_eq!(fields("[2, 3]", divided), json!([["number", null], ["number", null]]));
+    assert_eq!(fields("[1, 2]", divided), json!([["string", []], ["number", null]]));
+}
+
+#[test]
 fn a_report_with_no_published_table_still_has_a_resource() {
     assert_eq!(resource(&Project::table("dealer", "publish = false"))["path"], "index.html");
 }

@@ -57,7 +57,7 @@ fn headers_line_up_with_their_cells_on_every_sheet() {
 }
 
 #[test]
-fn a_sheet_has_the_headings_and_formats_of_show_and_keeps_a_fractions_digits() {
+fn a_sheet_has_the_headings_and_formats_of_show_and_holds_fractions_as_numbers() {
     let project = Project::table(
         "coin",
         "grid = { stones = [3, 60], p = 0.5, q = 0.5 }
@@ -68,14 +68,39 @@ fn a_sheet_has_the_headings_and_formats_of_show_and_keeps_a_fractions_digits() {
             { column = 'bob_wins', format = 'one_in', decimals = 1 },
         ]",
     );
-    let csv = project.csv();
+    project.run("build").exits(0);
     let rows = sheets(&project).remove(1).1;
     assert_eq!(rows[0], ["=Stones", "Exactly", "Share", "bob_wins"].map(text));
-    assert_eq!(rows[1], [Data::Float(3.0), text("14/27"), Data::Float(0.5185), text("1 in 2.1")]);
-    let long_fraction = csv.lines().nth(2).unwrap().split(',').nth(1).unwrap();
-    assert!(long_fraction.len() > 50);
-    assert_eq!(rows[2][1], text(long_fraction));
+    assert_eq!(rows[1], [Data::Float(3.0), Data::Float(14.0 / 27.0), Data::Float(0.5185), text("1 in 2.1")]);
+    assert_eq!(look(&project, 2, "B2").1.as_deref(), Some("?/??"));
+    // With 60 stones the fraction has 29 digits below its line, and is one half to the last bit.
+    assert_eq!((&rows[2][1], look(&project, 2, "B3").1), (&Data::Float(0.5), None));
     assert_eq!(look(&project, 2, "C2").1.as_deref(), Some("0.00%"));
+}
+
+#[test]
+fn no_chance_is_shown_as_impossible_or_certain_unless_it_is() {
+    for style in ["decimals = 4", "percent = true", "percent = true\ndecimals = 2"] {
+        let table = format!(
+            "grid = {{ stones = 1, p = [1e-24, 0, 0.999999999999], q = 1, informed = false }}\n{style}\nshow = ['alice_wins']"
+        );
+        let project = Project::table("coin", &table);
+        project.run("build").exits(0);
+        let cells = sheets(&project).remove(1).1.concat();
+        assert_eq!(cells[1..], [1e-24, 0.0, 0.999_999_999_999].map(Data::Float), "{style}");
+        assert_eq!(look(&project, 2, "A2").1.as_deref(), Some("0.00E+00"));
+        assert!(look(&project, 2, "A4").1.unwrap().starts_with("0.0#########"));
+    }
+}
+
+#[test]
+fn a_description_has_no_markup() {
+    let project = Project::new(&format!(
+        "description = \"It is **2*3** [here](a.html).\\n\\n- `x`\"\n{}",
+        table_text("dealer", "")
+    ));
+    project.run("build").exits(0);
+    assert_eq!(sheets(&project)[0].1[1], [text("About"), text("It is 2*3 here.\nx")]);
 }
 
 #[test]

@@ -40,8 +40,8 @@ impl<'a> Choosers<'a> {
             let is_offered = match column.purpose {
                 _ if layout.split_by.contains(&place) => true,
                 _ if left_whole.is_some_and(|places| places.contains(&place)) => false,
-                // A rule with no column is on the page only as one of a block's own rules.
-                Purpose::Rule => column.is_written || tells_blocks_apart,
+                // A chooser must not give away a rule that the page does not show.
+                Purpose::Rule => column.is_written || column.is_implied || tells_blocks_apart,
                 Purpose::Name if tells_blocks_apart => true,
                 Purpose::Name => {
                     all.searched.push(&column.full_heading);

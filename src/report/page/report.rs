@@ -13,7 +13,7 @@ use crate::report::folder::link;
 use crate::report::prose::{first_and_rest, opening_words};
 use crate::report::view::{ChartKind, Outline, View};
 use crate::report::words::{codes, key_sentence};
-use crate::report::writer::Written;
+use crate::report::writer::{SCENARIO_FILE, Written};
 
 /// Writes a section at a time, so that only one table's rows are in memory. Warnings are only counted, since they
 /// name files and rows that the report does not hold.
@@ -33,6 +33,7 @@ pub(crate) fn write_report(
             }
             a href={ (link(&outline.name)) ".xlsx" } download { "Workbook" }
             a href="datapackage.json" download { "Data Package" }
+            @if outline.publish_scenario { a href=(SCENARIO_FILE) download { "Scenario" } }
         }
     };
     let description = outline.description.as_deref().unwrap_or_default();

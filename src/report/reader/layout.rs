@@ -37,6 +37,8 @@ pub(crate) struct ReaderColumn {
     pub(crate) is_numeric: bool,
     /// Otherwise it is only there for the rules or the heading of a part.
     pub(crate) is_written: bool,
+    /// It has no column, but follows from one that has: the trade's codes set it.
+    pub(crate) is_implied: bool,
     /// It tells apart the rows of one point.
     pub(crate) is_key: bool,
     /// The words that it can hold.
@@ -155,7 +157,12 @@ fn columns(table: &Presented) -> Vec<ReaderColumn> {
     let may_be_a_rule = |field: usize| schema[field].parameter().is_some() && schema[field].fixed.is_none();
     let unwritten = (0..view.schema.width_without_copies()).filter(|field| !shown.contains(field));
     let unwritten = unwritten.filter(|&field| may_be_a_rule(field) || view.split_by.contains(&field));
-    columns.extend(unwritten.map(|field| ReaderColumn { is_written: false, ..column(table, field) }));
+    let has_codes = fields.iter().any(|field| field.parameter().is_some_and(|own| own.sets_others.is_some()));
+    columns.extend(unwritten.map(|field| ReaderColumn {
+        is_written: false,
+        is_implied: has_codes && !schema[field].identifies,
+        ..column(table, field)
+    }));
     columns
 }
 
@@ -181,6 +188,7 @@ fn column(table: &Presented, index: usize) -> ReaderColumn {
         // Cards are words, but read as numbers.
         is_numeric: field.kind.is_numeric() || field.numbers_of_words().is_some(),
         is_written: true,
+        is_implied: false,
         is_key: matches!(field.role, Role::Key(_)),
         words: words::declared(field),
         across: Vec::new(),

@@ -37,6 +37,40 @@ fn users_text_stays_text_in_markdown() {
 }
 
 #[test]
+fn markdown_keeps_an_address_whole_and_starts_no_list() {
+    let table = "formats = ['markdown']\nlabels = ['l']\ngrid = { stones = 1, p = 0.5, q = 0.5 }\n\
+                 cases = [{ l = 'see https://example.org/a_b#c' }, { l = 'x=http://example.org/_' }]\n\
+                 show = ['l', { column = 'alice_wins', heading = '- 1. Alice' }]\npivot = { across = 'p', value = 'alice_wins' }";
+    let markdown = written(table, "output/r/t.md");
+    for part in [
+        r"[https\://example.org/a\_b\#c](https://example.org/a_b#c)",
+        r"x=http\://example.org/\_",
+        "\n\\- 1. Alice, by p",
+    ] {
+        assert!(markdown.contains(part), "no {part} in {markdown}");
+    }
+}
+
+#[test]
+fn html_is_a_table_to_paste_in_which_users_text_stays_text() {
+    insta::assert_snapshot!(written(&AWKWARD.replace("'latex'", "'html'").replace("*c*", "<i>"), "output/r/t.html"));
+}
+
+#[test]
+fn a_table_called_index_does_not_take_the_pages_file() {
+    let project = Project::new("formats = ['html']\n[[table]]\nname = 'index'\nmodel = 'dealer'");
+    project.run("build").exits(0);
+    assert!(project.read("output/r/index.html").contains("href=\"index.table.html\""));
+    assert!(project.read("output/r/index.table.html").contains("<table>"));
+}
+
+#[test]
+fn text_lines_up_its_columns_and_decimal_marks_under_the_rules() {
+    let text = table("coin stones=1,2,1000 p=0.5,0.625 q=2/3 --columns alice_wins,expected_flips,wish --format text");
+    insta::assert_snapshot!(text.replace(env!("CARGO_PKG_VERSION"), "VERSION"));
+}
+
+#[test]
 fn latex_escapes_text_and_sets_fractions() {
     let latex = written(AWKWARD, "output/r/t.tex");
     for line in [

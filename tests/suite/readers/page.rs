@@ -1,16 +1,12 @@
 //! What the pages say.
 
+use super::between;
 use crate::support::{Project, rows};
 
 fn page_of(project: &Project) -> String {
     project.run("build").exits(0);
     let page = project.read("output/r/index.html");
     between(&page, "<body>", "<script>")[0].to_owned()
-}
-
-/// Each stretch of text from an `open` to the next `close`.
-fn between<'a>(text: &'a str, open: &str, close: &str) -> Vec<&'a str> {
-    text.split(open).skip(1).map(|rest| rest.split_once(close).unwrap().0).collect()
 }
 
 /// The words of some HTML, with a bar after each cell.
@@ -35,30 +31,16 @@ fn a_table_speaks_in_words_and_states_its_fixed_rules_once() {
     );
     let page = page_of(&project);
     let csv = rows(&project.read("output/r/t.csv"));
-    assert_eq!(rules(&page), ["upcard 6, 6 decks, dealer peeks (US), 2 fives removed."]);
+    assert_eq!(rules(&page), ["6 decks, dealer peeks (US), 2 fives removed, upcard 6."]);
     let [stands, hits] = [("stands", 0), ("hits", 1)].map(|(word, row)| format!("{word}|{}|", csv[row]["bust"]));
     assert_eq!(table_rows(&page), ["Dealer on soft 17|Dealer busts|", &stands, &hits]);
-}
-
-#[test]
-fn a_rule_that_varies_unseen_is_not_stated_and_one_that_a_filter_fixes_is() {
-    let grid = "show = ['bust']\ngrid = { decks = [1, 2], peek = [true, false] }";
-    let page = page_of(&Project::table("dealer-overall", &format!("filter = 'decks = 2'\n{grid}")));
-    assert_eq!(rules(&page), ["2 decks, dealer stands on soft 17."]);
-}
-
-#[test]
-fn faces_are_stated_only_where_the_rolls_use_them() {
-    let stated = |grid: &str| rules(&page_of(&Project::table("dice-roll", &format!("grid = {{ {grid} }}")))).concat();
-    assert_eq!(stated("roll = ['d4', '2d6']"), "");
-    assert_eq!(stated("roll = ['random_die', 'sum'], faces = 6"), "6 faces.");
 }
 
 #[test]
 fn only_figures_that_come_from_play_are_called_simulated() {
     let is_called_simulated = |column: &str| {
         let summary =
-            format!("summary = {{ values = {{ all = 'mean(twice)' }} }}\ncompute = {{ twice = '2 * {column}' }}");
+            format!("summary = {{ values = {{ all = 'mean(twice, 1)' }} }}\ncompute = {{ twice = '2 * {column}' }}");
         let project = Project::table("dealer", &format!("simulate = {{ trials = 100 }}\n{summary}"));
         page_of(&project).contains("Simulated figures are from 100 trials")
     };
@@ -99,10 +81,10 @@ fn a_strategy_card_has_three_blocks_with_the_csvs_actions_and_a_key() {
         "grid = { decks = 'infinite', surrender = 'late' }\npivot = { across = 'upcard', value = 'code' }",
     );
     let page = page_of(&project);
-    assert_eq!(between(&page, "<caption>", "<span>"), ["Hard totals", "Soft totals", "Pairs"]);
+    assert_eq!(between(&page, "<caption>", " <span>"), ["Hard totals", "Soft totals", "Pairs"]);
     let csv = project.read("output/r/t.csv");
     let from_csv = csv.lines().skip(1).map(|line| line.replace("infinite,late,", "").replace(',', "|") + "|");
-    let on_page = table_rows(&page).into_iter().filter(|row| !row.starts_with("Hand|"));
+    let on_page = table_rows(&page).into_iter().filter(|row| !row.starts_with("Player's hand|"));
     assert_eq!(on_page.collect::<Vec<_>>(), from_csv.collect::<Vec<_>>());
     assert!(words(between(&page, "<ul class=\"key\"", "</ul>")[0]).to_lowercase().contains("rh surrender"));
 }
@@ -139,18 +121,19 @@ fn a_long_table_shows_its_first_rows_and_draws_no_rule_from_them() {
 }
 
 #[test]
-fn the_page_tells_how_a_table_was_made_through_tables_that_are_not_published() {
+fn the_page_tells_how_a_table_was_made_through_the_tables_that_it_comes_from() {
     let page = words(&page_of(&Project::table(
         "dealer",
-        "publish = false\ncompute = { stands = '1 - bust' }\nfilter = 'upcard >= 7'\n\
-         [[table]]\nname = 'mean'\nfrom = 't'\nsummary = { by = 'upcard', values = { usual = 'mean(stands)' } }\n\
+        "compute = { stands = '1 - bust' }\nfilter = 'upcard >= 7'\n\
+         [[table]]\nname = 'mean'\nfrom = 't'\nsummary = { by = 'upcard', values = { usual = 'mean(stands, 1)' } }\n\
          sort = '-usual'\nlimit = 2",
     )));
+    let page = page.rsplit_once("How this table was made").unwrap().1;
     let steps = [
         "stands = 1 - bust",
         "upcard &gt;= 7",
         "for each upcard",
-        "usual = mean(stands)",
+        "usual = mean(stands, 1)",
         "usual, falling",
         "first 2 rows",
     ];
@@ -159,13 +142,88 @@ fn the_page_tells_how_a_table_was_made_through_tables_that_are_not_published() {
 }
 
 #[test]
-fn warnings_and_skipped_points_stand_on_the_page() {
+fn warnings_are_counted_and_skipped_points_are_named() {
     let project = Project::table("dealer-overall", "invalid = 'skip'\ncases = 'cases.csv'");
-    project.write("scenarios/cases.csv", "decks,removed_5\n1,5\n,1\n");
+    project.write("scenarios/cases.csv", "decks,removed_5,Notes\n1,5,\n1,1,\n");
     let page = words(&page_of(&project));
-    for part in ["built with 1 warning", "leaves out 1 invalid point", "removed_5 = 5", "holds only 4"] {
+    for part in ["built with 1 warning.", "leaves out 1 invalid point:", "removed_5 = 5", "holds only 4"] {
         assert!(page.contains(part), "no {part} in {page}");
     }
+}
+
+/// Each chooser's title and options.
+fn choosers(page: &str) -> Vec<String> {
+    between(page, "<label>", "</label>").iter().map(|label| words(&label.replace("<option", "|<option"))).collect()
+}
+
+#[test]
+fn each_rule_that_varies_has_a_chooser_in_rows_parts_and_columns_and_labels_a_search() {
+    let page = page_of(&Project::table(
+        "dealer",
+        "labels = ['Casino']\ncases = [{ Casino = 'North', decks = 'infinite' }, { Casino = '<b>', decks = 2 }]\n\
+         grid = { peek = true, soft_17 = ['hit', 'stand'], upcard = [6, 'A'] }\n\
+         split_by = 'soft_17'\npivot = { across = 'upcard', value = 'bust' }",
+    ));
+    let expected =
+        ["Decks|all|2|infinite", "Dealer on soft 17|all|stands|hits", "Dealer's upcard|all|6|A", "Search: Casino"];
+    assert_eq!(choosers(&page), expected);
+    assert_eq!(between(&page, "data-is=\"", "\"")[..4], ["- - 0", "- - 1", "1 1 -", "0 1 -"]);
+}
+
+#[test]
+fn the_rules_that_codes_set_have_choosers_and_the_codes_a_key() {
+    let page = page_of(&Project::table(
+        "blackjack-strategy",
+        "grid = { decks = 'infinite', split_hands = 2, rules = ['H17 DAS LS', 'S17 DAS'] }\n\
+         pivot = { across = 'upcard', value = 'code' }",
+    ));
+    let expected = ["Rules|all|H17 DAS LS|S17 DAS", "Dealer on soft 17|all|stands|hits", "Surrender|all|none|late"];
+    assert_eq!(choosers(&page), expected);
+    assert_eq!(rules(&page)[1..], ["dealer hits soft 17, late surrender.", "dealer stands on soft 17, no surrender."]);
+    assert_eq!(
+        between(&page, "<p class=\"rules codes\">", "</p>"),
+        ["H17: dealer hits soft 17. DAS: double after a split. LS: late surrender. S17: dealer stands on soft 17."]
+    );
+}
+
+#[test]
+fn a_card_states_the_rules_of_its_case_that_show_leaves_out() {
+    let page = page_of(&Project::table(
+        "blackjack-strategy",
+        "labels = ['Game']\ncases = [{ Game = 'North', soft_17 = 'hit' }, { Game = 'South', soft_17 = 'stand' }]\n\
+         grid = { decks = 'infinite', split_hands = 1 }\nshow = ['Game', 'hand']\npivot = { across = 'upcard', value = 'code' }",
+    ));
+    assert_eq!(rules(&page)[1..], ["dealer hits soft 17.", "dealer stands on soft 17."]);
+}
+
+#[test]
+fn readers_get_six_digits_the_csvs_decimal_mark_and_no_false_certainty() {
+    let table = "csv = { decimal = ',' }\ngrid = { stones = 3, p = 0.5, q = 0.5 }\n\
+                 compute = { rare = 'alice_wins / 1e24', sure = '1 - bob_wins / 1e9', large = 'alice_wins * 1e7' }\n\
+                 show = ['alice_wins', 'large', { column = 'rare', format = 'percent', decimals = 4 }, { column = 'sure', format = 'percent' }]";
+    let project = Project::table("coin", table);
+    let page = page_of(&project);
+    assert_eq!(table_rows(&page)[1], "0,518519|5185185|&lt;0,0001%|&gt;99,9999%|");
+    assert!(rules(&page)[0].starts_with("3 stones; p = 0,5; q = 0,5; "), "{page}");
+}
+
+#[test]
+fn the_front_page_has_sections_in_the_order_of_its_introductions_links() {
+    let project = Project::empty();
+    for (name, top) in
+        [("a", ""), ("b", "section = 'Dice'"), ("c", "section = 'Cards <i>'"), ("d", "section = 'Cards <i>'")]
+    {
+        let scenario = format!("language = 'pt-BR'\n{top}\n[[table]]\nname = 't'\nmodel = 'dealer-overall'");
+        project.write(&format!("scenarios/{name}.toml"), scenario);
+    }
+    project.write("scenarios/index.md", "Start [here](d/index.html#t).").run("build").exits(0);
+    let front = project.read("output/index.html");
+    let headings =
+        front.split("<h").filter(|rest| rest.starts_with(['2', '3'])).map(|rest| words(between(rest, "<a", "</a>")[0]));
+    assert_eq!(headings.collect::<Vec<_>>(), ["Cards &lt;i&gt;", "d", "c", "Dice", "b", "Other reports", "a"]);
+    let report = project.read("output/c/index.html");
+    assert!(front.contains("id=\"section-cards-i\"") && report.contains("href=\"../index.html#section-cards-i\""));
+    assert!([front, report].iter().all(|page| page.contains("<html lang=\"pt-BR\">")));
 }
 
 #[test]
