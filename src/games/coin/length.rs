@@ -1,12 +1,17 @@
 //! The chance that each flip ends the game, by following the pile a flip at a time.
+//!
+//! ```text
+//! weight(flip, taken) = weight(flip − 1, taken) × misses + weight(flip − 1, taken − 1) × takes
+//! ```
+//!
+//! With fair coins and two stones, the second flip ends the game with chance 1/4, and the third with 2/8.
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
-use super::lowest_terms::lowest_terms;
-use super::rules::CoinRules;
-use super::wide::Wide;
+use super::CoinRules;
+use super::closed_form::lowest_terms;
 
 /// What certainty weighs, 2^600, so that the least chance a double can hold is still far from underflow.
 const CERTAIN: f64 = f64::from_bits((1023 + 600) << 52);
@@ -26,9 +31,9 @@ pub struct FinalFlip<T> {
 impl CoinRules<BigRational> {
     /// For each flip from the size of the pile to `up_to`. `progress` is told each share of the flips made.
     pub fn lengths(&self, up_to: u64, progress: impl Fn(f64)) -> Vec<FinalFlip<f64>> {
-        let takes = self.takes().map(|takes| takes.each_ref().map(Wide::nearest));
-        let mut piles = Piles::new(self.stones, up_to, Wide::exactly(CERTAIN));
-        let (mut lengths, mut ended) = (Vec::new(), Wide::default());
+        let takes = self.takes().map(|takes| takes.each_ref().map(DoubleDouble::nearest));
+        let mut piles = Piles::new(self.stones, up_to, DoubleDouble::exactly(CERTAIN));
+        let (mut lengths, mut ended) = (Vec::new(), DoubleDouble::default());
         for (flip, takes) in (1..=up_to).zip(takes.iter().cycle()) {
             let ends = piles.flip(takes);
             ended = ended.plus(ends);
@@ -70,7 +75,7 @@ trait PileWeight: Clone + Default {
     fn is_negligible(&self) -> bool;
 }
 
-impl PileWeight for Wide {
+impl PileWeight for DoubleDouble {
     #[inline]
     fn merged(&self, other: &Self, factor: &Self) -> Self {
         self.plus(*other).times(*factor)
@@ -126,4 +131,56 @@ impl<W: PileWeight> Piles<W> {
         self.fewest_taken += dropped as u64;
         ended
     }
+}
+
+/// A number that is not negative, with twice a double's digits, held as the sum of two. A game's length multiplies by
+/// the same chance up to a million times, and in doubles that chance's rounding alone would spoil the tenth digit.
+#[derive(Clone, Copy, Default)]
+struct DoubleDouble {
+    /// The nearest double.
+    high: f64,
+    low: f64,
+}
+
+impl DoubleDouble {
+    const fn exactly(high: f64) -> Self {
+        Self { high, low: 0.0 }
+    }
+
+    fn nearest(chance: &BigRational) -> Self {
+        let nearest = |ratio: &BigRational| ratio.to_f64().expect("a chance is a number");
+        let high = nearest(chance);
+        let rounded = BigRational::from_float(high).expect("a chance is finite");
+        Self { high, low: nearest(&(chance - rounded)) }
+    }
+
+    #[inline]
+    fn plus(self, other: Self) -> Self {
+        let sum = self.high + other.high;
+        let taken_from_other = sum - self.high;
+        let lost = (self.high - (sum - taken_from_other)) + (other.high - taken_from_other);
+        Self::sum_of(sum, lost + (self.low + other.low))
+    }
+
+    #[inline]
+    fn times(self, other: Self) -> Self {
+        let product = self.high * other.high;
+        let ((a, b), (c, d)) = (halves(self.high), halves(other.high));
+        let lost = (a * c - product) + a * d + b * c + b * d;
+        Self::sum_of(product, lost + (self.high * other.low + self.low * other.high))
+    }
+
+    #[inline]
+    fn sum_of(large: f64, small: f64) -> Self {
+        let high = large + small;
+        Self { high, low: small - (high - large) }
+    }
+}
+
+/// Two parts of 26 bits, whose products are exact.
+#[inline]
+fn halves(number: f64) -> (f64, f64) {
+    let spread = number * f64::from((1 << 27) + 1);
+    let upper = spread - (spread - number);
+    (upper, number - upper)
 }

@@ -1,10 +1,9 @@
 //! The model `coin-length`: on which flip the game ends.
 
-use super::parameters::{CoinParameters, Flipper, chance, check_fractions_fit};
-use super::winner::expected_flips;
+use super::{CoinParameters, Flipper, chance, check_fractions_fit, expected_flips};
 use crate::declare::{keys, parameters, results};
 use crate::error::{Fault, counted, with_commas};
-use crate::games::coin::{CoinRules, FinalFlip, sim};
+use crate::games::coin::{self, CoinRules, FinalFlip};
 use crate::games::sim::{Estimate, counts_below};
 use crate::models::cache::Cache;
 use crate::models::request::{Cost, Request, Trials};
@@ -148,7 +147,7 @@ impl TypedModel for CoinLength {
     fn simulate(job: &mut JobOf<Self>, trials: &Trials<OfLength>, _: &mut Cache) {
         let game = &job.game;
         let (rules, mut stream) = (game.rules.with_chances(chance), trials.seed.stream(&[]));
-        let games = (0..trials.count).filter_map(|_| sim::play(&rules, game.up_to, &mut stream));
+        let games = (0..trials.count).filter_map(|_| coin::play(&rules, game.up_to, &mut stream));
         let before = counts_below(game.rows() as usize, games.map(|(_, flips)| game.index(Flips { flips })));
         for mut row in job.rows.each() {
             let index = game.index(row.keys);

@@ -1,17 +1,91 @@
-//! A game as the models see it: turns, chances and choices after any fixed picks.
+//! The closest-number game, solved by backward induction.
+//!
+//! A pick wins the weight between the midpoints to its neighbours. So with the picks `P` made, the next player takes
+//!
+//! ```text
+//! best(P) = the x with the greatest weight(x, ending(P + x)),    ending(P) = ending(P + best(P))
+//! ```
+//!
+//! where `ending` is all the picks once everyone has played. On a d6 with two players, an opening of 3 is answered by 4,
+//! and each wins 1/2. An opening of 2 is answered by 3, and keeps only 1/3.
+//!
+//! Every choice rests on an exact comparison, since one wrong tie changes the whole equilibrium. Rough 64-bit values
+//! only rule out picks that are behind by more than rounding could explain, so pruning changes no figure, and neither
+//! does the number of threads. Inside this module an outcome is its distance from the roll's lowest.
+//!
+//! | player | shortcut | file |
+//! |---|---|---|
+//! | the last | Takes the best pick of each gap between the earlier picks. | `last_player` |
+//! | the next to last | Halves each gap, and drops a range of picks whose ceiling is behind the best found. | `next_to_last` |
+//! | the others | Try picks in falling order of what they would win if nobody followed. | `search` |
+
+pub(crate) mod board;
+pub(crate) mod induction;
+pub(crate) mod last_player;
+pub(crate) mod masses;
+pub(crate) mod next_to_last;
+pub(crate) mod pairs;
+pub(crate) mod search;
 
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use super::board::Board;
-use super::decided::Decided;
-use super::gaps::Gaps;
-use super::picks::Picks;
-use super::random::EvenChoice;
-use super::rules::{DiceRules, Indifferent};
-use super::search::ShareDone;
-use super::unreduced::Unreduced;
+use super::roll::Roll;
+use board::{Board, Picks};
+use induction::{Decided, EvenChoice};
+use last_player::Gaps;
+use masses::Unreduced;
+use search::ShareDone;
+
+/// Which pick wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Winner {
+    /// The nearest.
+    Closest,
+    /// The nearest that is not over; nobody if all are.
+    NotOver,
+    /// The nearest that is not over, or else the lowest.
+    NotOverOrLowest,
+    /// The nearest that is not over, rolling again until there is one.
+    NotOverOrReroll,
+}
+
+/// Which of several equally good picks a player takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Indifferent {
+    /// The lowest.
+    Lowest,
+    /// The highest.
+    Highest,
+    /// Any, evenly.
+    Random,
+}
+
+impl Indifferent {
+    /// The one that stands for some equally good picks, given lowest first.
+    pub(super) fn shown(self, best: &[u16]) -> u16 {
+        match self {
+            Self::Lowest | Self::Random => best[0],
+            Self::Highest => best[best.len() - 1],
+        }
+    }
+}
+
+/// One game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DiceRules {
+    /// The secret number.
+    pub roll: Roll,
+    /// From 1 to 6.
+    pub players: usize,
+    /// Which pick wins.
+    pub winner: Winner,
+    /// Whether a number may be picked again.
+    pub repeats: bool,
+    /// How ties between picks are settled.
+    pub indifferent: Indifferent,
+}
 
 /// A sweep over fixed picks revisits the same turns. This bounds the memory of them.
 const MOST_REMEMBERED_TURNS: usize = 100_000;
@@ -165,15 +239,13 @@ impl DiceGame {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
-    use rand_xoshiro::Xoshiro256PlusPlus;
-    use rand_xoshiro::rand_core::{Rng, SeedableRng};
-
     use super::*;
     use crate::games::dice::roll::Roll;
-    use crate::games::dice::rules::Winner;
+    use crate::games::dice::solver::Winner;
     use crate::value::{Number, Weights};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+    use rand_xoshiro::rand_core::{Rng, SeedableRng};
+    use std::sync::Arc;
 
     /// Only a large roll is solved without kept gaps, and no plain solver could check one.
     #[test]

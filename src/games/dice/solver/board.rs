@@ -1,7 +1,7 @@
-//! What a pick is worth once its neighbours are known.
+//! The picks made so far, and what one of them is worth once its neighbours are known.
 //!
-//! A later pick never raises an earlier one's chance: it can only take outcomes away, share them,
-//! or, under a reroll, make more rolls count. All pruning rests on that.
+//! A later pick never raises an earlier one's chance: it can only take outcomes away, share them, or, under a reroll,
+//! make more rolls count. All pruning rests on that.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -10,14 +10,127 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive};
 
-use super::masses::{MassSum, Masses, SLACK, WHOLE, share};
-use super::midpoints::{self, Midpoints};
-use super::picks::{Picks, Seat};
-use super::roll::Distribution;
-use super::rules::{DiceRules, Indifferent, Winner};
-use super::slopes::Slopes;
-use super::tails::{Tails, WHOLE_TAIL};
-use super::unreduced::Unreduced;
+use super::masses::{self, MassSum, Masses, Midpoints, SLACK, Slopes, Tails, Unreduced, WHOLE, WHOLE_TAIL, share};
+use super::{DiceRules, Indifferent, Winner};
+use crate::games::dice::roll::Distribution;
+
+/// The picks so far, in rising order: a subgame depends on the set, not on who picked what.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Picks {
+    sorted: [u16; 6],
+    len: u16,
+}
+
+/// The players on one number. A `count` of 0 stands for no neighbour.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Group {
+    pub(super) pick: u16,
+    pub(super) count: u16,
+}
+
+impl Group {
+    pub(super) const NOBODY: Self = Self { pick: 0, count: 0 };
+
+    #[inline(always)]
+    pub(super) fn one(pick: u16) -> Self {
+        Self { pick, count: 1 }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_nobody(self) -> bool {
+        self.count == 0
+    }
+}
+
+/// All that a pick's chance depends on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Seat {
+    pub(super) below: Group,
+    pub(super) own: Group,
+    pub(super) above: Group,
+    /// The lowest pick of all, which says when the number is rolled again.
+    pub(super) lowest: u16,
+}
+
+impl Seat {
+    /// This seat once another player has made `pick`.
+    #[inline(always)]
+    pub(super) fn after(mut self, pick: u16) -> Self {
+        self.lowest = self.lowest.min(pick);
+        if pick < self.own.pick {
+            if self.below.is_nobody() || pick > self.below.pick {
+                self.below = Group::one(pick);
+            } else if pick == self.below.pick {
+                self.below.count += 1;
+            }
+        } else if pick > self.own.pick {
+            if self.above.is_nobody() || pick < self.above.pick {
+                self.above = Group::one(pick);
+            } else if pick == self.above.pick {
+                self.above.count += 1;
+            }
+        } else {
+            self.own.count += 1;
+        }
+        self
+    }
+}
+
+impl Picks {
+    /// Of up to six picks, in any order.
+    pub fn of(picks: &[u16]) -> Self {
+        picks.iter().fold(Self::default(), |picks, &pick| picks.with(pick))
+    }
+
+    /// These picks and one more.
+    #[inline]
+    pub(super) fn with(mut self, pick: u16) -> Self {
+        let mut slot = self.len();
+        while slot > 0 && self.sorted[slot - 1] > pick {
+            self.sorted[slot] = self.sorted[slot - 1];
+            slot -= 1;
+        }
+        self.sorted[slot] = pick;
+        self.len += 1;
+        self
+    }
+
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        usize::from(self.len)
+    }
+
+    /// The picks, lowest first.
+    #[inline]
+    pub(super) fn sorted(&self) -> &[u16] {
+        &self.sorted[..self.len()]
+    }
+
+    /// The lowest pick, or a number above every outcome while there is none.
+    #[inline]
+    pub(super) fn lowest(&self) -> u16 {
+        self.sorted().first().copied().unwrap_or(u16::MAX)
+    }
+
+    /// The numbers that are picked, lowest first.
+    #[inline]
+    pub(super) fn groups(&self) -> impl Iterator<Item = Group> {
+        self.sorted().chunk_by(|a, b| a == b).map(|same| Group { pick: same[0], count: same.len() as u16 })
+    }
+
+    /// The seat of a pick that is among these.
+    #[inline]
+    pub(super) fn seat(&self, pick: u16) -> Seat {
+        let empty = Seat { own: Group { pick, count: 0 }, lowest: pick, ..Seat::default() };
+        self.sorted().iter().fold(empty, |seat, &other| seat.after(other))
+    }
+
+    /// The seat that the next player would take with `pick`.
+    #[inline]
+    pub(super) fn next_seat(&self, pick: u16) -> Seat {
+        self.seat(pick).after(pick)
+    }
+}
 
 /// The rough value of having nothing to pick. It is below all others, and safe to add to.
 pub(super) const NO_PICK: i64 = i64::MIN / 4;
@@ -83,7 +196,7 @@ impl Board {
     pub(super) fn nearest_weight(&self, Seat { below, own, above, .. }: Seat, up_to: u16) -> MassSum {
         let low = if below.is_nobody() { 0 } else { below.pick + own.pick };
         let high = if above.is_nobody() { 2 * (self.outcomes() - 1) } else { up_to + above.pick };
-        midpoints::between(low, high, [below.count, own.count, above.count])
+        masses::between(low, high, [below.count, own.count, above.count])
     }
 
     /// The outcomes that a seat wins by not being over.

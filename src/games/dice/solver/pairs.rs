@@ -6,12 +6,9 @@
 
 use rayon::prelude::*;
 
-use super::board::{Board, Standing};
-use super::gaps::{Gap, Gaps};
-use super::last_player;
-use super::picks::{Group, Picks, Seat};
+use super::board::{Board, Group, Picks, Seat, Standing};
+use super::last_player::{self, Gap, Gaps, Slider};
 use super::search::ShareDone;
-use super::slider::Slider;
 
 /// A thread takes this many widths at a time, and keeps one list of replies for them.
 const WIDTHS_AT_ONCE: usize = 256;
