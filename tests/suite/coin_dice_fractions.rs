@@ -4,9 +4,7 @@ use calamine::Reader;
 use num_rational::BigRational;
 
 use crate::dice::{INDIFFERENT, WINNERS};
-use crate::dice_notation::random_roll;
 use crate::oracle::dice::{Game, random_die};
-use crate::oracle::notation::{count_rolls, ways};
 use crate::oracle::{coin, exact, whole};
 use crate::support::{Project, Random, Row, rows, table_text};
 
@@ -90,14 +88,9 @@ fn the_fractions_of_a_games_length_equal_the_oracles() {
 
 #[test]
 fn a_rolls_fractions_equal_the_oracles() {
-    let mut random = Random::new(9);
-    let rolls: Vec<_> = (0..40).map(|_| random_roll(&mut random)).collect();
-    let mut truths: Vec<Vec<BigRational>> = vec![random_die(30)];
-    for (terms, _) in &rolls {
-        truths.push(ways(terms).into_values().map(|ways| whole(ways) / whole(count_rolls(terms) as i64)).collect());
-    }
-    let cases = ["faces = 30".to_owned()].into_iter().chain(rolls.iter().map(|(_, text)| format!("roll = '{text}'")));
-    let mut rows = fractions("dice-roll", cases).into_iter();
+    let truths = [random_die(30), vec![exact("1/4"), whole(0), exact("3/4")]];
+    let cases = ["roll = 'random_die', faces = 30", "weights = '1 0 3'"].map(str::to_owned);
+    let mut rows = fractions("dice-roll", cases.into_iter()).into_iter();
     for chances in truths {
         let mut below = whole(0);
         for chance in chances {

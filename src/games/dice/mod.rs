@@ -4,12 +4,13 @@
 //! `solver` plays the guessing game on those weights, and `sim` rolls real dice.
 
 mod notation;
+mod parser;
 mod roll;
 pub(crate) mod sim;
 mod solver;
 mod totals;
 
-pub use notation::{DiceNotation, Keep, Pool};
+pub use notation::DiceNotation;
 pub use roll::{Distribution, Roll};
 pub use solver::board::Picks;
 pub use solver::search::ShareDone;

@@ -1,239 +1,254 @@
-//! Dice notation: sums and differences of whole numbers and dice, such as `2d6+1d8-1` or `4d6dl1`.
+//! What a roll in dice notation is: its terms, its size, and its meaning in words.
+//!
+//! Rerolls, floors, successes and explosions each turn one die into another die, so a pool is only some dice and which
+//! of them count. The members of a group such as `{2d6,d12}kh1` are dice too, each with a whole roll for its faces.
 
-use winnow::ascii::{Caseless, digit1, space0};
-use winnow::combinator::{alt, opt, preceded, repeat, terminated};
-use winnow::prelude::*;
+use std::fmt;
 
-use crate::error::{Fault, quoted, with_commas};
-
-const EXAMPLES: &str = "write dice as in d6, 2d6+1d8-1, d%, 4dF or 4d6dl1";
+use crate::error::counted;
 
 /// A roll written in dice notation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DiceNotation {
-    /// The dice, in written order.
-    pub pools: Vec<Pool>,
-    /// The total of the whole numbers.
-    pub constant: i64,
-}
-
-/// Some like dice that are rolled together, such as `4d6dl1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pool {
-    /// How many are rolled.
-    pub dice: u64,
-    /// Of each.
-    pub faces: u64,
-    /// The number on the lowest face: 1, or −1 on a Fudge die.
-    pub lowest_face: i64,
-    /// Which of them count.
-    pub keep: Keep,
-    /// Whether their total is taken away.
-    pub is_subtracted: bool,
-}
-
-/// Which dice of a pool count. Dropping some is keeping the rest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keep {
-    /// Every die.
-    All,
-    /// So many of the highest: at least one, and not all.
-    Highest(u64),
-    /// So many of the lowest: at least one, and not all.
-    Lowest(u64),
-}
-
-impl Pool {
-    /// How many dice count.
-    pub fn kept(&self) -> u64 {
-        match self.keep {
-            Keep::All => self.dice,
-            Keep::Highest(kept) | Keep::Lowest(kept) => kept,
-        }
-    }
-
-    /// How far its highest total is above its lowest.
-    pub(super) fn spread(&self) -> u64 {
-        self.kept() * (self.faces - 1)
-    }
-
-    /// The least that it adds to the roll.
-    fn lowest(&self) -> i64 {
-        let least = self.kept() as i64 * self.lowest_face;
-        if self.is_subtracted { -(least + self.spread() as i64) } else { least }
-    }
+    pub(super) term: Term,
+    pub(super) size: Size,
 }
 
 impl DiceNotation {
-    /// The most dice in one roll.
+    /// The most dice in one roll, and the most times that one of them is rolled as it explodes.
     pub const MOST_DICE: u64 = 200;
+    /// The most outcomes of a roll, or of any part of it.
+    pub const MOST_OUTCOMES: u64 = 20_000;
     /// No number in a roll, and none of its outcomes, is further from zero than this.
     pub const LARGEST: i64 = 1_000_000;
 
-    /// Reads a roll, in any case and with any spaces around `+` and `-`.
-    pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
-        let terms = terms.parse(text).map_err(|error| {
-            let cause = match &text[error.offset()..] {
-                rest if rest.len() == text.len() => format!("{} is not dice notation", quoted(text)),
-                rest => format!("{} is not dice notation from {} on", quoted(text), quoted(rest)),
-            };
-            Fault::new(cause, EXAMPLES)
-        })?;
-        Self::from_terms(terms).map_err(|fault| Fault::new(format!("{} {}", quoted(text), fault.cause), fault.fix))
-    }
-
-    /// Each fault's cause goes on from the roll's text.
-    fn from_terms(terms: Vec<(bool, WrittenTerm)>) -> Result<Self, Fault> {
-        let mut notation = Self { pools: Vec::new(), constant: 0 };
-        for (is_subtracted, term) in terms {
-            match term {
-                WrittenTerm::Number(digits) if is_subtracted => notation.constant -= number(digits)? as i64,
-                WrittenTerm::Number(digits) => notation.constant += number(digits)? as i64,
-                WrittenTerm::Dice(dice) => notation.pools.push(dice.checked(is_subtracted)?),
-            }
-        }
-        let dice = notation.dice();
-        if dice > Self::MOST_DICE {
-            let cause = format!("rolls {} dice, over the limit of {}", with_commas(dice), with_commas(Self::MOST_DICE));
-            return Err(Fault::new(cause, "roll fewer dice"));
-        }
-        let highest = notation.lowest() + notation.outcomes() as i64 - 1;
-        if notation.lowest() < -Self::LARGEST || highest > Self::LARGEST {
-            return Err(too_large("can come to a number"));
-        }
-        Ok(notation)
-    }
-
-    /// How many dice are rolled, dropped ones too.
+    /// How many dice are rolled at first, dropped ones too.
     pub fn dice(&self) -> u64 {
-        self.pools.iter().map(|pool| pool.dice).sum()
+        self.size.dice
     }
 
-    /// Whether some pool counts only some of its dice.
-    pub fn drops_dice(&self) -> bool {
-        self.pools.iter().any(|pool| pool.keep != Keep::All)
-    }
-
-    /// The lowest outcome.
-    pub fn lowest(&self) -> i64 {
-        self.constant + self.pools.iter().map(Pool::lowest).sum::<i64>()
-    }
-
-    /// How many outcomes there are. Every number from the lowest to the highest can come.
-    pub fn outcomes(&self) -> u64 {
-        1 + self.pools.iter().map(Pool::spread).sum::<u64>()
+    /// About how many times a die is thrown, with the rerolls and explosions.
+    pub fn throws(&self) -> u64 {
+        self.size.throws
     }
 }
 
-/// One term as it is written, before its numbers are checked.
-enum WrittenTerm<'a> {
-    Number(&'a str),
-    Dice(WrittenDice<'a>),
+/// What is known of a term without counting its ways.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Size {
+    pub(super) lowest: i64,
+    pub(super) highest: i64,
+    pub(super) dice: u64,
+    pub(super) throws: u64,
+    /// Of the number of all its ways.
+    pub(super) bits: u64,
+    /// About how many operations on machine words the counting takes.
+    pub(super) steps: u64,
 }
 
-struct WrittenDice<'a> {
-    count: Option<&'a str>,
-    die: Die<'a>,
-    selection: Option<(KeepOrDrop, Option<&'a str>)>,
+impl Size {
+    /// Some of them may have no chance, as 6 has none on an exploding d6.
+    pub(super) fn outcomes(self) -> u64 {
+        self.highest.abs_diff(self.lowest) + 1
+    }
+
+    pub(super) fn words(self) -> u64 {
+        1 + self.bits / 64
+    }
 }
 
-#[derive(Clone, Copy)]
-enum Die<'a> {
-    Numbered(&'a str),
-    Percentile,
-    Fudge,
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Term {
+    Number(i64),
+    Negative(Box<Term>),
+    Sum(Vec<Term>),
+    Product(Vec<Term>),
+    Pool(Pool),
 }
 
-#[derive(Clone, Copy)]
-enum KeepOrDrop {
-    KeepHighest,
-    KeepLowest,
-    DropHighest,
-    DropLowest,
+/// Dice that are rolled together, of which some may be dropped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Pool {
+    /// How many there are of each die.
+    pub(super) kinds: Vec<(u64, Die)>,
+    /// How many of the lowest do not count, and how many of the highest.
+    pub(super) dropped: [u64; 2],
+    /// How many of the die's modifiers apply only once the others are dropped. Unlike dice have none such.
+    pub(super) late_modifiers: usize,
 }
 
-/// Each term, after whether it is subtracted.
-fn terms<'a>(input: &mut &'a str) -> winnow::Result<Vec<(bool, WrittenTerm<'a>)>> {
-    let first = (opt(sign).map(|sign| sign == Some(true)), term).parse_next(input)?;
-    let rest: Vec<_> = terminated(repeat(0.., (sign, term)), space0).parse_next(input)?;
-    Ok([first].into_iter().chain(rest).collect())
+impl Pool {
+    pub(super) fn dice(&self) -> u64 {
+        self.kinds.iter().map(|(count, _)| count).sum()
+    }
+
+    pub(super) fn kept(&self) -> u64 {
+        self.dice() - self.dropped[0] - self.dropped[1]
+    }
+
+    /// A die's modifiers before the dropping, and after it.
+    pub(super) fn modifiers<'a>(&self, die: &'a Die) -> (&'a [Modifier], &'a [Modifier]) {
+        die.modifiers.split_at(die.modifiers.len() - self.late_modifiers)
+    }
 }
 
-/// Whether the sign is a minus. Word processors turn a hyphen into one of the longer two.
-fn sign(input: &mut &str) -> winnow::Result<bool> {
-    preceded(space0, alt(('+'.value(false), alt(('-', '−', '–')).value(true)))).parse_next(input)
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Die {
+    pub(super) faces: Faces,
+    /// In written order. One that rolls again rolls the die that the earlier ones have made.
+    pub(super) modifiers: Vec<Modifier>,
+    /// With all its modifiers.
+    pub(super) size: Size,
 }
 
-fn term<'a>(input: &mut &'a str) -> winnow::Result<WrittenTerm<'a>> {
-    preceded(space0, alt((dice.map(WrittenTerm::Dice), digit1.map(WrittenTerm::Number)))).parse_next(input)
+impl Die {
+    /// The lowest face and the number of faces, if each is as likely and they run without a gap.
+    pub(super) fn as_plain(&self) -> Option<(i64, u64)> {
+        let is_plain = matches!(self.faces, Faces::Range { .. }) && self.modifiers.is_empty();
+        is_plain.then(|| (self.size.lowest, self.size.outcomes()))
+    }
 }
 
-fn dice<'a>(input: &mut &'a str) -> winnow::Result<WrittenDice<'a>> {
-    let die = alt((digit1.map(Die::Numbered), '%'.value(Die::Percentile), Caseless("f").value(Die::Fudge)));
-    let selection = alt((
-        Caseless("kh").value(KeepOrDrop::KeepHighest),
-        Caseless("kl").value(KeepOrDrop::KeepLowest),
-        Caseless("dh").value(KeepOrDrop::DropHighest),
-        Caseless("dl").value(KeepOrDrop::DropLowest),
-    ));
-    (opt(digit1), preceded(Caseless("d"), die), opt((selection, opt(digit1))))
-        .map(|(count, die, selection)| WrittenDice { count, die, selection })
-        .parse_next(input)
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Faces {
+    Range { lowest: i64, highest: i64 },
+    Listed(Vec<i64>),
+    Roll(Box<Term>),
 }
 
-impl WrittenDice<'_> {
-    fn checked(self, is_subtracted: bool) -> Result<Pool, Fault> {
-        let dice = self.count.map_or(Ok(1), number)?;
-        let (faces, lowest_face) = match self.die {
-            Die::Numbered(faces) => (number(faces)?, 1),
-            Die::Percentile => (100, 1),
-            Die::Fudge => (3, -1),
-        };
-        if dice == 0 {
-            return Err(Fault::new("rolls 0 dice", "roll at least one die, or leave the term out"));
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Modifier {
+    Min(i64),
+    Max(i64),
+    /// The die is worth 1 if it passes, and else 0.
+    Success(Test),
+    RerollOnce(Test),
+    Reroll(Test),
+    /// The last of `most_rolls` rolls stands, whatever it shows.
+    Explode {
+        test: Test,
+        most_rolls: u64,
+    },
+}
+
+impl Modifier {
+    /// What it makes of a value, unless it rolls again.
+    pub(super) fn map(self, value: i64) -> Option<i64> {
+        match self {
+            Self::Min(least) => Some(value.max(least)),
+            Self::Max(most) => Some(value.min(most)),
+            Self::Success(test) => Some(test.passes(value).into()),
+            Self::RerollOnce(_) | Self::Reroll(_) | Self::Explode { .. } => None,
         }
-        if faces == 0 {
-            return Err(Fault::new("has a die with no faces", "give each die at least one face"));
+    }
+
+    /// Whether a higher die never ends up lower. It then makes no difference if it comes before or after a drop.
+    pub(super) fn keeps_order(self) -> bool {
+        matches!(self, Self::Min(_) | Self::Max(_) | Self::Success(Test::AtLeast(_)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Test {
+    Exactly(i64),
+    AtLeast(i64),
+    AtMost(i64),
+}
+
+impl Test {
+    pub(super) fn passes(self, value: i64) -> bool {
+        match self {
+            Self::Exactly(target) => value == target,
+            Self::AtLeast(least) => value >= least,
+            Self::AtMost(most) => value <= most,
         }
-        let keep = match self.selection {
-            None => Keep::All,
-            Some((selection, Some(count))) => selection.of(number(count)?, dice)?,
-            Some((_, None)) => {
-                return Err(Fault::new("does not say how many dice to keep or drop", "add a count, as in 2d20kh1"));
+    }
+}
+
+/// The roll in words, since rollers read some forms differently: `4 six-sided dice, dropping the lowest`.
+impl fmt::Display for DiceNotation {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.term.in_words())
+    }
+}
+
+impl Term {
+    fn in_words(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Negative(term) => format!("minus {}", term.as_part()),
+            Self::Sum(terms) => {
+                let added = |term: &Self| if let Self::Negative(_) = term { "" } else { "plus " };
+                let later = terms[1..].iter().map(|term| format!(" {}{}", added(term), term.as_part()));
+                later.fold(terms[0].as_part(), |words, more| words + &more)
+            }
+            Self::Product(factors) => factors.iter().map(Self::as_part).collect::<Vec<_>>().join(" times "),
+            Self::Pool(pool) => pool.in_words(),
+        }
+    }
+
+    /// In brackets, if its words could run into those around it.
+    fn as_part(&self) -> String {
+        match (self, self.in_words()) {
+            (Self::Number(_) | Self::Negative(_), words) => words,
+            (Self::Pool(_), words) if !words.contains(',') => words,
+            (_, words) => format!("({words})"),
+        }
+    }
+}
+
+impl Pool {
+    fn in_words(&self) -> String {
+        let named = |(count, die): &(u64, Die)| {
+            let noun = if *count == 1 { "die" } else { "dice" };
+            match &die.faces {
+                Faces::Range { lowest: 1, highest } => {
+                    format!("{count} {noun} of {}", counted(*highest as u64, "face"))
+                }
+                Faces::Range { lowest, highest } => format!("{count} {noun} showing {lowest} to {highest}"),
+                Faces::Listed(faces) => {
+                    format!("{count} {noun} showing {}", faces.iter().map(i64::to_string).collect::<Vec<_>>().join("/"))
+                }
+                Faces::Roll(term) => term.as_part(),
             }
         };
-        Ok(Pool { dice, faces, lowest_face, keep, is_subtracted })
-    }
-}
-
-impl KeepOrDrop {
-    /// What is left when it keeps or drops `count` of `dice`.
-    fn of(self, count: u64, dice: u64) -> Result<Keep, Fault> {
-        let (verb, kept) = match self {
-            Self::KeepHighest | Self::KeepLowest => ("keeps", count),
-            Self::DropHighest | Self::DropLowest => ("drops", dice.saturating_sub(count)),
+        let with = |words: String, modifiers: &[Modifier]| {
+            modifiers.iter().fold(words, |words, modifier| format!("{words}, {}", modifier.in_words()))
         };
-        if kept == 0 || kept > dice {
-            let fix = "keep at least one die, and no more than are rolled";
-            return Err(Fault::new(format!("{verb} {count} of {dice} dice"), fix));
-        }
-        Ok(match self {
-            _ if kept == dice => Keep::All,
-            Self::KeepHighest | Self::DropLowest => Keep::Highest(kept),
-            Self::KeepLowest | Self::DropHighest => Keep::Lowest(kept),
-        })
+        let early = |kind: &(u64, Die)| with(named(kind), self.modifiers(&kind.1).0);
+        let mut words = self.kinds.iter().map(early).collect::<Vec<_>>().join(" and ");
+        let the = |end: &str, count: u64| if count == 1 { format!("the {end}") } else { format!("the {end} {count}") };
+        words += &match self.dropped {
+            [0, 0] => String::new(),
+            [low, 0] if low < self.kept() => format!(", dropping {}", the("lowest", low)),
+            [0, high] if high < self.kept() => format!(", dropping {}", the("highest", high)),
+            [_, 0] => format!(", keeping {}", the("highest", self.kept())),
+            [0, _] => format!(", keeping {}", the("lowest", self.kept())),
+            [low, high] => format!(", dropping {} and {}", the("lowest", low), the("highest", high)),
+        };
+        with(words, self.modifiers(&self.kinds[0].1).1)
     }
 }
 
-fn number(digits: &str) -> Result<u64, Fault> {
-    digits
-        .parse()
-        .ok()
-        .filter(|&number| number <= DiceNotation::LARGEST as u64)
-        .ok_or_else(|| too_large("has a number"))
+impl Modifier {
+    fn in_words(self) -> String {
+        match self {
+            Self::Min(least) => format!("each worth at least {least}"),
+            Self::Max(most) => format!("each worth at most {most}"),
+            Self::Success(test) => format!("each worth 1 on {test} and else 0"),
+            Self::RerollOnce(test) => format!("each rerolled once on {test}"),
+            Self::Reroll(test) => format!("each rerolled as long as it shows {test}"),
+            Self::Explode { test, .. } => format!("each rolled again and added to on {test}"),
+        }
+    }
 }
 
-fn too_large(what: &str) -> Fault {
-    let cause = format!("{what} beyond the limit of ±{}", with_commas(DiceNotation::LARGEST as u64));
-    Fault::new(cause, "use smaller numbers or fewer dice")
+impl fmt::Display for Test {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exactly(target) => write!(out, "{target}"),
+            Self::AtLeast(least) => write!(out, "{least} or more"),
+            Self::AtMost(most) => write!(out, "{most} or less"),
+        }
+    }
 }

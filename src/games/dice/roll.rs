@@ -8,7 +8,7 @@ use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::notation::DiceNotation;
-use super::totals;
+use super::totals::{self, Ways};
 use crate::value::Weights;
 
 /// How the number is rolled.
@@ -35,7 +35,7 @@ impl Roll {
         match self {
             Self::RandomDie(_) | Self::Weights(_) => 1,
             Self::Sum { dice, .. } => *dice as i64,
-            Self::Notation(notation) => notation.lowest(),
+            Self::Notation(notation) => notation.size.lowest,
         }
     }
 
@@ -50,19 +50,18 @@ impl Roll {
             Self::RandomDie(faces) => *faces,
             Self::Sum { dice, faces } => dice * (faces - 1) + 1,
             Self::Weights(weights) => weights.typed().len() as u64,
-            Self::Notation(notation) => notation.outcomes(),
+            Self::Notation(notation) => notation.size.outcomes(),
         }
     }
 
     /// About how many bits the total weight has.
     pub fn bits(&self) -> u64 {
-        let of_dice = |dice: u64, faces: u64| dice * u64::from(faces.next_power_of_two().ilog2());
         match self {
             // The least common multiple of 1 to n is about e^n.
             Self::RandomDie(faces) => faces * 3 / 2,
-            Self::Sum { dice, faces } => of_dice(*dice, *faces),
+            Self::Sum { dice, faces } => dice * u64::from(faces.next_power_of_two().ilog2()),
             Self::Weights(weights) => weights.bits(),
-            Self::Notation(notation) => notation.pools.iter().map(|pool| of_dice(pool.dice, pool.faces)).sum(),
+            Self::Notation(notation) => notation.size.bits,
         }
     }
 
@@ -72,7 +71,7 @@ impl Roll {
         match self {
             Self::RandomDie(_) | Self::Weights(_) => one_pass,
             Self::Sum { dice, .. } => dice * one_pass,
-            Self::Notation(notation) => totals::steps(notation),
+            Self::Notation(notation) => notation.size.steps,
         }
     }
 
@@ -81,7 +80,7 @@ impl Roll {
             Self::RandomDie(faces) => random_die(*faces),
             Self::Sum { dice, faces } => totals::of_plain_dice(*dice, *faces),
             Self::Weights(weights) => weights.whole().collect(),
-            Self::Notation(notation) => totals::of_notation(notation),
+            Self::Notation(notation) => Ways::of_term(&notation.term).over(notation.size),
         }
     }
 }

@@ -348,7 +348,7 @@ const MOST_REMEMBERED_CHOICES: usize = 10_000;
 /// Each player's winnings when those after the `opening` picks choose for themselves.
 fn play_after(game: &mut DiceGame, opening: &[u16], trials: u64, mut stream: Stream) -> Vec<Tally> {
     let rules = game.rules().clone();
-    let mut cup = Cup::new(&rules.roll);
+    let cup = Cup::new(&rules.roll);
     let mut choices: FxHashMap<Picks, Vec<u16>> = FxHashMap::default();
     let (mut picks, mut tallies) = (opening.to_vec(), vec![Tally::default(); rules.players]);
     for _ in 0..trials {

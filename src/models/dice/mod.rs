@@ -22,7 +22,7 @@ use crate::value::{Value, Weights};
 
 pub(super) const MODELS: &[&dyn Model] = &[&game::Dice, &DiceRoll];
 
-const MOST_OUTCOMES: u64 = Weights::MOST as u64;
+const MOST_OUTCOMES: u64 = DiceNotation::MOST_OUTCOMES;
 const DEFAULT_FACES: u64 = 100;
 
 words! {
@@ -43,7 +43,7 @@ pub(crate) enum TypedRoll {
 impl ParameterValue for TypedRoll {
     const DOMAIN: Domain = Domain::Open(&OpenDomain {
         words: RollKind::CHOICES,
-        others: "dice notation, such as d6, 2d6+1d8-1, d%, 4dF or 4d6dl1",
+        others: "dice notation, such as d6, 2d6+1d8-1, 4d6dl1, 3d6! or 6d10>=7",
         check: check_notation,
     });
     const WORDS: &'static [Word] = <RollKind as Words>::WORDS;
@@ -64,6 +64,12 @@ fn check_notation(text: &str) -> Result<(), Fault> {
     // With no number in it, it is more likely a word that was mistyped.
     let unknown = Fault::unknown("kind of roll", text, RollKind::CHOICES.iter().map(|(word, _)| *word));
     Err(Fault::new(unknown.cause, format!("{}; or write dice notation, such as d6 or 4d6dl1", unknown.fix)))
+}
+
+/// Rollers read some forms differently, so readers are told what we rolled.
+fn roll_in_words(roll: &Value) -> String {
+    let notation = DiceNotation::parse(&roll.to_string());
+    notation.map_or_else(|_| format!("rolling {roll}"), |notation| format!("rolling {roll} ({notation})"))
 }
 
 fn default_roll(is_given: &dyn Fn(&str) -> bool) -> &'static str {
@@ -89,7 +95,7 @@ parameters! {
         /// 1, 2, … `faces` sides, chosen evenly; sum adds up `dice`; weights lists the chances.
         roll: TypedRoll = "Roll"
             .preset(Preset::Derived(default_roll, "weights if those are given, else sum if dice is, else random_die"))
-            .phrased("rolling {}"),
+            .phrased_by(roll_in_words),
         /// The faces of the largest die under random_die, or of each die in a sum. Alone, faces=6 is not
         /// a fair die: that is roll=d6.
         faces: u64 = "Faces"
@@ -143,7 +149,7 @@ impl RollParameters {
             return Err(Fault::new(cause, "use fewer dice or fewer faces"));
         }
         // The limit on outcomes keeps every other kind of roll quick.
-        if matches!(&roll, Roll::Notation(notation) if notation.drops_dice()) && roll.steps() > max_work {
+        if matches!(roll, Roll::Notation(_)) && roll.steps() > max_work {
             let [steps, limit] = [roll.steps(), max_work].map(with_commas);
             return Err(Fault::new(
                 format!("the roll's chances take {steps} steps, over the limit of {limit}"),
@@ -158,7 +164,7 @@ impl RollParameters {
 fn draws_per_roll(roll: &Roll) -> f64 {
     match roll {
         Roll::Sum { dice, .. } => *dice as f64,
-        Roll::Notation(notation) => notation.dice().max(1) as f64,
+        Roll::Notation(notation) => notation.throws().max(1) as f64,
         Roll::RandomDie(_) | Roll::Weights(_) => 2.0,
     }
 }
@@ -263,7 +269,7 @@ impl TypedModel for DiceRoll {
     }
 
     fn simulate(job: &mut JobOf<Self>, trials: &Trials<OfOutcome>, _: &mut Cache) {
-        let (mut cup, mut stream) = (Cup::new(&job.game), trials.seed.stream(&[]));
+        let (cup, mut stream) = (Cup::new(&job.game), trials.seed.stream(&[]));
         let rolls = (0..trials.count).map(|_| usize::from(cup.roll(&mut stream)));
         let rolled_below = counts_below(job.game.outcomes() as usize, rolls);
         for mut row in job.rows.each() {
