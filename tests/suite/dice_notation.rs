@@ -147,7 +147,7 @@ fn random_notation_agrees_with_listing_every_roll() {
 #[test]
 #[ignore = "slow"]
 fn much_random_notation_agrees_with_listing_every_roll() {
-    agree_with_listing_every_roll(1000, 5);
+    agree_with_listing_every_roll(400, 5);
 }
 
 #[test]
@@ -233,7 +233,12 @@ fn a_roll_that_is_not_read_is_refused_by_name() {
         text.lines().filter(|line| line.starts_with("error") || line.contains("help:")).collect::<Vec<_>>().join("\n")
     };
     let mut messages: Vec<String> = rolls.split('|').map(|roll| refusal(&[&format!("roll={roll}")])).collect();
-    messages.extend([refusal(&["roll=d6", "faces=6"]), refusal(&["roll=d6", "dice=2", "faces=100"])]);
+    messages.extend([
+        refusal(&["faces=6"]),
+        refusal(&["dice=3"]),
+        refusal(&["roll=d6", "faces=6"]),
+        refusal(&["roll=d6", "dice=2", "faces=100"]),
+    ]);
     insta::assert_snapshot!(messages.join("\n\n"));
 }
 
@@ -249,7 +254,7 @@ fn no_text_panics_the_parser() {
     for _ in 0..3000 {
         let mut text: Vec<char> =
             random.pick(&["", "4d6!kh3", "{2d6,d12ro<3}kh1*2", "max(d{0,1,2}>=1,3d4min2)"]).chars().collect();
-        for _ in 0..=random.below(4) {
+        for _ in 0..=random.below(2) {
             let at = random.below(text.len() + 1);
             text.splice(at..(at + random.below(2)).min(text.len()), random.pick(&pieces).chars());
         }

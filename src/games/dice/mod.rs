@@ -7,6 +7,7 @@ mod notation;
 mod parser;
 mod roll;
 pub(crate) mod sim;
+mod size;
 mod solver;
 mod totals;
 

@@ -1,10 +1,11 @@
-//! What a roll in dice notation is: its terms, its size, and its meaning in words.
+//! What a roll in dice notation is: its terms, and its meaning in words.
 //!
 //! Rerolls, floors, successes and explosions each turn one die into another die, so a pool is only some dice and which
 //! of them count. The members of a group such as `{2d6,d12}kh1` are dice too, each with a whole roll for its faces.
 
 use std::fmt;
 
+use super::size::Size;
 use crate::error::counted;
 
 /// A roll written in dice notation.
@@ -30,30 +31,6 @@ impl DiceNotation {
     /// About how many times a die is thrown, with the rerolls and explosions.
     pub fn throws(&self) -> u64 {
         self.size.throws
-    }
-}
-
-/// What is known of a term without counting its ways.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Size {
-    pub(super) lowest: i64,
-    pub(super) highest: i64,
-    pub(super) dice: u64,
-    pub(super) throws: u64,
-    /// Of the number of all its ways.
-    pub(super) bits: u64,
-    /// About how many operations on machine words the counting takes.
-    pub(super) steps: u64,
-}
-
-impl Size {
-    /// Some of them may have no chance, as 6 has none on an exploding d6.
-    pub(super) fn outcomes(self) -> u64 {
-        self.highest.abs_diff(self.lowest) + 1
-    }
-
-    pub(super) fn words(self) -> u64 {
-        1 + self.bits / 64
     }
 }
 
@@ -84,6 +61,11 @@ impl Pool {
 
     pub(super) fn kept(&self) -> u64 {
         self.dice() - self.dropped[0] - self.dropped[1]
+    }
+
+    /// The lowest face and the number of faces, if the dice are alike and plain, and are dropped from one end only.
+    pub(super) fn as_plain_keep(&self) -> Option<(i64, u64)> {
+        self.kinds[0].1.as_plain().filter(|_| self.kinds.len() == 1 && self.dropped.contains(&0))
     }
 
     /// A die's modifiers before the dropping, and after it.

@@ -10,8 +10,9 @@
 use num_rational::Ratio;
 use num_traits::{ToPrimitive, Zero};
 
-use super::notation::{DiceNotation, Die, Faces, Modifier, Pool, Size, Term, Test};
-use super::totals::{self, Ways};
+use super::notation::{DiceNotation, Die, Faces, Modifier, Pool, Term, Test};
+use super::size::{self, Size};
+use super::totals::Ways;
 use crate::error::{Fault, quoted, with_commas};
 
 const EXAMPLES: &str = "write dice as in d6, 2d6+1d8-1, 4d6dl1, 2d20kh, 3d6!, 2d6ro=1 or 6d10>=7";
@@ -128,7 +129,7 @@ impl Parser<'_> {
         // The sign is left for the factor to read.
         while self.rest.trim_start().starts_with(['+', '-']) {
             let next = self.product()?;
-            size = totals::size_of_sum(size, &next);
+            size = size::of_sum(size, &next);
             check_limits(size)?;
             terms.push(next.term);
         }
@@ -140,7 +141,7 @@ impl Parser<'_> {
         let (mut factors, mut size) = (vec![first.term], first.size);
         while self.take_sign("*") {
             let next = self.factor()?;
-            size = totals::size_of_product(size, next.size);
+            size = size::of_product(size, next.size);
             check_limits(size)?;
             factors.push(next.term);
         }
@@ -192,7 +193,7 @@ impl Parser<'_> {
             dice: pool.kinds.iter().map(|(count, die)| count * die.size.dice.max(1)).sum(),
             ..Size::default()
         })?;
-        let size = totals::size_of_pool(&pool);
+        let size = size::of_pool(&pool);
         DiceNotation::within_limits(Term::Pool(pool), size)
     }
 

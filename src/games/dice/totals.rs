@@ -5,11 +5,13 @@
 //! and scales the rest to match: x + 5x² + 5x³ + 5x⁴, of 16. Pools that drop dice go through the faces from the kept end.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
-use super::notation::{DiceNotation, Faces, Modifier, Pool, Size, Term, Test};
+use super::notation::{Faces, Modifier, Pool, Term, Test};
+use super::size::Size;
 
 /// The ways to each total from `lowest` up. Neither end is 0, and there are none at all for what cannot happen.
 #[derive(Clone, Default)]
@@ -78,8 +80,12 @@ impl Ways {
         }
         self.reach(other.lowest + shift, other.highest() + shift);
         let from = (other.lowest + shift - self.lowest) as usize;
+        // One number serves for every product, since making one takes longer than multiplying it.
+        let mut product = BigUint::zero();
         for (own, more) in self.ways[from..].iter_mut().zip(&other.ways).filter(|(_, more)| !more.is_zero()) {
-            if factor.is_one() { *own += more } else { *own += more * factor }
+            product.clone_from(more);
+            product *= factor;
+            *own += &product;
         }
     }
 
@@ -204,13 +210,8 @@ pub(super) fn of_plain_dice(dice: u64, faces: u64) -> Vec<BigUint> {
     (0..dice).fold(vec![BigUint::one()], |ways, _| with_one_more_die(&ways, faces))
 }
 
-/// The lowest face and the faces of a pool of like, plain dice that drops from one end only.
-fn as_plain_keep(pool: &Pool) -> Option<(i64, u64)> {
-    pool.kinds[0].1.as_plain().filter(|_| pool.kinds.len() == 1 && pool.dropped.contains(&0))
-}
-
 fn of_kept(pool: &Pool) -> Ways {
-    let Some((lowest, faces)) = as_plain_keep(pool) else { return of_any_kept(pool) };
+    let Some((lowest, faces)) = pool.as_plain_keep() else { return of_any_kept(pool) };
     let mut ways = of_highest(pool.dice(), faces, pool.kept());
     // Keeping the lowest mirrors keeping the highest.
     if pool.dropped[0] == 0 {
@@ -219,65 +220,74 @@ fn of_kept(pool: &Pool) -> Ways {
     Ways { lowest: lowest * pool.kept() as i64, ways }
 }
 
-/// Deals the faces out to the dice, from the end that drops fewer. A state is how many of each kind still have no face,
-/// with the ways to each total of those kept so far. Once all that are kept have theirs, the rest may show any later face.
+/// By how many dice of each kind still have no face: the ways to each total of those that are kept so far.
+type States = BTreeMap<Vec<u64>, Ways>;
+
+/// Deals the faces out to the dice, a face and a kind at a time, from the end that drops fewer. Once all the dice that
+/// are kept have theirs, the rest may show any later face.
 fn of_any_kept(pool: &Pool) -> Ways {
     let dice: Vec<Ways> = pool.kinds.iter().map(|(_, die)| Ways::of_die(&die.faces, pool.modifiers(die).0)).collect();
-    let mut faces: Vec<(i64, usize, &BigUint)> = dice
-        .iter()
-        .enumerate()
-        .flat_map(|(kind, die)| die.possible().map(move |(face, ways)| (face, kind, ways)))
-        .collect();
-    faces.sort_by_key(|&(face, ..)| if pool.dropped[0] < pool.dropped[1] { face } else { -face });
-    let skipped = pool.dropped[0].min(pool.dropped[1]);
-    let kept_of_first = |dealt: u64| dealt.saturating_sub(skipped).min(pool.kept());
-
-    // Each modifier that comes after the dropping, with the die that it rolls again.
-    let (mut fresh, mut late) = (dice[0].clone(), Vec::new());
-    for &modifier in pool.modifiers(&pool.kinds[0].1).1 {
-        let next = fresh.modified(modifier, &fresh);
-        late.push((modifier, std::mem::replace(&mut fresh, next)));
-    }
-
+    let rank = |face: i64| if pool.dropped[0] < pool.dropped[1] { face } else { -face };
+    // Each kind's faces that are still to be dealt, the next one last.
+    let mut later: Vec<Vec<(i64, &BigUint)>> = dice.iter().map(|die| die.possible().collect()).collect();
+    later.iter_mut().for_each(|faces| faces.sort_by_key(|&(face, _)| -rank(face)));
     let mut later_ways: Vec<BigUint> = dice.iter().map(Ways::total).collect();
-    let mut states =
-        BTreeMap::from([(pool.kinds.iter().map(|(count, _)| *count).collect::<Vec<u64>>(), Ways::one_way(0))]);
+    let kept_of_first = |dealt: u64| dealt.saturating_sub(pool.dropped[0].min(pool.dropped[1])).min(pool.kept());
+    let late = late_modifiers(pool, &dice[0]);
+
+    let mut states = States::from([(pool.kinds.iter().map(|(count, _)| *count).collect(), Ways::one_way(0))]);
     let mut finished = Ways::default();
-    for (face, kind, ways) in faces {
+    while let Some((_, kind)) = (0..dice.len()).filter_map(|kind| Some((rank(later[kind].last()?.0), kind))).min() {
+        // Under 9, a d12 is a d8. Counting them as one kind keeps the states few.
+        if let Some(twin) = (kind + 1..dice.len()).find(|&other| later[other] == later[kind]) {
+            states = with_kinds_joined(states, kind, twin);
+            later[kind].clear();
+            continue;
+        }
+        let (face, ways) = later[kind].pop().expect("the kind has a face left");
         later_ways[kind] -= ways;
         let worth = late.iter().fold(Ways::one_way(face), |worth, (modifier, fresh)| worth.modified(*modifier, fresh));
-        let worth_of: Vec<Ways> = std::iter::successors(Some(Ways::one_way(0)), |sum| Some(sum.plus(&worth)))
-            .take(pool.kept().min(pool.kinds[kind].0) as usize + 1)
-            .collect();
-        let mut next: BTreeMap<Vec<u64>, Ways> = BTreeMap::new();
-        for (left, so_far) in states {
-            let dealt = pool.dice() - left.iter().sum::<u64>();
+        let worth_of: Vec<Ways> =
+            successors(Some(Ways::one_way(0)), |sum| Some(sum.plus(&worth))).take(pool.kept() as usize + 1).collect();
+        let mut next = States::new();
+        for (mut left, so_far) in states {
+            let (dealt, of_kind) = (pool.dice() - left.iter().sum::<u64>(), left[kind]);
             let (mut choices, mut finishing) = (BigUint::one(), BigUint::zero());
-            for taking in 1..=left[kind] {
-                choices = choices * ways * (left[kind] + 1 - taking) / taking;
-                let mut after = left.clone();
-                after[kind] -= taking;
+            for taking in 0..=of_kind {
+                left[kind] = of_kind - taking;
                 if kept_of_first(dealt + taking) == pool.kept() {
-                    finishing += after
-                        .iter()
-                        .zip(&later_ways)
-                        .fold(choices.clone(), |all, (&dice, ways)| all * ways.pow(dice as u32));
-                } else if after[kind] == 0 || !later_ways[kind].is_zero() {
+                    let rest = left.iter().zip(&later_ways).map(|(&dice, ways)| ways.pow(dice as u32));
+                    finishing += rest.product::<BigUint>() * &choices;
+                } else if left[kind] == 0 || !later[kind].is_empty() {
                     let newly_kept = kept_of_first(dealt + taking) - kept_of_first(dealt);
-                    next.entry(after).or_default().add_sum(&so_far, &worth_of[newly_kept as usize], &choices);
+                    next.entry(left.clone()).or_default().add_sum(&so_far, &worth_of[newly_kept as usize], &choices);
                 }
+                choices = choices * ways * left[kind] / (taking + 1);
             }
-            if !finishing.is_zero() {
-                finished.add_sum(&so_far, &worth_of[(pool.kept() - kept_of_first(dealt)) as usize], &finishing);
-            }
-            // States rise in order, and taking dice lowers one, so nothing has been added to this one yet.
-            if left[kind] == 0 || !later_ways[kind].is_zero() {
-                next.insert(left, so_far);
-            }
+            finished.add_sum(&so_far, &worth_of[(pool.kept() - kept_of_first(dealt)) as usize], &finishing);
         }
         states = next;
     }
     finished
+}
+
+/// Each modifier that comes after the dropping, with the die that it rolls again.
+fn late_modifiers(pool: &Pool, die: &Ways) -> Vec<(Modifier, Ways)> {
+    let mut fresh = die.clone();
+    let with_fresh = |&modifier: &Modifier| {
+        let next = fresh.modified(modifier, &fresh);
+        (modifier, std::mem::replace(&mut fresh, next))
+    };
+    pool.modifiers(&pool.kinds[0].1).1.iter().map(with_fresh).collect()
+}
+
+fn with_kinds_joined(states: States, kind: usize, twin: usize) -> States {
+    let mut joined = States::new();
+    for (mut left, so_far) in states {
+        left[twin] += std::mem::take(&mut left[kind]);
+        joined.entry(left).or_default().add(&so_far, 0, &BigUint::one());
+    }
+    joined
 }
 
 /// The ways for the highest `kept` of some dice, with faces counted from 0.
@@ -345,88 +355,4 @@ fn with_one_more_die(ways: &[BigUint], faces: u64) -> Vec<BigUint> {
         window.clone()
     };
     (0..ways.len() + faces - 1).map(slide_to).collect()
-}
-
-/// What it takes to work out two terms.
-fn both(first: Size, second: Size, steps: u64) -> Size {
-    Size {
-        dice: first.dice + second.dice,
-        throws: first.throws.saturating_add(second.throws),
-        bits: first.bits + second.bits,
-        steps: first.steps.saturating_add(second.steps).saturating_add(steps),
-        ..first
-    }
-}
-
-fn steps_to_pair_up(first: Size, second: Size) -> u64 {
-    (first.outcomes() * second.outcomes()).saturating_mul(first.words() * second.words())
-}
-
-pub(super) fn size_of_sum(so_far: Size, next: &DiceNotation) -> Size {
-    let term = if let Term::Negative(term) = &next.term { term } else { &next.term };
-    let steps = match term {
-        Term::Pool(pool) if pool.dropped == [0, 0] && pool.kinds.iter().all(|(_, die)| die.as_plain().is_some()) => {
-            pool.dice() * so_far.outcomes() * (so_far.words() + next.size.words())
-        }
-        _ => steps_to_pair_up(so_far, next.size),
-    };
-    Size {
-        lowest: so_far.lowest + next.size.lowest,
-        highest: so_far.highest + next.size.highest,
-        ..both(so_far, next.size, steps)
-    }
-}
-
-pub(super) fn size_of_product(first: Size, second: Size) -> Size {
-    let mut ends = [first.lowest, first.highest].map(|end| [end * second.lowest, end * second.highest]).concat();
-    ends.sort_unstable();
-    Size { lowest: ends[0], highest: ends[3], ..both(first, second, steps_to_pair_up(first, second)) }
-}
-
-/// The pool has no more dice than a roll may.
-pub(super) fn size_of_pool(pool: &Pool) -> Size {
-    let each = || pool.kinds.iter().flat_map(|(count, die)| std::iter::repeat_n(die.size, *count as usize));
-    let total_at = |end: fn(Size) -> i64| {
-        let mut ends: Vec<i64> = each().map(end).collect();
-        ends.sort_unstable();
-        ends[pool.dropped[0] as usize..][..pool.kept() as usize].iter().sum()
-    };
-    let all = each().fold(Size::default(), |all, die| both(all, Size { steps: 0, ..die }, 0));
-    let size = Size { lowest: total_at(|die| die.lowest), highest: total_at(|die| die.highest), ..all };
-
-    // A product of two long numbers takes about this many steps more than their words do.
-    const PER_PRODUCT: f64 = 16.0;
-    // Doubles, since the counts of a pool that is far too large pass any whole number.
-    let [totals, words, kept] = [size.outcomes(), size.words(), pool.kept()].map(|count| count as f64);
-    let sum_over_kinds =
-        |of: &dyn Fn(f64, Size) -> f64| pool.kinds.iter().map(|(count, die)| of(*count as f64, die.size)).sum::<f64>();
-    let steps = match as_plain_keep(pool) {
-        _ if pool.dropped == [0, 0] => pool
-            .kinds
-            .iter()
-            .map(|(count, die)| match die.as_plain() {
-                Some(_) => *count as f64 * totals * words,
-                None if pool.dice() == 1 => totals * words,
-                None if pool.kinds.len() == 1 => {
-                    totals * (die.size.outcomes() * die.size.words()) as f64 * (words + PER_PRODUCT)
-                }
-                None => totals * totals * (words * words + PER_PRODUCT),
-            })
-            .sum(),
-        Some((_, faces)) => faces as f64 * ((kept - 1.0) * totals / 4.0 + kept + words) * words,
-        None => {
-            let deepest = (pool.dropped[0].min(pool.dropped[1]) + pool.kept()) as f64;
-            let kinds = pool.kinds.len() as f64;
-            let by_kind: f64 = pool.kinds.iter().map(|(count, _)| deepest.min(*count as f64 + 1.0)).product();
-            let by_depth: f64 = (1..deepest as u64).map(|dealt| (kinds + dealt as f64) / dealt as f64).product();
-            let sums = if pool.kept() == 1 { 1.0 } else { totals / 2.0 };
-            // A late modifier hides how many faces the die had, and makes each kept face a roll of its own.
-            let late = if pool.late_modifiers > 0 { sum_over_kinds(&|_, die| die.steps as f64) } else { 0.0 };
-            let per_state = sum_over_kinds(&|count, die| {
-                (die.outcomes() as f64 + late) * (count * kinds + count.min(deepest) * sums)
-            });
-            by_kind.min(by_depth) * per_state * (words + PER_PRODUCT)
-        }
-    };
-    Size { steps: (steps + sum_over_kinds(&|_, die| die.steps as f64)) as u64, ..size }
 }

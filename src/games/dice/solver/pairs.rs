@@ -1,5 +1,5 @@
 //! The last three players of a nearest-pick game in O(N²) time and O(N) memory, for a roll whose
-//! gaps are too many to keep.
+//! gaps are too many to keep, which is past 4,096 outcomes.
 //!
 //! The last player's answer to a pair of picks is the same whichever came first. So each pair is
 //! visited once, a width at a time as the sliding windows give them, and offered to both its picks.
