@@ -64,10 +64,23 @@ fn the_rows_run_from_the_pile_to_up_to() {
         table("coin-length stones=2 p=0.5 q=0.5 up_to=3 --decimals 2"),
         "stones,p,q,up_to,flips,chance,at_most,winner\n2,0.5,0.5,3,2,0.25,0.25,bob\n2,0.5,0.5,3,3,0.25,0.50,alice\n"
     );
-    assert_eq!(unrounded("coin-length", "stones=1 p=0.5 q=0.5").len(), 100);
-    Project::empty().run("table coin-length stones=101 p=0.5 q=0.5").exits(2).says(&["`up_to` is 100", "101 stones"]);
-    let skipped = Project::table("coin-length", "invalid = 'skip'\ngrid = { stones = [1e18, 100], p = 0.5, q = 0.5 }");
-    assert_eq!(skipped.csv().lines().count(), 2);
+    let too_few = Project::empty().run("table coin-length stones=101 p=0.5 q=0.5 up_to=100");
+    too_few.exits(2).says(&["`up_to` is 100", "101 stones"]);
+    let keys = "invalid = 'skip'\ngrid = { stones = [1e18, 100], p = 0.5, q = 0.5, up_to = 100 }";
+    assert_eq!(Project::table("coin-length", keys).csv().lines().count(), 2);
+}
+
+#[test]
+fn without_up_to_the_rows_go_on_until_the_game_is_all_but_over() {
+    // 2^-40 is the first power of a half under 1e-12.
+    assert_eq!(unrounded("coin-length", "stones=1 p=0.5 q=0.5").len(), 40);
+    let rows = unrounded("coin-length", "stones=101 p=0.6 q=0.3");
+    let left = |from_end: usize| 1.0 - number(&rows[rows.len() - from_end], "at_most");
+    assert!(left(1) < 1e-12 && left(2) >= 1e-12, "{} and {}", left(1), left(2));
+    assert_eq!(table("coin-length stones=2 p=1 q=1 --show flips,at_most"), "flips,at_most\n2,0\n");
+    for game in ["stones=1e18 p=0.5 q=0.5", "stones=1 p=0.00001 q=0.00001"] {
+        Project::empty().run(&format!("table coin-length {game}")).exits(2).says(&["set `up_to`"]);
+    }
 }
 
 #[test]
@@ -79,8 +92,8 @@ fn flips_times_stones_are_limited() {
 
 #[test]
 fn a_game_that_never_ends_is_still_played() {
-    let keys = "simulate = { trials = 10 }\ncolumns = ['at_most']\ngrid = { stones = 2, p = 1, q = 1, flips = 100 }";
-    assert!(Project::table("coin-length", keys).csv().ends_with("\n2,1,1,100,0,0,0\n"));
+    let keys = "simulate = { trials = 10 }\ncolumns = ['at_most']\ngrid = { stones = 2, p = 1, q = 1, up_to = 100, flips = 100 }";
+    assert!(Project::table("coin-length", keys).csv().ends_with("\n2,1,1,100,100,0,0,0\n"));
 }
 
 #[test]

@@ -29,6 +29,17 @@ pub struct FinalFlip<T> {
 }
 
 impl CoinRules<BigRational> {
+    /// The first flip after which the game goes on with a chance under `rest`, unless that is past `most_flips`.
+    /// The game must be one that ends.
+    pub fn flips_until(&self, rest: f64, most_flips: u64) -> Option<u64> {
+        let takes = self.takes().map(|takes| takes.map(|chance| chance.to_f64().expect("a chance is a number")));
+        let mut piles = Piles::new(self.stones, u64::MAX / 2, 1.0);
+        (1..=most_flips).zip(takes.iter().cycle()).find_map(|(flip, takes)| {
+            piles.flip(takes);
+            (flip >= self.stones && piles.weights.iter().sum::<f64>() < rest).then_some(flip)
+        })
+    }
+
     /// For each flip from the size of the pile to `up_to`. `progress` is told each share of the flips made.
     pub fn lengths(&self, up_to: u64, progress: impl Fn(f64)) -> Vec<FinalFlip<f64>> {
         let takes = self.takes().map(|takes| takes.each_ref().map(DoubleDouble::nearest));
@@ -83,6 +94,17 @@ impl PileWeight for DoubleDouble {
 
     fn is_negligible(&self) -> bool {
         self.high < NEGLIGIBLE
+    }
+}
+
+/// Enough to tell when a game is all but over, and far quicker.
+impl PileWeight for f64 {
+    fn merged(&self, other: &Self, factor: &Self) -> Self {
+        (self + other) * factor
+    }
+
+    fn is_negligible(&self) -> bool {
+        *self < 1e-30
     }
 }
 

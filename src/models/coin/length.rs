@@ -13,11 +13,15 @@ use crate::value::Number;
 /// A point's rows are in memory together.
 const MOST_FLIPS: i64 = 1_000_000;
 
+/// Without `up_to`, the rows leave out less of the chance than this, so that sums and means over them are right.
+const LEFT_OUT: f64 = 1e-12;
+
 parameters! {
     pub(crate) struct LengthParameters {
-        coin: CoinParameters = group,
-        /// The longest game that has a row. It cannot be below `stones`.
-        up_to: u64 = "Most flips".within(1, MOST_FLIPS).or("100").setting_size().counting("up to 1 flip", "up to {} flips"),
+        coin: CoinParameters = group.setting_size(),
+        /// The longest game that has a row. It cannot be below `stones`. Without it, the rows go on until under 1e-12
+        /// is left of the chance that the game ends.
+        up_to: Option<u64> = "Most flips".within(1, MOST_FLIPS).setting_size().counting("up to 1 flip", "up to {} flips"),
     }
 }
 
@@ -37,6 +41,24 @@ results! {
         /// Who wins if this flip ends the game.
         winner: Flipper = "Winner",
     }
+}
+
+impl LengthParameters {
+    /// `up_to`, or else the flip by which the game is all but sure to be over, if that is not past `most`.
+    fn last_flip(&self, most: u64) -> Option<u64> {
+        let rules = self.coin.clone().rules();
+        self.up_to.or_else(|| match expected_flips(rules.with_chances(chance)) {
+            // A game that never ends has no chance of ending left out.
+            f64::INFINITY => Some(rules.stones).filter(|&flips| flips <= most),
+            mean if mean > most as f64 => None,
+            _ => rules.with_chances(Number::to_ratio).flips_until(LEFT_OUT, most),
+        })
+    }
+}
+
+fn too_long(most: u64) -> Fault {
+    let cause = format!("the game may well last past {} flips, which is the limit for this pile", with_commas(most));
+    Fault::new(cause, "set `up_to` to the longest game that should have a row, or lower `stones`")
 }
 
 /// A game, followed for so many flips.
@@ -79,7 +101,9 @@ impl TypedModel for CoinLength {
     type Results = OfLength;
 
     fn most_rows(parameters: &LengthParameters, request: &Request<OfLength>) -> Result<u64, Fault> {
-        let (stones, up_to) = (parameters.coin.stones, parameters.up_to);
+        let stones = parameters.coin.stones;
+        let most = (request.max_work / stones).min(MOST_FLIPS as u64);
+        let up_to = parameters.last_flip(most).ok_or_else(|| too_long(most))?;
         if up_to < stones {
             return Ok(1);
         }
@@ -98,7 +122,9 @@ impl TypedModel for CoinLength {
         Ok(up_to - stones + 1)
     }
 
-    fn game(LengthParameters { coin, up_to }: LengthParameters) -> Result<Followed, Fault> {
+    fn game(parameters: LengthParameters) -> Result<Followed, Fault> {
+        let up_to = parameters.last_flip(MOST_FLIPS as u64).ok_or_else(|| too_long(MOST_FLIPS as u64))?;
+        let coin = parameters.coin;
         if up_to < coin.stones {
             let (pile, flips) = (counted(coin.stones, "stone"), with_commas(up_to));
             let cause =

@@ -37,6 +37,7 @@ words! {
 }
 
 parameters! {
+    #[derive(Clone)]
     pub(crate) struct CoinParameters {
         /// The size of the pile at the start.
         stones: u64 = "Stones in the pile".within(1, MOST_STONES as i64).setting_size().counting("1 stone", "{} stones"),
