@@ -1,8 +1,8 @@
-//! Large dice games beside release 0.1.0, and on two cores beside one.
+//! Large rolls beside icepool, and large dice games beside an earlier release and on two cores.
 
 use std::path::Path;
 
-use crate::measure::{Desk, best_of, report, seconds, shown};
+use crate::measure::{Desk, assert_same, best_of, numbers, report, shown, time};
 
 const LARGE_GAMES: [(&str, &str); 3] = [
     ("four players, 1,000 faces", "players=4 faces=1000"),
@@ -21,21 +21,33 @@ fn on_cores(game: &str, cores: u32) -> String {
     format!("table dice {game} --jobs {cores}")
 }
 
-/// Release 0.1.0 takes over a minute for these, so it runs each once.
 pub(crate) fn beside_released(desk: &Desk, released: Option<&Path>) {
     for (what, game) in LARGE_GAMES {
-        let command = on_cores(game, 1);
-        let [ours] = best_of(3, [&mut || desk.time(&command)]);
-        let (memory, table) = (desk.megabytes(&command), desk.read("out"));
-        println!("  {what}: {} and {memory:.0} MB", shown(ours));
-        let Some(released) = released else { continue };
-        let mut memory = 0.0;
-        let theirs = seconds(|| memory = desk.megabytes_of(released, &command));
-        assert_eq!(desk.read("out"), table);
-        println!("    0.1.0: {} and {memory:.0} MB; {:.1} times as fast", shown(theirs), theirs / ours);
+        desk.beside_released(released, what, &on_cores(game, 1));
     }
     for (what, game) in THREE_PLAYERS {
         desk.beside_released(released, &format!("three players, {what}"), &on_cores(game, 1));
+    }
+}
+
+/// Our time is that of the whole command, and icepool's leaves out starting Python.
+pub(crate) fn rolls(desk: &Desk, python: Option<&Path>) {
+    for roll in ["100d10kh50", "50d6!", "{10d4+10d8+10d12}kh15"] {
+        let command = format!("table dice-roll roll={roll} --show outcome,chance --jobs 1");
+        let [ours] = best_of(5, [&mut || desk.time(&command)]);
+        let table = numbers(&desk.read("out"));
+        let possible: Vec<f64> = table.chunks(2).filter(|row| row[1] > 0.0).flatten().copied().collect();
+        let Some(python) = python else {
+            println!("  {roll}: {}; --python was not given", shown(ours));
+            continue;
+        };
+        let mut peer = || {
+            time(desk.command(python, [concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/rolls.py"), roll]));
+            let printed = numbers(&desk.read("out"));
+            assert_same(&possible, &printed[1..], 1e-12);
+            printed[0]
+        };
+        report(&format!("{roll}, in icepool and here"), best_of(2, [&mut peer, &mut || desk.time(&command)]));
     }
 }
 

@@ -34,10 +34,10 @@ struct Arguments {
     /// The compiled benches/peers/judge.cpp
     #[arg(long, value_name = "PATH")]
     judge: Option<PathBuf>,
-    /// A Python that has numpy and polars
+    /// A Python that has numpy, polars and icepool
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
-    /// The program of release 0.1.0
+    /// The program of an earlier release
     #[arg(long, value_name = "PATH")]
     released: Option<PathBuf>,
     /// Also time what sharding adds to a sweep of a minute
@@ -69,6 +69,7 @@ fn main() {
         ("scale-session", &|| outcomes::session(&desk)),
         ("race-dice", &|| races::dice(&desk)),
         ("race-coin", &|| races::coin(&desk, python)),
+        ("race-rolls", &|| dice_games::rolls(&desk, python)),
         ("race-judge", &|| races::judge(&desk, judge)),
         ("race-play", &races::play),
         ("released-tables", &|| released::tables(&desk, released)),

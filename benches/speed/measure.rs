@@ -104,14 +104,14 @@ impl Desk {
         time(self.quietly(program, arguments))
     }
 
-    /// Prints the time of one command beside that of release 0.1.0, if its program was given.
+    /// Prints the time of one command beside that of an earlier release, if its program was given.
     pub(crate) fn beside_released(&self, released: Option<&Path>, what: &str, arguments: &str) {
         const ROUNDS: usize = 5;
         let mut ours = || self.time(arguments);
         match released {
             Some(program) => {
                 let times = best_of(ROUNDS, [&mut ours, &mut || self.time_of(program, arguments)]);
-                report(&format!("{what}, now and in 0.1.0"), times);
+                report(&format!("{what}, now and before"), times);
             }
             None => println!("  {what}: {}; --released was not given", shown(best_of(ROUNDS, [&mut ours])[0])),
         }
