@@ -29,7 +29,12 @@ pub(crate) struct Declaration {
     /// What tells the rows of one point apart.
     pub(crate) keys: &'static [Parameter],
     pub(crate) outputs: &'static [Output],
+    /// Refuses a point whose given parameters leave its game to a default that the user is unlikely to mean.
+    pub(crate) check_given: fn(IsGiven) -> Result<(), Fault>,
 }
+
+/// Tells by its name whether the user gave a parameter.
+pub(crate) type IsGiven<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Declaration {
     pub(crate) fn parameter(&self, name: &str) -> Option<usize> {

@@ -65,6 +65,7 @@ impl<M: TypedModel> Model for M {
                 parameters: M::Parameters::DECLARED,
                 keys: M::Keys::DECLARED,
                 outputs: M::Results::DECLARED,
+                check_given: M::check_given,
             }
         }
     }

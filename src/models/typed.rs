@@ -3,7 +3,7 @@
 use super::cache::Cache;
 use super::job::Job;
 use super::request::{Cost, Request, Trials};
-use crate::declare::{Keys, ParameterList, Results};
+use crate::declare::{IsGiven, Keys, ParameterList, Results};
 use crate::error::Fault;
 
 /// A job of the model `M`.
@@ -25,6 +25,11 @@ pub(crate) trait TypedModel: Sync + Sized {
     type Game;
     type Keys: Keys;
     type Results: Results;
+
+    /// Refuses a point whose given parameters leave its game to a default that the user is unlikely to mean.
+    fn check_given(_is_given: IsGiven) -> Result<(), Fault> {
+        Ok(())
+    }
 
     /// The most rows that a point can have, or the limit that it passes. The point may be invalid,
     /// and stands for all that agree with it on the parameters declared `setting_size`.

@@ -149,7 +149,7 @@ fn fractions_that_would_be_too_long_are_refused() {
     for (model, grid, most, over) in [
         ("coin", "p = 0.55, q = 0.6, stones = { from = 998, to = N }", "1000", "1001"),
         ("coin-length", "p = 0.55, q = 0.6, stones = 3, up_to = N", "1000", "1001"),
-        ("dice-roll", "faces = N", "4000", "5000"),
+        ("dice-roll", "roll = 'random_die', faces = N", "4000", "5000"),
     ] {
         let project =
             |size, keys: &str| Project::table(model, &format!("{keys}\ngrid = {{ {} }}", grid.replace('N', size)));

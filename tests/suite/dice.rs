@@ -19,7 +19,7 @@ fn sum(dice: usize, faces: usize) -> Roll {
 }
 
 fn die(faces: usize) -> Roll {
-    (format!("faces={faces}"), 1, random_die(faces))
+    (format!("roll=random_die faces={faces}"), 1, random_die(faces))
 }
 
 fn agrees_with_oracle(
@@ -166,7 +166,7 @@ fn broken_rules_are_named() {
         ("pick_1=101", "outside the roll"),
         ("pick_2=5", "earlier player"),
         ("players=1 pick_1=1 pick_2=2", "not there"),
-        ("roll=random_die dice=2", "does not use `dice`"),
+        ("roll=random_die dice=2 faces=6", "does not use `dice`"),
         ("roll=weights", "no weights"),
         ("weights=1;2;1 faces=6", "does not use `faces`"),
         ("weights=0;0", "above zero"),

@@ -10,7 +10,7 @@ const EVERY_MODEL: [(&str, &str); 11] = [
     ),
     ("dice", "dice = 2, faces = 3, repeats = true, indifferent = 'random', winner = ['closest', 'not_over_or_reroll']"),
     ("dice", "weights = [0, 2, 1, 0, 3], pick_1 = 4, players = 2, winner = ['not_over', 'not_over_or_lowest']"),
-    ("dice-roll", "faces = 12"),
+    ("dice-roll", "roll = 'random_die', faces = 12"),
     ("dealer", "decks = 1, removed_10 = 12, soft_17 = 'hit', peek = [true, false], upcard = [6, 10, 'A']"),
     ("dealer-overall", "decks = [1, 'inf'], peek = [true, false]"),
     ("dealer-cards", "upcard = [2, 'A']"),

@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
 use super::{RollParameters, draws_per_roll, nanoseconds_to_weigh};
-use crate::declare::{Word, keys, parameters, results, words};
+use crate::declare::{IsGiven, Word, keys, parameters, results, words};
 use crate::error::{Fault, counted, with_commas};
 use crate::games::dice::sim::Cup;
 use crate::games::dice::{DiceGame, DiceNotation, DiceRules, Indifferent, Picks, Roll, Winner};
@@ -188,6 +188,10 @@ impl TypedModel for Dice {
     type Game = Opened;
     type Keys = InTurn;
     type Results = OfPlayer;
+
+    fn check_given(is_given: IsGiven) -> Result<(), Fault> {
+        RollParameters::check_given(is_given)
+    }
 
     fn most_rows(parameters: &DiceParameters, request: &Request<OfPlayer>) -> Result<u64, Fault> {
         check_limit(parameters, wants_best(request), request.max_work)?;

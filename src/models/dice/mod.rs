@@ -12,7 +12,8 @@ use super::request::{Cost, Request, Trials};
 use super::typed::{JobOf, TypedModel};
 use crate::chunk::FileContents;
 use crate::declare::{
-    Domain, FixedValues, OpenDomain, ParameterValue, ResultColumn, Word, Words, keys, parameters, results, words,
+    Domain, FixedValues, IsGiven, OpenDomain, ParameterValue, ResultColumn, Word, Words, keys, parameters, results,
+    words,
 };
 use crate::error::{Fault, with_commas};
 use crate::games::dice::sim::Cup;
@@ -63,7 +64,10 @@ fn check_notation(text: &str) -> Result<(), Fault> {
     }
     // With no number in it, it is more likely a word that was mistyped.
     let unknown = Fault::unknown("kind of roll", text, RollKind::CHOICES.iter().map(|(word, _)| *word));
-    Err(Fault::new(unknown.cause, format!("{}; or write dice notation, such as d6 or 4d6dl1", unknown.fix)))
+    Err(Fault::new(
+        unknown.cause,
+        format!("write dice notation, such as d6 or 4d6dl1, or a kind of roll: {}", unknown.fix),
+    ))
 }
 
 /// Rollers read some forms differently, so readers are told what we rolled.
@@ -96,8 +100,7 @@ parameters! {
         roll: TypedRoll = "Roll"
             .preset(Preset::Derived(default_roll, "weights if those are given, else sum if dice is, else random_die"))
             .phrased_by(roll_in_words),
-        /// The faces of the largest die under random_die, or of each die in a sum. Alone, faces=6 is not
-        /// a fair die: that is roll=d6.
+        /// The faces of the largest die under random_die, or of each die in a sum. One fair die is roll=d6.
         faces: u64 = "Faces"
             .within(1, MOST_OUTCOMES as i64)
             .or("100")
@@ -115,6 +118,15 @@ parameters! {
 }
 
 impl RollParameters {
+    /// Nobody means three dice of 100 faces by `dice = 3`.
+    fn check_given(is_given: IsGiven) -> Result<(), Fault> {
+        if is_given("dice") && !is_given("faces") {
+            let fix = "add `faces`, or write the roll whole, as in roll=d6 or roll=3d6";
+            return Err(Fault::new("`dice` does not say how many faces each die has", fix));
+        }
+        Ok(())
+    }
+
     /// The roll, unless a parameter that it needs is missing or one that it does not use is set.
     fn roll(&self) -> Result<Roll, Fault> {
         let Self { faces, dice, .. } = *self;
@@ -148,8 +160,8 @@ impl RollParameters {
             let cause = format!("the roll has {outcomes} outcomes, over the limit of {limit}");
             return Err(Fault::new(cause, "use fewer dice or fewer faces"));
         }
-        // The limit on outcomes keeps every other kind of roll quick.
-        if matches!(roll, Roll::Notation(_)) && roll.steps() > max_work {
+        // The limit on outcomes keeps every other kind of roll quick, and so it does one pass over plain dice.
+        if matches!(roll, Roll::Notation(_)) && roll.steps() > max_work.max(MOST_OUTCOMES) {
             let [steps, limit] = [roll.steps(), max_work].map(with_commas);
             return Err(Fault::new(
                 format!("the roll's chances take {steps} steps, over the limit of {limit}"),
@@ -218,6 +230,16 @@ impl TypedModel for DiceRoll {
     type Game = Roll;
     type Keys = Rolled;
     type Results = OfOutcome;
+
+    fn check_given(is_given: IsGiven) -> Result<(), Fault> {
+        if is_given("faces") && !["roll", "dice", "weights"].into_iter().any(is_given) {
+            return Err(Fault::new(
+                "`faces` alone could be one fair die, or a die of random size",
+                "for a fair die, write roll=d6 in its place; for one of the dice with 1, 2, … faces, add roll=random_die",
+            ));
+        }
+        RollParameters::check_given(is_given)
+    }
 
     fn most_rows(parameters: &RollAlone, request: &Request<OfOutcome>) -> Result<u64, Fault> {
         let Some(roll) = parameters.roll.roll_within_limits(request.max_work)? else { return Ok(1) };

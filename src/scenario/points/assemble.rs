@@ -149,9 +149,11 @@ fn in_row_order(
 
 fn check_required(draft: &Draft, axes: &[Axis], errors: &mut Diagnostics) {
     let declaration = draft.model.declaration();
+    let is_set = |field| axes.iter().any(|axis| axis.fields.contains(&field));
+    let checked = (declaration.check_given)(&|name| declaration.parameter(name).is_some_and(is_set));
+    errors.keep(checked.map_err(|fault| fault.at(&draft.span)));
     for (field, parameter) in declaration.parameters.iter().enumerate() {
-        let is_given = axes.iter().any(|axis| axis.fields.contains(&field));
-        if !is_given && parameter.default(&|_| false).is_none() {
+        if !is_set(field) && parameter.default(&|_| false).is_none() {
             let cause = format!("the model `{}` needs `{}`", declaration.name, parameter.name);
             let fix = format!("give it a value in the grid: {}", parameter.domain.in_words());
             errors.push(Fault::new(cause, fix).at(&draft.span));
