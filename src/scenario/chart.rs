@@ -17,14 +17,12 @@ const MOST_LINES: usize = 24;
 type Side = Whole<50, 10_000>;
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a chart")]
+#[serde(deny_unknown_fields)]
 pub(crate) struct ChartSection {
     /// The chart is written as NAME.png.
     name: PlacedText,
     /// The kind of chart.
-    // An `Option`, so that a wrong kind does not hide the chart's other faults.
-    #[schemars(required)]
-    kind: Option<ChartKind>,
+    kind: ChartKind,
     /// The column along the bottom.
     x: PlacedText,
     /// The columns to draw; for a heatmap, the column down the side.
@@ -58,7 +56,7 @@ pub(crate) struct ChartSection {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a reference line")]
+#[serde(deny_unknown_fields)]
 struct LineSection {
     /// Where the line crosses the x axis.
     x: Option<PlacedText>,
@@ -84,16 +82,11 @@ pub(super) fn read(
     let section = &chart.value;
     names.claim(&section.name, "png", errors);
     let (kind, span) = (section.kind, section.name.span.clone());
-    if kind.is_none() && chart.is_whole {
-        errors.push(
-            Fault::new("a chart needs `kind`", "add kind = \"line\", \"scatter\", \"bar\" or \"heatmap\"").at(&span),
-        );
-    }
-    let is_heatmap = kind == Some(ChartKind::Heatmap);
+    let is_heatmap = kind == ChartKind::Heatmap;
 
     let drawable = |name: &str| {
         let needed = "a column of numbers; a heatmap can show words";
-        field_that(schema, name, |field| is_heatmap || kind.is_none() || field.kind.is_numeric(), needed)
+        field_that(schema, name, |field| is_heatmap || field.kind.is_numeric(), needed)
     };
     let y = distinct_fields("y", &section.y.0, drawable, errors);
     let series = section.series.as_ref().map_or(&[][..], |series| &series.value.0);
@@ -105,7 +98,7 @@ pub(super) fn read(
     let size = section.size.as_ref().and_then(|size| read_size(size, errors));
 
     check_keys_suit_kind(section, errors);
-    if is_heatmap && (section.value.is_none() && chart.is_whole || y.len() > 1) {
+    if is_heatmap && (section.value.is_none() || y.len() > 1) {
         errors.push(Fault::new("a heatmap needs one `x`, one `y` and a `value`", "name one column for each").at(&span));
     }
     let y_field = y.first().filter(|_| is_heatmap).map(|&field| &schema[field]);
@@ -116,7 +109,7 @@ pub(super) fn read(
     Some(Chart {
         name: section.name.text.clone(),
         span,
-        kind: kind?,
+        kind,
         title: section.title.clone(),
         x_title: section.x_title.clone(),
         y_title: section.y_title.clone(),
@@ -149,7 +142,7 @@ fn check_keys_suit_kind(section: &ChartSection, errors: &mut Diagnostics) {
         ("stack", section.stack.as_ref().map(|stack| &stack.span), &[Bar], "a bar chart"),
     ];
     for (key, span, kinds, kinds_in_words) in keys_for_some_kinds {
-        if let Some(span) = span.filter(|_| section.kind.is_some_and(|kind| !kinds.contains(&kind))) {
+        if let Some(span) = span.filter(|_| !kinds.contains(&section.kind)) {
             let cause = format!("this kind of chart does not take `{key}`");
             errors.push(
                 Fault::new(cause, format!("leave it out, or change `kind`: it is for {kinds_in_words}")).at(span),
@@ -173,7 +166,6 @@ fn read_lines(
         let (is_on_x, at, field) = match (&line.value.x, &line.value.y) {
             (Some(x), None) => (true, x, Some(x_field?)),
             (None, Some(y)) => (false, y, y_field),
-            _ if !line.is_whole => return None,
             _ => {
                 let fix = "write, say, lines = [{ y = 0.5, label = \"even chances\" }]";
                 errors.push(Fault::new("a reference line needs either `x` or `y`", fix).at(&line.span));
@@ -200,8 +192,6 @@ fn read_size(size: &Placed<Vec<Side>>, errors: &mut Diagnostics) -> Option<(u32,
     if let [width, height] = size.value[..] {
         return Some((width.0 as u32, height.0 as u32));
     }
-    if size.is_whole {
-        errors.push(Fault::new("`size` needs a width and a height", "write, say, size = [1600, 1000]").at(&size.span));
-    }
+    errors.push(Fault::new("`size` needs a width and a height", "write, say, size = [1600, 1000]").at(&size.span));
     None
 }
