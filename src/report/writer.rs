@@ -187,7 +187,7 @@ impl<'r, 'a> TableWriter<'r, 'a> {
             Some(pivot) => Destination::Pivot(Box::new(Pivoting::new(pivot, &view.schema, report.scratch)), long.rules),
             None => Destination::Long(Box::new(Presenting::new(long, report)?)),
         };
-        let charts = view.charts.iter().map(|chart| Collector::new(view, chart)).collect();
+        let charts = view.charts.iter().map(|chart| Collector::new(report.outline, view, chart)).collect();
         let checks = Checks::new(&view.expectations, &view.schema);
         Ok(Self { report, view, destination, always_long, charts, checks })
     }

@@ -14,7 +14,7 @@ use crate::batch::Batch;
 use crate::chunk::Nesting;
 use crate::declare::Parameter;
 use crate::error::{Diagnostics, Result};
-use crate::report::view::{RowSource, View};
+use crate::report::view::{Outline, RowSource, View};
 use crate::scenario::{Axis, Computation, Invalid, Limits, Scenario};
 use crate::workers::Workers;
 
@@ -56,7 +56,7 @@ pub(super) fn plans<'s>(
             && !errors.is_full()
             && let Some(grid) = errors.attempt(Grid::within(&scenario.computations[index], limits))
         {
-            plans.extend(rehearsed_plan(grid, view, purpose, workers, &mut errors));
+            plans.extend(rehearsed_plan(grid, &scenario.outline, view, purpose, workers, &mut errors));
         }
     }
     errors.finish().map(|()| plans)
@@ -64,6 +64,7 @@ pub(super) fn plans<'s>(
 
 fn rehearsed_plan<'s>(
     grid: Grid<'s>,
+    outline: &Outline,
     view: &View,
     purpose: Purpose,
     workers: &Workers,
@@ -73,14 +74,14 @@ fn rehearsed_plan<'s>(
     check_sizes(grid.computation, view, errors);
     // A chart meets its limit long before the survey of a long table would end.
     if is_slow && purpose == Purpose::Report && errors.count() == errors_before {
-        rehearse(&grid, view, errors);
+        rehearse(&grid, outline, view, errors);
     }
     if errors.count() > errors_before {
         return None;
     }
     let plan = errors.attempt(Plan::new(grid, view, purpose, workers))?;
     if !is_slow {
-        rehearse(&plan.grid, view, errors);
+        rehearse(&plan.grid, outline, view, errors);
     }
     Some(plan)
 }

@@ -4,7 +4,7 @@
 use super::grid::{Grid, Selection};
 use crate::batch::{Batch, Column, Condition};
 use crate::error::{Diagnostics, Result};
-use crate::report::view::View;
+use crate::report::view::{Outline, View};
 use crate::report::{Collector, Matcher, check_chart_size, matches_no_row};
 use crate::scenario::{Axis, Computation, Invalid};
 use crate::shape::{self, Pivot, Pivoting};
@@ -39,7 +39,7 @@ fn values_on_own_axis(computation: &Computation, field: usize) -> Option<u64> {
     axis.filter(|axis| axis.values().is_some()).map(Axis::len)
 }
 
-pub(super) fn rehearse(grid: &Grid, view: &View, errors: &mut Diagnostics) {
+pub(super) fn rehearse(grid: &Grid, outline: &Outline, view: &View, errors: &mut Diagnostics) {
     if !view.steps.keeps_all_rows() {
         return;
     }
@@ -49,7 +49,7 @@ pub(super) fn rehearse(grid: &Grid, view: &View, errors: &mut Diagnostics) {
         errors.attempt(rehearse_pivot(grid, view, pivot));
     }
     for chart in view.charts.iter().filter(|chart| chart.placing_fields().all(is_known)) {
-        let mut collector = Collector::new(view, chart);
+        let mut collector = Collector::new(outline, view, chart);
         let collected = visit(grid, view, &chart.conditions, |batch| collector.add(batch).map(|()| true));
         errors.attempt(collected.and_then(|()| collector.check()));
     }

@@ -1,7 +1,6 @@
 //! Says in words what a diagram shows, for readers who cannot see it.
 
 use super::diagram::{ChartAxis, Diagram, DiagramKind, Scale};
-use super::numbers::{NumberForm, rounded};
 
 /// A list names this many things, and counts the rest.
 const MOST_LISTED: usize = 8;
@@ -24,8 +23,7 @@ pub(super) fn describe(diagram: &Diagram) -> String {
     let mut sentences = vec![kind];
     let names: Vec<&str> = diagram.key.entries.iter().map(|entry| entry.name.as_str()).collect();
     if diagram.kind == DiagramKind::Words {
-        sentences
-            .push(format!("Cells: {}.", list(&word_counts(diagram).iter().map(String::as_str).collect::<Vec<_>>())));
+        sentences.push(format!("Cells: {}.", list(&word_counts(diagram))));
     } else if names.len() > 1 {
         let by =
             if diagram.key.title.is_empty() { String::new() } else { format!(", by {}", short(&diagram.key.title)) };
@@ -46,6 +44,7 @@ pub(super) fn describe(diagram: &Diagram) -> String {
             sentences.push(format!("A line marks {}{label}.", position(axis, line.at)));
         }
     }
+    sentences.extend(diagram.notes.iter().map(|note| format!("{}.", note.trim_end_matches('.'))));
     sentences.join(" ")
 }
 
@@ -58,7 +57,7 @@ fn kind_in_words(diagram: &Diagram) -> Option<String> {
         DiagramKind::Scatter => ("Scatter plot", y, vec![x]),
         DiagramKind::Bars => ("Bar chart", y, vec![x]),
         DiagramKind::StackedBars => ("Stacked bar chart", y, vec![x]),
-        DiagramKind::Shades { .. } | DiagramKind::Words => ("Heatmap", short(&diagram.key.title), vec![x, y]),
+        DiagramKind::Shades | DiagramKind::Words => ("Heatmap", short(&diagram.key.title), vec![x, y]),
     };
     // The user may have left an axis without a title.
     let by: Vec<String> = by.into_iter().filter(|title| !title.is_empty()).collect();
@@ -90,9 +89,7 @@ fn values(diagram: &Diagram) -> impl Iterator<Item = Found> {
 fn extremes(diagram: &Diagram) -> Option<String> {
     let lowest = values(diagram).reduce(|lowest, found| if found.value < lowest.value { found } else { lowest })?;
     let highest = values(diagram).reduce(|highest, found| if found.value > highest.value { found } else { highest })?;
-    let percent =
-        if let DiagramKind::Shades { percent } = diagram.kind { percent } else { diagram.y.scale.is_percent() };
-    let [low, high] = [lowest, highest].map(|found| rounded(found.value, percent));
+    let [low, high] = [lowest, highest].map(|found| diagram.form.rounded(found.value));
     Some(if lowest.value == highest.value {
         format!("Every value is {low}.")
     } else {
@@ -120,22 +117,22 @@ fn place(diagram: &Diagram, found: Found) -> String {
 
 fn position(axis: &ChartAxis, at: f64) -> String {
     match &axis.scale {
-        Scale::Numbers { percent, .. } => rounded(at, *percent),
+        Scale::Numbers { form, .. } => form.rounded(at),
         Scale::Names(names) => short(&names[at as usize]),
-        Scale::Steps { values, percent } => NumberForm::brief(*percent).write(values[at as usize]),
+        Scale::Steps { values, form } => form.write(values[at as usize]),
     }
 }
 
 fn word_counts(diagram: &Diagram) -> Vec<String> {
     let mut counts = vec![0_u64; diagram.key.entries.len()];
-    diagram.all_cells().for_each(|cell| counts[cell as usize] += 1);
+    values(diagram).for_each(|found| counts[found.value as usize] += 1);
     let names =
         diagram.key.entries.iter().map(|entry| if entry.meaning.is_empty() { &entry.name } else { &entry.meaning });
     names.zip(counts).map(|(name, count)| format!("{} in {count}", short(name))).collect()
 }
 
-fn list(names: &[&str]) -> String {
-    let mut listed: Vec<String> = names.iter().take(MOST_LISTED).map(|name| short(name)).collect();
+fn list(names: &[impl AsRef<str>]) -> String {
+    let mut listed: Vec<String> = names.iter().take(MOST_LISTED).map(|name| short(name.as_ref())).collect();
     if names.len() > MOST_LISTED {
         listed.push(format!("and {} more", names.len() - MOST_LISTED));
     }

@@ -1,31 +1,130 @@
 //! Charts, as PNG and SVG files.
 //!
-//! | step | module | gives |
+//! | step | modules | gives |
 //! |---|---|---|
 //! | gather the rows that go by | `collect` | `Rows` |
-//! | put them in order and in words | `compose` | a `Diagram`, which knows no table |
-//! | lay that out and draw it | `draw`, on `ink` | pictures |
+//! | put them in order and in words | `compose`, `titles`, `alt` | a `Diagram`, which knows no table |
+//! | find room for every label | `layout`, `masthead`, `axis`, `text` | a `Layout` for each picture |
+//! | draw that | `plot`, `marks`, `style` | a `Canvas`, which saves itself |
+//!
+//! Only + − × ÷, square roots and `libm` are used, so that the bytes are the same on every machine.
 
-mod actions;
 mod alt;
+mod axis;
+mod canvas;
 mod collect;
 mod compose;
 mod diagram;
-mod draw;
-mod ink;
-mod keys;
-mod limits;
-mod numbers;
-mod placement;
-mod positions;
-mod render;
+mod layout;
+mod marks;
+mod masthead;
+mod plot;
 mod rows;
-mod wording;
+mod style;
+#[cfg(test)]
+mod tests;
+mod text;
+mod titles;
 
-pub(crate) use actions::action_colour;
-pub(crate) use collect::Collector;
-pub(crate) use limits::check_size;
-pub(crate) use render::{Drawn, Picture};
+pub(crate) use collect::{Collector, check_size};
+
+use self::canvas::Canvas;
+use self::diagram::{Diagram, Scale};
+use self::layout::Layout;
+use self::text::Typesetter;
+use crate::error::{Error, Fault, Result, counted};
+use crate::report::view::{Chart, Outline};
 
 /// The licence of the font in the binary, which must travel with it.
 pub(crate) const FONT_NOTICE: &str = include_str!("../../../LICENSE-FONT");
+
+/// Labels smaller than this many pixels cannot be read.
+const LEAST_LEGIBLE: f64 = 7.0;
+
+/// A file's name and its bytes.
+type File = (String, Vec<u8>);
+
+/// What a page needs to know of a chart.
+pub(crate) struct Drawn {
+    pub(crate) name: String,
+    pub(crate) title: String,
+    /// What it shows, for readers who cannot see it.
+    pub(crate) alt: String,
+    pub(crate) wide: Picture,
+    /// The same chart laid out for a phone, unless that could not hold every label.
+    pub(crate) narrow: Option<Picture>,
+    /// The name of its SVG file, if it has one.
+    pub(crate) svg: Option<String>,
+}
+
+pub(crate) struct Picture {
+    pub(crate) file: String,
+    pub(crate) size: (u32, u32),
+    /// The size of its smallest font, in its own pixels.
+    pub(crate) smallest_text: f64,
+}
+
+/// `remarks` gets what the user should be warned of.
+fn render(
+    diagram: &Diagram,
+    outline: &Outline,
+    chart: &Chart,
+    with_svg: bool,
+    remarks: &mut Vec<String>,
+) -> Result<(Drawn, Vec<File>)> {
+    let (name, alt) = (chart.name.clone(), chart.alt.clone().unwrap_or_else(|| alt::describe(diagram)));
+    let svg = with_svg.then(|| format!("{name}.svg"));
+    let draw = |layout: &Layout, file: String, svg: Option<&String>| {
+        let failed = |cause: &str| {
+            Error::failed(Fault::new(format!("cannot draw {file}: {cause}"), "try a smaller `size`").at(&chart.span))
+        };
+        let mut canvas =
+            Canvas::new(layout.size(), svg.is_some()).ok_or_else(|| failed("there is not enough memory"))?;
+        plot::paint(&mut canvas, layout);
+        layout.format.theme.typesetter.check(chart)?;
+        let smallest_text = canvas.smallest_text.min(layout.format.theme.label().size);
+        let svg = svg.cloned().zip(canvas.svg(&diagram.title, &alt, &outline.language).map(String::into_bytes));
+        let png = (file.clone(), canvas.png().map_err(|cause| failed(&cause.to_string()))?);
+        Ok((Picture { file, size: layout.size(), smallest_text }, [png].into_iter().chain(svg).collect::<Vec<_>>()))
+    };
+    let typesetter = || Typesetter::new(outline.font.as_ref(), &outline.language);
+    let (wide, narrow): (Result<_>, Result<_>) = rayon::join(
+        || {
+            let typesetter = typesetter()?;
+            let layout = layout::wide(diagram, &typesetter, chart.size);
+            remarks.extend(losses(&layout, chart));
+            draw(&layout, format!("{name}.png"), svg.as_ref())
+        },
+        // No chart's name can hold an `@`, so this name is never taken.
+        || {
+            layout::narrow(diagram, &typesetter()?)
+                .map(|own| draw(&own, format!("{name}@narrow.png"), None))
+                .transpose()
+        },
+    );
+    let ((wide, mut files), (narrow, narrow_files)) = (wide?, narrow?.unzip());
+    files.extend(narrow_files.into_iter().flatten());
+    Ok((Drawn { name, title: diagram.title.clone(), alt, wide, narrow, svg }, files))
+}
+
+/// A warning, if the picture is too small for all that it should show.
+fn losses(layout: &Layout, chart: &Chart) -> Option<String> {
+    let (Diagram { kind, x, y, .. }, plot) = (layout.format.diagram, layout.plot());
+    let has_names = [x, y].iter().any(|axis| matches!(axis.scale, Scale::Names(_)));
+    let is_tiny = layout.format.theme.label().size < LEAST_LEGIBLE;
+    let hides_cells = x.scale.slots() as f64 > plot.width() || y.scale.slots() as f64 > plot.height();
+    let loss = match layout.unlabelled() {
+        0 if layout.has_cut_label() => "cuts some labels short".to_owned(),
+        0 if has_names && is_tiny => "makes its labels too small to read".to_owned(),
+        0 if kind.is_heatmap() && hides_cells => "has more columns or rows than pixels, and shows only some".to_owned(),
+        0 => return None,
+        unlabelled => format!("leaves out {}", counted(unlabelled as u64, "label")),
+    };
+    let (width, height) = layout.size();
+    let fix = match chart.size {
+        Some(_) => "give it a larger `size`, or leave `size` out so that it can grow",
+        None if layout.unlabelled() == 0 && layout.has_cut_label() => "use shorter labels",
+        None => "that is the limit on a side, so narrow it with `where`, or split it in several",
+    };
+    Some(format!("at a size of {width} by {height} pixels, the chart {loss}; {fix}"))
+}

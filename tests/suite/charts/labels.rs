@@ -100,13 +100,48 @@ fn users_titles_replace_ours_and_stay_text() {
 }
 
 #[test]
-fn text_that_cannot_be_drawn_well_gets_a_warning() {
-    for (name, warning) in [("確率", "no glyph for"), ("שלום", "right to left"), ("كازينو", "right to left")]
-    {
-        let chart = Built::of(&bars(&[name.to_owned()], "size = [400, 300]"));
-        assert!(chart.warnings.contains(warning), "{name}: {}", chart.warnings);
+fn a_chart_states_every_rule_behind_its_figures_and_no_other() {
+    let rules = |model: &str, table: &str, keys: &str| {
+        let chart =
+            Built::new(model, table, &format!("kind = 'bar'\ntitle = 'T'\nx_title = 'X'\ny_title = ''\n{keys}"));
+        format!("{table}\n{keys}\n=> {}\n\n", chart.words().split_once(" X ").unwrap().0)
+    };
+    let cases = "labels = ['game']\ngrid = { upcard = 6 }\n\
+                 cases = [{ game = 'a', decks = 2, soft_17 = 'hit' }, { game = 'b', decks = 8, soft_17 = 'hit' }]";
+    insta::assert_snapshot!(
+        [
+            rules(
+                "dealer",
+                "grid = { decks = [1, 2], removed_5 = 1 }",
+                "x = 'upcard'\ny = 'bust'\nwhere = { decks = 2 }"
+            ),
+            rules("dealer", cases, "x = 'game'\ny = 'bust'"),
+            rules("dealer", cases, "x = 'upcard'\ny = 'bust'\nwhere = { game = 'b' }"),
+            rules("dice-roll", "grid = { roll = '2d6' }", "x = 'outcome'\ny = 'chance'"),
+        ]
+        .concat()
+    );
+}
+
+#[test]
+fn no_rule_is_cut_from_a_small_chart() {
+    let table = "grid = { rules = '1D H17 NDAS LS', card_1 = 10, card_2 = 6, upcard = [9, 10] }";
+    let keys = "kind = 'bar'\nx = 'upcard'\ny = 'gain_hit'\nsize = [200, 600]";
+    let words = Built::new("blackjack-hands", table, keys).words();
+    for rule in ["1 deck", "hits soft 17", "no doubling after a split", "late surrender", "3:2"] {
+        assert!(words.contains(rule) && !words.contains('…'), "no {rule:?} in {words}");
     }
-    assert_eq!(Built::of(&bars(&["Казино é".to_owned()], "size = [400, 300]")).warnings, "");
+}
+
+#[test]
+fn numbers_have_the_decimal_mark_of_the_csv() {
+    let table = "csv = { separator = ';', decimal = ',' }\ngrid = { stones = [1, 20000], p = 0.625, q = ['2/3', 0.5] }";
+    let project = project("coin", table, "kind = 'bar'\nx = 'stones'\ny = 'alice_wins'\nseries = 'q'");
+    project.run("build").exits(0);
+    let svg = project.read("output/r/c.svg");
+    for number in ["0,625", ">0,5<", ">2/3<", ">76,9%<", "highest is 76,92%"] {
+        assert!(svg.contains(number), "no {number:?} in {svg}");
+    }
 }
 
 #[test]
@@ -135,6 +170,8 @@ fn a_rare_outcome_does_not_read_as_an_impossible_one() {
     let chart = Built::new("dice-roll", "grid = { weights = [0, 1, 9999, 30000] }", keys);
     assert!(chart.words().ends_with("0.0% &lt;0.1% 25.0% 75.0%"), "{}", chart.words());
     let keys = "kind = 'bar'\nx = 'outcome'\ny = 'chance'";
+    let words = Built::new("dice-roll", "grid = { weights = [1, 99999] }", keys).words();
+    assert!(words.ends_with("&lt;0.1% &gt;99.9%"), "{words}");
     let chart = Built::new("dice-roll", "grid = { weights = [0, 1, 9999, 30000] }", keys);
     assert!(chart.words().ends_with("0.0% &lt;0.1% 25.0% 75.0%"), "{}", chart.words());
 }

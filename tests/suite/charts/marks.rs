@@ -1,6 +1,6 @@
 //! Lines, marks, bars and cells are where their values say, and of the right colour.
 
-use super::picture::{BLUE, Built, ORANGE, Rgb, WHITE, assert_at, grey, ruler};
+use super::picture::{BLUE, Built, ORANGE, Rgb, WHITE, assert_at, attribute, grey, ruler};
 use crate::support::number;
 
 /// The middle of what is blue in a column of pixels, below the legend.
@@ -47,6 +47,15 @@ fn a_value_that_a_log_scale_cannot_show_is_left_out_with_a_warning() {
     assert!(chart.words().contains("Left out: 1 value"));
     let is_marked = |x: f64| (0..chart.pixels.height).any(|y| chart.pixels.at(x, y as f64) == BLUE);
     assert_eq!(["1", "2", "3"].map(|outcome| is_marked(chart.x_of(outcome))), [true, false, true]);
+}
+
+#[test]
+fn a_value_too_large_for_any_scale_is_left_out_and_not_drawn_at_the_edge() {
+    let table = "grid = { stones = [1, 2, 3], p = 0.5, q = 0.5 }\ncompute = { v = 'if(stones = 2, 1e305, stones)' }";
+    let chart = Built::new("coin", table, "kind = 'bar'\nx = 'stones'\ny = 'v'");
+    assert!(chart.warnings.contains("leaves out 1 value beyond") && chart.words().contains("Left out: 1 value beyond"));
+    assert_at(chart.pixels.reach(BLUE, chart.x_of("3"), 0.0).0, chart.y_of("3"));
+    assert!((0..chart.pixels.height).all(|y| chart.pixels.at(chart.x_of("2"), y as f64) != BLUE));
 }
 
 #[test]
@@ -156,6 +165,27 @@ fn a_heatmaps_cells_have_the_colours_of_their_values_on_its_key() {
     }
     let greys = ["0.5", "0.6", "0.9", "1"].map(|p| grey(cell(&chart, p, "1")));
     assert!(greys.is_sorted_by(|darker, lighter| darker + 10.0 < *lighter), "{greys:?}");
+}
+
+#[test]
+fn the_palette_keeps_every_cell_as_the_svg_has_it() {
+    // Every shade is in use, under text that is dark on some and white on others.
+    let table =
+        "grid = { stones = 1, p = { from = 0.5, to = 1, step = 0.025 }, q = { from = 0.5, to = 1, step = 0.025 } }";
+    let chart =
+        Built::new("coin", table, "kind = 'heatmap'\nx = 'p'\ny = 'q'\nvalue = 'alice_wins'\nsize = [1600, 1000]");
+    let rectangles = chart.svg.lines().filter(|line| line.starts_with("<rect") && line.contains(" x="));
+    let mut cells = 0;
+    for rectangle in rectangles {
+        let [x, y, width, height] =
+            ["x", "y", "width", "height"].map(|name| attribute(rectangle, name).parse().unwrap());
+        if width > 50.0 && height > 25.0 {
+            let [red, green, blue] = chart.pixels.at(x, y);
+            assert_eq!(attribute(rectangle, "fill"), format!("#{red:02x}{green:02x}{blue:02x}"));
+            cells += 1;
+        }
+    }
+    assert!(cells == 21 * 21 && chart.words().contains("75"), "{cells}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Charts, judged as a reader would judge them: by their pixels, against the labels on their own axes.
 
+mod fonts;
 mod labels;
 mod marks;
 mod picture;

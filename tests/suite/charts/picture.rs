@@ -22,6 +22,7 @@ pub(super) fn grey([red, green, blue]: Rgb) -> f64 {
     0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue)
 }
 
+#[derive(PartialEq)]
 pub(super) struct Pixels {
     pub(super) width: usize,
     pub(super) height: usize,
@@ -31,7 +32,9 @@ pub(super) struct Pixels {
 impl Pixels {
     pub(super) fn read(project: &Project, file: &str) -> Self {
         let file = std::fs::read(project.path(&format!("output/r/{file}"))).unwrap();
-        let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+        let mut decoder = png::Decoder::new(Cursor::new(file));
+        decoder.set_transformations(png::Transformations::EXPAND);
+        let mut reader = decoder.read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
         let frame = reader.next_frame(&mut bytes).unwrap();
         Self { width: frame.width as usize, height: frame.height as usize, all: bytes.as_chunks().0.to_vec() }
@@ -87,13 +90,11 @@ impl Built {
         let ran = project.run("build").exits(0);
         let warnings = ran.err.lines().filter(|line| line.contains("warning")).collect();
         let (pixels, svg) = (Pixels::read(project, "c.png"), project.read("output/r/c.svg"));
-        let view_width: f64 = attribute(&svg, "viewBox").split(' ').nth(2).unwrap().parse().unwrap();
-        let scale = pixels.width as f64 / view_width;
         let text = |element: &str| {
             let (tag, rest) = element.split_once('>').unwrap();
-            let length = |name: &str| scale * attribute(tag, name).parse::<f64>().unwrap();
-            let words = rest.split_once("</text>").unwrap().0.trim().to_owned();
-            let y = length("y") + 0.395 * length("font-size");
+            let length = |name: &str| attribute(tag, name).parse::<f64>().unwrap();
+            let words = rest.split_once("</text>").unwrap().0.replace('\u{a0}', " ");
+            let y = length("y") - 0.365 * length("font-size");
             Text { words, x: length("x"), y, anchor: attribute(tag, "text-anchor").to_owned() }
         };
         let texts = svg.split("<text").skip(1).map(text).collect();
@@ -133,7 +134,7 @@ impl Built {
     }
 }
 
-fn attribute<'a>(tag: &'a str, name: &str) -> &'a str {
+pub(super) fn attribute<'a>(tag: &'a str, name: &str) -> &'a str {
     tag.split_once(&format!(" {name}=\"")).unwrap().1.split_once('"').unwrap().0
 }
 

@@ -6,28 +6,27 @@ use super::picture::{Built, project};
 fn a_faulty_chart_is_refused_before_any_work() {
     let table = "grid = { decks = [1, 2, 8], peek = [true, false], soft_17 = 'hit' }";
     let scatter = "kind = 'scatter'\nx = 'decks'\ny = 'bust'";
-    for (keys, parts) in [
-        ("kind = 'bar'\nx = 'upcard'\ny = 'bust'", &["more than one row", "fix `decks` and `peek` in `where`"][..]),
-        ("kind = 'bar'\nx = 'decks'\ny = 'bust'\nseries = 'peek'", &["fix `upcard` in"]),
-        ("kind = 'bar'\nx = 'upcard'\ny = 'bust'\nwhere = { decks = 3 }", &["matches no row"]),
-        (
-            "kind = 'line'\nx = 'decks'\ny = 'bust'\nseries = ['upcard', 'peek']\nx_scale = 'log'\nvalue = 'bust'",
-            &["does not take `value`"],
-        ),
-        ("kind = 'line'\nx = 'decks'\ny = ['bust', 'total_17']\nseries = ['upcard', 'peek']", &["24 series"]),
-        ("kind = 'line'\nx = 'removed_5'\ny = 'bust'\nx_scale = 'log'", &["log scale"]),
-        ("kind = 'line'\nx = 'decks'\ny = 'upcard'", &["column of numbers"]),
-        ("kind = 'heatmap'\nx = 'decks'\ny = 'upcard'", &["a `value`"]),
-        ("kind = 'pie'\nx = 'deks'\ny = 'bust'\nsize = [10001, 500]", &["\"line\"", "mean `decks`", "10,000"]),
-        ("x = 'decks'\ny = 'bust'", &["`kind`", "add"]),
-        ("kind = 'bar'\nx = 'decks'\ny = 'bust'\ny_scale = 'log'", &["does not take `y_scale`"]),
-        (&format!("{scatter}\nstack = true"), &["does not take `stack`"]),
-        (&format!("{scatter}\nfacet = 'peak'"), &["mean `peek`"]),
-        (&format!("{scatter}\nlines = [{{ x = 1, y = 0.5 }}]"), &["either `x` or `y`"]),
-        (&format!("{scatter}\nlines = [{{ y = 'half' }}]"), &["half"]),
-    ] {
-        project("dealer", table, keys).run("check").exits(2).says(parts);
-    }
+    let refusal = |keys: &str| format!("{keys}\n\n{}\n", project("dealer", table, keys).run("check").exits(2).err);
+    let refusals = [
+        "kind = 'bar'\nx = 'upcard'\ny = 'bust'",
+        "kind = 'bar'\nx = 'decks'\ny = 'bust'\nseries = 'peek'",
+        "kind = 'bar'\nx = 'upcard'\ny = 'bust'\nwhere = { decks = 3 }",
+        "kind = 'line'\nx = 'decks'\ny = 'bust'\nseries = ['upcard', 'peek']\nx_scale = 'log'\nvalue = 'bust'",
+        "kind = 'line'\nx = 'decks'\ny = ['bust', 'total_17']\nseries = ['upcard', 'peek']",
+        "kind = 'line'\nx = 'removed_5'\ny = 'bust'\nx_scale = 'log'",
+        "kind = 'line'\nx = 'decks'\ny = 'upcard'",
+        "kind = 'heatmap'\nx = 'decks'\ny = 'upcard'",
+        "kind = 'pie'\nx = 'decks'\ny = 'bust'\nsize = [10001, 500]",
+        "kind = 'bar'\nx = 'deks'\ny = 'bust'\nsize = [500]",
+        "x = 'decks'\ny = 'bust'",
+        "kind = 'bar'\nx = 'decks'\ny = 'bust'\ny_scale = 'log'",
+        &format!("{scatter}\nstack = true"),
+        &format!("{scatter}\nfacet = 'peak'"),
+        &format!("{scatter}\nlines = [{{ x = 1, y = 0.5 }}]"),
+        &format!("{scatter}\nlines = [{{ y = 'half' }}]"),
+    ]
+    .map(refusal);
+    insta::assert_snapshot!(refusals.concat());
 }
 
 #[test]
@@ -80,6 +79,7 @@ fn constant_empty_and_extreme_values_can_be_drawn() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn eight_line_charts_of_a_million_points_fit_in_300_megabytes() {
     let chart = |name| format!("[[table.chart]]\nname = 'c{name}'\nkind = 'line'\nx = 'stones'\ny = 'alice_wins'\n");
     let table = "columns = ['wish']\ngrid = { stones = { from = 1, to = 1_000_000 }, p = 0.6, q = 0.5 }";

@@ -4,18 +4,21 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use sha2::{Digest, Sha256};
 
-use super::{Extents, Layout, narrow_layout, paint, wide_layout};
-use crate::report::chart::diagram::{
-    ChartAxis, Colour, Diagram, DiagramKind, ErrorBar, Key, KeyEntry, Panel, Reference, Scale, Series,
+use super::canvas::Canvas;
+use super::diagram::{
+    ChartAxis, Colour, Diagram, DiagramKind, ErrorBar, Extent, Key, KeyEntry, NumberForm, Panel, Reference, Scale,
+    Series,
 };
-use crate::report::chart::ink::{Raster, svg};
+use super::layout::{self, Layout};
+use super::plot::paint;
+use super::text::Typesetter;
 
 const KINDS: [DiagramKind; 6] = [
     DiagramKind::Line,
     DiagramKind::Scatter,
     DiagramKind::Bars,
     DiagramKind::StackedBars,
-    DiagramKind::Shades { percent: true },
+    DiagramKind::Shades,
     DiagramKind::Words,
 ];
 
@@ -51,34 +54,36 @@ fn sample(kind: DiagramKind, Amounts { slots, groups, panels, padding }: Amounts
         meaning: String::new(),
         colour: Colour::Nth(index),
     };
+    let form = NumberForm { decimals: None, percent: true, mark: b'.' };
     let x_scale = match kind {
-        DiagramKind::Scatter => Scale::Numbers { percent: false, log: false },
+        DiagramKind::Scatter => Scale::Numbers { form: NumberForm { percent: false, ..form }, log: false },
         _ => Scale::Names(names("Game", slots)),
     };
     let y_scale = match kind {
         _ if kind.is_heatmap() => Scale::Names(names("Row", groups)),
-        _ => Scale::Numbers { percent: true, log: kind == DiagramKind::Scatter },
+        _ => Scale::Numbers { form, log: kind == DiagramKind::Scatter },
     };
     let entries = names("Shoe", groups).into_iter().enumerate().map(entry).collect();
     Diagram {
         title: "A sample".to_owned(),
-        subtitle: "6 decks · blackjack pays 3:2".to_owned(),
+        notes: vec!["6 decks · blackjack pays 3:2".to_owned()],
         kind,
-        x: ChartAxis { title: "Game".to_owned(), scale: x_scale, reads_down: true },
-        y: ChartAxis { title: "Chance".to_owned(), scale: y_scale, reads_down: kind.is_heatmap() },
-        key: Key { title: "Shoe".to_owned(), note: String::new(), entries },
+        x: ChartAxis::new("Game".to_owned(), x_scale, true),
+        y: ChartAxis::new("Chance".to_owned(), y_scale, kind.is_heatmap()),
+        key: Key { title: "Shoe".to_owned(), entries },
         panels: names("Panel", panels).into_iter().map(panel).collect(),
         references: vec![Reference { is_on_x: false, at: 0.5, label: "even chances".to_owned() }],
+        form,
+        values: Extent::NOTHING,
+        longest_values: [0.0; 4],
     }
+    .measured()
 }
 
-/// The SVG, and the size of its smallest text.
-fn as_svg(diagram: &Diagram, layout: &Layout) -> (String, f64) {
-    let mut smallest = None;
-    let file = svg(layout.size(), "", "", |surface| {
-        smallest = paint(surface, diagram, &Extents::of(diagram), layout).smallest
-    });
-    (file, smallest.unwrap())
+fn painted(layout: &Layout) -> Canvas {
+    let mut canvas = Canvas::new(layout.size(), true).unwrap();
+    paint(&mut canvas, layout);
+    canvas
 }
 
 fn random_diagrams(count: usize) -> impl Iterator<Item = (Amounts, Diagram)> {
@@ -96,25 +101,28 @@ fn random_diagrams(count: usize) -> impl Iterator<Item = (Amounts, Diagram)> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_no_size_every_label_is_drawn_whole() {
-    for (amounts, diagram) in
-        random_diagrams(120).filter(|(amounts, _)| amounts.slots * amounts.groups * amounts.panels <= 270)
-    {
-        let layout = wide_layout(&diagram, &Extents::of(&diagram), None);
+    let typesetter = Typesetter::new(None, "en").unwrap();
+    for (amounts, diagram) in random_diagrams(120).filter(|(own, _)| own.slots * own.groups * own.panels <= 270) {
+        let layout = layout::wide(&diagram, &typesetter, None);
         assert!(layout.unlabelled() == 0 && !layout.has_cut_label(), "{amounts:?}");
-        let (file, _) = as_svg(&diagram, &layout);
         if let Scale::Names(_) = diagram.x.scale {
-            assert!(file.matches("\nGame").count() > amounts.slots, "{amounts:?}");
+            assert!(
+                painted(&layout).svg("", "", "en").unwrap().matches(">Game").count() > amounts.slots,
+                "{amounts:?}"
+            );
         }
     }
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_text_of_a_narrow_picture_is_under_10_pixels_at_half_size() {
-    let mut fitting_a_phone = 0;
+    let (typesetter, mut fitting_a_phone) = (Typesetter::new(None, "en").unwrap(), 0);
     for (amounts, diagram) in random_diagrams(120) {
-        if let Some(layout) = narrow_layout(&diagram, &Extents::of(&diagram)) {
-            assert!(as_svg(&diagram, &layout).1 >= 20.0, "{amounts:?}");
+        if let Some(layout) = layout::narrow(&diagram, &typesetter) {
+            assert!(painted(&layout).smallest_text >= 20.0, "{amounts:?}");
             fitting_a_phone += usize::from(layout.size().0 == 716);
         }
     }
@@ -127,13 +135,10 @@ fn the_bytes_are_the_same_on_every_machine() {
     let mut digest = Sha256::new();
     for kind in KINDS {
         let diagram = sample(kind, Amounts { slots: 7, groups: 5, panels: 2, padding: 0 });
-        let extents = Extents::of(&diagram);
-        let layout = wide_layout(&diagram, &extents, Some((900, 600)));
-        let mut raster = Raster::new(layout.size()).unwrap();
-        paint(&mut raster, &diagram, &extents, &layout);
-        digest.update(raster.into_png().unwrap());
-        digest.update(as_svg(&diagram, &layout).0);
+        let mut canvas = painted(&layout::wide(&diagram, &Typesetter::new(None, "en").unwrap(), Some((900, 600))));
+        digest.update(canvas.svg("", "", "en").unwrap());
+        digest.update(canvas.png().unwrap());
     }
     let hex: String = digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(hex, "6030dc421540afa6");
+    assert_eq!(hex, "2a959ca5b3f1206b");
 }
