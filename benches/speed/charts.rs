@@ -1,4 +1,4 @@
-//! Drawing charts, beside release 0.1.0.
+//! Drawing charts, beside the last release.
 
 use std::path::Path;
 
@@ -14,11 +14,17 @@ fn write_scenario(desk: &Desk, stones: u32) {
 }
 
 pub(crate) fn lines(desk: &Desk, released: Option<&Path>) {
+    // Most of a heatmap's cost is its text, and the blends of colour around that.
+    let steps = "{ from = 0.5, to = 1, step = 0.025 }";
+    let heatmap = "[[table.chart]]\nname = 'c'\nkind = 'heatmap'\nx = 'p'\ny = 'q'\nvalue = 'alice_wins'";
+    desk.scenario("charts", "coin", &format!("grid = {{ stones = 9, p = {steps}, q = {steps} }}\n{heatmap}"));
+    desk.beside_released(released, "a heatmap with 441 figures", BUILD);
+
     write_scenario(desk, 20);
     desk.beside_released(released, "eight line charts of 20 points", BUILD);
 
     write_scenario(desk, 1_000_000);
     desk.beside_released(released, "eight line charts of a million points", BUILD);
-    let before = released.map(|program| format!("; {:.1} MB in 0.1.0", desk.megabytes_of(program, BUILD)));
+    let before = released.map(|program| format!("; {:.1} MB as released", desk.megabytes_of(program, BUILD)));
     println!("  their memory: {}{}", desk.memory(BUILD), before.unwrap_or_default());
 }
