@@ -1,12 +1,14 @@
+//! The commands and their flags. Each comment is also a line of the help.
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, value_parser};
 
-use super::table::TableArguments;
-use crate::input::toml::whole_within;
+use crate::report::formats::EXTRA;
 use crate::run::Shard;
-use crate::scenario::Limits;
+use crate::scenario::{Limits, TableRequest, whole_argument};
 
 const MOST_JOBS: u64 = 4096;
 
@@ -42,13 +44,15 @@ pub(super) struct Work {
 }
 
 fn jobs(text: &str) -> Result<NonZeroUsize, String> {
-    whole_within("--jobs", text, (1, MOST_JOBS))
-        .map(|jobs| NonZeroUsize::MIN.saturating_add(jobs as usize - 1))
-        .map_err(|fault| fault.fix)
+    whole_argument::<1, MOST_JOBS>(text).map(|jobs| NonZeroUsize::MIN.saturating_add(jobs as usize - 1))
 }
 
 fn limit(text: &str) -> Result<u64, String> {
-    whole_within("limit", text, (1, u64::MAX)).map_err(|fault| fault.fix)
+    whole_argument::<1, { u64::MAX }>(text)
+}
+
+fn formats() -> PossibleValuesParser {
+    PossibleValuesParser::new(["text", "csv"].into_iter().chain(EXTRA.iter().map(|format| format.name)))
 }
 
 #[derive(Args)]
@@ -85,11 +89,20 @@ pub(super) enum Command {
         #[command(flatten)]
         scenarios: Scenarios,
     },
-    /// Print one table, as CSV or another format
+    /// Print one table
     #[command(
         after_help = "Examples:\n  oddsmith table dealer decks=6,8 peek=false\n  oddsmith table coin stones=1..20 p=0.5..0.9:0.1 q=0.5"
     )]
-    Table(TableArguments),
+    Table {
+        #[command(flatten)]
+        request: TableRequest,
+        /// What to print the table as [default: text on a terminal, and else csv]
+        #[arg(long, value_name = "FORMAT", value_parser = formats())]
+        format: Option<String>,
+        /// Also write this call as a new scenario file, with a chart
+        #[arg(long, value_name = "FILE")]
+        save: Option<PathBuf>,
+    },
     /// List the models, or show one's parameters and columns
     Models {
         /// The model to show

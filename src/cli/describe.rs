@@ -1,8 +1,9 @@
 //! The models in words, all from their declarations.
 
-use super::wrap::entry;
 use crate::declare::{Declaration, Domain, Output, Parameter};
 use crate::models::MODELS;
+
+const WIDTH: usize = 100;
 
 pub(super) fn all_models() -> String {
     let longest_name = MODELS.iter().map(|model| model.declaration().name.len()).max().unwrap_or(0);
@@ -78,4 +79,17 @@ pub(super) fn reference_page() -> String {
         page.extend(declaration.outputs.iter().map(|output| format!("| `{}` | {} |\n", output.name, meaning(output))));
     }
     page
+}
+
+/// A name, and beside it a text wrapped at spaces.
+pub(super) fn entry(name: &str, indent: usize, text: &str) -> String {
+    let (mut wrapped, mut line) = (String::new(), format!("{name:indent$}"));
+    for word in text.split(' ') {
+        if line.chars().count() + word.chars().count() > WIDTH {
+            wrapped.extend([line.trim_end(), "\n"]);
+            line = " ".repeat(indent);
+        }
+        line.extend([word, " "]);
+    }
+    wrapped + line.trim_end() + "\n"
 }

@@ -3,27 +3,34 @@
 mod arguments;
 mod checked;
 mod describe;
-mod init;
+mod save;
 mod schema;
 mod spellings;
-mod table;
 mod terminal;
-mod wrap;
 
+use std::fs;
 use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use include_dir::{Dir, include_dir};
 
 use crate::error::{Error, Fault, IoContext, Result, printable_lines};
 use crate::games::blackjack::{VECTORS_VARIABLE, vector_paths};
 use crate::publish::ChangeList;
+use crate::report::formats::{EXTRA, TEXT};
 use crate::run::{Builder, Listener, Publishing, ResultSource};
-use crate::scenario::Limits;
+use crate::scenario::{Limits, TableRequest};
 use crate::workers::Workers;
 use crate::{judge, models, report};
 use arguments::{Arguments, Command, Work};
+use describe as wrap;
 use terminal::Terminal;
+
+static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
+
+const SLURM_SCRIPT: &[u8] = include_bytes!("oddsmith-slurm.sh");
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
@@ -45,7 +52,7 @@ pub fn main() -> ExitCode {
         Err(help) => help.exit(),
     };
     // A bar would be torn by a table on the same terminal.
-    let shows_progress = !(matches!(command, Command::Table(_)) && io::stdout().is_terminal());
+    let shows_progress = !(matches!(command, Command::Table { .. }) && io::stdout().is_terminal());
     let terminal = Terminal::new(work.quiet, shows_progress);
     if let Err(error) = check_environment().and_then(|()| run(command, &work, &terminal)) {
         terminal.fail(error);
@@ -94,17 +101,14 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
             let missing = builder()?.missing_shards(&scenarios.paths, &parts, shards);
             print(missing.iter().map(|number| format!("{number}\n")).collect::<String>())
         }
-        Command::Table(table) => {
-            let format = table.format;
-            builder()?.table(&table.into_request(), format.extra, &mut io::stdout().lock())
-        }
+        Command::Table { request, format, save } => table(&builder()?, &request, format.as_deref(), save.as_deref()),
         Command::Models { markdown: true, .. } => print(describe::reference_page()),
         Command::Models { spellings: true, .. } => print(spellings::page()),
         Command::Models { model: None, .. } => print(describe::all_models()),
         Command::Models { model: Some(name), .. } => {
             print(describe::model(models::find(&name).map_err(Error::input)?.declaration()))
         }
-        Command::Init { folder, slurm } => init::init(&folder, slurm, terminal),
+        Command::Init { folder, slurm } => init(&folder, slurm, terminal),
         Command::Schema => print(format!("{:#}\n", schema::schema())),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -122,5 +126,43 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
             report::FONT_NOTICE,
             include_str!("../../LICENSE-CRATES")
         )),
+    }
+}
+
+fn table(builder: &Builder, request: &TableRequest, format: Option<&str>, save: Option<&Path>) -> Result<()> {
+    if request.model.is_empty() {
+        let fix = format!("name one, as in `oddsmith table dealer decks=6`\n\n{}", describe::all_models().trim_end());
+        return Err(Error::input(Fault::new("`table` needs a model", fix)));
+    }
+    let extra = EXTRA.iter().find(|extra| Some(extra.name) == format);
+    if let Some(file) = save {
+        save::save(builder, request, extra.map(|extra| extra.name), file)?;
+    }
+    let is_text = format.map_or(io::stdout().is_terminal(), |format| format == TEXT.name);
+    builder.table(request, if is_text { Some(&TEXT) } else { extra }, &mut io::stdout().lock())
+}
+
+/// Writes out the files that ship inside the program.
+fn init(folder: &Path, with_slurm: bool, listener: &dyn Listener) -> Result<()> {
+    let scenarios = folder.join("scenarios");
+    fs::create_dir_all(&scenarios).on("create", &scenarios)?;
+    let bundled = SCENARIOS.files().map(|file| (scenarios.join(file.path()), file.contents()));
+    let script = with_slurm.then(|| (folder.join("oddsmith-slurm.sh"), SLURM_SCRIPT));
+    for (path, bytes) in bundled.chain(script) {
+        let is_new = create(&path, bytes).on("write", &path)?;
+        listener.say(&format!("{} {}", if is_new { "wrote" } else { "kept the existing" }, path.display()));
+    }
+    listener.say("Next: oddsmith build");
+    Ok(())
+}
+
+/// False if the file exists. A failed write leaves nothing that a later run would keep.
+fn create(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if bytes.starts_with(b"#!") { 0o777 } else { 0o666 });
+    match options.write(true).create_new(true).open(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        file => file?.write_all(bytes).map(|()| true).inspect_err(|_| drop(fs::remove_file(path))),
     }
 }

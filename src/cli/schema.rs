@@ -12,8 +12,8 @@ use crate::report::formats::{EXTRA, SVG};
 use crate::scenario::{FileSection, RangeSection};
 use crate::value::spelling::{FALSE_WORDS, INFINITE_WORDS, TRUE_WORDS, plain_name};
 
-/// As the names of files allow: no leading dot, and of ASCII only letters, digits, `-`, `_` and `.`.
-const FILE_NAME: &str = r"^(?!\.)([-_.0-9A-Za-z]|[^\u0000-\u007f])+$";
+/// As the names of files allow: of ASCII only letters, digits, `-` and `_`, with single dots between them.
+const FILE_NAME: &str = r"^(?!\.)(\.?([-_0-9A-Za-z]|[^\u0000-\u007f]))+$";
 
 pub(super) fn schema() -> Json {
     let mut schema = schema_of::<FileSection>();

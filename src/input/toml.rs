@@ -180,7 +180,7 @@ impl PlainForm<'_> {
 
     /// A table goes on without its faulty entries, unless one of them is required.
     fn table<'i>(&mut self, name: &str, table: DeTable<'i>, at: &Range<usize>, schema: &Json) -> Option<DeValue<'i>> {
-        let (mut plain, mut given) = (DeTable::new(), HashSet::new());
+        let (mut plain, mut given, mut has_unknown_key) = (DeTable::new(), HashSet::new(), false);
         for (typed, value) in table {
             let (key, inner) = match schema["properties"].as_object() {
                 // The keys are the user's own, such as the names of new columns.
@@ -190,6 +190,7 @@ impl PlainForm<'_> {
                     let Some(inner) = known.get(&key) else {
                         let fault = Fault::unknown("key", typed.get_ref(), known.keys().map(String::as_str));
                         self.refuse::<()>(fault, typed.span());
+                        has_unknown_key = true;
                         continue;
                     };
                     (key, inner)
@@ -204,7 +205,8 @@ impl PlainForm<'_> {
         let mut required = items_of(&schema["required"]).iter().filter_map(Json::as_str);
         match required.find(|key| !plain.contains_key(*key)) {
             None => Some(DeValue::Table(plain)),
-            Some(key) if given.contains(key) => None,
+            // It is there, but wrong or perhaps misspelt, and that has been said.
+            Some(key) if given.contains(key) || has_unknown_key => None,
             Some(key) if name.is_empty() && schema["properties"][key]["type"] == "array" => {
                 self.refuse(Fault::new(format!("the file has no `{key}`"), format!("add a [[{key}]] section")), 0..0)
             }

@@ -78,7 +78,7 @@ pub(crate) fn report_name(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-pub(super) fn read_text(path: &Path) -> Result<String> {
+pub(crate) fn check_report_name(path: &Path) -> Result<()> {
     let name = report_name(path);
     if name.starts_with('.')
         || name.contains('\\')
@@ -90,6 +90,11 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
             "rename the file",
         )));
     }
+    Ok(())
+}
+
+pub(super) fn read_text(path: &Path) -> Result<String> {
+    check_report_name(path)?;
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))

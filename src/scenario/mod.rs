@@ -13,8 +13,8 @@ mod sections;
 mod show;
 mod tables;
 
-pub(crate) use arguments::{TableRequest, scenario_of_request};
-pub(crate) use files::{find_files, read_index, report_name};
+pub(crate) use arguments::{TableRequest, scenario_of_request, toml_list, toml_text, toml_value, whole_argument};
+pub(crate) use files::{check_report_name, find_files, read_index, report_name};
 pub(crate) use given::RangeSection;
 pub(crate) use load::{Limits, Scenario, load};
 pub(crate) use points::axis::Axis;

@@ -284,8 +284,9 @@ impl FileNames {
     pub(super) fn claim(&mut self, name: &PlacedText, extension: &str, errors: &mut Diagnostics) {
         let PlacedText { text: name, span } = name;
         let is_allowed = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
-        if !(1..=LONGEST_NAME).contains(&name.len()) || name.starts_with('.') || !name.chars().all(is_allowed) {
-            let fix = format!("use 1 to {LONGEST_NAME} letters, digits, -, _ and ., and do not start with a dot");
+        // A Data Package may not have two dots together in a path.
+        if name.len() > LONGEST_NAME || name.split('.').any(str::is_empty) || !name.chars().all(is_allowed) {
+            let fix = format!("use 1 to {LONGEST_NAME} letters, digits, - and _, with single dots between them");
             errors.push(Fault::new(format!("the name {} cannot be part of a file's name", quoted(name)), fix).at(span));
         } else if !self.0.insert(format!("{}.{extension}", name.to_uppercase().to_lowercase())) {
             let cause = format!("the report already has a file `{name}.{extension}`");

@@ -89,10 +89,7 @@ fn a_wrong_call_exits_with_2() {
         ("build --shard 0/3", "I/N"),
         ("build --jobs 0", "--jobs"),
         ("table coin stones=1 p=0.5", "needs `q`"),
-        ("table coin stones=1,000 p=0.5 q=0.5", "a list or one number"),
-        ("table dealer decks", "NAME=VALUES"),
         ("table dealer --decimals 16", "--decimals"),
-        ("table dice weights=1,2,3", "spaces between weights"),
     ] {
         assert_eq!(project.run(call).exits(2).says(&[part]).out, "");
     }
@@ -110,7 +107,7 @@ fn one_bad_scenario_does_not_stop_the_others_and_the_worst_sets_the_status() {
 }
 
 #[test]
-fn quiet_prints_only_errors() {
+fn quiet_prints_only_errors_and_warnings() {
     let project = Project::table("dealer", "");
     let ran = project.run("build --quiet").exits(0);
     assert_eq!((ran.out.as_str(), ran.err.as_str()), ("", ""));

@@ -114,7 +114,7 @@ fn wrong_points() {
 
 #[test]
 fn names_cannot_leave_the_folder_or_collide() {
-    let names = ["../t", "a/b", "a\\b", ".t", "", "a b", "c:t"];
+    let names = ["../t", "a/b", "a\\b", ".t", "", "a b", "c:t", "a..b"];
     let tables = names.map(|name| format!("[[table]]\nname = '{name}'\nmodel = 'dealer'"));
     let twice = table_text("dealer", "[[table]]\nname = 'T'\nmodel = 'dealer'");
     let project = Project::table("dealer", "");
@@ -141,7 +141,8 @@ fn wrong_calls() {
         "deler",
         "poker",
         "dealer deks=6",
-        "dealer h17",
+        "blackjack h17",
+        "dealer decks",
         "dealer 6",
         "dealer decks=1 decks=2",
         "dice-roll 2d6",
@@ -181,10 +182,10 @@ fn a_control_character_never_reaches_the_terminal() {
 #[test]
 fn keys_words_and_lists_may_be_written_loosely() {
     let loose = "[Table]\nNAME = 't'\nModel = 'Dice Roll'\nColumns = 'Chance'\nDecimals = '2'\nPercent = 'yes'\n\
-        Invalid = 'SKIP'\nGrid = { Roll = '2d6', total = { FROM = 2, To = 0x4 } }";
+        Invalid = 'SKIP'\nGrid = { Roll = '2d6', outcome = { FROM = 2, To = 0x4 } }";
     assert_eq!(
         Project::new(loose).csv(),
-        table("dice-roll roll=2d6 total=2..4 --columns chance --decimals 2 --percent")
+        table("dice-roll roll=2d6 outcome=2..4 --columns chance --decimals 2 --percent")
     );
 }
 

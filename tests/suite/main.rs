@@ -1,5 +1,6 @@
 //! The test suite: a module a feature, mostly through the binary.
 
+mod authoring;
 mod blackjack;
 mod bundled;
 mod cases;
