@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::declare::{Domain, Origin, Parameter};
-use crate::error::{Diagnostics, Error, Fault, IoContext, Result, Source, quoted};
+use crate::error::{Diagnostics, Fault, Result, Source, quoted};
 use crate::games::coin::{Chance, CoinRules};
 use crate::models::coin::{MOST_STONES, chance, coin_parameter};
 use crate::value::{Number, digits};
@@ -127,7 +127,7 @@ impl Reader<'_> {
 
 /// Alice's chance in each case, a line each. Any bad case means no answers at all.
 pub fn judge(input: &[u8]) -> Result<Vec<u8>> {
-    let text = crate::input::sheet::text_of(input).doing("read standard input").map_err(Error::blaming_input)?;
+    let text = crate::user_file::text_of(input).0;
     let text = if text.is_ascii() { text } else { text.replace(|c: char| c != '\n' && c.is_whitespace(), " ") };
     let mut reader = Reader { text: &text, word: 0..0, source: Default::default(), errors: Diagnostics::default() };
     let mut answers = Vec::new();

@@ -34,6 +34,7 @@ mod scenario;
 mod schema;
 mod shape;
 mod spill;
+mod user_file;
 mod value;
 mod workers;
 

@@ -9,7 +9,7 @@ use super::domain::{Domain, Origin};
 use super::words::{Form, Word, Wording};
 use crate::chunk::Cell;
 use crate::error::{Fault, Result};
-use crate::input::sheet::SheetFile;
+use crate::user_file::UserFile;
 use crate::value::spelling::Shorthand;
 use crate::value::{Number, Value};
 
@@ -230,7 +230,7 @@ pub(crate) struct Setting {
 }
 
 /// Reads the file that a value names.
-pub(crate) type ReadFile = fn(&SheetFile) -> Result<Arc<dyn Any + Send + Sync>>;
+pub(crate) type ReadFile = fn(&UserFile) -> Result<Arc<dyn Any + Send + Sync>>;
 
 impl Parameter {
     /// The cell of a value that this row key has read.

@@ -1,5 +1,6 @@
 //! Reads the files that a scenario names: sheets, and the strategy cards in them.
 
 pub(crate) mod card;
+pub(crate) mod cases;
 pub(crate) mod sheet;
 pub(crate) mod toml;

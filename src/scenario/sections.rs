@@ -74,6 +74,12 @@ pub(crate) struct TableSection {
     pub(super) sheet: Option<PlacedText>,
     /// The encoding of a cases file, such as windows-1251.
     pub(super) encoding: Option<PlacedText>,
+    /// What an empty cell under a parameter means: its default, the cell above, or that the rule is not offered.
+    pub(super) empty: Option<Placed<crate::input::cases::Empty>>,
+    /// Columns of cases that are not wanted.
+    pub(super) ignore: Option<Placed<Vec<PlacedText>>>,
+    /// Whether to use or to skip the hidden rows of a workbook of cases.
+    pub(super) hidden: Option<Placed<crate::input::cases::Hidden>>,
     /// Every shoe with so many cards out, or a sample of them.
     pub(super) shoes: Option<Placed<ShoesSection>>,
     /// Adds each result's change from the row with these values.

@@ -5,13 +5,14 @@ use std::ops::ControlFlow;
 use super::layouts::card_in;
 use crate::error::{Error, Fault, Result, with_commas};
 use crate::games::blackjack::StrategyCard;
-use crate::input::sheet::{SheetFile, SheetRow};
+use crate::input::sheet::{SheetReader, SheetRow};
+use crate::user_file::UserFile;
 
 /// A card is read whole. Even with a row for each cell, it has under a thousand.
 const MOST_ROWS: usize = 2000;
 
-pub(crate) fn read(file: &SheetFile) -> Result<StrategyCard> {
-    let mut reader = file.reader(None)?;
+pub(crate) fn read(file: &UserFile) -> Result<StrategyCard> {
+    let mut reader = SheetReader::open(file, None)?;
     let (mut first_row, mut unreadable) = (None, None);
     for reading in reader.readings() {
         let mut rows: Vec<SheetRow> = Vec::new();

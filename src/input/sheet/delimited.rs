@@ -5,12 +5,11 @@ use std::io::{self, Read};
 use std::ops::Range;
 
 use csv_core::ReadFieldResult;
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 
-use super::encoding;
 use super::row::{SheetCell, SheetRow, VisitMut};
-use super::snapshot::Snapshot;
 use crate::error::{Error, Fault, IoContext, Result};
+use crate::user_file::UserFile;
 
 /// In order of preference. A file of one column is not split at commas, which are decimal there.
 const SEPARATORS: &[u8] = b"\t;,|";
@@ -18,7 +17,7 @@ const SEPARATORS: &[u8] = b"\t;,|";
 const LONGEST_ROW: usize = 1 << 20;
 
 pub(super) struct Delimited {
-    snapshot: Snapshot,
+    file: UserFile,
     encoding: &'static Encoding,
     pub(super) is_encoding_guessed: bool,
     /// Those that it may have: one, if a `sep=` line names it.
@@ -27,25 +26,25 @@ pub(super) struct Delimited {
 }
 
 impl Delimited {
-    pub(super) fn open(snapshot: &Snapshot, named: Option<&'static Encoding>) -> io::Result<Self> {
-        let encoding = named.map_or_else(|| encoding::detect(snapshot.reader()), Ok)?;
+    pub(super) fn open(file: &UserFile, named: Option<&'static Encoding>) -> io::Result<Self> {
+        let encoding = named.map_or_else(|| crate::user_file::encoding_of(file.reader()), Ok)?;
         let mut start = Vec::new();
-        encoding::decoded(snapshot.reader(), encoding).take(512).read_to_end(&mut start)?;
+        decoded(file.reader(), encoding).take(512).read_to_end(&mut start)?;
         if start.contains(&0) {
             return Err(io::Error::new(io::ErrorKind::InvalidData, "it is neither text nor a workbook"));
         }
         let separator = separator_named_in(&start);
         Ok(Self {
-            snapshot: snapshot.clone(),
+            file: file.clone(),
             encoding,
-            is_encoding_guessed: named.is_none() && encoding == WINDOWS_1252,
+            is_encoding_guessed: named.is_none() && crate::user_file::encoding_warning("", encoding).is_some(),
             separators: separator.map_or(SEPARATORS.to_vec(), |separator| vec![separator]),
             has_sep_line: separator.is_some(),
         })
     }
 
     pub(super) fn rows(&self, reading: usize, mut row: SheetRow, visit: VisitMut) -> Result<()> {
-        let mut lookahead = Lookahead::new(encoding::decoded(self.snapshot.reader(), self.encoding));
+        let mut lookahead = Lookahead::new(decoded(self.file.reader(), self.encoding));
         let mut cutter = CellCutter::new(self.separators[reading]);
         let mut lines = LineCounter::default();
         let mut last_line_of_previous_row = 0;
@@ -237,4 +236,13 @@ impl<R: Read> Lookahead<R> {
     fn advance(&mut self, length: usize) {
         self.start += length;
     }
+}
+
+/// The input as UTF-8, without a byte-order mark.
+fn decoded(input: impl Read, encoding: &'static Encoding) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding))
+        .bom_override(true)
+        .strip_bom(true)
+        .build(input)
 }

@@ -2,73 +2,40 @@
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use encoding_rs::Encoding;
 
 use super::delimited::Delimited;
 use super::row::{SheetRow, Visit};
-use super::snapshot::{MOST_BYTES, Snapshot};
 use super::workbook::WorkbookReader;
-use crate::digest::Digest;
 use crate::error::{Error, Fault, Result, Span};
+use crate::user_file::UserFile;
 
-/// One version of a file, not yet decoded. A clone shares the copy.
-#[derive(Clone)]
-pub(crate) struct SheetFile {
-    snapshot: Snapshot,
-    /// For errors, which must lead to the file from the working folder.
-    path: String,
-    /// For warnings, which are published, and so must not depend on the working folder.
-    typed_path: String,
-    named_at: Span,
+/// The encoding that has this label in the WHATWG Encoding Standard.
+pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, Fault> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        Fault::new(
+            format!("unknown `encoding` {}", crate::error::quoted(label)),
+            "name one as web pages do, such as utf-8, windows-1252, windows-1251, shift_jis, gbk or macintosh",
+        )
+    })
 }
 
-impl SheetFile {
-    pub(crate) fn open(path: &Path, typed_path: &str, named_at: &Span) -> Result<Self> {
-        let shown = path.display().to_string();
-        let snapshot = match path.metadata() {
-            Ok(metadata) if metadata.is_file() && metadata.len() > MOST_BYTES => {
-                return Err(unreadable(&shown, named_at, &io::ErrorKind::FileTooLarge.into()));
-            }
-            Ok(metadata) if metadata.is_file() => Snapshot::of(path),
-            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => Err(cause),
-            _ => {
-                let fix = "give the path of a CSV file or a workbook, from the scenario's folder";
-                return Err(Error::input(Fault::new(format!("{shown}: there is no such file"), fix).at(named_at)));
-            }
-        };
-        let snapshot = snapshot.map_err(|cause| Error::io(&format!("read {shown}"), &cause))?;
-        Ok(Self { snapshot, path: shown, typed_path: typed_path.to_owned(), named_at: named_at.clone() })
-    }
-
-    /// The same version of the file, as another table names it.
-    pub(super) fn named_again(&self, typed_path: &str, named_at: &Span) -> Self {
-        Self { typed_path: typed_path.to_owned(), named_at: named_at.clone(), ..self.clone() }
-    }
-
-    pub(crate) fn digest(&self) -> &Digest {
-        &self.snapshot.digest
-    }
-
-    /// Where the scenario names the file.
-    pub(crate) fn named_at(&self) -> &Span {
-        &self.named_at
-    }
-
+impl SheetReader {
     /// Tells the format from the first bytes, whatever the file's name. `encoding` is for text only.
-    pub(crate) fn reader(&self, encoding: Option<&'static Encoding>) -> Result<SheetReader> {
+    pub(crate) fn open(file: &UserFile, encoding: Option<&'static Encoding>) -> Result<Self> {
         let format = || -> io::Result<SheetFormat> {
             let mut start = Vec::new();
-            self.snapshot.reader().take(4).read_to_end(&mut start)?;
+            file.reader().take(4).read_to_end(&mut start)?;
             Ok(match &start[..] {
-                b"PK\x03\x04" => SheetFormat::Workbook(Box::new(WorkbookReader::open_zipped(&self.snapshot)?)),
-                b"\xd0\xcf\x11\xe0" => SheetFormat::Workbook(Box::new(WorkbookReader::open_xls(&self.snapshot)?)),
-                _ => SheetFormat::Delimited(Delimited::open(&self.snapshot, encoding)?),
+                b"PK\x03\x04" => SheetFormat::Workbook(Box::new(WorkbookReader::open_zipped(file)?)),
+                b"\xd0\xcf\x11\xe0" => SheetFormat::Workbook(Box::new(WorkbookReader::open_xls(file)?)),
+                _ => SheetFormat::Delimited(Delimited::open(file, encoding)?),
             })
         };
-        let format = format().map_err(|cause| unreadable(&self.path, &self.named_at, &cause))?;
-        Ok(SheetReader { format, path: self.path.clone(), typed_path: self.typed_path.clone() })
+        let format = format().map_err(|cause| unreadable(file.path(), file.named_at(), &cause))?;
+        let typed_path = file.path().rsplit('/').next().unwrap_or_default().to_owned();
+        Ok(Self { format, path: file.path().to_owned(), typed_path })
     }
 }
 

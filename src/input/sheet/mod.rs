@@ -1,19 +1,17 @@
 //! Reads the sheets that users keep, such as cases files and strategy cards, as rows of text.
-//!
-//! A file is copied and hashed once, and all reading is of that copy. So a report rests on one
-//! version of it, the one that its fingerprint names, even if the file is saved during the build.
 
 mod delimited;
-mod encoding;
 mod file;
-mod inputs;
 mod repeats;
 mod row;
-mod snapshot;
 mod workbook;
 
-pub(crate) use encoding::{encoding_named, text_of};
-pub(crate) use file::{SheetFile, SheetReader};
-pub(crate) use inputs::InputFiles;
+pub(crate) use file::{SheetReader, encoding_named};
 pub(crate) use repeats::{Lines, RowFaults};
 pub(crate) use row::{Content, SheetCell, SheetRow};
+
+pub(crate) use crate::user_file::InputFiles;
+
+pub(crate) fn text_of(bytes: &[u8]) -> std::io::Result<String> {
+    Ok(crate::user_file::text_of(bytes).0)
+}

@@ -8,7 +8,7 @@ use crate::declare::{Domain, OpenDomain, ParameterValue, Word, Words, words};
 use crate::error::{Fault, Result};
 use crate::games::blackjack::StrategyCard;
 use crate::input::card;
-use crate::input::sheet::SheetFile;
+use crate::user_file::UserFile;
 use crate::value::Value;
 
 words! {
@@ -54,6 +54,6 @@ fn check_is_path(text: &str) -> std::result::Result<(), Fault> {
     Err(Fault { fix: format!("{}; for a card file, give its path, such as card.csv or ./card", fault.fix), ..fault })
 }
 
-pub(super) fn read_card(file: &SheetFile) -> Result<Arc<dyn Any + Send + Sync>> {
+pub(super) fn read_card(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
     Ok(Arc::new(card::read(file)?))
 }

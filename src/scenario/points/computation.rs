@@ -69,6 +69,26 @@ impl Computation {
         self.axes.first()?.cases()
     }
 
+    pub(crate) fn has_cases_file(&self) -> bool {
+        self.cases().is_some_and(Cases::is_in_a_file)
+    }
+
+    /// How many rows of its cases file are no cases: headings, notes and skipped hidden rows.
+    pub(crate) fn rows_left_out(&self) -> u64 {
+        self.cases().map_or(0, |cases| cases.rows_left_out)
+    }
+
+    /// Whether the grid or the cases pick some of a point's rows.
+    pub(crate) fn picks_rows(&self) -> bool {
+        self.filters.iter().any(Option::is_some)
+    }
+
+    /// Whether the table keeps the point's row with these keys.
+    #[inline]
+    pub(crate) fn keeps(&self, _: Point, keys: &[crate::chunk::Cell]) -> bool {
+        self.filters.iter().zip(keys).all(|(filter, &key)| filter.as_ref().is_none_or(|filter| filter.keeps(key)))
+    }
+
     pub(crate) fn has_bad_cases(&self) -> bool {
         self.cases().is_some_and(|cases| cases.any_bad)
     }

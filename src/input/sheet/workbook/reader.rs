@@ -15,12 +15,12 @@ use super::{ods, xlsx};
 use crate::error::{Error, Fault, Result};
 use crate::guard::guarded;
 use crate::input::sheet::row::{SheetRow, VisitMut};
-use crate::input::sheet::snapshot::{MOST_BYTES, Snapshot, SnapshotReader};
+use crate::user_file::{FileReader, MOST_BYTES, UserFile};
 
-type Book = Sheets<SnapshotReader>;
+type Book = Sheets<FileReader>;
 
 pub(in crate::input::sheet) struct WorkbookReader {
-    snapshot: Snapshot,
+    file: UserFile,
     book: Book,
     /// Those that hold cells, as opposed to a chart or macros.
     sheets: Vec<calamine::Sheet>,
@@ -29,30 +29,30 @@ pub(in crate::input::sheet) struct WorkbookReader {
 }
 
 impl WorkbookReader {
-    pub(in crate::input::sheet) fn open_zipped(snapshot: &Snapshot) -> io::Result<Self> {
-        let mut archive = Archive::new(snapshot.reader()).map_err(|cause| unsound("xlsx workbook", &cause))?;
+    pub(in crate::input::sheet) fn open_zipped(file: &UserFile) -> io::Result<Self> {
+        let mut archive = Archive::new(file.reader()).map_err(|cause| unsound("xlsx workbook", &cause))?;
         let sizes = (0..archive.len()).map(|entry| archive.by_index_raw(entry).map_or(0, |entry| entry.size()));
         if sizes.fold(0, u64::saturating_add) > MOST_BYTES {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         if find_part(&archive, "mimetype").is_some() {
-            Self::open(snapshot, "ods workbook", |input| Ok(Book::Ods(Ods::new(input)?)))
+            Self::open(file, "ods workbook", |input| Ok(Book::Ods(Ods::new(input)?)))
         } else if find_part(&archive, "xl/workbook.bin").is_some() {
-            Self::open(snapshot, "xlsb workbook", |input| Ok(Book::Xlsb(Xlsb::new(input)?)))
+            Self::open(file, "xlsb workbook", |input| Ok(Book::Xlsb(Xlsb::new(input)?)))
         } else {
-            Self::open(snapshot, "xlsx workbook", |input| Ok(Book::Xlsx(Xlsx::new(input)?)))
+            Self::open(file, "xlsx workbook", |input| Ok(Book::Xlsx(Xlsx::new(input)?)))
         }
     }
 
     /// An xlsx file with a password starts as an xls file does.
-    pub(in crate::input::sheet) fn open_xls(snapshot: &Snapshot) -> io::Result<Self> {
-        Self::open(snapshot, "xls workbook, or it has a password", |input| Ok(Book::Xls(Xls::new(input)?)))
+    pub(in crate::input::sheet) fn open_xls(file: &UserFile) -> io::Result<Self> {
+        Self::open(file, "xls workbook, or it has a password", |input| Ok(Book::Xls(Xls::new(input)?)))
     }
 
-    fn open(snapshot: &Snapshot, kind: &str, open: fn(SnapshotReader) -> Result<Book, Damage>) -> io::Result<Self> {
-        let book = attempt(|| open(snapshot.reader())).map_err(|cause| unsound(kind, &cause))?;
+    fn open(file: &UserFile, kind: &str, open: fn(FileReader) -> Result<Book, Damage>) -> io::Result<Self> {
+        let book = attempt(|| open(file.reader())).map_err(|cause| unsound(kind, &cause))?;
         let sheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect();
-        Ok(Self { snapshot: snapshot.clone(), book, sheets, layouts: HashMap::new() })
+        Ok(Self { file: file.clone(), book, sheets, layouts: HashMap::new() })
     }
 
     pub(in crate::input::sheet) fn sheet_names(&self) -> Vec<&str> {
@@ -68,7 +68,7 @@ impl WorkbookReader {
         let read = attempt(|| {
             let layout = match self.layouts.entry(sheet) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(entry) => entry.insert(layout_of(&mut self.book, &self.snapshot, name)?),
+                Entry::Vacant(entry) => entry.insert(layout_of(&mut self.book, &self.file, name)?),
             };
             let rows = RowBuilder::new(layout, row, visit);
             match &mut self.book {
@@ -92,10 +92,10 @@ fn unsound(kind: &str, cause: &dyn std::fmt::Display) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, format!("it is not a sound {kind} ({cause})"))
 }
 
-fn layout_of(book: &mut Book, snapshot: &Snapshot, sheet: &str) -> Result<SheetLayout, Damage> {
+fn layout_of(book: &mut Book, file: &UserFile, sheet: &str) -> Result<SheetLayout, Damage> {
     let merges = match book {
-        Book::Xlsx(_) => return xlsx::layout(&mut Archive::new(snapshot.reader())?, sheet),
-        Book::Ods(_) => return ods::layout(&mut Archive::new(snapshot.reader())?, sheet),
+        Book::Xlsx(_) => return xlsx::layout(&mut Archive::new(file.reader())?, sheet),
+        Book::Ods(_) => return ods::layout(&mut Archive::new(file.reader())?, sheet),
         Book::Xls(book) => book.merge_cells_by_sheet_name(sheet)?,
         Book::Xlsb(book) => book.merge_cells_by_sheet_name(sheet)?,
     };
@@ -115,7 +115,7 @@ fn layout_of(book: &mut Book, snapshot: &Snapshot, sheet: &str) -> Result<SheetL
 
 /// An xlsx sheet is read a cell at a time, so its length does not change the memory used.
 fn stream_cells(
-    book: &mut Xlsx<SnapshotReader>,
+    book: &mut Xlsx<FileReader>,
     sheet: &str,
     layout: &SheetLayout,
     mut rows: RowBuilder,

@@ -6,9 +6,9 @@ use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
-use crate::input::sheet::snapshot::SnapshotReader;
+use crate::user_file::FileReader;
 
-pub(super) type Archive = ZipArchive<SnapshotReader>;
+pub(super) type Archive = ZipArchive<FileReader>;
 
 /// Why a workbook cannot be read, in the words of the library that found it.
 pub(super) type Damage = Box<dyn std::error::Error>;

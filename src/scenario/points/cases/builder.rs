@@ -131,6 +131,7 @@ impl<'a> CasesBuilder<'a> {
             constants: self.constants,
             are_distinct: self.seen.len() as u64 == self.count,
             any_bad: self.any_bad,
+            rows_left_out: 0,
             longest_record: self.longest_record,
             was_misread: self.reader.differs_from_release,
             written_at,

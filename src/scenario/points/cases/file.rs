@@ -15,20 +15,21 @@ use super::values::{CaseCells, Trust};
 use super::{index, search};
 use crate::declare::Origin;
 use crate::error::{Diagnostics, Fault, Result, quoted};
-use crate::input::sheet::{SheetFile, SheetReader, SheetRow, encoding_named};
+use crate::input::sheet::{SheetReader, SheetRow, encoding_named};
 use crate::scenario::points::draft::Invalid;
+use crate::user_file::UserFile;
 use crate::value::Value;
 use crate::value::spelling::trimmed;
 
 pub(super) fn read(
-    file: &SheetFile,
+    file: &UserFile,
     names: &Names,
     grid: &[GridParameter],
     warnings: &mut Vec<String>,
     errors: &mut Diagnostics,
 ) -> Option<Cases> {
     let encoding = errors.keep(names.draft.encoding.as_ref().map(|label| label.read(encoding_named)).transpose())?;
-    let mut reader = errors.attempt(file.reader(encoding))?;
+    let mut reader = errors.attempt(SheetReader::open(file, encoding))?;
     let search::FoundHeader { mut header, passes_over_a_sheet, warning } =
         errors.attempt(search::find(&mut reader, names, file.named_at()))?;
     if !header.faults.is_empty() {
@@ -114,7 +115,7 @@ struct CaseRows<'a> {
     is_laid_out_anew: bool,
     header: &'a CasesHeader<'a>,
     names: &'a Names<'a>,
-    file: &'a SheetFile,
+    file: &'a UserFile,
     encoding: Option<&'static Encoding>,
 }
 
@@ -125,7 +126,7 @@ impl CaseRows<'_> {
             return Ok(());
         }
         self.is_laid_out_anew |= row.has_separator_in_padded_quote;
-        let kind = self.notes.kind_of(row, || self.file.reader(self.encoding))?;
+        let kind = self.notes.kind_of(row, || SheetReader::open(self.file, self.encoding))?;
         let start_of_row = || row.filled().next().map_or(String::new(), |(_, text)| trimmed(text).to_owned());
         match kind {
             RowKind::Case => {}

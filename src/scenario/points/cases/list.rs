@@ -7,8 +7,9 @@ use encoding_rs::Encoding;
 use super::record;
 use crate::declare::Parameter;
 use crate::error::{Result, Span};
-use crate::input::sheet::SheetFile;
+use crate::input::sheet::SheetReader;
 use crate::spill::Records;
+use crate::user_file::UserFile;
 use crate::value::Value;
 
 pub(crate) struct Cases {
@@ -24,6 +25,7 @@ pub(crate) struct Cases {
     pub(crate) constants: Vec<Option<Value>>,
     pub(crate) are_distinct: bool,
     pub(crate) any_bad: bool,
+    pub(crate) rows_left_out: u64,
     /// The bytes of the longest case.
     pub(crate) longest_record: usize,
     /// Release 0.1.0 read other points from the same cases, so its parts cannot be merged.
@@ -34,10 +36,14 @@ pub(crate) struct Cases {
 /// Where the cases are written.
 pub(crate) enum WrittenAt {
     Inline(Vec<Span>),
-    File { file: SheetFile, encoding: Option<&'static Encoding>, reading: usize },
+    File { file: UserFile, encoding: Option<&'static Encoding>, reading: usize },
 }
 
 impl Cases {
+    pub(crate) fn is_in_a_file(&self) -> bool {
+        matches!(self.written_at, WrittenAt::File { .. })
+    }
+
     pub(crate) fn len(&self) -> u64 {
         self.records.len()
     }
@@ -60,7 +66,7 @@ impl Cases {
         let line_of = |&case: &u64| self.records.read(case..case + 1).ok()?.iter().next().map(record::line);
         let lines: Vec<usize> = cases.iter().map_while(line_of).collect();
         let mut spans = Vec::new();
-        let found = file.reader(encoding).and_then(|mut reader| {
+        let found = SheetReader::open(file, encoding).and_then(|mut reader| {
             reader.rows(reading, &mut |row| {
                 while lines.get(spans.len()) == Some(&row.line) {
                     spans.push(row.whole_span());
