@@ -195,7 +195,7 @@ impl Field {
         }
         match self.kind {
             _ if text.is_empty() => Ok(Value::Empty),
-            Kind::Text => Ok(Value::Text(text.into())),
+            Kind::Text => Ok(Value::Text(spelling::label(text).into())),
             Kind::Word => self.read_word(text),
             Kind::Flag => spelling::flag(text).map(Value::Flag).ok_or_else(|| {
                 Fault::new(format!("{} cannot be {}", quoted(&self.name), quoted(text)), "write true or false")

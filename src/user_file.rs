@@ -31,7 +31,7 @@ const BYTES_JUDGED: usize = 1 << 20;
 pub(crate) struct InputFiles {
     folder: PathBuf,
     opened: HashMap<PathBuf, Snapshot>,
-    paths: Vec<PathBuf>,
+    paths: Vec<(PathBuf, Span)>,
     digests: Vec<(String, Digest)>,
 }
 
@@ -48,7 +48,7 @@ impl InputFiles {
         let snapshot = match self.opened.get(&identity) {
             Some(snapshot) => snapshot.clone(),
             None => {
-                self.paths.push(path.clone());
+                self.paths.push((path.clone(), named_at.clone()));
                 Snapshot::of(&path, named_at)?
             }
         };
@@ -62,8 +62,8 @@ impl InputFiles {
         &self.digests
     }
 
-    /// Every file that was asked for, from the working folder, whether or not it could be read.
-    pub(crate) fn paths(&self) -> &[PathBuf] {
+    /// Every file that was asked for, from the working folder, and where. Some may not have been found.
+    pub(crate) fn paths(&self) -> &[(PathBuf, Span)] {
         &self.paths
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::parameter::Parameter;
 use crate::error::{Fault, quoted, with_commas};
+use crate::user_file::public_name;
 use crate::value::spelling::{self, Notation, Reading};
 use crate::value::{Number, Value, Weights};
 
@@ -165,7 +166,7 @@ impl Parameter {
             }
             Domain::Open(open) => self.read_word(text, open.words).or_else(|_| {
                 (open.check)(text).map_err(|fault| self.naming_itself(fault))?;
-                Ok(Value::Text(text.into()))
+                Ok(Value::Text(if self.reads_file.is_some() { public_name(text) } else { text }.into()))
             }),
             Domain::Coded(code) => {
                 let number = (code.read)(text).map_err(|fault| self.naming_itself(fault))?;

@@ -1,8 +1,9 @@
 //! The codes in which surveys of casinos list a table's rules, such as `6D H17 DAS LS 6:5`.
 
+use super::shorthand;
 use crate::declare::Setting;
 use crate::error::{Fault, quoted};
-use crate::value::spelling::trimmed;
+use crate::value::spelling::{Shorthand, trimmed};
 
 /// Codes that mean the same, and each parameter that they set with its value.
 pub(crate) type Meaning = (&'static [&'static str], &'static [(&'static str, &'static str)]);
@@ -13,135 +14,113 @@ pub(crate) const CODES: &[Meaning] = &[
     (&["DD"], &[("decks", "2")]),
     (&["S17"], &[("soft_17", "stand")]),
     (&["H17"], &[("soft_17", "hit")]),
-    (&["ENHC"], &[("peek", "false")]),
+    (&["ENHC", "European"], &[("peek", "false")]),
+    // A blackjack that takes the original bets only has the figures of a peek.
+    (&["peek", "OBO", "ENHC OBO"], &[("peek", "true")]),
     (&["DAS", "DS"], &[("double_after_split", "true")]),
-    (&["NDAS"], &[("double_after_split", "false")]),
+    (&["NDAS", "noDAS"], &[("double_after_split", "false")]),
     (&["DOA", "DA2"], &[("double_on", "any")]),
-    (&["D9"], &[("double_on", "9_to_11")]),
-    (&["D10"], &[("double_on", "10_to_11")]),
-    (&["LS"], &[("surrender", "late")]),
-    (&["ES"], &[("surrender", "early")]),
-    (&["NS"], &[("surrender", "none")]),
+    (&["D9", "D9-11"], &[("double_on", "9_to_11")]),
+    (&["D10", "D10-11"], &[("double_on", "10_to_11")]),
+    (&["LS", "LSR"], &[("surrender", "late")]),
+    (&["ES", "ESR"], &[("surrender", "early")]),
+    (&["NS", "NLS"], &[("surrender", "none")]),
     (&["LSXA"], &[("surrender", "late"), ("surrender_to_ace", "false")]),
-    (&["ES10"], &[("surrender", "early"), ("surrender_to_ace", "false")]),
+    (&["ES10", "ESXA"], &[("surrender", "early"), ("surrender_to_ace", "false")]),
     (&["RSA"], &[("resplit_aces", "true")]),
     (&["NRSA"], &[("resplit_aces", "false")]),
     (&["HSA"], &[("hit_split_aces", "true")]),
-    (&["NRS", "SP2"], &[("split_hands", "2")]),
-    (&["RS3", "SP3"], &[("split_hands", "3")]),
-    (&["SP4"], &[("split_hands", "4")]),
-    // How the cards are dealt and who may join have no bearing on a round.
+    (&["NHSA"], &[("hit_split_aces", "false")]),
+    // `SPL` counts the splits, and `SP` the hands.
+    (&["NRS", "SP2", "SPL1"], &[("split_hands", "2")]),
+    (&["RS3", "SP3", "SPL2"], &[("split_hands", "3")]),
+    (&["SP4", "SPL3"], &[("split_hands", "4")]),
+    // How the cards are dealt, who may join, and insurance, which is never taken, have no bearing on a round.
     (&["pv", "nm", "nms", "nmm", "nmo", "nso", "nto", "sc", "shoe", "notch", "toke", "CSM"], &[]),
+    (&["ni", "min", "hide", "1spot", "all"], &[]),
 ];
+
+/// The parameters whose own phrases, such as `no DAS` and `late surrender`, are codes too.
+const PHRASED: &[(&str, &Shorthand)] = &[
+    ("decks", &shorthand::DECKS),
+    ("soft_17", &shorthand::SOFT_17),
+    ("peek", &shorthand::PEEK),
+    ("double_on", &shorthand::DOUBLE_ON),
+    ("double_after_split", &shorthand::DOUBLE_AFTER_SPLIT),
+    ("resplit_aces", &shorthand::RESPLIT_ACES),
+    ("hit_split_aces", &shorthand::HIT_SPLIT_ACES),
+    ("surrender", &shorthand::SURRENDER),
+];
+
+/// As in `dealer stands on soft 17`.
+const MOST_WORDS: usize = 5;
 
 /// What the value of `rules` sets. Empty text sets nothing.
 pub(crate) fn settings(text: &str) -> Result<Vec<Setting>, Fault> {
-    let codes = split(text);
     let mut settings: Vec<Setting> = Vec::new();
-    for code in &codes {
-        for setting in meaning(code).ok_or_else(|| unknown(code))? {
-            match settings.iter().find(|earlier| earlier.parameter == setting.parameter) {
-                None => settings.push(setting),
-                Some(earlier) if earlier.value == setting.value => {}
-                Some(earlier) => {
-                    let cause =
-                        format!("the codes {} and {} contradict each other", quoted(code_of(earlier)), quoted(code));
-                    return Err(Fault::new(cause, "keep one of them, or list the game twice"));
-                }
-            }
+    for part in text.split([',', ';', '/']) {
+        let words: Vec<&str> = part.split_whitespace().map(trimmed).filter(|word| !word.is_empty()).collect();
+        let mut rest = &words[..];
+        while let Some(first) = rest.first() {
+            // The longest phrase wins, so that `no DAS` is not read as an unknown word and `DAS`.
+            let phrase = |length: usize| Some((length, meaning(&rest[..length].join(" "))?));
+            let (length, found) =
+                (1..=rest.len().min(MOST_WORDS)).rev().find_map(phrase).ok_or_else(|| unknown(first))?;
+            found.into_iter().try_for_each(|setting| add(setting, &mut settings))?;
+            rest = &rest[length..];
         }
-    }
-    // Surveys list doubling after a split wherever it is allowed.
-    if !codes.is_empty() && settings.iter().all(|setting| setting.parameter != "double_after_split") {
-        settings.push(Setting { parameter: "double_after_split", value: "false".to_owned(), code: None });
     }
     Ok(settings)
 }
 
-/// The rules that a label seems to state, as in `Alder (H17, 6:5)`.
-///
-/// `SD` may be San Diego and `2:1` a score, so such codes count only beside a plainer one, or under a
-/// header that speaks of rules. A code after `no` is left out, since its opposite may be one of several values.
-pub(crate) fn mentioned_in(label: &str, header: &str) -> Vec<Setting> {
-    if !may_hold_code(label) {
-        return Vec::new();
-    }
-    let words = split(&label.replace(['(', ')', '[', ']', '|'], " "));
-    let is_denied = |index: usize| {
-        index > 0 && ["no", "not", "non", "without"].iter().any(|word| words[index - 1].eq_ignore_ascii_case(word))
+/// A setting with no code is part of a game's name, and gives way to any other.
+fn add(setting: Setting, settings: &mut Vec<Setting>) -> Result<(), Fault> {
+    let Some(earlier) = settings.iter_mut().find(|earlier| earlier.parameter == setting.parameter) else {
+        settings.push(setting);
+        return Ok(());
     };
-    let stated = words.iter().enumerate().filter(|(index, _)| !is_denied(*index));
-    let settings: Vec<Setting> = stated.filter_map(|(_, word)| meaning(word)).flatten().collect();
-    let is_about_rules = header.to_lowercase().contains("rule");
-    if is_about_rules || settings.iter().any(is_plainly_a_code) { settings } else { Vec::new() }
-}
-
-/// Spares most labels of a long file the full reading.
-fn may_hold_code(label: &str) -> bool {
-    label.split(|c: char| !c.is_ascii_alphanumeric() && c != ':').any(|word| {
-        let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-        let is_unit = ["d", "deck", "decks"].iter().any(|unit| unit.eq_ignore_ascii_case(rest));
-        is_unit || rest.starts_with(':') || ((2..=5).contains(&word.len()) && listed(word).is_some())
-    })
-}
-
-fn is_plainly_a_code(setting: &Setting) -> bool {
-    match (setting.parameter, code_of(setting)) {
-        ("blackjack_pays", code) => ["3:2", "6:5", "7:5"].contains(&code),
-        // In a name, `Das` is German.
-        (_, "Das") => false,
-        (_, code) => code.len() > 2 || code.starts_with(['1', '2', '4', '6', '8']),
-    }
-}
-
-fn code_of(setting: &Setting) -> &str {
-    setting.code.as_deref().unwrap_or_default()
-}
-
-fn listed(code: &str) -> Option<&'static Meaning> {
-    CODES.iter().find(|(codes, _)| codes.iter().any(|own| own.eq_ignore_ascii_case(code)))
-}
-
-/// `6 decks` and `75% pen` are one code each.
-fn split(text: &str) -> Vec<String> {
-    let mut codes: Vec<String> = Vec::new();
-    for word in text.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '/')).map(trimmed) {
-        let is_unit = ["deck", "decks", "pen"].iter().any(|unit| unit.eq_ignore_ascii_case(word));
-        match codes.last_mut() {
-            _ if word.is_empty() => {}
-            Some(number) if is_unit && number.starts_with(|c: char| c.is_ascii_digit()) => {
-                number.push(' ');
-                number.push_str(word);
-            }
-            _ => codes.push(word.to_owned()),
+    match (&earlier.code, &setting.code) {
+        (None, _) => *earlier = setting,
+        (Some(first), Some(second)) if earlier.value != setting.value => {
+            let cause = format!("the codes {} and {} contradict each other", quoted(first), quoted(second));
+            return Err(Fault::new(cause, "keep one of them, or list the game twice"));
         }
+        _ => {}
     }
-    codes
+    Ok(())
 }
 
 fn meaning(code: &str) -> Option<Vec<Setting>> {
     let setting = |parameter, value: &str| Setting { parameter, value: value.to_owned(), code: Some(code.to_owned()) };
-    if let Some((_, sets)) = listed(code) {
+    let is_among = |codes: &[&str]| codes.iter().any(|own| own.eq_ignore_ascii_case(code));
+    if let Some((_, sets)) = CODES.iter().find(|(codes, _)| is_among(codes)) {
         return Some(sets.iter().map(|(parameter, value)| setting(parameter, value)).collect());
     }
+    // A lone word such as `double` or `S` is plain only under its own header.
+    for (parameter, shorthand) in PHRASED.iter().filter(|_| code.contains(' ')) {
+        let as_value = shorthand.codes.iter().find(|(_, codes)| is_among(codes)).map(|(value, _)| *value);
+        let as_header = || shorthand.questions.iter().find(|own| is_among(own.headers)).map(|own| own.yes);
+        if let Some(value) = as_value.or_else(as_header) {
+            return Some(vec![setting(parameter, value)]);
+        }
+    }
     let (number, rest) = code.split_at(code.find(|c: char| !c.is_ascii_digit())?);
-    let number: u32 = number.parse().ok()?;
-    let is_payout = |stake: u32| (1..10).contains(&stake) && (stake..10).contains(&number) && code.len() == 3;
-    match rest.to_lowercase().trim_start_matches([' ', '-']) {
+    let (number, rest): (u32, _) = (number.parse().ok()?, rest.to_lowercase());
+    match rest.trim_start_matches([' ', '-']) {
         "d" | "deck" | "decks" if (1..=1000).contains(&number) => Some(vec![setting("decks", &number.to_string())]),
         "% pen" | "%pen" => Some(Vec::new()),
-        rest if is_payout(rest.strip_prefix(':')?.parse().ok()?) => Some(vec![setting("blackjack_pays", code)]),
-        _ => None,
+        _ => {
+            let stake: u32 = [":", "-", " to "].iter().find_map(|mark| rest.strip_prefix(mark))?.parse().ok()?;
+            let is_payout = stake > 0 && (stake..10).contains(&number);
+            is_payout.then(|| vec![setting("blackjack_pays", &format!("{number}:{stake}"))])
+        }
     }
 }
 
 fn unknown(code: &str) -> Fault {
-    let known: Vec<&str> = CODES.iter().flat_map(|(codes, _)| codes.iter().copied()).collect();
     Fault::new(
         format!("unknown rule code {}", quoted(code)),
-        format!(
-            "the codes are 6D, 3:2, 75% pen and the like, and {}; take another out only if it has no bearing on a round",
-            known.join(", ")
-        ),
+        "write codes such as 6D H17 DAS LS 6:5, which `oddsmith models --spellings` lists; \
+         take another out only if it has no bearing on a round",
     )
 }

@@ -1,11 +1,14 @@
 //! How the trade writes the blackjack parameters. Each table here is named in its parameter's declaration.
 
-use crate::value::spelling::{Question, Shorthand};
+use crate::value::spelling::{Question, Shorthand, Silence};
 
 pub(crate) const DECKS: Shorthand = Shorthand {
     codes: &[("1", &["SD", "single", "single deck"]), ("2", &["DD", "double", "double deck"])],
     units: &["D", "deck", "decks"],
-    questions: &[],
+    silence: Silence::Unclear(
+        "add it to the grid, as in decks = 6; or give it by a column, or by a code such as 6D in `rules`",
+    ),
+    ..Shorthand::NONE
 };
 
 pub(crate) const SOFT_17: Shorthand = Shorthand {
@@ -13,7 +16,6 @@ pub(crate) const SOFT_17: Shorthand = Shorthand {
         ("stand", &["S", "stands on soft 17", "stands soft 17", "dealer stands"]),
         ("hit", &["H", "hits soft 17", "hits on soft 17", "dealer hits"]),
     ],
-    units: &[],
     questions: &[
         Question {
             headers: &["H17", "hit soft 17", "hits soft 17", "dealer hits soft 17", "dealer hits on soft 17"],
@@ -26,12 +28,13 @@ pub(crate) const SOFT_17: Shorthand = Shorthand {
             no: "hit",
         },
     ],
+    ..Shorthand::NONE
 };
 
 pub(crate) const PEEK: Shorthand = Shorthand {
-    codes: &[("true", &["peek", "US"]), ("false", &["ENHC", "no peek", "no hole card", "European"])],
-    units: &[],
+    codes: &[("true", &["peek", "US", "OBO"]), ("false", &["ENHC", "no peek", "no hole card", "European"])],
     questions: &[Question { headers: &["ENHC", "no peek", "no hole card"], yes: "false", no: "true" }],
+    ..Shorthand::NONE
 };
 
 pub(crate) const BLACKJACK_PAYS: Shorthand = Shorthand {
@@ -43,41 +46,54 @@ pub(crate) const BLACKJACK_PAYS: Shorthand = Shorthand {
         ("1", &["1-1", "even", "evens", "even money"]),
     ],
     units: &[":1", "to 1"],
-    questions: &[],
+    ..Shorthand::NONE
 };
 
-pub(crate) const DOUBLE_ON: Shorthand =
-    Shorthand { codes: &[("any", &["DOA", "any two cards", "any 2", "any 2 cards"])], ..Shorthand::NONE };
+pub(crate) const DOUBLE_ON: Shorthand = Shorthand {
+    codes: &[
+        ("any", &["DOA", "any two cards", "any 2", "any 2 cards"]),
+        ("9_to_11", &["D9-11"]),
+        ("10_to_11", &["D10-11"]),
+    ],
+    ..Shorthand::NONE
+};
 
 pub(crate) const DOUBLE_AFTER_SPLIT: Shorthand = Shorthand {
-    codes: &[("true", &["DAS", "DS"]), ("false", &["NDAS", "no DAS"])],
-    units: &[],
+    codes: &[("true", &["DAS", "DS"]), ("false", &["NDAS", "no DAS", "noDAS"])],
     questions: &[
-        Question { headers: &["DAS"], yes: "true", no: "false" },
-        Question { headers: &["NDAS", "no DAS"], yes: "false", no: "true" },
+        Question { headers: &["DAS", "double after split"], yes: "true", no: "false" },
+        Question { headers: &["NDAS", "no DAS", "no double after split"], yes: "false", no: "true" },
     ],
+    silence: Silence::UnclearInCodes(
+        "add DAS or NDAS to the codes; or, where they list only what is offered, as surveys do, add empty = \"no\"",
+    ),
+    ..Shorthand::NONE
 };
 
 pub(crate) const RESPLIT_ACES: Shorthand = Shorthand {
     codes: &[("true", &["RSA"]), ("false", &["NRSA", "no RSA"])],
-    units: &[],
     questions: &[
-        Question { headers: &["RSA"], yes: "true", no: "false" },
+        Question { headers: &["RSA", "resplit aces"], yes: "true", no: "false" },
         Question { headers: &["NRSA", "no RSA"], yes: "false", no: "true" },
     ],
+    ..Shorthand::NONE
 };
 
 pub(crate) const HIT_SPLIT_ACES: Shorthand = Shorthand {
     codes: &[("true", &["HSA"]), ("false", &["NHSA", "no HSA"])],
-    units: &[],
-    questions: &[Question { headers: &["HSA"], yes: "true", no: "false" }],
+    questions: &[Question { headers: &["HSA", "hit split aces"], yes: "true", no: "false" }],
+    ..Shorthand::NONE
 };
 
 pub(crate) const SURRENDER: Shorthand = Shorthand {
-    codes: &[("none", &["N", "no surrender"]), ("late", &["late surrender"]), ("early", &["early surrender"])],
-    units: &[],
+    codes: &[
+        ("none", &["N", "NLS", "no LS", "no surrender", "no late surrender"]),
+        ("late", &["LSR", "late surrender"]),
+        ("early", &["ESR", "early surrender"]),
+    ],
     questions: &[
         Question { headers: &["LS", "late surrender"], yes: "late", no: "none" },
         Question { headers: &["ES", "early surrender"], yes: "early", no: "none" },
     ],
+    ..Shorthand::NONE
 };

@@ -79,7 +79,7 @@ impl<'a> Grid<'a> {
             batcher: Batcher::new(computation, Arc::clone(&shared)),
             shared,
             shared_entries,
-            has_filters: computation.filters.iter().any(Option::is_some),
+            has_filters: computation.picks_rows(),
         })
     }
 
@@ -142,17 +142,19 @@ impl<'a> Grid<'a> {
     }
 
     #[inline]
-    fn keeps(&self, keys: &[Cell]) -> bool {
-        let mut filters = self.computation.filters.iter().zip(keys);
-        !self.has_filters || filters.all(|(filter, &key)| filter.as_ref().is_none_or(|filter| filter.keeps(key)))
+    fn keeps(&self, point: Point, keys: &[Cell]) -> bool {
+        !self.has_filters || self.computation.keeps(point, keys)
     }
 
     /// How many rows of a point the table keeps and what the point costs, or why it is invalid.
     #[inline]
     pub(super) fn rows_and_cost(&self, points: &Points, index: usize) -> Result<(u64, Cost), Fault> {
         let (point, mut rows) = (self.well_formed(points, index)?, 0);
-        let mut count = |keys: &[Cell]| rows += u64::from(self.keeps(keys));
+        let mut count = |keys: &[Cell]| rows += u64::from(self.keeps(point, keys));
         let cost = self.computation.model.rows_and_cost(point, &self.request, &mut count)?;
+        if rows == 0 {
+            self.computation.check_may_have_no_rows(point)?;
+        }
         Ok((rows, cost))
     }
 
@@ -166,12 +168,14 @@ impl<'a> Grid<'a> {
         }
         for index in 0..chunk.numbers.len() {
             let listed = chunk.add_point(|points, add| {
-                let point = self.well_formed(points, index)?;
+                let (point, mut has_rows) = (self.well_formed(points, index)?, false);
                 computation.model.rows(point, &mut |keys| {
-                    if self.keeps(keys) {
+                    if self.keeps(point, keys) {
+                        has_rows = true;
                         add(keys);
                     }
-                })
+                })?;
+                if has_rows { Ok(()) } else { computation.check_may_have_no_rows(point) }
             });
             if let Err(fault) = listed
                 && computation.invalid == Invalid::Blank

@@ -22,8 +22,6 @@ use super::results::{Stored, solve};
 use crate::chunk::{Cell, Chunk};
 use crate::error::{Diagnostics, Error, Fault, Result, counted};
 use crate::models::{Cache, Progress};
-use crate::scenario::Axis;
-use crate::value::Value;
 use crate::workers::Workers;
 
 /// About so many points of a table are solved again: as many as take a second, within these bounds.
@@ -103,7 +101,7 @@ impl<'a> Joining<'a> {
     /// The positions that are to be taken from the next part, where this is its table number `index`.
     fn take(&mut self, header: &Header, index: usize, scratch: &Path) -> Result<Range<u64>> {
         let (work, is_foreign) = (header.work[index].clone(), header.version != crate::VERSION);
-        if is_foreign && reads_files(self.plan) {
+        if is_foreign && self.plan.computation.has_cases_or_files() {
             self.distrust = Some("another version read the table's files");
             return Ok(0..0);
         }
@@ -183,17 +181,4 @@ fn figures(plan: &Plan, chunk: &Chunk, point: usize) -> impl Iterator<Item = Cel
 
 fn are_close((new, old): (Cell, Cell)) -> bool {
     new == old || new.get().zip(old.get()).is_some_and(|(new, old)| (new - old).abs() <= ROUNDING * new.abs().max(1.0))
-}
-
-fn reads_files(Plan { computation, .. }: &Plan) -> bool {
-    let parameters = computation.model.declaration().parameters;
-    let names_a_file = |axis: &Axis, field: usize| {
-        let is_path = |value: &Value| matches!(value, Value::Text(_));
-        parameters.get(field).is_some_and(|parameter| parameter.reads_file.is_some())
-            && axis.distinct_values(field).is_ok_and(|values| values.iter().any(is_path))
-    };
-    computation
-        .axes
-        .iter()
-        .any(|axis| axis.cases().is_some() || axis.fields.iter().any(|&field| names_a_file(axis, field)))
 }

@@ -1,7 +1,7 @@
 //! Reads the names of columns, and the `where` of a chart or an expectation.
 
 use super::given::Settings;
-use super::points::draft::GridItem;
+use super::points::GridItem;
 use crate::batch::Condition;
 use crate::error::{Diagnostics, Fault, quoted};
 use crate::input::toml::PlacedText;

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Fault, Result, quoted};
-use crate::input::sheet::text_of;
+use crate::user_file::text_of;
 
 const MOST_BYTES: u64 = 1 << 20;
 
@@ -103,7 +103,7 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
         let cause = format!("{} is over the limit of 1 MiB for a scenario file", path.display());
         return Err(Error::input(Fault::new(cause, "move long lists of cases into a CSV file, or split the scenario")));
     }
-    text_of(&bytes).map_err(|cause| unreadable(path, &cause))
+    Ok(text_of(&bytes).0)
 }
 
 /// The first `index.md` that is in one of these folders, or beside one of these files.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::points::draft::GridItem;
+use super::points::GridItem;
 use crate::error::{Diagnostic, Diagnostics, Fault};
 use crate::input::toml::{Entries, Placed, PlacedText, described_as, empty_list};
 use crate::value::spelling;

@@ -8,10 +8,10 @@ use super::sections::{CsvSection, FileSection};
 use super::tables::Tables;
 use crate::digest::Digest;
 use crate::error::{Diagnostics, Fault, Source, quoted, with_commas};
-use crate::input::sheet::InputFiles;
 use crate::input::toml::{self, Placed, PlacedText};
 use crate::report::formats;
 use crate::report::view::{CsvStyle, FontFile, Outline};
+use crate::user_file::InputFiles;
 
 const DEFAULT_SHEET_ROWS: u64 = 100_000;
 

@@ -7,7 +7,7 @@ use super::chart::ChartSection;
 use super::expectation::ExpectSection;
 use super::formulas::SummarySection;
 use super::given::Settings;
-use super::points::draft::Invalid;
+use super::points::Invalid;
 use crate::input::toml::{Entries, Filled, Placed, PlacedText, TextOr, Whole, schema_of};
 use crate::value::style::{NumberFormat, NumberStyle};
 

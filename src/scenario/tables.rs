@@ -51,12 +51,12 @@ impl Tables {
         errors: &mut Diagnostics,
     ) -> Self {
         let mut tables = Self::default();
-        for (index, section) in sections.iter().enumerate() {
+        for section in sections {
             if errors.is_full() {
                 break;
             }
             let (errors_before, computations_before) = (errors.count(), tables.computations.len());
-            let view = tables.view(section, &sections[index + 1..], defaults, context, errors);
+            let view = tables.view(section, defaults, context, errors);
             let view = view.filter(|_| !section.value.is_half_read && errors.count() == errors_before);
             if let Some(name) = &section.value.name {
                 tables.by_name.insert(name.text.to_lowercase(), view.as_ref().map(|_| tables.views.len()));
@@ -73,7 +73,6 @@ impl Tables {
     fn view(
         &mut self,
         table: &PlacedTable,
-        later: &[PlacedTable],
         defaults: &Defaults,
         context: &mut Context,
         errors: &mut Diagnostics,
@@ -90,7 +89,7 @@ impl Tables {
         let formats = section.formats.as_ref().map_or(defaults.formats.clone(), |names| format_names(names, errors));
         let start = match &section.from {
             Some(from) => self.start_from_view(from, section, errors),
-            None => self.start_from_model(name, table, later, context, errors),
+            None => self.start_from_model(name, table, context, errors),
         }?;
 
         let mut view = View {
@@ -125,7 +124,6 @@ impl Tables {
         &mut self,
         name: &PlacedText,
         table: &PlacedTable,
-        later: &[PlacedTable],
         context: &mut Context,
         errors: &mut Diagnostics,
     ) -> Option<Start> {
@@ -135,7 +133,7 @@ impl Tables {
         }
         let model = errors.keep(table.value.model.as_ref()?.read(models::find))?;
         let errors_before = errors.count();
-        let mut draft = points::draft(name, &table.value, later, model, errors);
+        let mut draft = points::draft(name, &table.value, model, errors);
         draft.incomplete = table.value.is_half_read || errors.count() > errors_before;
         let computation = assemble(draft, context, errors);
         let start = Start {

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::axis::{Axis, AxisEntries};
-use super::baseline::Baseline;
-use super::cases::{self, GridParameter};
-use super::columns::{Columns, point_fields};
-use super::computation::Computation;
-use super::draft::{Draft, Invalid, ShoesDraft};
-use super::expander::{Effect, Expander};
-use super::grid_section::GridAxes;
-use super::named_files;
-use crate::chunk::{CellLayout, Wanted};
+use super::axis::{Axis, AxisEntries, Baseline};
+use super::computation::{Columns, Computation, point_fields};
+use super::expander::{Effect, Expander, Expansion};
+use super::grid::{GridAxes, KeyFilter};
+use super::{Draft, GridItem, Invalid, ShoesDraft};
+use crate::chunk::{CellLayout, FileContents, Wanted};
+use crate::declare::Origin;
 use crate::error::{Diagnostics, Fault, Span, quoted};
-use crate::models::{ShoeFields, ShoeList};
+use crate::input::cases::{self, CaseKeys, RuleCodes, Table, TypedCases};
+use crate::input::toml::PlacedText;
+use crate::models::{MODELS, ShoeFields, ShoeList};
 use crate::scenario::context::Context;
 use crate::schema::{Field, Needs, Role, Schema};
-use crate::value::{Value, spelling};
+use crate::value::Value;
+use crate::value::spelling::{self, Silence};
 
 /// The table may be unfit to run if errors were added, but its columns can still be looked up.
 pub(crate) fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnostics) -> Computation {
@@ -27,8 +27,8 @@ pub(crate) fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnos
     let cases = cases_axis(&draft, &grid, defaults.len() - 1, context, errors);
 
     let given: Vec<&Axis> = cases.iter().chain(grid.axes.iter().map(|(axis, _)| axis)).collect();
-    let expander = Expander::new(declaration, &given);
-    let effects = expander.as_ref().and_then(|expander| errors.attempt(expander.effects(&given, &defaults)));
+    let is_sound = errors.count() == errors_before && !draft.incomplete;
+    let (expander, effects) = expand(&draft, &given, &defaults, is_sound, errors).unzip();
     let effects = effects.unwrap_or_default();
     for (field, effect) in &effects {
         if let Effect::Always(value) = effect {
@@ -47,7 +47,7 @@ pub(crate) fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnos
 
     let axes = in_row_order(cases, shoes.into_iter().chain(grid.axes), &fields, errors);
     if errors.count() == errors_before && !draft.incomplete {
-        check_required(&draft, &axes, errors);
+        check_required(&draft, &axes, expander.is_some(), errors);
     }
     let points = axes.iter().try_fold(1_u64, |points, axis| points.checked_mul(axis.len()));
     if points.is_none_or(|points| points > context.limits.max_rows || points == u64::MAX) {
@@ -59,8 +59,9 @@ pub(crate) fn assemble(draft: Draft, context: &mut Context, errors: &mut Diagnos
     check_labels(&draft, &columns.schema, errors);
     let baseline = draft.baseline.as_ref().filter(|_| axes_are_sound);
     Computation {
+        picks: picks(&draft, &axes, &grid.filters, errors),
         baseline: baseline.and_then(|pairs| Baseline::find(pairs, &columns, &axes, &grid.filters, errors)),
-        files: named_files::read(&draft, &axes, context, errors),
+        files: named_files(&draft, &axes, context, errors),
         layout: CellLayout::new(
             declaration.keys.len(),
             declaration.outputs.len(),
@@ -102,17 +103,83 @@ fn cases_axis(
     context: &mut Context,
     errors: &mut Diagnostics,
 ) -> Option<Axis> {
-    let Some((cases, _)) = &draft.cases else {
-        let headers = draft.rename.iter().map(|(header, _)| header);
-        for unused in draft.labels.iter().chain(&draft.numbers).chain(headers).filter(|_| !draft.incomplete) {
+    let Some((typed, _)) = &draft.cases else {
+        let CaseKeys { labels, numbers, ignore, rename, .. } = &draft.case_keys;
+        let headers = labels.iter().chain(numbers).chain(ignore).chain(rename.iter().map(|(header, _)| header));
+        for unused in headers.filter(|_| !draft.incomplete) {
             let cause = format!("{} is a column of `cases`, but there are none", quoted(&unused.text));
             errors.push(Fault::new(cause, "add `cases`, or leave this out").at(&unused.span));
         }
         return None;
     };
-    let parameter = |axis: &Axis| GridParameter { field: axis.fields[0], only: axis.constant(axis.fields[0]).cloned() };
-    let in_grid: Vec<GridParameter> = grid.axes.iter().map(|(axis, _)| parameter(axis)).collect();
-    Some(Axis::of_cases(cases::read(draft, cases, &in_grid, context, errors)?, problem_field))
+    let (declaration, axes) = (draft.model.declaration(), grid.axes.iter().map(|(axis, _)| axis));
+    let codes = RuleCodes::of(declaration).and_then(|codes| axes.clone().find(|axis| axis.fields == [codes.field]));
+    let table = Table {
+        declaration,
+        keys: &draft.case_keys,
+        grid: axes.map(|axis| axis.fields[0]).collect(),
+        grid_codes: codes.and_then(Axis::values).into_iter().flat_map(|values| values.singles().cloned()).collect(),
+        baseline: draft.baseline.as_deref().unwrap_or_default(),
+        keeps_invalid: draft.invalid != Invalid::Error,
+        is_result,
+    };
+    Some(Axis::of_cases(cases::read(typed, &table, &mut context.inputs, &mut context.warnings, errors)?, problem_field))
+}
+
+fn is_result(name: &str) -> bool {
+    let stem = ["_change", "_simulated", "_stderr"].iter().find_map(|ending| name.strip_suffix(ending));
+    let mut outputs = MODELS.iter().flat_map(|model| model.declaration().outputs);
+    ["problem", "shoe_chance", "row_chance"].contains(&name)
+        || outputs.any(|output| output.name == name || Some(output.name) == stem)
+}
+
+/// Whether the table is about games that exist, or about a particular shoe, so that no number of decks is a fair guess.
+fn is_about_real_games(draft: &Draft) -> bool {
+    draft.shoes.is_some() || matches!(draft.cases, Some((TypedCases::File(_), _)))
+}
+
+/// For a table that gives `rules`: what applies them, and what they make of the parameters that no axis sets.
+fn expand(
+    draft: &Draft,
+    axes: &[&Axis],
+    defaults: &[Value],
+    is_sound: bool,
+    errors: &mut Diagnostics,
+) -> Option<(Expander, Vec<(usize, Effect)>)> {
+    let codes = RuleCodes::of(draft.model.declaration())?;
+    let (expander, axis) = errors.attempt(Expander::new(codes, axes, draft.case_keys.empty))??;
+    let Expansion { effects, lacking } = errors.attempt(expander.survey(axis, defaults, is_about_real_games(draft)))?;
+    // A parameter may seem not to be given only because its name was mistyped.
+    for (entry, fault) in lacking.into_iter().filter(|_| is_sound) {
+        let span = match axis.cases() {
+            Some(cases) => cases.locate(&[entry]).remove(0),
+            None => typed_in_grid(draft, codes.field).nth(entry as usize).map_or(&draft.span, |own| &own.span).clone(),
+        };
+        errors.push(fault.at(&span));
+    }
+    Some((expander, effects))
+}
+
+/// The single values that the grid gives a parameter, as they were typed.
+fn typed_in_grid(draft: &Draft, field: usize) -> impl Iterator<Item = &PlacedText> {
+    let name = draft.model.declaration().parameters[field].name;
+    let entries = draft.grid.iter().filter(move |entry| spelling::plain_name(&entry.name.text) == name);
+    entries
+        .flat_map(|entry| &entry.items)
+        .filter_map(|item| if let GridItem::One(own) = item { Some(own) } else { None })
+}
+
+/// Each row key that is a column of the cases, and its field.
+fn picks(draft: &Draft, axes: &[Axis], filters: &[Option<KeyFilter>], errors: &mut Diagnostics) -> Vec<(usize, usize)> {
+    let (Some(cases), Some((_, span))) = (axes.first().and_then(Axis::cases), &draft.cases) else { return Vec::new() };
+    let (declaration, CaseKeys { labels, numbers, .. }) = (draft.model.declaration(), &draft.case_keys);
+    let first = declaration.parameters.len() + labels.len() + numbers.len();
+    let picks: Vec<_> = cases.fields.iter().filter_map(|&field| Some((field.checked_sub(first)?, field))).collect();
+    for (key, _) in picks.iter().filter(|(key, _)| filters[*key].is_some()) {
+        let cause = format!("`{}` is set in both `cases` and the grid", declaration.keys[*key].name);
+        errors.push(Fault::new(cause, "set it in one place").at(span));
+    }
+    picks
 }
 
 /// `constant` gives a parameter's value, if that is the same in every row.
@@ -147,17 +214,28 @@ fn in_row_order(
     axes
 }
 
-fn check_required(draft: &Draft, axes: &[Axis], errors: &mut Diagnostics) {
+/// With codes in `rules`, each point has been checked for what they may not leave out.
+fn check_required(draft: &Draft, axes: &[Axis], has_codes: bool, errors: &mut Diagnostics) {
     let declaration = draft.model.declaration();
     let is_set = |field| axes.iter().any(|axis| axis.fields.contains(&field));
-    let checked = (declaration.check_given)(&|name| declaration.parameter(name).is_some_and(is_set));
-    errors.keep(checked.map_err(|fault| fault.at(&draft.span)));
+    // Cases have been checked one by one.
+    if draft.cases.is_none() {
+        let checked = (declaration.check_given)(&|name| declaration.parameter(name).is_some_and(is_set));
+        errors.keep(checked.map_err(|fault| fault.at(&draft.span)));
+    }
     for (field, parameter) in declaration.parameters.iter().enumerate() {
-        if !is_set(field) && parameter.default(&|_| false).is_none() {
-            let cause = format!("the model `{}` needs `{}`", declaration.name, parameter.name);
-            let fix = format!("give it a value in the grid: {}", parameter.domain.in_words());
-            errors.push(Fault::new(cause, fix).at(&draft.span));
-        }
+        let fault = match parameter.shorthand.silence {
+            _ if is_set(field) => continue,
+            Silence::Unclear(fix) if is_about_real_games(draft) && !has_codes => {
+                Fault::new(format!("a table with a cases file or `shoes` must give `{}`", parameter.name), fix)
+            }
+            _ if parameter.default(&|_| false).is_some() => continue,
+            _ => Fault::new(
+                format!("the model `{}` needs `{}`", declaration.name, parameter.name),
+                format!("give it a value in the grid: {}", parameter.domain.in_words()),
+            ),
+        };
+        errors.push(fault.at(&draft.span));
     }
 }
 
@@ -166,12 +244,43 @@ fn check_labels(draft: &Draft, schema: &Schema, errors: &mut Diagnostics) {
     for field in schema.fields.iter().filter(|field| !field.is_hidden) {
         *uses.entry(spelling::plain_name(&field.name)).or_insert(0) += 1;
     }
-    for label in draft.labels.iter().chain(&draft.numbers) {
+    for label in draft.case_keys.labels.iter().chain(&draft.case_keys.numbers) {
         let name = spelling::plain_name(&label.text);
-        if name.is_empty() || uses.remove(&name) > Some(1) {
+        // The name of a parameter has been refused already.
+        let is_parameter = draft.model.declaration().parameter(&name).is_some();
+        if name.is_empty() || (uses.remove(&name) > Some(1) && !is_parameter) {
             let cause = format!("the label {} is empty, or has the name of another column", quoted(&label.text));
             let fix = "give the label a name of its own; `rename` can change a file's header";
             errors.push(Fault::new(cause, fix).at(&label.span));
         }
     }
+}
+
+/// Reads the files that parameters name, such as strategy cards. Each becomes an input of the report.
+fn named_files(draft: &Draft, axes: &[Axis], context: &mut Context, errors: &mut Diagnostics) -> FileContents {
+    let (parameters, mut files) = (draft.model.declaration().parameters, FileContents::default());
+    let mut paths_by_name = BTreeMap::new();
+    for (axis, &field) in axes.iter().flat_map(|axis| axis.fields.iter().map(move |field| (axis, field))) {
+        let Some(read_file) = parameters.get(field).and_then(|parameter| parameter.reads_file) else { continue };
+        let paths: Vec<(&str, &Span)> = match (axis.cases(), &draft.cases) {
+            (Some(cases), Some((_, span))) => {
+                cases.paths.iter().filter(|(own, _)| *own == field).map(|(_, path)| (&**path, span)).collect()
+            }
+            _ => typed_in_grid(draft, field).map(|own| (spelling::trimmed(&own.text), &own.span)).collect(),
+        };
+        for (path, span) in paths {
+            let Ok(Value::Text(name)) = parameters[field].read(path, Origin::Typed) else { continue };
+            if errors.is_full() {
+                break;
+            }
+            if let Some(other) = paths_by_name.insert(name.clone(), path).filter(|other| *other != path) {
+                let cause = format!("{} and {} would both print as {}", quoted(other), quoted(path), quoted(&name));
+                errors.push(Fault::new(cause, "give their paths from the scenario's folder").at(span));
+            }
+            if let Some(content) = errors.attempt(context.inputs.open(path, span).and_then(|file| read_file(&file))) {
+                files.insert(&name, content);
+            }
+        }
+    }
+    files
 }

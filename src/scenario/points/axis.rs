@@ -1,12 +1,15 @@
+//! The axes of a table's points, and the entries on them that its `baseline` names.
+
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
-use rustc_hash::FxHashSet;
-
-use super::cases::Cases;
-use super::grid::GridValues;
-use crate::chunk::Nesting;
-use crate::error::Result;
+use super::computation::{Columns, FieldSource};
+use super::grid::{GridValues, KeyFilter};
+use crate::chunk::{Cell, Nesting};
+use crate::error::{Diagnostic, Diagnostics, Fault, Result, quoted};
+use crate::input::cases::Cases;
 use crate::models::ShoeList;
+use crate::scenario::placed::PlacedText;
 use crate::value::Value;
 
 /// How many entries are read together when all are gone through. A case may take a megabyte.
@@ -59,6 +62,10 @@ impl Axis {
         if let (AxisEntries::Values(values), [(_, value)]) = (&self.entries, wanted) {
             return Ok(values.find(value).into_iter().collect());
         }
+        // The other cases may have taken these values from the baseline.
+        if let Some(case) = self.cases().and_then(|cases| cases.baseline) {
+            return Ok(vec![case]);
+        }
         let mut found = Vec::new();
         self.scan(|entry, values| {
             let has = |(field, value): &(usize, Value)| self.fields.iter().zip(values).any(|own| own == (field, value));
@@ -68,21 +75,20 @@ impl Axis {
         Ok(found)
     }
 
-    /// Each value of one of its fields, once, in order of first appearance.
-    pub(crate) fn distinct_values(&self, field: usize) -> Result<Vec<Value>> {
-        let own = self.fields.iter().position(|&own| own == field).expect("the axis sets the field");
-        let (mut distinct, mut seen) = (Vec::new(), FxHashSet::default());
-        self.scan(|_, values| {
-            if seen.insert(values[own].clone()) {
-                distinct.push(values[own].clone());
-            }
-            ControlFlow::Continue(())
-        })?;
-        Ok(distinct)
+    /// Where a field that it sets stands among an entry's values.
+    pub(crate) fn index_of(&self, field: usize) -> usize {
+        self.fields.iter().position(|&own| own == field).expect("the axis sets the field")
+    }
+
+    /// One field of one entry.
+    pub(crate) fn value(&self, entry: u64, field: usize) -> Result<Value> {
+        let mut values = Vec::new();
+        self.read(entry..entry + 1, &mut values)?;
+        Ok(values.swap_remove(self.index_of(field)))
     }
 
     /// Goes through the entries, each with its fields' values.
-    fn scan(&self, mut visit: impl FnMut(u64, &[Value]) -> ControlFlow<()>) -> Result<()> {
+    pub(crate) fn scan(&self, mut visit: impl FnMut(u64, &[Value]) -> ControlFlow<()>) -> Result<()> {
         let mut values = Vec::new();
         for start in (0..self.len()).step_by(ENTRIES_AT_ONCE as usize) {
             values.clear();
@@ -126,4 +132,65 @@ impl Axis {
             AxisEntries::Shoes(shoes) => !shoes.is_sample(),
         }
     }
+}
+
+/// Where to find a row's baseline: the same row, but for these.
+pub(crate) struct Baseline {
+    /// An axis, and its entry.
+    pub(crate) entries: Vec<(usize, u64)>,
+    /// A row key, and its value.
+    pub(crate) keys: Vec<(usize, Cell)>,
+}
+
+/// The fields and values that name an entry of one axis, and the first value as it was typed.
+type SoughtEntry<'a> = (Vec<(usize, Value)>, &'a PlacedText);
+
+impl Baseline {
+    pub(crate) fn find(
+        pairs: &[(PlacedText, PlacedText)],
+        columns: &Columns,
+        axes: &[Axis],
+        filters: &[Option<KeyFilter>],
+        errors: &mut Diagnostics,
+    ) -> Option<Self> {
+        let mut baseline = Self { entries: Vec::new(), keys: Vec::new() };
+        let mut by_axis: BTreeMap<usize, SoughtEntry> = BTreeMap::new();
+        for (name, typed) in pairs {
+            let Some(field) = errors.keep(name.read(|name| columns.schema.find(name))) else { continue };
+            let column = &columns.schema[field];
+            let Some(value) = errors.keep(typed.read(|text| column.read(text))) else { continue };
+            let axis = axes.iter().position(|axis| column.position.is_some() && axis.fields.contains(&field));
+            if let (FieldSource::Key(key), Some(declared)) = (columns.sources[field], column.parameter()) {
+                let cell = declared.key_cell(&value);
+                if filters[key].as_ref().is_some_and(|filter| !filter.keeps(cell)) {
+                    errors.push(no_row(typed));
+                }
+                baseline.keys.push((key, cell));
+            } else if let Some(axis) = axis {
+                by_axis.entry(axis).or_insert((Vec::new(), typed)).0.push((field, value));
+            } else {
+                let cause = format!("`baseline` names `{}`, which does not tell rows apart", column.name);
+                let fix = "name a column of `cases`, a parameter of the grid or a row key";
+                errors.push(Fault::new(cause, fix).at(&name.span));
+            }
+        }
+        for (axis, (values, typed)) in by_axis {
+            match errors.attempt(axes[axis].search(&values))?[..] {
+                [] => errors.push(no_row(typed)),
+                [entry] => baseline.entries.push((axis, entry)),
+                _ => {
+                    let fix = "name more columns, or a label that only one case has";
+                    errors.push(Fault::new("`baseline` fits more than one case", fix).at(&typed.span));
+                }
+            }
+        }
+        Some(baseline)
+    }
+}
+
+fn no_row(typed: &PlacedText) -> Diagnostic {
+    let cause = format!("no row has the `baseline` value {}", quoted(&typed.text));
+    let fix =
+        "name a value that the table has; a row of a cases file that gives no parameter needs empty = \"default\"";
+    Fault::new(cause, fix).at(&typed.span)
 }

@@ -1,17 +1,16 @@
-//! A model and its points. Only this part of a table is planned, computed and sharded.
+//! A model, its points and its columns. Only this part of a table is planned, computed and sharded.
 
-use super::axis::{Axis, AxisEntries};
-use super::baseline::Baseline;
-use super::cases::Cases;
-use super::columns::{Columns, FieldSource};
-use super::draft::{Invalid, Simulation};
-use super::expander::Expander;
-use super::key_filter::KeyFilter;
-use crate::chunk::{CellLayout, FileContents, Point, Wanted};
-use crate::error::Span;
+use super::axis::{Axis, AxisEntries, Baseline};
+use super::expander::{Effect, Expander};
+use super::grid::KeyFilter;
+use super::{Draft, Invalid, Simulation};
+use crate::chunk::{Cell, CellLayout, FileContents, Point, Wanted};
+use crate::declare::{Kind, ROW_CHANCE};
+use crate::error::{Fault, Span};
+use crate::input::cases::Cases;
 use crate::models::Model;
-use crate::schema::{Figure, Need, Needs, Role};
-use crate::value::Value;
+use crate::schema::{Field, Figure, Fixed, Need, Needs, Role, Schema};
+use crate::value::{Value, spelling};
 
 pub(crate) struct Computation {
     /// The name of its table.
@@ -28,6 +27,8 @@ pub(crate) struct Computation {
     pub(crate) files: FileContents,
     /// For each row key, if the grid names it.
     pub(crate) filters: Vec<Option<KeyFilter>>,
+    /// Each row key by which the cases pick their rows, and the field of a point that holds the value picked.
+    pub(crate) picks: Vec<(usize, usize)>,
     pub(crate) baseline: Option<Baseline>,
     pub(crate) invalid: Invalid,
     pub(crate) simulation: Option<Simulation>,
@@ -69,8 +70,14 @@ impl Computation {
         self.axes.first()?.cases()
     }
 
-    pub(crate) fn has_cases_file(&self) -> bool {
-        self.cases().is_some_and(Cases::is_in_a_file)
+    /// Whether it has cases, or a parameter names a file. Another release may read those as other points.
+    pub(crate) fn has_cases_or_files(&self) -> bool {
+        let names_a_file = |axis: &Axis| {
+            let is_path = |value: &Value| matches!(value, Value::Text(_));
+            axis.values().is_some_and(|values| values.singles().any(is_path))
+                && self.model.declaration().parameters[axis.fields[0]].reads_file.is_some()
+        };
+        self.cases().is_some() || self.axes.iter().any(names_a_file)
     }
 
     /// How many rows of its cases file are no cases: headings, notes and skipped hidden rows.
@@ -80,13 +87,31 @@ impl Computation {
 
     /// Whether the grid or the cases pick some of a point's rows.
     pub(crate) fn picks_rows(&self) -> bool {
-        self.filters.iter().any(Option::is_some)
+        !self.picks.is_empty() || self.filters.iter().any(Option::is_some)
     }
 
     /// Whether the table keeps the point's row with these keys.
     #[inline]
-    pub(crate) fn keeps(&self, _: Point, keys: &[crate::chunk::Cell]) -> bool {
-        self.filters.iter().zip(keys).all(|(filter, &key)| filter.as_ref().is_none_or(|filter| filter.keeps(key)))
+    pub(crate) fn keeps(&self, point: Point, keys: &[Cell]) -> bool {
+        let is_picked = |&(key, field): &(usize, usize)| match point.value(field) {
+            Value::Empty => true,
+            picked => self.model.declaration().keys[key].key_cell(picked) == keys[key],
+        };
+        let mut filters = self.filters.iter().zip(keys);
+        filters.all(|(filter, &key)| filter.as_ref().is_none_or(|filter| filter.keeps(key)))
+            && self.picks.iter().all(is_picked)
+    }
+
+    /// For a point of which no row is kept: a case that picks a row must have it.
+    pub(crate) fn check_may_have_no_rows(&self, point: Point) -> Result<(), Fault> {
+        let picked = self.picks.iter().filter(|(_, field)| *point.value(*field) != Value::Empty);
+        let keys = self.model.declaration().keys;
+        let picked: Vec<_> =
+            picked.map(|&(key, field)| format!("{} = {}", keys[key].name, point.value(field))).collect();
+        if picked.is_empty() {
+            return Ok(());
+        }
+        Err(Fault::new(format!("the case has no row with {}", picked.join(", ")), "pick a row that can occur"))
     }
 
     pub(crate) fn has_bad_cases(&self) -> bool {
@@ -96,11 +121,6 @@ impl Computation {
     /// In bytes.
     pub(crate) fn longest_case(&self) -> u64 {
         self.cases().map_or(0, |cases| cases.longest_record as u64)
-    }
-
-    /// Whether release 0.1.0 read other points from its cases.
-    pub(crate) fn was_misread(&self) -> bool {
-        self.cases().is_some_and(|cases| cases.was_misread)
     }
 
     pub(crate) fn has_distinct_points(&self) -> bool {
@@ -137,4 +157,149 @@ impl Computation {
             self.wanted.insert(0);
         }
     }
+}
+
+/// Every column that a computation can give.
+pub(crate) struct Columns {
+    /// It starts with the fields of a point, in their order.
+    pub(crate) schema: Schema,
+    /// Where each field finds its values.
+    pub(crate) sources: Vec<FieldSource>,
+    /// The fields that are written unless the table says otherwise.
+    pub(crate) usual: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum FieldSource {
+    /// The point's field of the same index.
+    Point,
+    /// With its index in the model's declaration.
+    Key(usize),
+    Result(usize, Figure),
+    RowChance,
+    /// The entry of this axis.
+    Position(usize),
+}
+
+/// The fields of a point, in their order.
+pub(crate) fn point_fields(draft: &Draft) -> Vec<Field> {
+    let parameters = draft.model.declaration().parameters.iter();
+    let mut fields: Vec<Field> = parameters.map(|parameter| Field::declared(parameter, Role::Parameter)).collect();
+    for label in &draft.case_keys.labels {
+        fields.push(Field::new(&label.text, &label.text, "A label from the list of cases.", Role::Label, Kind::Text));
+    }
+    for number in &draft.case_keys.numbers {
+        let about = "A number from the list of cases.";
+        fields.push(Field::new(&number.text, &number.text, about, Role::CaseNumber, Kind::Number));
+    }
+    // A case may pick its rows by a value for each row key.
+    let picks = draft.model.declaration().keys.iter().filter(|_| draft.cases.is_some());
+    fields.extend(picks.map(|_| hidden_field()));
+    if draft.shoes.as_ref().is_some_and(|shoes| shoes.sample.is_none()) {
+        let about = "The chance that these are the cards dealt out.";
+        fields.push(Field::new("shoe_chance", "Chance of the shoe", about, Role::ShoeChance, Kind::Chance));
+    }
+    if draft.invalid == Invalid::Blank {
+        fields.push(Field::new("problem", "Problem", "Why this point has no results.", Role::Problem, Kind::Text));
+    }
+    fields
+}
+
+fn hidden_field() -> Field {
+    Field { is_hidden: true, ..Field::new("", "", "", Role::Position, Kind::Whole) }
+}
+
+impl Columns {
+    pub(crate) fn new(
+        draft: &Draft,
+        filters: &[Option<KeyFilter>],
+        point_fields: Vec<Field>,
+        axes: &[Axis],
+        defaults: &[Value],
+        effects: &[(usize, Effect)],
+    ) -> Self {
+        let sources = vec![FieldSource::Point; point_fields.len()];
+        let mut columns = Self { schema: Schema { fields: point_fields }, sources, usual: Vec::new() };
+        columns.note_fixed_parameters(axes, defaults);
+        for (field, effect) in effects {
+            columns.schema.fields[*field].fixed = match effect {
+                Effect::Always(value) => Some(Fixed { value: value.clone(), is_default: false }),
+                Effect::Varies => None,
+            };
+        }
+        axes.iter().enumerate().for_each(|(index, axis)| columns.add_axis(index, axis));
+        let rows_are_chances = draft.model.declaration().row_weights().next().is_some();
+        for (index, key) in draft.model.declaration().keys.iter().enumerate() {
+            let is_uneven = rows_are_chances && filters[index].as_ref().is_none_or(|kept| kept.len() > 1);
+            let field = Field { identifies: true, is_uneven, ..Field::declared(key, Role::Key) };
+            let field = columns.add(field, FieldSource::Key(index));
+            columns.usual.push(field);
+        }
+        columns.add_results(draft);
+        columns.add(Field::result(&ROW_CHANCE, Figure::Exact), FieldSource::RowChance);
+        columns.usual.extend(columns.schema.problem());
+
+        for own in draft.case_keys.labels.iter().chain(&draft.case_keys.numbers) {
+            columns.schema.free_name(&spelling::plain_name(&own.text));
+        }
+        columns
+    }
+
+    fn add(&mut self, field: Field, source: FieldSource) -> usize {
+        self.sources.push(source);
+        self.schema.push(field)
+    }
+
+    fn note_fixed_parameters(&mut self, axes: &[Axis], defaults: &[Value]) {
+        let fields = self.schema.fields.iter_mut().enumerate();
+        for (index, field) in fields.filter(|(_, field)| matches!(field.role, Role::Parameter(_))) {
+            let value = match axes.iter().find(|axis| axis.fields.contains(&index)) {
+                Some(axis) => axis.constant(index),
+                None => Some(&defaults[index]),
+            };
+            field.is_mixed = field.kind.is_numeric() && value.is_some_and(is_no_number);
+            field.fixed = value.map(|value| Fixed { value: value.clone(), is_default: true });
+        }
+    }
+
+    fn add_axis(&mut self, index: usize, axis: &Axis) {
+        let position = self.add(hidden_field(), FieldSource::Position(index));
+        let columns_of_axis = axis.cases().map_or(axis.fields.len(), |cases| cases.shown);
+        for (own, &index) in axis.fields[..columns_of_axis].iter().enumerate() {
+            let field = &mut self.schema.fields[index];
+            field.position = Some(position);
+            field.identifies = !matches!(field.role, Role::ShoeChance);
+            field.fixed.iter_mut().for_each(|fixed| fixed.is_default = false);
+            field.is_uneven = field.identifies
+                && matches!(&axis.entries, AxisEntries::Shoes(shoes) if !shoes.is_sample() && shoes.len() > 1);
+            field.is_mixed = match &axis.entries {
+                AxisEntries::Values(values) => field.kind.is_numeric() && values.singles().any(is_no_number),
+                AxisEntries::Cases(cases) => field.kind != Kind::Text && cases.has_text[own],
+                AxisEntries::Shoes(_) => false,
+            };
+            self.usual.push(index);
+        }
+    }
+
+    fn add_results(&mut self, draft: &Draft) {
+        for (index, output) in draft.model.declaration().outputs.iter().enumerate() {
+            let has_change = draft.baseline.is_some() && output.kind.is_numeric();
+            let is_played = draft.simulation.is_some() && output.playable;
+            let figures = [
+                (Figure::Exact, true),
+                (Figure::Change, has_change),
+                (Figure::Simulated, is_played),
+                (Figure::Stderr, is_played),
+            ];
+            for (figure, _) in figures.into_iter().filter(|(_, exists)| *exists) {
+                let field = self.add(Field::result(output, figure), FieldSource::Result(index, figure));
+                self.usual.extend((!output.on_request).then_some(field));
+            }
+        }
+    }
+}
+
+/// Such as `infinite` or `none`.
+fn is_no_number(value: &Value) -> bool {
+    !matches!(value, Value::Number(_) | Value::Empty)
 }

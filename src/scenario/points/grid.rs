@@ -1,15 +1,100 @@
-//! One parameter's values in a grid: single values and exact ranges, which are never expanded.
+//! Reads a table's grid: an axis for each parameter, and a filter for each row key.
+//!
+//! A parameter has single values and exact ranges, which are never expanded.
 
 use num_bigint::BigInt;
-use num_traits::{Signed, ToPrimitive};
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::draft::GridItem;
-use super::progression::Progression;
-use crate::declare::{Domain, Origin, Parameter};
+use super::axis::{Axis, AxisEntries};
+use super::{Draft, GridEntry, GridItem};
+use crate::chunk::Cell;
+use crate::declare::{Declaration, Domain, Origin, Parameter};
 use crate::error::{Diagnostic, Diagnostics, Fault, Span, quoted, with_commas};
 use crate::scenario::limits::Limits;
 use crate::scenario::placed::PlacedText;
+use crate::scenario::sections::TableSection;
 use crate::value::{Number, Value, spelling};
+
+pub(crate) struct GridAxes {
+    /// In written order, each with where it is named.
+    pub(crate) axes: Vec<(Axis, Span)>,
+    pub(crate) filters: Vec<Option<KeyFilter>>,
+}
+
+impl GridAxes {
+    pub(crate) fn read(draft: &Draft, limits: Limits, errors: &mut Diagnostics) -> Self {
+        let declaration = draft.model.declaration();
+        let mut grid = Self { axes: Vec::new(), filters: vec![None; declaration.keys.len()] };
+        let mut named = Vec::new();
+        for entry in &draft.grid {
+            if errors.is_full() {
+                break;
+            }
+            let (name, span) = (spelling::plain_name(&entry.name.text), &entry.name.span);
+            if named.contains(&name) {
+                errors.push(Fault::new(format!("`{name}` is given twice"), "give all its values in one list").at(span));
+            } else if let Some(field) = declaration.parameter(&name) {
+                let values = GridValues::read(&declaration.parameters[field], &entry.items, limits, errors);
+                grid.axes.push((Axis { fields: vec![field], entries: AxisEntries::Values(values) }, span.clone()));
+            } else if let Some(key) = declaration.key(&name) {
+                grid.filters[key] = Some(filter(&declaration.keys[key], entry, errors).unwrap_or_default());
+            } else {
+                errors.push(unknown(declaration, &entry.name.text).at(span));
+            }
+            named.push(name);
+        }
+        grid
+    }
+}
+
+fn filter(key: &Parameter, entry: &GridEntry, errors: &mut Diagnostics) -> Option<KeyFilter> {
+    let before = errors.count();
+    // The values of a filter add no rows, so a low `--max-rows` has no bearing on them.
+    let values = GridValues::read(key, &entry.items, Limits::default(), errors);
+    if errors.count() > before {
+        return None;
+    }
+    errors.keep(KeyFilter::new(key, &values).map_err(|fault| fault.at(&entry.name.span)))
+}
+
+fn unknown(declaration: &Declaration, typed: &str) -> Fault {
+    let known = declaration.parameters.iter().chain(declaration.keys).map(|parameter| parameter.name);
+    let (mut fault, name) = (Fault::unknown("parameter", typed, known), spelling::plain_name(typed));
+    if TableSection::has_key(&name) {
+        fault.fix = format!("`{name}` is a key of the table: move it above [table.grid]");
+    }
+    fault
+}
+
+/// No point has more rows than this, so a longer list of values is a slip.
+const MOST_VALUES: u64 = 4_000_000;
+
+/// The values of a row key that a table keeps, in rising order.
+#[derive(Clone, Default)]
+pub(crate) struct KeyFilter(Vec<Cell>);
+
+impl KeyFilter {
+    pub(crate) fn new(key: &Parameter, values: &GridValues) -> Result<Self, Fault> {
+        if values.len() > MOST_VALUES {
+            let cause = format!("the row key `{}` has over the limit of {} values", key.name, with_commas(MOST_VALUES));
+            return Err(Fault::new(cause, "use a shorter range, or keep the rows with `filter`"));
+        }
+        let mut kept: Vec<Cell> = (0..values.len()).map(|entry| key.key_cell(&values.get(entry))).collect();
+        kept.sort_unstable();
+        Ok(Self(kept))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub(crate) fn keeps(&self, key: Cell) -> bool {
+        self.0.binary_search(&key).is_ok()
+    }
+}
 
 /// Ranges that span the same stretch are compared in pairs, up to this many.
 const MOST_COMPARISONS: u64 = 20_000;
@@ -213,4 +298,50 @@ fn read_step(text: &str, whole: bool) -> Result<Number, Fault> {
         ));
     }
     Ok(reading.number)
+}
+
+/// The values `(first + i × step) / denominator`.
+pub(crate) struct Progression {
+    first: BigInt,
+    step: BigInt,
+    denominator: BigInt,
+    pub(crate) len: u64,
+    /// The same three, if every numerator fits.
+    small: Option<[i64; 3]>,
+}
+
+impl Progression {
+    pub(crate) fn new(from: &BigRational, step: &BigRational, len: u64) -> Self {
+        let denominator = from.denom().lcm(step.denom());
+        let [first, step] = [from, step].map(|ratio| ratio.numer() * (&denominator / ratio.denom()));
+        let small =
+            || (&first + &step * len).to_i64().and(Some([first.to_i64()?, step.to_i64()?, denominator.to_i64()?]));
+        Self { small: small(), first, step, denominator, len }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: u64) -> Number {
+        match self.small {
+            Some([first, step, denominator]) => Number::fraction(first + index as i64 * step, denominator),
+            None => BigRational::new(&self.first + &self.step * index, self.denominator.clone()).into(),
+        }
+    }
+
+    pub(crate) fn find(&self, number: &Number) -> Option<u64> {
+        let index = (number.to_ratio() * &self.denominator - &self.first) / &self.step;
+        index.is_integer().then(|| index.to_integer().to_u64()).flatten().filter(|&index| index < self.len)
+    }
+
+    /// The least value that both hold, by the Chinese remainder theorem.
+    pub(crate) fn shared_with(&self, other: &Self) -> Option<Number> {
+        let (first, step) = (&self.first * &other.denominator, &self.step * &other.denominator);
+        let (other_first, other_step) = (&other.first * &self.denominator, &other.step * &self.denominator);
+        let common = step.extended_gcd(&other_step);
+        let (times, remainder) = (&other_first - &first).div_rem(&common.gcd);
+        let period = &step / &common.gcd * &other_step;
+        let start = first.clone().max(other_first);
+        let least = &start + (first + step * common.x * times - &start).mod_floor(&period);
+        let least = Number::from(BigRational::new(least, &self.denominator * &other.denominator));
+        (remainder.is_zero() && self.find(&least).is_some() && other.find(&least).is_some()).then_some(least)
+    }
 }

@@ -1,26 +1,20 @@
 //! Reads the keys that say which points a table computes.
+//!
+//! They become a [`Draft`], which `assemble` checks against its model and turns into a `Computation`: an axis for the
+//! cases, one for the shoes, and one for each parameter of the grid.
 
 pub(crate) mod assemble;
 pub(crate) mod axis;
-pub(crate) mod baseline;
-pub(crate) mod cases;
-pub(crate) mod columns;
 pub(crate) mod computation;
-pub(crate) mod draft;
 pub(crate) mod expander;
 pub(crate) mod grid;
-pub(crate) mod grid_section;
-pub(crate) mod key_filter;
-pub(crate) mod named_files;
-pub(crate) mod progression;
 
 use super::given::Settings;
 use super::placed::{Filled, Placed, PlacedText, TextOr};
-use super::sections::{PlacedTable, ShoesSection, TableSection};
+use super::sections::{ShoesSection, TableSection};
 use crate::error::{Diagnostics, Fault, Span};
+use crate::input::cases::{CaseKeys, TypedCases};
 use crate::models::Model;
-use crate::value::spelling;
-use draft::{CasesDraft, Draft, GridEntry, GridItem, Invalid, ShoesDraft, Simulation};
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -49,11 +43,9 @@ pub(crate) fn keys_given(section: &TableSection) -> impl Iterator<Item = (&'stat
     keys.into_iter().filter_map(|(key, span)| Some((key, span?)))
 }
 
-/// `later` are the tables after this one, some of which may be made from it.
 pub(crate) fn draft(
     name: &PlacedText,
     section: &TableSection,
-    later: &[PlacedTable],
     model: &'static dyn Model,
     errors: &mut Diagnostics,
 ) -> Draft {
@@ -62,12 +54,16 @@ pub(crate) fn draft(
     let draft = Draft {
         grid: grid.map(|(name, given)| GridEntry { items: given.items(name, errors), name: name.clone() }).collect(),
         cases: section.cases.as_ref().map(|cases| (cases_draft(cases, errors), cases.span.clone())),
-        labels: names(&section.labels),
-        numbers: names(&section.numbers),
-        rename: section.rename.as_ref().map_or(Vec::new(), |rename| rename.value.0.clone()),
-        sheet: section.sheet.clone(),
-        encoding: section.encoding.clone(),
-        named_values: named_values(name, section, later),
+        case_keys: CaseKeys {
+            labels: names(&section.labels),
+            numbers: names(&section.numbers),
+            ignore: names(&section.ignore),
+            rename: section.rename.as_ref().map_or(Vec::new(), |rename| rename.value.0.clone()),
+            sheet: section.sheet.clone(),
+            encoding: section.encoding.clone(),
+            empty: section.empty.as_ref().map(|empty| empty.value),
+            hidden: section.hidden.as_ref().map(|hidden| hidden.value),
+        },
         shoes: section.shoes.as_ref().map(|shoes| shoes_draft(shoes, errors)),
         baseline: section.baseline.as_ref().map(|baseline| baseline_pairs(baseline, errors)),
         invalid: section.invalid.as_ref().map_or(Invalid::Error, |invalid| invalid.value),
@@ -75,10 +71,13 @@ pub(crate) fn draft(
             trials: simulate.value.trials.0,
             seed: simulate.value.seed.map_or(DEFAULT_SEED, |seed| seed.0),
         }),
-        ..Draft::new(name.text.clone(), name.span.clone(), model)
+        name: name.text.clone(),
+        span: name.span.clone(),
+        model,
+        incomplete: false,
     };
-    if !matches!(draft.cases, Some((CasesDraft::File(_), _))) {
-        for (key, span) in keys_given(section).filter(|(key, _)| matches!(*key, "sheet" | "encoding")) {
+    if !matches!(draft.cases, Some((TypedCases::File(_), _))) {
+        for (key, span) in keys_given(section).filter(|(key, _)| matches!(*key, "sheet" | "encoding" | "hidden")) {
             let cause = format!("`{key}` says how to read a cases file, but this table has none");
             errors.push(Fault::new(cause, "set `cases` to a file's path, or leave this out").at(span));
         }
@@ -86,18 +85,18 @@ pub(crate) fn draft(
     draft
 }
 
-fn cases_draft(cases: &Placed<TextOr<Filled<Placed<Settings>>>>, errors: &mut Diagnostics) -> CasesDraft {
+fn cases_draft(cases: &Placed<TextOr<Filled<Placed<Settings>>>>, errors: &mut Diagnostics) -> TypedCases {
     match &cases.value {
-        TextOr::Text(path) => CasesDraft::File(PlacedText { text: path.clone(), span: cases.span.clone() }),
+        TextOr::Text(path) => TypedCases::File(PlacedText { text: path.clone(), span: cases.span.clone() }),
         TextOr::Other(Filled(cases)) => {
-            CasesDraft::Inline(cases.iter().map(|case| (case.span.clone(), case.value.pairs(errors))).collect())
+            TypedCases::Inline(cases.iter().map(|case| (case.span.clone(), case.value.pairs(errors))).collect())
         }
     }
 }
 
 fn shoes_draft(shoes: &Placed<ShoesSection>, errors: &mut Diagnostics) -> ShoesDraft {
     let ShoesSection { removed, sample, seed } = &shoes.value;
-    if let Some(seed) = seed.as_ref().filter(|_| sample.is_none() && shoes.is_whole) {
+    if let Some(seed) = seed.as_ref().filter(|_| sample.is_none()) {
         let fix = "add sample = N, or leave out the seed to list every shoe";
         errors.push(Fault::new("`seed` does nothing without `sample`", fix).at(&seed.span));
     }
@@ -106,35 +105,57 @@ fn shoes_draft(shoes: &Placed<ShoesSection>, errors: &mut Diagnostics) -> ShoesD
 }
 
 fn baseline_pairs(baseline: &Placed<Settings>, errors: &mut Diagnostics) -> Vec<(PlacedText, PlacedText)> {
-    if baseline.value.0.is_empty() && baseline.is_whole {
+    if baseline.value.0.is_empty() {
         errors
             .push(Fault::new("`baseline` names no column", "write, say, baseline = { decks = 1 }").at(&baseline.span));
     }
     baseline.value.pairs(errors)
 }
 
-/// Each column and value that a `baseline` or a `where` names, here or in a table made from this one.
-fn named_values(name: &PlacedText, section: &TableSection, later: &[PlacedTable]) -> Vec<(String, String)> {
-    let (mut names, mut family) = (vec![spelling::plain_name(&name.text)], vec![section]);
-    for table in later.iter().map(|table| &*table.value) {
-        if table.from.as_ref().is_some_and(|from| names.contains(&spelling::plain_name(&from.text))) {
-            names.extend(table.name.iter().map(|name| spelling::plain_name(&name.text)));
-            family.push(table);
-        }
-    }
-    let settings = family.into_iter().flat_map(|table| {
-        let charts = table.chart.iter().filter_map(|chart| chart.value.r#where.as_ref());
-        let expectations = table.expect.iter().filter_map(|expect| expect.value.r#where.as_ref());
-        table.baseline.iter().map(|baseline| &baseline.value).chain(charts).chain(expectations)
-    });
-    let mut named = Vec::new();
-    for (column, given) in settings.flat_map(|settings| &settings.0) {
-        // What is wrong with these is reported where they are read.
-        for item in given.items(column, &mut Diagnostics::default()) {
-            if let GridItem::One(value) = item {
-                named.push((column.text.clone(), value.text));
-            }
-        }
-    }
-    named
+/// What to do with an invalid point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Invalid {
+    Error,
+    Skip,
+    Blank,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Simulation {
+    pub(crate) trials: u64,
+    pub(crate) seed: u64,
+}
+
+pub(crate) enum GridItem {
+    One(PlacedText),
+    Range { from: PlacedText, to: PlacedText, step: Option<PlacedText>, span: Span },
+}
+
+/// A name, and the values given for it.
+pub(crate) struct GridEntry {
+    pub(crate) name: PlacedText,
+    pub(crate) items: Vec<GridItem>,
+}
+
+pub(crate) struct ShoesDraft {
+    pub(crate) removed: u64,
+    /// How many, and the seed.
+    pub(crate) sample: Option<(u64, u64)>,
+    pub(crate) span: Span,
+}
+
+pub(crate) struct Draft {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) model: &'static dyn Model,
+    pub(crate) grid: Vec<GridEntry>,
+    pub(crate) cases: Option<(TypedCases, Span)>,
+    pub(crate) case_keys: CaseKeys,
+    pub(crate) shoes: Option<ShoesDraft>,
+    pub(crate) baseline: Option<Vec<(PlacedText, PlacedText)>>,
+    pub(crate) invalid: Invalid,
+    pub(crate) simulation: Option<Simulation>,
+    /// Part of it could not be read, so what seems missing may not be.
+    pub(crate) incomplete: bool,
 }

@@ -1,11 +1,10 @@
-//! Decimals, percentages, fractions and odds, read exactly.
+//! Decimals, percentages, fractions, odds and sums of money, read exactly, and the dates that spreadsheets make of them.
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
-use super::dates::{became_a_date, looks_like_date_or_time};
-use super::words::trimmed;
+use super::trimmed;
 use crate::error::{Fault, quoted};
 use crate::value::number::Number;
 
@@ -163,4 +162,103 @@ fn ungrouped(whole: &str) -> Option<String> {
 
 fn too_long(text: &str) -> Fault {
     Fault::new(format!("{} has over {MOST_DIGITS} digits", quoted(text)), "write a smaller number")
+}
+
+/// Longer marks come before the shorter ones that they hold.
+#[rustfmt::skip]
+pub(crate) const CURRENCIES: &[&str] = &[
+    "US$", "CA$", "AU$", "HK$", "NZ$", "A$", "C$", "R$", "S$", "$", "€", "£", "¥", "₹", "₩", "₱", "₽", "zł", "Kč", "kr",
+    "USD", "EUR", "GBP", "CAD", "AUD", "CHF", "HKD", "JPY", "MOP", "NZD", "SGD",
+];
+
+/// The currency that a number's format, or its text as shown, names.
+pub(crate) fn currency_in(text: &str) -> Option<&'static str> {
+    CURRENCIES.iter().copied().find(|currency| text.contains(currency))
+}
+
+/// A bare `$` or `kr` may be of any country, so it is the same only as itself.
+pub(crate) fn is_same_currency(first: &str, second: &str) -> bool {
+    #[rustfmt::skip]
+    const ALIKE: &[[&str; 2]] = &[
+        ["€", "EUR"], ["£", "GBP"], ["US$", "USD"], ["CA$", "CAD"], ["C$", "CAD"], ["AU$", "AUD"], ["A$", "AUD"],
+        ["HK$", "HKD"], ["NZ$", "NZD"], ["S$", "SGD"],
+    ];
+    let code = |mark| ALIKE.iter().find(|[sign, _]| *sign == mark).map_or(mark, |[_, code]| *code);
+    code(first) == code(second)
+}
+
+/// A number, and the currency that was written beside it.
+pub(crate) struct Amount {
+    pub number: Number,
+    pub currency: Option<&'static str>,
+}
+
+/// Reads `25`, `$25`, `-$5` or `25 €`. `point_is_decimal` says that `1.125` cannot mean 1125.
+pub(crate) fn amount(text: &str, point_is_decimal: bool) -> Result<Amount, Fault> {
+    let text = trimmed(text);
+    let (sign, unsigned) = text.split_at(text.len() - text.strip_prefix(['-', '−', '+']).unwrap_or(text).len());
+    let marked = CURRENCIES.iter().find_map(|currency| {
+        let digits = unsigned.strip_prefix(currency).or_else(|| unsigned.strip_suffix(currency))?;
+        Some((Some(*currency), trimmed(digits)))
+    });
+    let (currency, digits) = marked.unwrap_or((None, unsigned));
+    let reading = number(&format!("{sign}{digits}")).map_err(|fault| match currency {
+        Some(_) => Fault::new(format!("{} is not a number", quoted(text)), "write one amount, such as 25, $25 or 25 €"),
+        None => fault,
+    })?;
+
+    let unsigned_digits = digits.trim_start_matches(['-', '−']);
+    if number(unsigned_digits).is_ok_and(|unsigned| unsigned.if_grouped.is_some()) {
+        // Money has no third decimal, and a currency's users have a usual mark for thousands.
+        let usual_mark = currency.map(|currency| if GROUPED_BY_POINTS.contains(&currency) { '.' } else { ',' });
+        let grouped = format!("{sign}{}", digits.replace(['.', ','], ""));
+        if usual_mark.is_some_and(|mark| digits.contains(mark)) {
+            return Ok(Amount { number: number(&grouped)?.number, currency });
+        }
+        if !point_is_decimal || digits.contains(',') {
+            return Err(Fault::new(
+                format!("{} could be read two ways, as {} or as {grouped}", quoted(text), reading.number.to_f64()),
+                "write thousands with no mark, and decimals with more or fewer than three digits",
+            ));
+        }
+    }
+    Ok(Amount { number: reading.number, currency })
+}
+
+const GROUPED_BY_POINTS: &[&str] = &["€", "EUR", "R$", "zł", "Kč", "kr"];
+
+/// Tells `01.05.2025`, `1-May`, `1.5.`, `02/03` and `3:02:00` from `2/3`, `3:2` and `1.000.000`.
+pub(crate) fn looks_like_date_or_time(text: &str) -> bool {
+    const MONTHS: &[&str] = &[
+        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mär", "mrz", "mai", "okt",
+        "dez", "fév", "avr", "jui", "aoû", "déc", "ene", "abr", "ago", "dic", "gen", "mag", "giu", "lug", "set", "ott",
+        "mei", "maj",
+    ];
+    const MONTH_ENDINGS: &[&str] = &["ary", "uar", "rch", "ril", "ust", "ber", "bre", "ier", "let", "ero", "io", "to"];
+    let lower = text.to_lowercase();
+    let parts: Vec<&str> = lower.split(['.', '/', ':', '-', ' ']).filter(|part| !part.is_empty()).collect();
+    let is_digits = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_short = |part: &&str| is_digits(part) && matches!(part.len(), 1 | 2 | 4);
+    // `Dec` and `December` are months, but `decks` is not.
+    let is_month = |part: &str| {
+        MONTHS.iter().any(|month| part.starts_with(month))
+            && (part.chars().count() <= 4 || MONTH_ENDINGS.iter().any(|ending| part.ends_with(ending)))
+    };
+    let is_word = |part: &&str| matches!(*part, "am" | "pm") || is_month(part);
+    match parts[..] {
+        _ if parts.iter().any(is_word) => parts.iter().any(is_short),
+        [a, b] if is_short(&a) && is_short(&b) => {
+            let padded = |part: &str| part.len() == 2 && part.starts_with('0');
+            padded(a) || text.ends_with('.') || (padded(b) && !text.contains('.'))
+        }
+        [a, b, ..] => parts.len() > 2 && is_short(&a) && is_short(&b) && text.matches(['.', '/', ':', '-']).count() > 1,
+        _ => false,
+    }
+}
+
+pub(crate) fn became_a_date(text: &str) -> Fault {
+    Fault::new(
+        format!("{} is a date or a time, which a spreadsheet may have made of what was typed", quoted(text)),
+        "format the column as text in the spreadsheet, and type the value again",
+    )
 }

@@ -1,0 +1,301 @@
+//! Reads one case's cells as values.
+//!
+//! A column takes the first of these that says something:
+//!
+//! 1. its own cell;
+//! 2. the codes in the case's `rules`, or in the grid's;
+//! 3. the case that it inherits from: the one above under `empty = "above"`, or else the baseline;
+//! 4. what `empty` says, without which an empty cell in a file is refused.
+//!
+//! Codes only fill cells here. Whether they agree with the rest is judged for each point, with the grid's values known.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::codes::{Coded, RuleCodes, not_offered};
+use super::columns::{Column, Holds};
+use super::{Empty, Table};
+use crate::declare::{Origin, Parameter, Preset};
+use crate::error::{Fault, quoted};
+use crate::input::sheet::{Content, Lines, SheetCell, SheetRow};
+use crate::value::Value;
+use crate::value::spelling::{self, trimmed};
+
+/// What spreadsheets show for a formula that failed, which a text file keeps as text.
+const ERRORS: [&str; 12] = [
+    "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!", "#NV", "#WERT!",
+    "#BEZUG!",
+];
+
+/// What is wrong with a case.
+#[derive(Clone)]
+pub(super) enum Flaw {
+    /// It is no game. The table's `invalid` says what becomes of it.
+    Invalid(Fault),
+    /// It may be one game or another. Skipping it would drop a case that the user meant, so it is always refused.
+    Unclear(Fault),
+}
+
+/// What a cell, a code or another case says of a column, if anything.
+type Said = Option<Result<Value, Flaw>>;
+
+/// A warning's cause, which follows the text that it is about, and its fix.
+type Remark = (&'static str, &'static str);
+
+#[derive(Clone)]
+pub(super) struct CaseReader<'a> {
+    table: &'a Table<'a>,
+    origin: Origin,
+    /// `1.125` cannot mean 1125.
+    point_is_decimal: bool,
+    /// Those that are written, then the parameters whose default depends on them.
+    pub(super) columns: Vec<Column<'a>>,
+    pub(super) written: usize,
+    codes: Option<RuleCodes>,
+    /// What each of the grid's `rules` sets, if it can be read.
+    grid_codes: Vec<Vec<Coded>>,
+    /// By written column: what the last case said, and what a case takes where it says nothing.
+    said: Vec<Said>,
+    inherited: Vec<Said>,
+    /// By written column, the first currency seen.
+    currencies: Vec<Option<&'static str>>,
+    /// Whether a rule has been answered with a tick, and with an `x`.
+    marks: [bool; 2],
+    /// The last case's values by column, and its flaws with their positions in its row.
+    pub(super) values: Vec<Value>,
+    pub(super) flaws: Vec<(Flaw, usize)>,
+    /// Each with its first text, and its lines.
+    pub(super) remarks: IndexMap<Remark, (String, Lines)>,
+    pub(super) rows_left_out: u64,
+    pub(super) paths: IndexSet<(usize, String)>,
+}
+
+impl<'a> CaseReader<'a> {
+    pub(super) fn new(table: &'a Table, mut columns: Vec<Column<'a>>, origin: Origin, point_is_decimal: bool) -> Self {
+        let written = columns.len();
+        for (field, parameter) in table.declaration.parameters.iter().enumerate() {
+            let is_set = columns.iter().any(|own| own.field == field) || table.grid.contains(&field);
+            if matches!(parameter.preset, Preset::Derived(..)) && !is_set {
+                columns.push(Column::new(field, parameter.name, Holds::Parameter(parameter)));
+            }
+        }
+        let codes = RuleCodes::of(table.declaration);
+        Self {
+            table,
+            origin,
+            point_is_decimal,
+            columns,
+            written,
+            codes,
+            grid_codes: table.grid_codes.iter().filter_map(|text| codes?.read(text).ok()).collect(),
+            said: Vec::new(),
+            inherited: Vec::new(),
+            currencies: vec![None; written],
+            marks: [false; 2],
+            values: Vec::new(),
+            flaws: Vec::new(),
+            remarks: IndexMap::new(),
+            rows_left_out: 0,
+            paths: IndexSet::new(),
+        }
+    }
+
+    /// Makes defaults of the parameters that another reader's last case gave. Its labels and numbers stay its own.
+    pub(super) fn inherit_from(&mut self, baseline: &Self) {
+        let given = baseline.said.iter().zip(&self.columns);
+        self.inherited = given.map(|(said, column)| column.parameter().and(said.clone())).collect();
+    }
+
+    /// `cell` gives the cell at a position in the case's row.
+    pub(super) fn read<'c>(&mut self, cell: &dyn Fn(usize) -> SheetCell<'c>, line: usize) {
+        if self.origin == Origin::Sheet && self.table.keys.empty == Some(Empty::Above) {
+            std::mem::swap(&mut self.inherited, &mut self.said);
+        }
+        self.said.clear();
+        for column in 0..self.written {
+            let cell = cell(self.columns[column].position);
+            let said = (!cell.is_empty()).then(|| self.read_cell(column, cell, line));
+            self.said.push(said);
+        }
+        let has_codes = self.said.iter().any(Option::is_none) && self.fill_empty_cells();
+
+        self.values.clear();
+        self.flaws.clear();
+        for (index, column) in self.columns.iter().enumerate() {
+            let said = self.said.get(index).cloned().flatten();
+            let value = said.unwrap_or_else(|| self.left_out(index, has_codes)).unwrap_or_else(|flaw| {
+                self.flaws.push((flaw, column.position));
+                text_value(trimmed(cell(column.position).text))
+            });
+            self.values.push(value);
+        }
+        let unclear = (self.table.declaration.check_given)(&|name| self.is_given(name)).err();
+        self.flaws.extend(unclear.map(|fault| (Flaw::Unclear(fault), usize::MAX)));
+    }
+
+    /// Hands over the last case's flaws that stop the table, and gives the problem that it is kept with, if any.
+    pub(super) fn report(&mut self, refuse: &mut dyn FnMut(Fault, usize)) -> Option<String> {
+        let problem = self.flaws.iter().find_map(|(flaw, _)| match flaw {
+            Flaw::Invalid(fault) if self.table.keeps_invalid => Some(fault.cause.clone()),
+            _ => None,
+        });
+        // A case that is no game on any reading need not be clear.
+        if problem.is_none() {
+            self.flaws.drain(..).for_each(|(Flaw::Invalid(fault) | Flaw::Unclear(fault), at)| refuse(fault, at));
+        }
+        problem
+    }
+
+    /// Counts a heading or a note. No cell is merged down across one.
+    pub(super) fn leave_out(&mut self, row: &SheetRow) {
+        let fix = "to make a case of it, give it a parameter, or add empty = \"default\"";
+        let text = row.filled().next().map_or("", |(_, text)| text);
+        self.remark(("gives no parameter, so its row is left out as a heading or a note", fix), text, row.line);
+        self.rows_left_out += 1;
+        self.said.clear();
+    }
+
+    pub(super) fn remark(&mut self, remark: Remark, text: &str, line: usize) {
+        self.remarks.entry(remark).or_insert_with(|| (trimmed(text).to_owned(), Lines::default())).1.add(line);
+    }
+
+    fn read_cell(&mut self, index: usize, cell: SheetCell, line: usize) -> Result<Value, Flaw> {
+        let column = self.columns[index];
+        let in_column = |fault: Fault| Fault::new(format!("{}: {}", quoted(column.name), fault.cause), fault.fix);
+        let is_label = matches!(column.holds, Holds::Label);
+        let is_error_as_text = is_label && self.origin == Origin::Sheet && ERRORS.contains(&trimmed(cell.text));
+        let cell = if is_error_as_text { SheetCell { content: Content::Error, ..cell } } else { cell };
+        match (cell.fault(), cell.content) {
+            (Some(fault), Content::UnworkedFormula) => return Err(Flaw::Unclear(in_column(fault))),
+            (Some(fault), Content::Error) if is_label => return Err(Flaw::Unclear(in_column(fault))),
+            (Some(fault), _) if !is_label => return Err(Flaw::Invalid(in_column(fault))),
+            _ => {}
+        }
+        match column.holds {
+            Holds::Label => Ok(self.label(cell, line)),
+            Holds::Number => self.number(index, cell).map_err(|flaw| match flaw {
+                Flaw::Invalid(fault) => Flaw::Invalid(in_column(fault)),
+                Flaw::Unclear(fault) => Flaw::Unclear(in_column(fault)),
+            }),
+            Holds::Parameter(parameter) | Holds::Key(parameter) => self.parameter(column, parameter, cell.text),
+        }
+    }
+
+    fn label(&mut self, cell: SheetCell, line: usize) -> Value {
+        if cell.content == Content::NumberOfUnknownFormat {
+            let cause = "is a label held as a number, and this kind of workbook hides from us how it is shown";
+            self.remark((cause, "to keep leading zeros or a percent sign, save it as xlsx or ods"), cell.label, line);
+        }
+        if cell.label.contains(char::REPLACEMENT_CHARACTER) {
+            let cause = "holds characters that were lost in decoding";
+            self.remark((cause, "check `encoding`, or type them again"), cell.label, line);
+        }
+        let text = trimmed(cell.label);
+        text_value(&spelling::label(if self.origin == Origin::Sheet { spelling::unguarded(text) } else { text }))
+    }
+
+    fn number(&mut self, column: usize, cell: SheetCell) -> Result<Value, Flaw> {
+        let point_is_decimal = self.point_is_decimal || cell.content != Content::Text;
+        let amount = spelling::amount(cell.text, point_is_decimal).map_err(Flaw::Invalid)?;
+        let in_format = if let Content::Number(currency) = cell.content { currency } else { None };
+        if let Some(currency) = amount.currency.or(in_format) {
+            let first = *self.currencies[column].get_or_insert(currency);
+            if !spelling::is_same_currency(first, currency) {
+                let fix = "convert the amounts to one currency, or name the column in `labels` and not in `numbers`";
+                return Err(Flaw::Unclear(Fault::new(format!("it has two currencies, {first} and {currency}"), fix)));
+            }
+        }
+        Ok(Value::Number(amount.number))
+    }
+
+    fn parameter(&mut self, column: Column, parameter: &Parameter, text: &str) -> Result<Value, Flaw> {
+        let answer = column.question.and_then(|question| question.answer(text));
+        let value = parameter.read(answer.unwrap_or(text), self.origin).map_err(Flaw::Invalid)?;
+        if answer.is_some() || matches!(value, Value::Flag(_)) {
+            let marks = [["✓", "✔"], ["x", "X"]].map(|marks| marks.contains(&trimmed(text)));
+            self.marks = [self.marks[0] | marks[0], self.marks[1] | marks[1]];
+            if self.marks == [true; 2] && marks != [false; 2] {
+                let cause = "`x` means yes, but beside ticks it may as well mean no";
+                return Err(Flaw::Unclear(Fault::new(cause, "write yes and no")));
+            }
+        }
+        if let Some(set_others) = parameter.sets_others {
+            set_others(text).map_err(Flaw::Invalid)?;
+        }
+        if parameter.reads_file.is_some() && matches!(value, Value::Text(_)) {
+            self.paths.insert((column.field, trimmed(text).to_owned()));
+        }
+        Ok(value)
+    }
+
+    /// Fills what the codes and the inherited case give, and tells whether the case has codes.
+    fn fill_empty_cells(&mut self) -> bool {
+        let of_codes = self.codes.and_then(|codes| Some((codes, self.column_of(codes.field)?)));
+        let own_codes =
+            of_codes.and_then(|(codes, column)| codes.read(self.said[column].as_ref()?.as_ref().ok()?).ok());
+        // The codes of an inherited `rules` have filled the inherited case already.
+        let lists = if own_codes.is_some() { own_codes.as_slice() } else { &self.grid_codes };
+        for (index, said) in self.said.iter_mut().enumerate().filter(|(_, said)| said.is_none()) {
+            let Column { field, name, .. } = self.columns[index];
+            let mut values = lists.iter().map(|list| list.iter().find(|own| own.field == field).map(|own| &own.value));
+            let first = values.next().flatten();
+            *said = if values.all(|value| value == first) {
+                first.cloned().map(Ok).or_else(|| self.inherited.get(index)?.clone())
+            } else {
+                let cause = format!("the case leaves out `{name}`, on which the grid's codes differ");
+                Some(Err(Flaw::Unclear(Fault::new(cause, "give it in every case, or in none"))))
+            };
+        }
+        !lists.is_empty() || of_codes.is_some_and(|(_, column)| matches!(self.said[column], Some(Ok(_))))
+    }
+
+    /// Whether the last case or the grid says what a parameter is.
+    fn is_given(&self, name: &str) -> bool {
+        let Some(field) = self.table.declaration.parameter(name) else { return false };
+        self.column_of(field).is_some_and(|own| self.said[own].is_some()) || self.table.grid.contains(&field)
+    }
+
+    fn column_of(&self, field: usize) -> Option<usize> {
+        self.columns[..self.written].iter().position(|column| column.field == field)
+    }
+
+    /// The value of a column of which nothing is said.
+    fn left_out(&self, index: usize, has_codes: bool) -> Result<Value, Flaw> {
+        let (column, empty) = (self.columns[index], self.table.keys.empty);
+        let Some(parameter) = column.parameter() else { return Ok(Value::Empty) };
+        let is_given = |name: &str| self.is_given(name);
+        // With no row key, a case keeps all its rows.
+        let default = if let Holds::Key(_) = column.holds { Some(Value::Empty) } else { parameter.default(&is_given) };
+        let Some(default) = default else {
+            let cause = format!("`{}` is empty, and has no default", parameter.name);
+            return Err(Flaw::Invalid(Fault::new(cause, format!("give it {}", parameter.domain.in_words()))));
+        };
+        let silence = self.codes.filter(|_| has_codes).and_then(|codes| codes.fault_of_silence(parameter));
+        let may_be_empty = matches!(parameter.preset, Preset::Unset) && parameter.sets_others.is_none();
+        let is_inline = self.origin == Origin::Typed && silence.is_none();
+        if index >= self.written || may_be_empty || is_inline || empty == Some(Empty::Default) {
+            return Ok(default);
+        }
+        let no = match column.question {
+            Some(question) => parameter.read(question.no, Origin::Typed).ok(),
+            None => not_offered(parameter),
+        };
+        let fix = match (empty, no) {
+            (Some(Empty::No), Some(no)) => return Ok(no),
+            (Some(Empty::No), None) => {
+                "fill it in: under empty = \"no\", only a rule that may not be offered is left empty"
+            }
+            (Some(_), _) => "fill it in: no case stands just above it",
+            (None, no) => &format!(
+                "fill it in, or say what an empty cell means: add empty = \"default\"{}; \
+                 for cells that were merged, add empty = \"above\"",
+                if no.is_some() { ", or empty = \"no\" for a rule that is not offered" } else { "" }
+            ),
+        };
+        let fault = Fault::new(format!("the cell under `{}` is empty", parameter.name), fix);
+        Err(Flaw::Unclear(silence.filter(|_| self.origin == Origin::Typed).unwrap_or(fault)))
+    }
+}
+
+fn text_value(text: &str) -> Value {
+    if text.is_empty() { Value::Empty } else { Value::Text(text.into()) }
+}

@@ -1,0 +1,215 @@
+//! Rows of delimited text, with any usual separator and line end, and of a table in Markdown.
+//!
+//! The `csv` crate's parser cuts the cells. It is fed a line at a time, so that each cell's place is known, and so that
+//! a quote that is never closed cannot swallow the rest of the file.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
+
+use csv_core::{ReadFieldResult, Terminator};
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::row::{SheetCell, SheetRow, VisitMut};
+use crate::error::{Error, Fault, IoContext, Result};
+use crate::user_file::{UserFile, encoding_of};
+
+/// In order of preference. A file of one column is not split at commas, which are decimal there.
+const SEPARATORS: &[u8] = b"\t;,|";
+
+const LONGEST_ROW: usize = 1 << 20;
+
+/// How much of the start is looked at for a `sep=` line, for Markdown, and for bytes that no text has.
+const BYTES_LOOKED_AT: u64 = 16 << 10;
+
+pub(super) struct TextReader {
+    pub(super) encoding: &'static Encoding,
+    dialect: Dialect,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Dialect {
+    /// Any of [`SEPARATORS`], each of which is a reading.
+    Unknown,
+    /// As a first line such as `sep=;` tells Excel.
+    Named(u8),
+    Markdown,
+}
+
+impl TextReader {
+    pub(super) fn open(file: &UserFile, named: Option<&'static Encoding>) -> io::Result<Self> {
+        let encoding = named.map_or_else(|| encoding_of(file.reader()), Ok)?;
+        let mut start = Vec::new();
+        decoded(file, encoding).take(BYTES_LOOKED_AT).read_to_end(&mut start)?;
+        if start.iter().take(512).any(|&byte| byte == 0) {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, "it is neither text nor a workbook"));
+        }
+        let start = String::from_utf8_lossy(&start).to_ascii_lowercase();
+        let dialect = match start.trim_start_matches('"').as_bytes() {
+            &[b's', b'e', b'p', b'=', separator, ..] if separator.is_ascii() && !b"\r\n\"".contains(&separator) => {
+                Dialect::Named(separator)
+            }
+            _ if start.split(['\r', '\n']).any(is_markdown_rule) => Dialect::Markdown,
+            _ => Dialect::Unknown,
+        };
+        Ok(Self { encoding, dialect })
+    }
+
+    pub(super) fn readings(&self) -> usize {
+        if self.dialect == Dialect::Unknown { SEPARATORS.len() } else { 1 }
+    }
+
+    pub(super) fn has_commas(&self, reading: usize) -> bool {
+        self.separator(reading) == b','
+    }
+
+    fn separator(&self, reading: usize) -> u8 {
+        match self.dialect {
+            Dialect::Unknown => SEPARATORS[reading],
+            Dialect::Named(separator) => separator,
+            Dialect::Markdown => b'|',
+        }
+    }
+
+    pub(super) fn rows(&self, file: &UserFile, reading: usize, mut row: SheetRow, visit: VisitMut) -> Result<()> {
+        let mut lines = TextLines { input: BufReader::new(decoded(file, self.encoding)), bytes: Vec::new() };
+        let mut cells = CsvCells::new(self.separator(reading));
+        loop {
+            row.start(row.last_line + 1);
+            if !lines.add_to(&mut row)? {
+                return Ok(());
+            }
+            match self.dialect {
+                _ if row.quote == "\n" => {}
+                Dialect::Named(_) if row.line == 1 => {}
+                Dialect::Markdown if is_markdown_rule(&row.quote) => {}
+                Dialect::Markdown => cut_markdown(&mut row),
+                _ => cells.cut(&mut row, &mut lines)?,
+            }
+            row.quote.pop();
+            if visit(&mut row).is_break() {
+                return Ok(());
+            }
+        }
+    }
+}
+
+/// The file as UTF-8, without a byte-order mark.
+fn decoded(file: &UserFile, encoding: &'static Encoding) -> impl Read + use<> {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).strip_bom(true).build(file.reader())
+}
+
+/// Reads lines that end in `\n`, `\r` or both.
+struct TextLines<R> {
+    input: R,
+    bytes: Vec<u8>,
+}
+
+impl<R: BufRead> TextLines<R> {
+    /// Adds the next line to the row's quote, with `\n` for its end. False if there is none.
+    fn add_to(&mut self, row: &mut SheetRow) -> Result<bool> {
+        let is_line = self.read().doing("read a temporary file")?;
+        row.quote.push_str(&String::from_utf8_lossy(&self.bytes));
+        if row.quote.len() > LONGEST_ROW {
+            let fault = Fault::new("this row is over the limit of 1 MiB", "close its quotes, or shorten it");
+            return Err(Error::input(fault.at(&row.whole_span())));
+        }
+        row.quote.push('\n');
+        Ok(is_line)
+    }
+
+    fn read(&mut self) -> io::Result<bool> {
+        self.bytes.clear();
+        while self.bytes.len() <= LONGEST_ROW {
+            let ahead = self.input.fill_buf()?;
+            let length = ahead.iter().position(|byte| matches!(byte, b'\r' | b'\n')).unwrap_or(ahead.len());
+            let end = ahead.get(length).copied();
+            self.bytes.extend_from_slice(&ahead[..length]);
+            self.input.consume(length + usize::from(end.is_some()));
+            match end {
+                Some(b'\r') if self.input.fill_buf()?.starts_with(b"\n") => self.input.consume(1),
+                Some(_) => {}
+                None if length > 0 => continue,
+                None => break,
+            }
+            return Ok(true);
+        }
+        Ok(!self.bytes.is_empty())
+    }
+}
+
+struct CsvCells {
+    parser: csv_core::Reader,
+    separator: u8,
+    /// The current cell, without its quotes.
+    text: Vec<u8>,
+}
+
+impl CsvCells {
+    fn new(separator: u8) -> Self {
+        let parser = csv_core::ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\n')).build();
+        Self { parser, separator, text: Vec::new() }
+    }
+
+    /// Cuts a row whose first line has been read. A quoted cell may go on over more lines.
+    fn cut(&mut self, row: &mut SheetRow, lines: &mut TextLines<impl BufRead>) -> Result<()> {
+        let mut start = 0;
+        loop {
+            let (first_line, mut end, mut length) = (row.last_line, start + self.padding(&row.quote[start..]), 0);
+            let is_last = loop {
+                self.text.resize(row.quote.len().max(self.text.len()), 0);
+                let (result, read, written) =
+                    self.parser.read_field(&row.quote.as_bytes()[end..], &mut self.text[length..]);
+                (end, length) = (end + read, length + written);
+                match result {
+                    ReadFieldResult::Field { record_end } => break record_end,
+                    _ if lines.add_to(row)? => row.last_line += 1,
+                    _ => return Err(never_closed(row, start..end)),
+                }
+            };
+            // Two stray quotes, lines apart, would make one cell of the rows between them.
+            if row.last_line > first_line && !row.quote[..end - 1].trim_end().ends_with('"') {
+                return Err(never_closed(row, start..end));
+            }
+            row.push(SheetCell::of_text(&String::from_utf8_lossy(&self.text[..length])), start..end - 1);
+            if is_last {
+                return Ok(());
+            }
+            start = end;
+        }
+    }
+
+    /// How many spaces stand before a quoted cell, as in `a, "b, c"`. The parser would take that quote for text.
+    fn padding(&self, rest: &str) -> usize {
+        let unpadded = rest.trim_start_matches(' ');
+        let is_quoted = self.separator != b' ' && unpadded.strip_prefix('"').is_some_and(|rest| rest.contains('"'));
+        if is_quoted { rest.len() - unpadded.len() } else { 0 }
+    }
+}
+
+fn never_closed(row: &SheetRow, cell: Range<usize>) -> Error {
+    let fault = Fault::new("this quote is never closed", "add the closing quote, or take this one out");
+    Error::input(fault.at(&row.span_of(cell)))
+}
+
+/// Whether this is the line under a Markdown table's header, such as `|---|--:|`.
+fn is_markdown_rule(line: &str) -> bool {
+    line.contains('|') && line.contains('-') && line.chars().all(|c| c.is_whitespace() || "|-:".contains(c))
+}
+
+/// As GitHub does: quotes are text, the outer bars are optional, and a backslash makes text of punctuation.
+fn cut_markdown(row: &mut SheetRow) {
+    let line = row.quote.clone();
+    let mut start = line.len() - line.trim_start_matches(' ').strip_prefix('|').unwrap_or(&line).len();
+    let (mut text, mut chars) = (String::new(), line.char_indices().skip(start).peekable());
+    while let Some((at, symbol)) = chars.next() {
+        match symbol {
+            '\\' => text.push(chars.next_if(|(_, next)| next.is_ascii_punctuation()).map_or('\\', |(_, next)| next)),
+            '|' | '\n' => {
+                row.push(SheetCell::of_text(&std::mem::take(&mut text)), start..at);
+                start = at + 1;
+            }
+            _ => text.push(symbol),
+        }
+    }
+}
