@@ -33,7 +33,8 @@ words! {
 }
 
 parameters! {
-    pub(crate) struct ShoeParameters {
+    /// The full shoe, and how the dealer draws from it.
+    pub(crate) struct TableShoe {
         /// The size of the shoe. Removing cards does not change an infinite one.
         decks: WholeOrInfinite = "Decks"
             .within(1, 1000)
@@ -42,8 +43,20 @@ parameters! {
             .sharing_work()
             .headline()
             .phrased_by(decks_in_words),
+        /// Whether the ten-spots are taken out, which leaves 48 cards a deck.
+        spanish_decks: bool = "Spanish decks"
+            .or("false")
+            .sharing_work()
+            .unlisted_at_default()
+            .phrased_as("Spanish decks of 48 cards", "decks of 52 cards"),
         /// Whether the dealer stands on a soft 17 (S17) or hits it (H17).
         soft_17: Soft17 = "Dealer on soft 17".or("stand").with_shorthand(&shorthand::SOFT_17).sharing_work().headline(),
+    }
+}
+
+parameters! {
+    pub(crate) struct ShoeParameters {
+        table: TableShoe = group,
         /// Whether the dealer checks for a blackjack before play, as in the US, or not, as in Europe.
         peek: bool = "Dealer peeks"
             .or("true")
@@ -102,36 +115,61 @@ impl Removed {
     }
 }
 
-impl ShoeParameters {
+/// Of so many decks, or of infinitely many.
+#[inline]
+pub(super) fn full_shoe(decks: Option<u16>, is_spanish: bool) -> Shoe {
+    let shoe = decks.map_or(Shoe::INFINITE, Shoe::decks);
+    if is_spanish { shoe.spanish() } else { shoe }
+}
+
+impl TableShoe {
+    #[inline]
+    pub(crate) fn full_shoe(&self) -> Shoe {
+        full_shoe(self.decks.0.map(|decks| decks as u16), self.spanish_decks)
+    }
+
     /// The cards that are left, unless more are removed than there are.
     #[inline]
-    pub(crate) fn shoe(&self) -> Result<Shoe, Fault> {
-        let WholeOrInfinite(Some(decks)) = self.decks else { return Ok(Shoe::INFINITE) };
-        let (mut shoe, removed) = (Shoe::decks(decks as u16), self.removed.by_rank());
+    pub(crate) fn shoe_less(&self, removed: &Removed) -> Result<Shoe, Fault> {
+        let (mut shoe, removed) = (self.full_shoe(), removed.by_rank());
+        if shoe.is_infinite() {
+            return Ok(shoe);
+        }
         if let Some(rank) = (0..RANKS).find(|&rank| removed[rank] > u32::from(shoe.counts[rank])) {
-            return Err(too_many_removed(decks, rank, removed[rank]));
+            return Err(too_many_removed(&shoe, rank, removed[rank]));
         }
         for (count, removed) in shoe.counts.iter_mut().zip(removed) {
             *count -= removed as u16;
         }
         Ok(shoe)
     }
+}
+
+impl ShoeParameters {
+    #[inline]
+    pub(crate) fn shoe(&self) -> Result<Shoe, Fault> {
+        self.table.shoe_less(&self.removed)
+    }
 
     /// How many times as likely a valid shoe is to pass the peek as the full one.
     pub(crate) fn weight_after_peek(&self) -> f64 {
-        match (self.shoe(), self.decks) {
-            (Ok(shoe), WholeOrInfinite(Some(decks))) if self.peek => {
-                shoe.passes_peek() / Shoe::decks(decks as u16).passes_peek()
-            }
+        match self.shoe() {
+            Ok(shoe) if self.peek => shoe.passes_peek() / self.table.full_shoe().passes_peek(),
             _ => 1.0,
         }
     }
 }
 
+/// Such as "6 Spanish decks".
+pub(super) fn finite_decks_in_words(full: &Shoe) -> String {
+    let decks = full.counts[0] / 4;
+    counted(decks.into(), if *full == Shoe::decks(decks) { "deck" } else { "Spanish deck" })
+}
+
 #[cold]
-fn too_many_removed(decks: u32, rank: Rank, removed: u32) -> Fault {
-    let (name, held) = (Removed::DECLARED[rank].name, Shoe::decks(decks as u16).counts[rank]);
-    let cause = format!("`{name}` is {removed}, but a shoe of {} holds only {held}", counted(decks.into(), "deck"));
+fn too_many_removed(full: &Shoe, rank: Rank, removed: u32) -> Fault {
+    let (name, held) = (Removed::DECLARED[rank].name, full.counts[rank]);
+    let cause = format!("`{name}` is {removed}, but a shoe of {} holds only {held}", finite_decks_in_words(full));
     Fault::new(cause, "remove fewer cards, or use more decks")
 }
 

@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
+use super::shoe::{finite_decks_in_words, full_shoe};
 use crate::declare::Declaration;
 use crate::error::{Fault, counted};
 use crate::games::blackjack::depletions::Depletions;
-use crate::games::blackjack::sim::{Pack, rank};
+use crate::games::blackjack::sim::Pack;
 use crate::games::blackjack::{RANKS, Shoe};
 use crate::games::sim::Seed;
 use crate::value::Value;
 
 /// Where a model has the parameters of its shoe.
 pub(crate) struct ShoeFields {
-    /// The one that says what the full shoe is.
-    pub(crate) full_shoe: usize,
+    /// `decks` and `spanish_decks`, which say what the full shoe is.
+    pub(crate) full_shoe: [usize; 2],
     /// Those that each entry of the list sets.
     pub(crate) removed: Range<usize>,
 }
@@ -21,7 +22,7 @@ pub(crate) struct ShoeFields {
 impl ShoeFields {
     pub(crate) fn of(declaration: &Declaration) -> Result<Self, Fault> {
         match (declaration.parameter("decks"), declaration.parameter("removed_2")) {
-            (Some(full_shoe), Some(first)) => Ok(Self { full_shoe, removed: first..first + RANKS }),
+            (Some(decks), Some(first)) => Ok(Self { full_shoe: [decks, decks + 1], removed: first..first + RANKS }),
             _ => Err(Fault::new("this model has no shoe", "use `shoes` with a dealer or a blackjack model")),
         }
     }
@@ -33,18 +34,27 @@ pub(crate) enum ShoeList {
 }
 
 impl ShoeList {
-    /// `decks` is that parameter's value, if it is the same in every row. A sample has a count and a seed.
-    pub(crate) fn new(decks: Option<&Value>, removed: u64, sample: Option<(u64, u64)>) -> Result<Self, Fault> {
+    /// Takes the values of [`ShoeFields::full_shoe`] that are the same in every row. A sample has a count and a seed.
+    pub(crate) fn new(
+        [decks, is_spanish]: [Option<&Value>; 2],
+        removed: u64,
+        sample: Option<(u64, u64)>,
+    ) -> Result<Self, Fault> {
         let Some(decks) = decks.and_then(Value::as_whole).map(|decks| decks as u16) else {
             return Err(Fault::new(
                 "with `shoes`, `decks` must be one whole number",
                 "write, say, decks = 1 in the grid",
             ));
         };
-        let full = Shoe::decks(decks);
+        let Some(&Value::Flag(is_spanish)) = is_spanish else {
+            return Err(Fault::new(
+                "with `shoes`, `spanish_decks` must be the same in every row",
+                "make a table for each",
+            ));
+        };
+        let full = full_shoe(Some(decks), is_spanish);
         if removed > full.size().into() {
-            let cause =
-                format!("{} cannot be removed from {}", counted(removed, "card"), counted(decks.into(), "deck"));
+            let cause = format!("{} cannot be removed from {}", counted(removed, "card"), finite_decks_in_words(&full));
             return Err(Fault::new(cause, "remove fewer cards, or use more decks"));
         }
         let removed = removed as usize;
@@ -74,7 +84,7 @@ impl ShoeList {
             }
             Self::Sample { full, removed, seed, .. } => {
                 let (mut pack, mut out) = (Pack::new(full, &[], seed.stream(&[number as usize])), [0; RANKS]);
-                (0..*removed).for_each(|_| out[rank(pack.deal())] += 1);
+                (0..*removed).for_each(|_| out[pack.deal()] += 1);
                 (out, None)
             }
         };

@@ -1,5 +1,7 @@
 //! Ranks, hands and shoes.
 
+use std::hash::{Hash, Hasher};
+
 /// 0 to 8 stand for the cards 2 to 10, and 9 for the ace.
 pub type Rank = usize;
 
@@ -9,35 +11,6 @@ pub const RANKS: usize = 10;
 pub const TEN: Rank = 8;
 /// The ace.
 pub const ACE: Rank = 9;
-
-/// How many upcards a [`Half`] has.
-pub const HALF: usize = RANKS / 2;
-
-/// Five upcards, whose sums the dealer's kernel can keep in registers together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Half {
-    /// 2 to 6.
-    Weak,
-    /// 7 to the ace.
-    Strong,
-}
-
-impl Half {
-    /// In the order of their ranks.
-    pub const BOTH: [Self; 2] = [Self::Weak, Self::Strong];
-
-    /// The upcard at an index in this half.
-    #[inline(always)]
-    pub fn upcard(self, index: usize) -> Rank {
-        self as usize * HALF + index
-    }
-
-    /// Its upcards, in the order of their indices.
-    #[inline(always)]
-    pub fn upcards(self) -> std::ops::Range<Rank> {
-        self.upcard(0)..self.upcard(HALF)
-    }
-}
 
 /// A card's points, with an ace as 1.
 #[inline]
@@ -66,6 +39,39 @@ pub fn two_card_hands() -> impl Iterator<Item = (Rank, Rank)> + Clone {
 #[inline]
 pub(super) fn two_card_index(first: Rank, second: Rank) -> usize {
     first.max(second) * (first.max(second) + 1) / 2 + first.min(second)
+}
+
+/// A hand as it is called out: all that the rules see of it, apart from pairs and bonuses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Count {
+    /// How many cards.
+    pub cards: u8,
+    /// The best total.
+    pub total: u8,
+    /// Whether one ace counts as 11. A second never can.
+    pub is_soft: bool,
+}
+
+impl Count {
+    /// The count of two cards.
+    #[inline(always)]
+    pub fn of([first, second]: [Rank; 2]) -> Self {
+        Self::default().with(first).with(second)
+    }
+
+    /// The count after one more card.
+    #[inline(always)]
+    pub fn with(self, rank: Rank) -> Self {
+        let hard = self.total - 10 * u8::from(self.is_soft) + points(rank);
+        let is_soft = (self.is_soft | (rank == ACE)) & (hard <= 11);
+        Self { cards: self.cards + 1, total: hard + 10 * u8::from(is_soft), is_soft }
+    }
+
+    /// Whether it is 21 in two cards.
+    #[inline(always)]
+    pub fn is_blackjack(self) -> bool {
+        self.cards == 2 && self.total == 21
+    }
 }
 
 /// The cards of a hand, in no order.
@@ -102,7 +108,13 @@ impl Hand {
     /// Whether it is 21 in two cards.
     #[inline]
     pub fn is_blackjack(&self) -> bool {
-        self.size == 2 && self.total() == 21
+        self.count().is_blackjack()
+    }
+
+    /// As it is called out.
+    #[inline(always)]
+    pub fn count(&self) -> Count {
+        Count { cards: self.size, total: self.total(), is_soft: self.is_soft() }
     }
 
     /// Whether one ace counts as 11. A second never can.
@@ -124,6 +136,89 @@ impl Hand {
     }
 }
 
+/// Up to 63 cards of each rank, in no order, packed so that putting two sets together is one addition. That is room
+/// for the most aces that are ever put together: 20 for each of two hands, and the dealer's 16.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cards(u64);
+
+impl Hash for Cards {
+    /// The hasher only multiplies, which would let no high rank's count reach the bits that a small table uses.
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.0 ^ self.0 >> 33);
+    }
+}
+
+impl Cards {
+    /// No cards.
+    pub const NONE: Self = Self(0);
+
+    const BITS_PER_RANK: usize = 6;
+    const RANK_MASK: u64 = (1 << Self::BITS_PER_RANK) - 1;
+
+    /// One card.
+    #[inline(always)]
+    pub fn card(rank: Rank) -> Self {
+        Self(1 << (rank * Self::BITS_PER_RANK))
+    }
+
+    /// Those of a hand.
+    #[inline]
+    pub fn of(hand: &Hand) -> Self {
+        Self((0..RANKS).map(|rank| u64::from(hand.counts[rank]) * Self::card(rank).0).sum())
+    }
+
+    /// These cards and some more.
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+
+    /// These cards less some that are among them.
+    #[inline(always)]
+    pub fn less(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+
+    /// Those of these cards that have one of some ranks, and the others.
+    #[inline(always)]
+    pub fn parted(self, ranks: &[Rank]) -> [Self; 2] {
+        let chosen = Self(ranks.iter().map(|rank| self.0 & Self::RANK_MASK << (rank * Self::BITS_PER_RANK)).sum());
+        [chosen, self.less(chosen)]
+    }
+
+    /// How many have this rank.
+    #[inline(always)]
+    pub fn count(self, rank: Rank) -> usize {
+        (self.0 >> (rank * Self::BITS_PER_RANK) & Self::RANK_MASK) as usize
+    }
+
+    /// How many there are.
+    #[inline(always)]
+    pub fn size(self) -> usize {
+        (0..RANKS).map(|rank| self.count(rank)).sum()
+    }
+
+    /// The lowest card, unless there is none, and the rest.
+    #[inline(always)]
+    pub fn take_lowest(self) -> Option<(Rank, Self)> {
+        self.ranks().next().map(|rank| (rank, self.less(Self::card(rank))))
+    }
+
+    /// Each rank that is among these cards, once, from the twos up.
+    #[inline(always)]
+    pub fn ranks(self) -> impl Iterator<Item = Rank> {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            (rest != 0).then(|| {
+                let rank = rest.trailing_zeros() as usize / Self::BITS_PER_RANK;
+                rest &= !(Self::RANK_MASK << (rank * Self::BITS_PER_RANK));
+                rank
+            })
+        })
+    }
+}
+
 /// The cards left to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shoe {
@@ -142,6 +237,12 @@ impl Shoe {
         let mut counts = [4 * decks; RANKS];
         counts[TEN] = 16 * decks;
         Self { counts, step: 1 }
+    }
+
+    /// This full shoe without its ten-spots, as Spanish decks are. The jacks, queens and kings stay.
+    pub const fn spanish(mut self) -> Self {
+        self.counts[TEN] -= self.counts[TEN] / 4;
+        self
     }
 
     /// Whether drawing leaves it unchanged.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::cards::{Hand, RANKS, Rank, points};
+use super::cards::{Cards, Hand, RANKS, Rank, points};
 
 pub(super) static HANDS: LazyLock<Hands> = LazyLock::new(Hands::new);
 
@@ -16,18 +16,11 @@ pub(super) const EMPTY_HAND: HandId = 0;
 /// How many hands have up to 21 points, the empty one included.
 const HAND_COUNT: usize = 3083;
 
-/// How many bits each rank's count takes in [`Hands::packed`]. A hand holds up to 21 aces.
-pub(super) const BITS_PER_RANK: usize = 5;
-
-fn packed_card(rank: Rank) -> u64 {
-    1 << (BITS_PER_RANK * rank)
-}
-
 pub(super) struct Hands {
     /// By rising hard total, and then by rising `packed`.
     pub(super) all: Vec<Hand>,
-    /// Each hand's counts in one word, the ace's highest.
-    pub(super) packed: Vec<u64>,
+    /// Each hand's cards.
+    pub(super) packed: Vec<Cards>,
     /// The hand after drawing each rank. The empty hand follows no other, so it stands for a bust.
     next: Vec<[u16; RANKS]>,
     /// For each hand but the empty one: the hand without one of its cards, and that card.
@@ -42,7 +35,7 @@ impl Hands {
             next: vec![[0; RANKS]; HAND_COUNT],
             shorter: Vec::with_capacity(HAND_COUNT),
         };
-        hands.add(Hand::default(), 0, Default::default());
+        hands.add(Hand::default(), Cards::NONE, Default::default());
         let mut by_hard_total = Vec::from([Range { start: EMPTY_HAND, end: 1 }]);
         for hard in 1..=21 {
             let ranks = (0..RANKS).filter(|&rank| points(rank) <= hard);
@@ -56,7 +49,7 @@ impl Hands {
         hands
     }
 
-    fn add(&mut self, hand: Hand, packed: u64, shorter: (u16, u8)) {
+    fn add(&mut self, hand: Hand, packed: Cards, shorter: (u16, u8)) {
         self.all.push(hand);
         self.packed.push(packed);
         self.shorter.push(shorter);
@@ -65,8 +58,8 @@ impl Hands {
     /// Adds a card to those hands in which it will be the highest, so that each hand is made once.
     fn add_with_highest(&mut self, rank: Rank, shorter: Range<HandId>) {
         for id in shorter {
-            if self.packed[id] >> (BITS_PER_RANK * (rank + 1)) == 0 {
-                self.add(self.all[id].with(rank), self.packed[id] + packed_card(rank), (id as u16, rank as u8));
+            if self.packed[id] < Cards::card(rank + 1) {
+                self.add(self.all[id].with(rank), self.packed[id].and(Cards::card(rank)), (id as u16, rank as u8));
             }
         }
     }
@@ -74,7 +67,7 @@ impl Hands {
     /// Drawing the same card keeps hands in their order, so one pass from `longer` finds them all.
     fn link(&mut self, shorter: Range<HandId>, rank: Rank, mut longer: HandId) {
         for id in shorter {
-            let wanted = self.packed[id] + packed_card(rank);
+            let wanted = self.packed[id].and(Cards::card(rank));
             while self.packed[longer] != wanted {
                 longer += 1;
             }

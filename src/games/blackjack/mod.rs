@@ -1,59 +1,40 @@
 //! Blackjack, drawn without replacement.
 //!
-//! [`Dealer`] gives the dealer's outcomes for eight shoes at a time. [`Analyst`] turns a [`Setup`]
-//! into a [`Game`] in four steps. Each needs more of the setup than the last, so a grid of rules
-//! shares the early ones:
+//! [`Rules`] states the game once. Three methods work from it, and share nothing else but the cards:
 //!
-//! | step | works out | from |
+//! | part | gives | by |
 //! |---|---|---|
-//! | `standing` | what comes of standing on each hand | the shoe and soft 17 |
-//! | `drawing` | when each hand hits, and what comes of that | the policy and the Charlie rule |
-//! | `split` | what comes of splitting a pair | the rules for split hands |
-//! | `game` | each deal's first action, and the house edge | the other rules |
+//! | `means` | every action's mean gain, and the best play | a backward pass over the hands |
+//! | `outcomes` | the chance of each net win | products of the hands' polynomials |
+//! | `sim` | estimates of both | dealing real cards |
 
-mod analysis;
-mod analyst;
-mod basic;
+mod bonuses;
 mod cards;
-mod deal;
 mod dealer;
-pub(crate) mod dealer_ways;
 pub(crate) mod depletions;
-mod drawing;
-mod fate;
-mod final_hands;
-mod game;
 mod hands;
-mod kernel;
-mod long_hands;
-mod opening;
+mod means;
 pub(crate) mod outcomes;
-mod packed;
-mod program;
-mod resplits;
 mod rules;
-mod setup;
 pub mod sim;
-mod split;
-mod split_group;
-mod split_kernel;
-mod split_program;
-mod standing;
-mod strategy_card;
+mod splits;
+mod strategy;
+mod urn;
 mod vectors;
+mod walk;
 
-pub use analyst::{Analyst, BasicCards};
-pub use basic::{Advice, hands_in_row};
-pub use cards::{ACE, HALF, Half, Hand, RANKS, Rank, Shoe, TEN, completing_card, points, two_card_hands};
-pub use deal::Deal;
-pub use dealer::{BLACKJACK, BUST, Dealer, ENDINGS, Endings, Sizes};
-pub use final_hands::{FinalHand, MOST_CARDS, final_hands};
-pub use game::{Game, GameSummary};
+pub use bonuses::{Bonus, BonusCase, BonusLine, BonusSees, Bonuses, HandSuit};
+pub use cards::{ACE, Cards, Count, Hand, RANKS, Rank, Shoe, TEN, completing_card, points, two_card_hands};
+pub use dealer::{Dealer, DealerEnding, DealerWays, Endings, FinalHand, MOST_CARDS, Sizes, final_hands};
 pub use hands::unbusted_hands;
-pub use kernel::LANES;
-pub use long_hands::{LongHand, LongHands};
-pub use rules::{Action, DoubleOn, EQUAL_WITHIN, Gains, Rules, Soft17, Surrender};
-pub use setup::{Policy, Setup};
-pub use strategy_card::{CardCode, CardRow, StrategyCard};
+pub use means::{Advice, Analyst, Deal, Game, GameSummary, LongHand, LongHands, hands_in_row};
+pub use rules::{
+    Action, Dealer22, DoubleOn, FreeSplit, HandResult, Moves, Odds, Origin, Rules, Settled, Showdown, Soft17, Stake,
+    Surrender,
+};
+pub use splits::{MOST_PAIR_CARDS, SplitFactor, SplitProduct};
+pub use strategy::{CardCode, CardRow, EQUAL_WITHIN, Gains, Policy, Setup, StrategyCard};
+pub(crate) use urn::{CardsTable, Urn};
 pub(crate) use vectors::LEVEL;
-pub use vectors::{VECTORS_VARIABLE, vector_paths};
+pub use vectors::{LANES, VECTORS_VARIABLE, vector_paths};
+pub use walk::{Finish, Start, finishes};

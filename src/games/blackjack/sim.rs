@@ -3,27 +3,19 @@
 use std::cmp::Ordering;
 
 use num_rational::BigRational;
+use num_traits::Zero;
 
+use super::bonuses::{BonusLine, HandSuit};
+use super::cards::{Count, Hand, Rank, Shoe};
+use super::hands::HANDS;
 use super::outcomes::Session;
-use super::{Action, Game, Hand, RANKS, Rank, Shoe, Soft17, Surrender};
+use super::rules::{Action, HandResult, Moves, Odds, Rules, Settled, Showdown, Soft17, Stake};
+use super::{DealerEnding, Game, Setup};
 use crate::games::sim::Stream;
-
-/// A card's face value, with an ace as 11.
-pub type CardValue = u8;
-
-/// The card of a rank.
-pub fn card(rank: Rank) -> CardValue {
-    rank as CardValue + 2
-}
-
-/// The rank of a card.
-pub fn rank(card: CardValue) -> Rank {
-    usize::from(card - 2)
-}
 
 /// A shoe that is shuffled only as far as it is dealt.
 pub struct Pack {
-    cards: Vec<CardValue>,
+    cards: Vec<u8>,
     dealt: usize,
     /// An infinite shoe: each card goes straight back.
     replaces: bool,
@@ -33,14 +25,9 @@ pub struct Pack {
 impl Pack {
     /// The cards of a shoe, less those on the table.
     pub fn new(shoe: &Shoe, on_table: &[Rank], stream: Stream) -> Self {
-        let replaces = shoe.is_infinite();
-        let out = |rank: Rank| on_table.iter().filter(|&&other| other == rank && !replaces).count();
-        let cards = shoe
-            .counts
-            .iter()
-            .enumerate()
-            .flat_map(|(rank, &count)| std::iter::repeat_n(card(rank), usize::from(count) - out(rank)));
-        Self { cards: cards.collect(), dealt: 0, replaces, stream }
+        let left = shoe.less(&Hand::of(on_table.iter().copied()));
+        let cards = (0..).zip(left.counts).flat_map(|(rank, count)| std::iter::repeat_n(rank, count.into()));
+        Self { cards: cards.collect(), dealt: 0, replaces: shoe.is_infinite(), stream }
     }
 
     /// Takes back every card dealt.
@@ -49,276 +36,219 @@ impl Pack {
         self.dealt = 0;
     }
 
-    /// Deals any one of the cards left.
+    /// Takes back all but the first so many cards dealt.
     #[inline]
-    pub fn deal(&mut self) -> CardValue {
+    pub fn gather_after(&mut self, cards: usize) {
+        self.dealt = cards;
+    }
+
+    /// Deals any one of the cards left. If none is, it deals any card again, as from the reshuffled discards.
+    #[inline]
+    pub fn deal(&mut self) -> Rank {
+        if self.dealt == self.cards.len() {
+            return self.cards[self.stream.below(self.dealt as u64) as usize].into();
+        }
         let place = self.dealt + self.stream.below((self.cards.len() - self.dealt) as u64) as usize;
         let card = self.cards[place];
         if !self.replaces {
             self.cards.swap(self.dealt, place);
             self.dealt += 1;
         }
-        card
+        card.into()
     }
-}
 
-/// A hand's count, kept as a dealer keeps it: an ace is 11 until that would bust.
-#[derive(Clone, Copy, Default)]
-pub struct Count {
-    /// The total.
-    pub total: u8,
-    /// Aces still counted as 11.
-    pub high_aces: u8,
-    /// Cards in the hand.
-    pub cards: u8,
-}
-
-impl Count {
-    /// The count of two cards.
+    /// The ranks dealt from a finite shoe since it was last gathered, in order.
     #[inline]
-    pub fn of(first: CardValue, second: CardValue) -> Self {
-        Self::default().with(first).with(second)
+    pub fn dealt(&self) -> &[u8] {
+        &self.cards[..self.dealt]
     }
 
-    /// The count after one more card.
-    #[inline]
-    pub fn with(self, card: CardValue) -> Self {
-        let (total, high_aces) = (self.total + card, self.high_aces + u8::from(card == 11));
-        // Nobody draws to 21, so one ace coming down is always enough.
-        let lowered = u8::from(total > 21 && high_aces > 0);
-        Self { total: total - 10 * lowered, high_aces: high_aces - lowered, cards: self.cards + 1 }
-    }
-
-    /// Whether it is 21 in two cards.
-    #[inline]
-    pub fn is_blackjack(self) -> bool {
-        self.cards == 2 && self.total == 21
-    }
-}
-
-/// Deals the dealer's two cards from a gathered pack: any upcard, unless one is on the table.
-/// With `no_blackjack`, a blackjack is dealt again.
-#[inline(always)]
-pub fn deal(pack: &mut Pack, upcard: Option<CardValue>, no_blackjack: bool) -> Count {
-    loop {
-        pack.gather();
-        let hand = Count::of(upcard.unwrap_or_else(|| pack.deal()), pack.deal());
-        if !(no_blackjack && hand.is_blackjack()) {
-            return hand;
+    /// Gathers the pack, and deals the dealer's upcard, unless one is on the table, and hole card.
+    /// With `no_blackjack`, a blackjack is dealt again.
+    #[inline(always)]
+    pub fn deal_to_dealer(&mut self, upcard: Option<Rank>, no_blackjack: bool) -> [Rank; 2] {
+        loop {
+            self.gather();
+            let cards = [upcard.unwrap_or_else(|| self.deal()), self.deal()];
+            if !(no_blackjack && Count::of(cards).is_blackjack()) {
+                return cards;
+            }
         }
     }
-}
 
-/// How often each rank is the upcard. With `no_blackjack`, a blackjack is dealt again.
-pub fn count_upcards(pack: &mut Pack, no_blackjack: bool, trials: u64) -> [u64; RANKS] {
-    let (mut shown, mut counted) = ([0; RANKS], 0);
-    while counted < trials {
-        pack.gather();
-        let upcard = pack.deal();
-        if !(no_blackjack && Count::of(upcard, pack.deal()).is_blackjack()) {
-            shown[rank(upcard)] += 1;
-            counted += 1;
+    /// Draws the dealer's hand to 17.
+    #[inline(always)]
+    pub fn finish_dealer(&mut self, cards: [Rank; 2], soft_17: Soft17) -> Count {
+        let mut count = Count::of(cards);
+        while soft_17.dealer_draws(count) {
+            count = count.with(self.deal());
         }
+        count
     }
-    shown
-}
 
-/// Draws to 17.
-#[inline(always)]
-pub fn finish(pack: &mut Pack, mut hand: Count, soft_17: Soft17) -> Count {
-    while hand.total < 17 || (hand.total == 17 && hand.high_aces > 0 && soft_17 == Soft17::Hit) {
-        hand = hand.with(pack.deal());
-    }
-    hand
-}
-
-/// How many hands ended with each number of cards and each total.
-pub struct Ends([[u64; 27]; 14]);
-
-impl Ends {
-    /// Plays `trials` hands.
-    pub fn play(pack: &mut Pack, upcard: Option<CardValue>, soft_17: Soft17, peek: bool, trials: u64) -> Self {
-        let mut ends = [[0; 27]; 14];
-        for _ in 0..trials {
-            let dealt = deal(pack, upcard, peek);
-            let hand = finish(pack, dealt, soft_17);
-            ends[usize::from(hand.cards)][usize::from(hand.total)] += 1;
+    /// Gives each card of a hand the suit of one real card of its rank in the full shoe.
+    fn deal_suits(&mut self, hand: &Hand, full_shoe: &Shoe) -> HandSuit {
+        let mut suits = [false; 4];
+        for (cards, held) in full_shoe.counts.into_iter().zip(hand.counts) {
+            let mut left = [cards / 4; 4];
+            for _ in 0..held {
+                let (mut place, mut suit) = (self.stream.below(left.iter().sum::<u16>().into()) as u16, 0);
+                while let Some(later) = place.checked_sub(left[suit]) {
+                    (place, suit) = (later, suit + 1);
+                }
+                left[suit] -= full_shoe.step;
+                suits[suit] = true;
+            }
         }
-        Self(ends)
-    }
-
-    /// Each number of cards and total that came, and how often.
-    pub fn kinds(&self) -> impl Iterator<Item = (usize, usize, u64)> {
-        let all = self
-            .0
-            .iter()
-            .enumerate()
-            .flat_map(|(cards, row)| row.iter().enumerate().map(move |(total, &hands)| (cards, total, hands)));
-        all.filter(|&(.., hands)| hands > 0)
-    }
-
-    /// How many hands had a number of cards and a total that `counts`.
-    pub fn count(&self, counts: impl Fn(usize, usize) -> bool) -> u64 {
-        self.kinds().filter(|&(cards, total, _)| counts(cards, total)).map(|(.., hands)| hands).sum()
+        let mut held = (0..4).filter(|&suit| suits[suit]);
+        match (held.next(), held.next()) {
+            (Some(only), None) => HandSuit::ALL[only],
+            _ => HandSuit::Mixed,
+        }
     }
 }
 
 /// How a round ended for the player.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Round {
     /// In first bets.
     pub gain: f64,
-    /// Hands won, pushed, lost and bust. A bust hand is lost too.
-    pub hands: [u8; 4],
+    settled: [Settled; 4],
+    hands: u8,
 }
 
 impl Round {
-    /// How many hands were played.
-    pub fn hands_played(&self) -> u8 {
-        self.hands[..3].iter().sum()
+    /// How each hand was settled.
+    #[inline]
+    pub fn hands(&self) -> &[Settled] {
+        &self.settled[..self.hands.into()]
     }
 
-    fn of_one_hand(gain: f64) -> Self {
-        let mut round = Self::default();
-        round.add_hand(gain, false);
-        round
-    }
-
-    fn add_hand(&mut self, gain: f64, is_bust: bool) {
-        // 0 for a win, 1 for a push and 2 for a loss, without a branch that would be hard to predict.
-        let ending = usize::from(gain <= 0.0) + usize::from(gain < 0.0);
-        self.gain += gain;
-        self.hands[ending] += 1;
-        self.hands[3] += u8::from(is_bust);
+    /// How many hands were won, pushed, lost and bust. A bust hand is lost too.
+    #[inline]
+    pub fn results(&self) -> [u8; 4] {
+        let mut results = [0; 4];
+        self.hands().iter().for_each(|hand| results[hand.result as usize] += 1);
+        results[HandResult::Lost as usize] += results[HandResult::Bust as usize];
+        results
     }
 }
 
-/// A hand that takes no more cards.
-#[derive(Clone, Copy, Default)]
+/// A hand that takes no more cards, and the bonus that it meets.
+#[derive(Clone, Copy)]
 struct FinishedHand {
     count: Count,
-    bet: f64,
-}
-
-/// Deals and plays a round from a whole pack.
-pub fn round(game: &Game, pack: &mut Pack) -> Round {
-    pack.gather();
-    let (first, upcard, second, hole) = (pack.deal(), pack.deal(), pack.deal(), pack.deal());
-    let deal = game.deal(rank(upcard), rank(first), rank(second)).expect("these cards were dealt");
-    RoundInPlay { game, pack, upcard: rank(upcard) }.play(Count::of(upcard, hole), [first, second], deal.played)
-}
-
-/// Deals the hole card to an upcard and two cards that the pack lacks, and plays the round by the policy.
-pub fn round_of_deal(game: &Game, pack: &mut Pack, [upcard, first, second]: [Rank; 3]) -> Round {
-    let dealer = deal(pack, Some(card(upcard)), false);
-    let deal = game.deal(upcard, first, second).expect("the shoe holds these cards");
-    RoundInPlay { game, pack, upcard }.play(dealer, [card(first), card(second)], deal.played)
-}
-
-/// Plays on from an upcard and two cards that the pack lacks, starting with `action`. If the player
-/// decides after the peek, a dealer blackjack is dealt again.
-pub fn round_from(game: &Game, pack: &mut Pack, [upcard, first, second]: [Rank; 3], action: Action) -> Round {
-    let dealer = deal(pack, Some(card(upcard)), game.setup.rules.decides_after_peek());
-    RoundInPlay { game, pack, upcard }.play(dealer, [card(first), card(second)], action)
-}
-
-/// The gain of playing on from an upcard and a hand of three cards or more that the pack lacks,
-/// starting with a hit or a stand. Under a peek, a dealer blackjack is dealt again.
-pub fn gain_from_long_hand(game: &Game, pack: &mut Pack, upcard: Rank, hand: Hand, action: Action) -> f64 {
-    let dealer = deal(pack, Some(card(upcard)), game.setup.rules.peek);
-    let count = Count { total: hand.total(), high_aces: hand.is_soft().into(), cards: hand.size };
-    let mut seat = RoundInPlay { game, pack, upcard };
-    let count = if action == Action::Hit { seat.hit(hand, count) } else { count };
-    seat.settle(dealer, &[FinishedHand { count, bet: 1.0 }]).gain
+    stake: Stake,
+    bonus: Option<BonusLine>,
 }
 
 /// A player in the middle of a round.
-struct RoundInPlay<'a> {
-    game: &'a Game,
-    pack: &'a mut Pack,
-    upcard: Rank,
+pub struct Seat<'a, Decide> {
+    /// The table. Its policy is not asked.
+    pub setup: &'a Setup,
+    /// Without the cards on the table.
+    pub pack: &'a mut Pack,
+    /// The upcard and the hole card.
+    pub dealer: [Rank; 2],
+    /// Makes each move after the first, for a hand that has a choice and is not split again.
+    pub decide: Decide,
 }
 
-impl RoundInPlay<'_> {
-    fn play(&mut self, dealer: Count, cards: [CardValue; 2], action: Action) -> Round {
-        let rules = &self.game.setup.rules;
-        if Count::of(cards[0], cards[1]).is_blackjack() {
-            return Round::of_one_hand(if dealer.is_blackjack() { 0.0 } else { rules.blackjack_pays });
-        }
-        if action == Action::Surrender {
-            let is_too_late = dealer.is_blackjack() && rules.surrender == Surrender::Late;
-            return Round::of_one_hand(if is_too_late { -1.0 } else { -0.5 });
-        }
-        if rules.peek && dealer.is_blackjack() {
-            return Round::of_one_hand(-1.0);
+impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
+    /// Plays the round on from an unsplit hand and its first action. The dealer draws only if some hand waits for that.
+    #[inline]
+    pub fn play(&mut self, hand: Hand, mut action: Action) -> Round {
+        let rules = &self.setup.rules;
+        if rules.peek && Count::of(self.dealer).is_blackjack() {
+            action = rules.stopped_by_peek(action);
         }
         if action == Action::Split {
-            return self.split(dealer, cards[0]);
+            return self.split(hand.pair().expect("only a pair is split"));
         }
-        let hand = self.play_hand(cards, action);
-        self.settle(dealer, &[hand])
+        let finished = self.play_hand(hand, Stake::DEALT, Some(action));
+        self.settle(&[finished])
     }
 
-    fn split(&mut self, dealer: Count, pair: CardValue) -> Round {
-        let most_hands = self.game.setup.rules.most_hands(rank(pair));
-        let mut finished = [FinishedHand::default(); 4];
+    fn split(&mut self, pair: Rank) -> Round {
+        let (most_hands, stakes) = (self.setup.rules.most_hands(pair), self.setup.rules.split_stakes(pair));
+        let mut finished = [FinishedHand { count: Count::default(), stake: Stake::DEALT, bonus: None }; 4];
         let (mut hands, mut played) = (2, 0);
         while played < hands {
             let second = self.pack.deal();
             if second == pair && hands < most_hands {
                 hands += 1;
             } else {
-                let action = self.game.split_action(self.upcard, rank(pair), rank(second));
-                finished[played] = self.play_hand([pair, second], action);
+                finished[played] = self.play_hand(Hand::of([pair, second]), stakes[played.min(1)], None);
                 played += 1;
             }
         }
-        self.settle(dealer, &finished[..hands])
+        self.settle(&finished[..hands])
     }
 
     #[inline(always)]
-    fn play_hand(&mut self, [first, second]: [CardValue; 2], action: Action) -> FinishedHand {
-        let count = Count::of(first, second);
-        match action {
-            Action::Double => FinishedHand { count: count.with(self.pack.deal()), bet: 2.0 },
-            Action::Hit => FinishedHand { count: self.hit(Hand::of([rank(first), rank(second)]), count), bet: 1.0 },
-            _ => FinishedHand { count, bet: 1.0 },
-        }
-    }
-
-    /// Takes a card, and then as many more as the policy asks for.
-    fn hit(&mut self, mut hand: Hand, mut count: Count) -> Count {
+    fn play_hand(&mut self, mut hand: Hand, mut stake: Stake, mut first_action: Option<Action>) -> FinishedHand {
+        let (rules, mut count) = (&self.setup.rules, hand.count());
         loop {
-            let next = self.pack.deal();
-            (hand, count) = (hand.with(rank(next)), count.with(next));
-            if count.total >= 21 || !self.game.hits(&hand, self.upcard) {
-                return count;
+            let action = first_action.take().unwrap_or_else(|| {
+                if rules.moves(count, stake) == Moves::STAND { Action::Stand } else { (self.decide)(&hand, stake) }
+            });
+            stake = rules.after(count, stake, action);
+            if !matches!(action, Action::Hit | Action::Double) {
+                return FinishedHand { count, stake, bonus: self.bonus(&hand, stake) };
             }
+            let card = self.pack.deal();
+            (hand, count) = (hand.with(card), count.with(card));
         }
     }
 
-    /// Plays the dealer's hand, and pays or takes each bet.
     #[inline(always)]
-    fn settle(&mut self, dealer: Count, hands: &[FinishedHand]) -> Round {
-        let setup = &self.game.setup;
-        let dealer = finish(self.pack, dealer, setup.soft_17);
-        let mut round = Round::default();
-        for &FinishedHand { count, bet } in hands {
-            let is_bust = count.total > 21;
-            let is_charlie = setup.rules.charlie.is_some_and(|cards| count.cards >= cards);
-            let gain = if is_bust || dealer.is_blackjack() {
-                -bet
-            } else if is_charlie || dealer.total > 21 || count.total > dealer.total {
-                bet
-            } else if count.total == dealer.total {
-                0.0
-            } else {
-                -bet
-            };
-            round.add_hand(gain, is_bust);
+    fn bonus(&mut self, hand: &Hand, stake: Stake) -> Option<BonusLine> {
+        let lines = self.setup.rules.bonuses.as_ref()?.met(HANDS.id(hand)?, stake, self.dealer[0]);
+        if lines == [lines[0]; 5] {
+            lines[0]
+        } else {
+            lines[self.pack.deal_suits(hand, &self.setup.full_shoe) as usize]
+        }
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, hands: &[FinishedHand]) -> Round {
+        let rules = &self.setup.rules;
+        let settle = |hand: &FinishedHand, showdown| rules.settle(hand.count, hand.stake, hand.bonus, showdown);
+        let waits = |hand: &FinishedHand| Showdown::matters(|showdown| settle(hand, showdown));
+        let dealer = if hands.iter().any(waits) {
+            self.pack.finish_dealer(self.dealer, self.setup.soft_17)
+        } else {
+            Count::of(self.dealer)
+        };
+        let mut round = Round { gain: 0.0, settled: [Settled::PUSH; 4], hands: hands.len() as u8 };
+        for (hand, settled) in hands.iter().zip(&mut round.settled) {
+            *settled = settle(hand, DealerEnding::of(dealer).showdown(hand.count.total));
+            round.gain += rules.net(*settled);
         }
         round
     }
+}
+
+/// Deals a round from a whole pack, and plays it by the game's policy.
+pub fn round(game: &Game, pack: &mut Pack) -> Round {
+    pack.gather();
+    let (first, upcard, second, hole) = (pack.deal(), pack.deal(), pack.deal(), pack.deal());
+    let deal = game.deal(upcard, first, second).expect("these cards were dealt");
+    play_on(game, pack, [upcard, hole], Hand::of([first, second]), deal.played)
+}
+
+/// Plays a round from an upcard and a hand that the pack lacks: first `action`, and then by the game's policy.
+/// With `no_blackjack`, a dealer blackjack is dealt again.
+pub fn round_from(game: &Game, pack: &mut Pack, upcard: Rank, hand: Hand, action: Action, no_blackjack: bool) -> Round {
+    let dealer = pack.deal_to_dealer(Some(upcard), no_blackjack);
+    play_on(game, pack, dealer, hand, action)
+}
+
+#[inline(always)]
+fn play_on(game: &Game, pack: &mut Pack, dealer: [Rank; 2], hand: Hand, action: Action) -> Round {
+    let decide = |hand: &Hand, stake| game.action(hand, stake, dealer[0]);
+    Seat { setup: &game.setup, pack, dealer, decide }.play(hand, action)
 }
 
 /// A net that is this far from an amount is on that side of it, whatever was rounded.
@@ -332,46 +262,54 @@ pub(crate) struct PlayedSession {
     pub(crate) is_ruined: bool,
 }
 
-/// What a player has won. Payouts of 6:5 added up in doubles would miss an even score, so they are counted.
-#[derive(Clone, Copy, Default)]
-struct Winnings {
-    half_bets: i64,
-    payouts: i64,
-}
+/// What a player has won. Payouts of 6:5 added up in doubles would miss an even score, so the half bets won at each
+/// odds are counted.
+#[derive(Default)]
+struct Winnings(Vec<(Odds, i64)>);
 
 impl Winnings {
-    fn add(&mut self, gain: f64) {
-        let half_bets = (2.0 * gain) as i64;
-        if half_bets as f64 == 2.0 * gain {
-            self.half_bets += half_bets;
-        } else {
-            self.payouts += 1;
+    fn add(&mut self, settled: Settled) {
+        match self.0.iter_mut().find(|(odds, _)| *odds == settled.odds) {
+            Some((_, half_bets)) => *half_bets += i64::from(settled.half_bets),
+            None => self.0.push((settled.odds, settled.half_bets.into())),
         }
     }
 
-    fn roughly(self, game: &Game) -> f64 {
-        self.half_bets as f64 / 2.0 + self.payouts as f64 * game.setup.rules.blackjack_pays
+    fn each(&self) -> impl Iterator<Item = (Settled, i64)> {
+        self.0.iter().map(|&(odds, half_bets)| (Settled { half_bets: 1, odds, ..Settled::PUSH }, half_bets))
     }
 
-    fn compared_with(self, bets: i64, game: &Game, session: &Session) -> Ordering {
-        let gap = self.roughly(game) - bets as f64;
+    fn roughly(&self, rules: &Rules) -> f64 {
+        self.each().map(|(half_bet, times)| rules.net(half_bet) * times as f64).sum()
+    }
+
+    /// How the net compares with a loss, which is given exactly and as a double.
+    fn compared_with_loss(&self, rules: &Rules, (loss, rough_loss): &(BigRational, f64)) -> Ordering {
+        let gap = self.roughly(rules) + rough_loss;
         if gap.abs() > CLEARLY_APART {
             return gap.total_cmp(&0.0);
         }
-        let to_make_up = BigRational::new((2 * bets - self.half_bets).into(), 2.into());
-        (&session.payout * BigRational::from_integer(self.payouts.into())).cmp(&to_make_up)
+        let nets =
+            self.each().map(|(half_bet, times)| rules.exact_net(half_bet) * BigRational::from_integer(times.into()));
+        nets.sum::<BigRational>().cmp(&-loss)
     }
 }
 
 /// Plays until the rounds are over or the bankroll is lost.
 pub(crate) fn session(game: &Game, session: &Session, pack: &mut Pack) -> PlayedSession {
+    let rules = &game.setup.rules;
+    let bankroll = session.bankroll.as_ref().map(|bets| (bets.to_ratio(), bets.to_f64()));
     let (mut won, mut is_ruined) = (Winnings::default(), false);
     for _ in 0..session.rounds {
-        won.add(round(game, pack).gain);
-        is_ruined = session.bankroll.is_some_and(|bets| won.compared_with(-i64::from(bets), game, session).is_le());
+        round(game, pack).hands().iter().for_each(|&hand| won.add(hand));
+        is_ruined = bankroll.as_ref().is_some_and(|bets| won.compared_with_loss(rules, bets).is_le());
         if is_ruined {
             break;
         }
     }
-    PlayedSession { net: won.roughly(game), side: won.compared_with(0, game, session), is_ruined }
+    PlayedSession {
+        net: won.roughly(rules),
+        side: won.compared_with_loss(rules, &(BigRational::zero(), 0.0)),
+        is_ruined,
+    }
 }

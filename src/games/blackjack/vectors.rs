@@ -1,8 +1,27 @@
-//! Which vector instructions the kernels use. Every path gives the same bits.
+//! The vectors that the kernels work on, and which instructions they use. Every path gives the same bits.
 
 use std::sync::LazyLock;
 
-use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f64x8};
+
+/// How many shoes or hands are worked on together.
+pub const LANES: usize = 8;
+
+/// One figure for each lane.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Lanes(pub(super) [f64; LANES]);
+
+/// Made in place: `Box::new` would fill as many pages of the stack first, which a short run notices.
+pub(super) fn zeroed_lanes<const COUNT: usize>() -> Box<[Lanes; COUNT]> {
+    vec![Lanes::default(); COUNT].try_into().ok().expect("the vector has that length")
+}
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, lanes: &Lanes) -> f64x8<S> {
+    f64x8::load_array_ref(simd, &lanes.0)
+}
 
 /// The environment variable that names a path, for tests and benchmarks.
 pub const VECTORS_VARIABLE: &str = "ODDSMITH_VECTORS";

@@ -1,50 +1,15 @@
 //! The model `blackjack-strategy`: the best first action for each row of a strategy card.
 
-use super::actions::{DOUBLING, HITTING, SPLITTING, STANDING, SURRENDERING, gain_span, without_dust};
-use super::games::{Games, by_shoe};
-use super::hand_names::RowName;
-use super::parameters::PlayerParameters;
-use super::player::Player;
-use crate::declare::{Word, keys, results, words};
+use super::{Games, Player, PlayerParameters, RowName, by_shoe, gain_spans, without_dust};
+use crate::declare::{keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
-use crate::games::blackjack::{Action, Advice, CardCode, CardRow, Game, Hand, RANKS, Rank, Shoe, hands_in_row};
+use crate::games::blackjack::{Action, Advice, CardCode, CardRow, Game, Hand, Policy, RANKS, Rank, Shoe, hands_in_row};
 use crate::games::sim::{Seed, Tally};
 use crate::models::cache::Cache;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::Card;
 use crate::models::typed::{JobOf, TypedModel};
-
-words! {
-    /// The codes of a card that is made for one set of rules.
-    pub(crate) enum AdvisedCode {
-        Stand = Word::new("S").phrased("stand").coloured(STANDING),
-        Hit = Word::new("H").phrased("hit").coloured(HITTING),
-        Split = Word::new("P").phrased("split").coloured(SPLITTING),
-        DoubleOrStand = Word::new("Ds").phrased("double, or else stand").coloured(DOUBLING),
-        DoubleOrHit = Word::new("Dh").phrased("double, or else hit").coloured(DOUBLING),
-        DoubleOrSplit = Word::new("Dp").phrased("double, or else split").coloured(DOUBLING),
-        SurrenderOrStand = Word::new("Rs").phrased("surrender, or else stand").coloured(SURRENDERING),
-        SurrenderOrHit = Word::new("Rh").phrased("surrender, or else hit").coloured(SURRENDERING),
-        SurrenderOrSplit = Word::new("Rp").phrased("surrender, or else split").coloured(SURRENDERING),
-    }
-}
-
-impl AdvisedCode {
-    fn of(advice: &Advice) -> Self {
-        match advice.code() {
-            CardCode::Stand => Self::Stand,
-            CardCode::Hit => Self::Hit,
-            CardCode::Split | CardCode::SplitOrStand | CardCode::SplitOrHit | CardCode::SplitOrDouble => Self::Split,
-            CardCode::DoubleOrStand => Self::DoubleOrStand,
-            CardCode::DoubleOrHit => Self::DoubleOrHit,
-            CardCode::DoubleOrSplit => Self::DoubleOrSplit,
-            CardCode::SurrenderOrStand => Self::SurrenderOrStand,
-            CardCode::SurrenderOrHit => Self::SurrenderOrHit,
-            CardCode::SurrenderOrSplit => Self::SurrenderOrSplit,
-        }
-    }
-}
 
 keys! {
     pub(crate) struct CardCell {
@@ -72,8 +37,9 @@ results! {
         best: Action = "Best action",
         /// Where the best is to double or surrender, the best of stand, hit and split.
         otherwise: Option<Action> = "Action otherwise",
-        /// S stand, H hit, P split, D double, R surrender; a small letter says what to do otherwise.
-        code: AdvisedCode = "Action",
+        /// S stand, H hit, P split, D double, R surrender; a small letter says what to do otherwise. Under
+        /// any strategy but perfect play, it is that strategy's own code.
+        code: CardCode = "Action",
         /// The expected gain of the best action, per first bet.
         gain: f64 as Gain = "Gain of the best action",
     }
@@ -130,7 +96,11 @@ impl TypedModel for BestCard {
             let game = games.game_with_every_gain(&job.game);
             for mut row in job.rows.each() {
                 let advice @ Advice { best, gain, otherwise } = row.keys.advice(&game);
-                row.set(CellFigures { best, otherwise, code: AdvisedCode::of(&advice), gain: without_dust(gain) });
+                let code = match &game.setup.policy {
+                    Policy::Perfect => advice.code(),
+                    Policy::Card(card) => card.code_followed(row.keys.hand.row(), row.keys.upcard.0),
+                };
+                row.set(CellFigures { best, otherwise, code, gain: without_dust(gain) });
             }
         }
     }
@@ -138,6 +108,7 @@ impl TypedModel for BestCard {
     fn simulate(job: &mut JobOf<Self>, trials: &Trials<CellFigures>, cache: &mut Cache) {
         let player = &job.game;
         let game = Games::of(cache).game_with_every_gain(player);
+        let (spans, after_peek) = (gain_spans(&player.rules), player.rules.decides_after_peek());
         for mut row in job.rows.each() {
             let CardCell { hand: RowName(card_row), upcard: Card(upcard) } = row.keys;
             let action = row.keys.advice(&game).best;
@@ -148,17 +119,16 @@ impl TypedModel for BestCard {
             let (mut stream, mut gains) = (trials.seed.stream(&[card_row, upcard]), Tally::default());
             for _ in 0..trials.count {
                 let start = StartingHand::made_by(&mut starts, stream.below(all_ways));
-                gains.add(sim::round_from(&game, &mut start.pack, start.cards, action).gain);
+                gains.add(sim::round_from(&game, &mut start.pack, upcard, start.hand, action, after_peek).gain);
             }
-            row.set_played_mean(CellFigures::gain, gains.estimate(), gain_span(&player.rules, action));
+            row.set_played_mean(CellFigures::gain, gains.estimate(), spans[action as usize]);
         }
     }
 }
 
 /// One of a cell's two-card hands, ready to be played.
 struct StartingHand {
-    /// The upcard, and then the hand.
-    cards: [Rank; 3],
+    hand: Hand,
     /// In how many ways two real cards make the hand, once the upcard is out.
     ways: u64,
     pack: Pack,
@@ -168,7 +138,11 @@ impl StartingHand {
     fn new(shoe: &Shoe, cards @ [upcard, first, second]: [Rank; 3], seed: &Seed) -> Self {
         let firsts = shoe.less(&Hand::of([upcard])).counts[first];
         let seconds = shoe.less(&Hand::of([upcard, first])).counts[second];
-        Self { cards, ways: u64::from(firsts) * u64::from(seconds), pack: Pack::new(shoe, &cards, seed.stream(&cards)) }
+        Self {
+            hand: Hand::of([first, second]),
+            ways: u64::from(firsts) * u64::from(seconds),
+            pack: Pack::new(shoe, &cards, seed.stream(&cards)),
+        }
     }
 
     /// The start that a way belongs to, where the ways of all are numbered in turn.

@@ -1,17 +1,13 @@
-//! The model `blackjack-hands`: each action's gain with each deal.
+//! The models `blackjack-hands` and `blackjack-long-hands`: each action's gain with each deal, and with each longer hand.
 
-use super::actions::{gain_span, without_dust};
-use super::games::{Games, by_shoe};
-use super::hand_names::HandName;
-use super::parameters::PlayerParameters;
-use super::player::Player;
-use crate::declare::{ResultColumn, keys, results};
+use super::words::{HandName, Held};
+use super::{Games, Player, PlayerParameters, by_shoe, gain_spans, without_dust};
+use crate::declare::{ResultColumn, Results, keys, results};
 use crate::error::Fault;
-use crate::games::blackjack::sim::{self, Pack, rank};
-use crate::games::blackjack::{Action, CardRow, Game, Hand, RANKS, Rank, two_card_hands};
+use crate::games::blackjack::sim::{self, Pack};
+use crate::games::blackjack::{Action, CardRow, Deal, Game, Hand, LongHand, RANKS, Rank, two_card_hands};
 use crate::games::sim::{Estimate, Tally};
 use crate::models::cache::Cache;
-use crate::models::job::JobRow;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::Card;
 use crate::models::typed::{JobOf, TypedModel};
@@ -151,19 +147,26 @@ impl TypedModel for FirstHands {
     fn simulate(job: &mut JobOf<Self>, trials: &Trials<DealFigures>, cache: &mut Cache) {
         let game = Games::of(cache).game(&job.game);
         let dealt = trials.wants(DealFigures::chance).then(|| count_deals(&game, trials));
+        let (spans, after_peek) = (gain_spans(&job.game.rules), job.game.rules.decides_after_peek());
         for mut row in job.rows.each() {
-            let [upcard, first, second] = row.keys.ranks();
+            let (cards @ [upcard, first, second], hand) = (row.keys.ranks(), row.keys.hand());
             if let Some(dealt) = &dealt {
                 let times = dealt[upcard][first][second];
                 row.set_played_share(DealFigures::chance, Estimate::of_count(times, trials.count));
             }
             for action in Action::ALL {
-                if trials.wants(gain_column(action)) && row.result(gain_column(action)).is_some() {
-                    play_action(&game, &mut row, action, trials);
+                let column = gain_column(action);
+                if trials.wants(column) && row.result(column).is_some() {
+                    let gain = play(&game, &cards, hand, action, after_peek, trials, column);
+                    row.set_played_mean(column, gain, spans[action as usize]);
                 }
             }
             if trials.wants(DealFigures::contribution) {
-                play_contribution(&game, &mut row, trials);
+                // Every trial starts from the deal and is weighed by its chance, so a rare deal is played as often as any.
+                let Deal { chance, played, .. } = *game.deal(upcard, first, second).expect("a row's deal can occur");
+                let gain = play(&game, &cards, hand, played, false, trials, DealFigures::contribution);
+                let part = Estimate { mean: chance * gain.mean, stderr: chance * gain.stderr };
+                row.set_played_mean(DealFigures::contribution, part, chance * spans[played as usize]);
             }
         }
     }
@@ -175,36 +178,135 @@ fn count_deals(game: &Game, trials: &Trials<DealFigures>) -> Vec<[[u64; RANKS]; 
     let mut dealt = vec![[[0; RANKS]; RANKS]; RANKS];
     for _ in 0..trials.count {
         pack.gather();
-        let [first, upcard, second] = [pack.deal(), pack.deal(), pack.deal()].map(rank);
+        let [first, upcard, second] = [pack.deal(), pack.deal(), pack.deal()];
         dealt[upcard][first.max(second)][first.min(second)] += 1;
     }
     dealt
 }
 
-/// The shoe less a row's cards, with a stream for that row and result alone.
-fn pack_for(game: &Game, keys: DealKeys, column: ResultColumn<DealFigures>, trials: &Trials<DealFigures>) -> Pack {
-    let cards @ [upcard, first, second] = keys.ranks();
-    Pack::new(&game.setup.shoe, &cards, trials.seed.stream(&[upcard, first, second, column.stream()]))
+/// Plays on from a hand, with a stream for those cards and that result alone. `on_table` is the upcard and then the hand.
+fn play<R: Results>(
+    game: &Game,
+    on_table: &[Rank],
+    hand: Hand,
+    action: Action,
+    no_blackjack: bool,
+    trials: &Trials<R>,
+    column: ResultColumn<R>,
+) -> Estimate {
+    let stream = trials.seed.stream(&[on_table, &[column.stream()]].concat());
+    let (mut pack, mut gains) = (Pack::new(&game.setup.shoe, on_table, stream), Tally::default());
+    for _ in 0..trials.count {
+        gains.add(sim::round_from(game, &mut pack, on_table[0], hand, action, no_blackjack).gain);
+    }
+    gains.estimate()
 }
 
-fn play_action(game: &Game, row: &mut JobRow<DealKeys, DealFigures>, action: Action, trials: &Trials<DealFigures>) {
-    let mut pack = pack_for(game, row.keys, gain_column(action), trials);
-    let mut gains = Tally::default();
-    for _ in 0..trials.count {
-        gains.add(sim::round_from(game, &mut pack, row.keys.ranks(), action).gain);
+keys! {
+    pub(crate) struct LongHandKeys {
+        /// The dealer's face-up card.
+        upcard: Card = "Dealer's upcard".phrased("upcard {}"),
+        /// How many cards the player holds.
+        cards: usize = "Cards in the hand".within(3, 21).phrased("{} cards"),
+        /// The player's cards, highest first.
+        held: Held = "Cards held".phrased("holding {}"),
     }
-    row.set_played_mean(gain_column(action), gains.estimate(), gain_span(&game.setup.rules, action));
 }
 
-/// Every trial starts from the row's deal and is weighed by its chance, so a rare deal is played as often as any.
-fn play_contribution(game: &Game, row: &mut JobRow<DealKeys, DealFigures>, trials: &Trials<DealFigures>) {
-    let cards @ [upcard, first, second] = row.keys.ranks();
-    let deal = game.deal(upcard, first, second).expect("a row's deal can occur");
-    let mut pack = pack_for(game, row.keys, DealFigures::contribution, trials);
-    let mut parts = Tally::default();
-    for _ in 0..trials.count {
-        parts.add(deal.chance * sim::round_of_deal(game, &mut pack, cards).gain);
+results! {
+    pub(crate) struct LongHandFigures {
+        /// The hand's total, hard or soft.
+        hand: HandName = "Player's hand",
+        /// The expected gain of standing.
+        gain_stand: Option<f64> as Gain = "Gain by standing",
+        /// The expected gain of hitting, and playing on by the strategy; empty on 21 and for a Charlie.
+        gain_hit: Option<f64> as Gain = "Gain by hitting",
+        /// The action with the greatest gain.
+        best: Action = "Best action",
+        /// The action that the strategy takes.
+        played: Action = "Action played",
+        /// The expected gain of doubling; empty where not allowed.
+        gain_double: Option<f64> as Gain = "Gain by doubling".on_request(),
     }
-    let span = deal.chance * gain_span(&game.setup.rules, deal.played);
-    row.set_played_mean(DealFigures::contribution, parts.estimate(), span);
+}
+
+pub(crate) struct DrawnHands;
+
+impl TypedModel for DrawnHands {
+    const NAME: &'static str = "blackjack-long-hands";
+    const ABOUT: &'static str = "What each action gains with each unsplit, undoubled hand of three cards or \
+        more, whether or not play reaches it. Gains are after any peek.";
+    const SHARES_WORK: bool = true;
+
+    type Parameters = PlayerParameters;
+    type Game = Player;
+    type Keys = LongHandKeys;
+    type Results = LongHandFigures;
+
+    fn most_rows(_: &PlayerParameters, _: &Request<LongHandFigures>) -> Result<u64, Fault> {
+        Ok((RANKS * Held::by_size().len()) as u64)
+    }
+
+    fn game(parameters: PlayerParameters) -> Result<Player, Fault> {
+        Player::new(&parameters)
+    }
+
+    fn list_rows(player: &Player, mut add: impl FnMut(LongHandKeys)) {
+        let Player { shoe, rules, .. } = player;
+        let is_short_enough = |held: &&Held| rules.charlie.is_none_or(|cards| held.hand().size <= cards);
+        for upcard in 0..RANKS {
+            for &held in Held::by_size().iter().take_while(is_short_enough) {
+                let hand = held.hand();
+                if shoe.holds(hand) && shoe.less(hand).can_show(upcard, rules.peek) {
+                    add(LongHandKeys { upcard: Card(upcard), cards: hand.size.into(), held });
+                }
+            }
+        }
+    }
+
+    fn cost(player: &Player, _: &Request<LongHandFigures>) -> Cost {
+        player.cost_of_long_hands()
+    }
+
+    fn draws_per_trial(player: &Player, rows: &[LongHandKeys]) -> f64 {
+        let dealer_draws = |row: &LongHandKeys| player.dealer_draws(row.upcard.0, row.held.hand(), player.rules.peek);
+        // The dealer plays once against a stand, and once after the player's card.
+        rows.iter().map(|row| 2.0 * dealer_draws(row) + 1.0).sum()
+    }
+
+    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<LongHandFigures>, cache: &mut Cache) {
+        let games = Games::of(cache);
+        for job in by_shoe(jobs) {
+            let long_hands = games.long_hands(&job.game);
+            for mut row in job.rows.each() {
+                let hand = row.keys.held.hand();
+                let LongHand { gains, played } = long_hands.hand(hand, row.keys.upcard.0);
+                row.set(LongHandFigures {
+                    hand: HandName::of(CardRow::of_total(hand)),
+                    gain_stand: gains.of(Action::Stand).map(without_dust),
+                    gain_hit: gains.of(Action::Hit).map(without_dust),
+                    best: gains.best(),
+                    played,
+                    gain_double: gains.of(Action::Double).map(without_dust),
+                });
+            }
+        }
+    }
+
+    fn simulate(job: &mut JobOf<Self>, trials: &Trials<LongHandFigures>, cache: &mut Cache) {
+        let game = Games::of(cache).game(&job.game);
+        let columns = [LongHandFigures::gain_stand, LongHandFigures::gain_hit, LongHandFigures::gain_double];
+        let spans = gain_spans(&job.game.rules);
+        for mut row in job.rows.each() {
+            let (Card(upcard), hand) = (row.keys.upcard, *row.keys.held.hand());
+            let on_table: Vec<Rank> = [upcard].into_iter().chain(hand.cards()).collect();
+            for (action, column) in Action::ALL.into_iter().zip(columns) {
+                if trials.wants(column) && row.result(column).is_some() {
+                    let gain = play(&game, &on_table, hand, action, job.game.rules.peek, trials, column);
+                    // Whatever a longer hand does, two cards can come to it by hitting.
+                    row.set_played_mean(column, gain, spans[Action::Hit as usize].max(spans[action as usize]));
+                }
+            }
+        }
+    }
 }

@@ -1,26 +1,38 @@
-//! The model `blackjack-outcomes`: the chance of each net win in one round.
+//! The models `blackjack-outcomes` and `blackjack-session`: the chance of each net win in one round, and where many
+//! rounds leave a player.
 
-use super::games::{Games, by_shoe};
-use super::outcomes_cost::outcomes_cost;
-use super::parameters::PlayerParameters;
-use super::player::Player;
-use crate::declare::{keys, results};
-use crate::error::Fault;
-use crate::games::blackjack::outcomes::{Outcomes, most_staked};
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+use rayon::prelude::*;
+
+use super::cost::{RoundShape, outcomes_cost};
+use super::{Games, Player, PlayerParameters, by_shoe, without_dust};
+use crate::chunk::FileContents;
+use crate::declare::{Domain, ParameterValue, keys, parameters, results};
+use crate::error::{Fault, with_commas};
+use crate::games::blackjack::outcomes::{FinalNet, MOST_NETS_OF_TWO_HANDS, Outcomes, Session, round_nets};
 use crate::games::blackjack::sim::{self, Pack};
-use crate::games::blackjack::{Rules, Surrender};
-use crate::games::sim::Estimate;
+use crate::games::blackjack::{DoubleOn, Rules};
+use crate::games::sim::{Estimate, SpreadTally, Tally};
 use crate::models::cache::Cache;
+use crate::models::job::Job;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::typed::{JobOf, TypedModel};
+use crate::value::{Number, Value};
 
-/// The whole nets from −8 to 8, a blackjack and a surrender.
-const MOST_NETS: u64 = 19;
+parameters! {
+    pub(crate) struct OutcomeParameters {
+        player: PlayerParameters = group.setting_size(),
+    }
+}
 
 keys! {
     pub(crate) struct NetWin {
         /// What the round wins in all, in first bets. A loss is negative.
-        net: f64 = "Net win".within(-8, 10).phrased("a net win of {}"),
+        net: f64 = "Net win".within(-32, 1_000_000).phrased("a net win of {}"),
     }
 }
 
@@ -35,14 +47,25 @@ results! {
     }
 }
 
-/// Every net that has a row, rising.
-fn nets(rules: &Rules) -> Vec<f64> {
-    let most = most_staked(rules);
-    let surrendered = (rules.surrender != Surrender::None).then_some(-0.5);
-    let mut nets: Vec<f64> = (-most..=most).map(f64::from).chain([rules.blackjack_pays]).chain(surrendered).collect();
+/// Every amount that a round can win under these rules, unless there are too many to work out their chances.
+fn possible_nets(rules: &Rules) -> Result<Vec<BigRational>, Fault> {
+    round_nets(rules).map(Vec::from_iter).ok_or_else(|| {
+        Fault::new(
+            format!("two split hands can win over {MOST_NETS_OF_TWO_HANDS} different amounts, too many to follow through resplits"),
+            "set split_hands = 2, or give `bonuses` fewer different payouts",
+        )
+    })
+}
+
+/// Every net that has a row, rising: those that can happen, and each whole one within what splitting and one double can stake.
+fn nets(rules: &Rules) -> Result<Vec<f64>, Fault> {
+    let doubled = if rules.double_on == DoubleOn::None { 1 } else { 2 };
+    let most = doubled.max(rules.split_hands as i32 * if rules.double_after_split { doubled } else { 1 });
+    let possible = possible_nets(rules)?.into_iter().map(|net| net.to_f64().expect("a net is a number"));
+    let mut nets: Vec<f64> = (-most..=most).map(f64::from).chain(possible).collect();
     nets.sort_by(f64::total_cmp);
     nets.dedup();
-    nets
+    Ok(nets)
 }
 
 impl NetChances {
@@ -67,21 +90,21 @@ impl TypedModel for RoundOutcomes {
     const ABOUT: &'static str = "The chance of each net win in one round of blackjack, exact with resplits.";
     const SHARES_WORK: bool = true;
 
-    type Parameters = PlayerParameters;
+    type Parameters = OutcomeParameters;
     type Game = Player;
     type Keys = NetWin;
     type Results = NetChances;
 
-    fn most_rows(_: &PlayerParameters, _: &Request<NetChances>) -> Result<u64, Fault> {
-        Ok(MOST_NETS)
+    fn most_rows(parameters: &OutcomeParameters, _: &Request<NetChances>) -> Result<u64, Fault> {
+        Ok(nets(&parameters.player.table_rules())?.len() as u64)
     }
 
-    fn game(parameters: PlayerParameters) -> Result<Player, Fault> {
-        Player::new(&parameters)
+    fn game(parameters: OutcomeParameters) -> Result<Player, Fault> {
+        Player::new(&parameters.player)
     }
 
     fn list_rows(player: &Player, add: impl FnMut(NetWin)) {
-        nets(&player.rules).into_iter().map(|net| NetWin { net }).for_each(add);
+        nets(&player.rules).into_iter().flatten().map(|net| NetWin { net }).for_each(add);
     }
 
     fn cost(player: &Player, _: &Request<NetChances>) -> Cost {
@@ -97,7 +120,7 @@ impl TypedModel for RoundOutcomes {
         for job in by_shoe(jobs) {
             let game = Games::of(cache).game(&job.game);
             let outcomes = Outcomes::new(&game, &job.progress.of(outcomes_cost(&job.game)));
-            let chances = outcomes.chances(job.game.rules.blackjack_pays, |net| net);
+            let chances = Vec::from_iter(outcomes.chances());
             for mut row in job.rows.each() {
                 row.set(NetChances::of(row.keys.net, &chances));
             }
@@ -107,11 +130,13 @@ impl TypedModel for RoundOutcomes {
     fn simulate(job: &mut JobOf<Self>, trials: &Trials<NetChances>, cache: &mut Cache) {
         let game = Games::of(cache).game(&job.game);
         let mut pack = Pack::new(&job.game.shoe, &[], trials.seed.stream(&[]));
-        let nets = nets(&job.game.rules);
+        let nets = nets(&job.game.rules).expect("the rows have been counted");
         let mut times = vec![0; nets.len()];
         for _ in 0..trials.count {
             let gain = sim::round(&game, &mut pack).gain;
-            times[nets.partition_point(|&net| net < gain)] += 1;
+            // The hands' nets are added in doubles, so their sum may be a little off its row's.
+            let above = nets.partition_point(|&net| net < gain).clamp(1, nets.len() - 1);
+            times[above - usize::from(gain - nets[above - 1] < nets[above] - gain)] += 1;
         }
 
         let share = |times: &[u64]| Estimate::of_count(times.iter().sum(), trials.count);
@@ -120,6 +145,176 @@ impl TypedModel for RoundOutcomes {
             row.set_played_share(NetChances::chance, share(&times[place..=place]));
             row.set_played_share(NetChances::at_most, share(&times[..=place]));
             row.set_played_share(NetChances::at_least, share(&times[place..]));
+        }
+    }
+}
+
+parameters! {
+    pub(crate) struct SessionParameters {
+        player: PlayerParameters = group.sharing_work().setting_size(),
+        /// How many rounds are played, of one bet each, and every one from the shoe as given.
+        rounds: u32 = "Rounds".within(1, 100_000).setting_size().headline().counting("1 round", "{} rounds"),
+        /// Play stops when a round ends with this many bets or more lost. Doubles and splits are always afforded.
+        bankroll: Option<Bets> = "Bankroll"
+            .within(0, 1_000_000_000)
+            .headline()
+            .counting("a bankroll of 1 bet", "a bankroll of {} bets"),
+    }
+}
+
+/// A number of bets, whole or not.
+pub(crate) struct Bets(Number);
+
+impl ParameterValue for Bets {
+    const DOMAIN: Domain = Domain::Number { least: 1, most: 0 };
+
+    fn read(value: &Value, _: &FileContents) -> Self {
+        Self(value.as_number().expect("the domain has accepted the value").clone())
+    }
+}
+
+results! {
+    pub(crate) struct SessionFigures {
+        /// The mean net win when play stops, in bets.
+        gain: f64 as Mean = "Mean net win",
+        /// The standard deviation of that net win.
+        std_dev: f64 as Mean = "Standard deviation",
+        /// The chance of ending with more than at the start.
+        ahead: f64 as Chance = "Ends ahead",
+        /// The chance of ending with just as much.
+        even: f64 as Chance = "Ends even",
+        /// The chance of ending with less, ruin included.
+        behind: f64 as Chance = "Ends behind",
+        /// The chance that a round, the last one too, ends with the bankroll lost. Empty without a bankroll.
+        ruin: Option<f64> as Chance = "Risk of ruin",
+    }
+}
+
+impl SessionParameters {
+    fn round_shape(&self) -> Result<RoundShape, Fault> {
+        let rules = self.player.table_rules();
+        Ok(RoundShape::new(&rules, &possible_nets(&rules)?))
+    }
+
+    fn session(&self) -> Session {
+        Session { rounds: self.rounds, bankroll: self.bankroll.as_ref().map(|Bets(bets)| bets.clone()) }
+    }
+}
+
+/// A valid point.
+pub(crate) struct PlayerSession {
+    player: Player,
+    session: Session,
+    /// Of the session, once its round's outcomes are known.
+    cost: f64,
+}
+
+pub(crate) struct ManyRounds;
+
+/// The round's chances, which all the sessions of one player share.
+fn outcomes(job: &JobOf<ManyRounds>, cache: &mut Cache) -> Arc<Outcomes> {
+    let player = &job.game.player;
+    let work_out = |cache: &mut Cache| {
+        let game = Games::of(cache).game(player);
+        Arc::new(Outcomes::new(&game, &job.progress.of(outcomes_cost(player))))
+    };
+    Arc::clone(cache.shared(job.shared_work(), work_out))
+}
+
+impl TypedModel for ManyRounds {
+    const NAME: &'static str = "blackjack-session";
+    const ABOUT: &'static str =
+        "The net win after many rounds of blackjack, and the risk of losing a bankroll in them.";
+    const SHARES_WORK: bool = true;
+
+    type Parameters = SessionParameters;
+    type Game = PlayerSession;
+    type Keys = ();
+    type Results = SessionFigures;
+
+    fn most_rows(parameters: &SessionParameters, request: &Request<SessionFigures>) -> Result<u64, Fault> {
+        let rounds = u64::from(parameters.rounds);
+        let amounts = parameters.round_shape()?.amounts_reached(parameters.rounds) as u64;
+        if rounds.saturating_mul(amounts) <= request.max_work {
+            return Ok(1);
+        }
+        let [rounds, amounts, work, limit] = [rounds, amounts, rounds.saturating_mul(amounts), request.max_work]
+            .map(|count| with_commas(u128::from(count)));
+        Err(Fault::new(
+            format!("the session takes {rounds} rounds × {amounts} amounts = {work} steps, over the limit of {limit}"),
+            "play fewer rounds, use a payout in simple odds such as 6:5, or raise the limit with --max-work",
+        ))
+    }
+
+    fn game(parameters: SessionParameters) -> Result<PlayerSession, Fault> {
+        let session = parameters.session();
+        if session.bankroll == Some(Number::whole(0)) {
+            return Err(Fault::new("`bankroll` is 0", "give a bankroll above 0, or none to play every round"));
+        }
+        let cost = parameters.round_shape()?.session_cost(&session);
+        Ok(PlayerSession { player: Player::new(&parameters.player)?, session, cost })
+    }
+
+    fn list_rows(_: &PlayerSession, mut add: impl FnMut(())) {
+        add(());
+    }
+
+    fn cost(PlayerSession { player, cost, .. }: &PlayerSession, _: &Request<SessionFigures>) -> Cost {
+        let game = player.cost();
+        Cost { shared: game.shared + game.own + outcomes_cost(player), own: *cost }
+    }
+
+    fn draws_per_trial(game: &PlayerSession, _: &[()]) -> f64 {
+        6.0 * f64::from(game.session.rounds)
+    }
+
+    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<SessionFigures>, cache: &mut Cache) {
+        for (_, alike) in Job::by_shared_work(jobs) {
+            let outcomes = outcomes(alike[0], cache);
+            let sessions: Vec<_> = alike.iter().map(|job| (&job.game, job.progress)).collect();
+            let final_nets = sessions
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|(game, progress)| game.session.final_net(&outcomes, &progress.of(game.cost)));
+            let final_nets: Vec<FinalNet> = final_nets.collect();
+            for (job, FinalNet { mean, std_dev, ahead, even, behind, ruin }) in alike.into_iter().zip(final_nets) {
+                let ruin = job.game.session.bankroll.as_ref().map(|_| ruin);
+                job.rows.only().set(SessionFigures { gain: without_dust(mean), std_dev, ahead, even, behind, ruin });
+            }
+        }
+    }
+
+    fn simulate(job: &mut JobOf<Self>, trials: &Trials<SessionFigures>, cache: &mut Cache) {
+        let PlayerSession { player, session, .. } = &job.game;
+        let game = Games::of(cache).game(player);
+        let mut pack = Pack::new(&player.shoe, &[], trials.seed.stream(&[]));
+        let (mut nets, mut spread) = (Tally::default(), SpreadTally::default());
+        let (mut ahead, mut even, mut behind, mut ruined) = (0, 0, 0, 0);
+        for _ in 0..trials.count {
+            let played = sim::session(&game, session, &mut pack);
+            nets.add(played.net);
+            spread.add(played.net);
+            match played.side {
+                Ordering::Greater => ahead += 1,
+                Ordering::Equal => even += 1,
+                Ordering::Less => behind += 1,
+            }
+            ruined += u64::from(played.is_ruined);
+        }
+
+        // Nets can in principle lie thousands of bets apart, which would let any gap pass for chance.
+        let (least, most) = session.likely_nets(&outcomes(job, cache));
+        let (mut row, share) = (job.rows.only(), |times| Estimate::of_count(times, trials.count));
+        let [mean, std_dev] = [SessionFigures::gain, SessionFigures::std_dev].map(|column| row.result(column));
+        let farthest = mean.map_or(most - least, |mean| (most - mean).max(mean - least));
+        row.set_played_mean(SessionFigures::gain, nets.estimate(), most - least);
+        let span = SpreadTally::span(farthest, std_dev.unwrap_or_default());
+        row.set_played_mean(SessionFigures::std_dev, spread.estimate(), span);
+        row.set_played_share(SessionFigures::ahead, share(ahead));
+        row.set_played_share(SessionFigures::even, share(even));
+        row.set_played_share(SessionFigures::behind, share(behind));
+        if session.bankroll.is_some() {
+            row.set_played_share(SessionFigures::ruin, share(ruined));
         }
     }
 }

@@ -1,29 +1,19 @@
 //! The parameters that every model of a blackjack player has.
 
-use super::strategy::{Strategy, read_card};
+use std::any::Any;
+use std::sync::Arc;
+
 use crate::chunk::FileContents;
-use crate::declare::{Domain, FixedValues, OpenDomain, ParameterValue, Payout, WholeOrNone, Word, parameters, words};
-use crate::games::blackjack::{DoubleOn, Rules, Surrender};
+use crate::declare::{
+    Domain, FixedValues, OpenDomain, ParameterValue, Payout, WholeOrNone, Word, Words, parameters, words,
+};
+use crate::error::{Fault, Result, quoted};
+use crate::games::blackjack::{Dealer22, DoubleOn, FreeSplit, Rules, StrategyCard, Surrender};
+use crate::input::card;
 use crate::models::shoe::ShoeParameters;
 use crate::models::{rule_codes, shorthand};
-use crate::value::Value;
-
-words! {
-    impl DoubleOn {
-        Any = Word::new("any").or(&["any two", "DA2"]).shown("any two cards"),
-        NineToEleven = Word::new("9_to_11").or(&["9 11", "D9"]),
-        TenToEleven = Word::new("10_to_11").or(&["10 11", "D10"]).shown("10 or 11"),
-        None = Word::new("none").or(&["no", "false"]).phrased("no doubling"),
-    }
-}
-
-words! {
-    impl Surrender {
-        None = Word::new("none").or(&["no", "false", "NS"]).phrased("no surrender"),
-        Late = Word::new("late").or(&["LS"]).phrased("late surrender"),
-        Early = Word::new("early").or(&["ES"]).phrased("early surrender"),
-    }
-}
+use crate::user_file::UserFile;
+use crate::value::{Value, spelling};
 
 parameters! {
     pub(crate) struct PlayerParameters {
@@ -34,17 +24,17 @@ parameters! {
             .or("1.5")
             .with_shorthand(&shorthand::BLACKJACK_PAYS)
             .phrased("blackjack pays {}"),
-        /// Which two cards may be doubled. The ranges are hard totals.
+        /// Which hands may be doubled. The ranges are hard totals.
         double_on: DoubleOn = "Doubling allowed on"
             .or("any")
             .with_shorthand(&shorthand::DOUBLE_ON)
-            .phrased("double on {}"),
-        /// Whether a split hand may be doubled.
+            .phrased_by(double_on_in_words),
+        /// Whether a split hand may be doubled, free or not.
         double_after_split: bool = "Double after split"
             .or("true")
             .with_shorthand(&shorthand::DOUBLE_AFTER_SPLIT)
             .phrased_as("double after a split", "no doubling after a split")
-            .listed_if(|fixed| may_make_hands(fixed, 2) && !is_none(fixed, "double_on")),
+            .listed_if(|fixed| may_make_hands(fixed, 2) && may_double(fixed)),
         /// The most hands that splitting may make; 1 is no splitting.
         split_hands: usize = "Hands by splitting".within(1, 4).or("4").counting("no splitting", "split to {} hands"),
         /// Whether aces may be split more than once.
@@ -73,16 +63,315 @@ parameters! {
             .or("perfect")
             .naming_a_file(read_card)
             .phrased("playing by the card {}"),
-        /// An unbusted hand of so many cards stands, and wins unless the dealer has a blackjack.
-        charlie: WholeOrNone = "Charlie"
-            .within(3, 10)
-            .or("none")
-            .unlisted_at_default()
-            .phrased_by(charlie_in_words),
-        /// The trade's codes, which set the parameters that they name. There is then no doubling after a split
-        /// unless a code or a column says so.
+        variant: VariantParameters = group.unlisted_at_default(),
+        /// The trade's codes, which set the parameters that they name.
         rules: Option<RuleCodes> = "Rules".sharing_work().setting_others(rule_codes::settings).phrased("{}"),
     }
+}
+
+parameters! {
+    /// The rules that most tables lack.
+    pub(crate) struct VariantParameters {
+        /// An unbusted hand of so many cards stands, and wins unless the dealer has a blackjack.
+        charlie: WholeOrNone = "Charlie".within(3, 10).or("none").phrased_by(charlie_in_words),
+        /// The most cards that may be doubled.
+        double_cards: DoubleCards = "Most cards for doubling"
+            .or("2")
+            .phrased("double on up to {} cards")
+            .listed_if(|fixed| !is_none(fixed, "double_on")),
+        /// How often a doubled hand under 21 may double its whole stake again, for one more card each time. It is never free.
+        redoubles: usize = "Redoubles".within(0, 2).or("0").phrased_by(redoubles_in_words).listed_if(may_double),
+        /// Whether a doubled hand under 21 may be given up for half of the player's own stake, whatever the dealer has.
+        rescue: bool = "Double-down rescue"
+            .or("false")
+            .phrased_as("double-down rescue", "no double-down rescue")
+            .listed_if(may_double),
+        /// The hard totals on which two cards are doubled with the house's money, which wins but is not lost.
+        free_double: FreeDouble = "Free double on".or("none").phrased_by(free_double_in_words),
+        /// The pairs that are split with the house's money. The first hand keeps the player's bet.
+        free_split: FreeSplit = "Free splits".or("none").listed_if(|fixed| may_make_hands(fixed, 2)),
+        /// Whether a dealer's 22 is a bust like any other, or pushes the hands that still wait.
+        dealer_22: Dealer22 = "Dealer's 22".or("busts"),
+        /// The player loses ties up to this total.
+        ties_lose_to: WholeOrNone = "Ties lose up to".within(17, 21).or("none").phrased_by(ties_in_words),
+        /// Whether the player's blackjack beats the dealer's.
+        blackjack_always_wins: bool = "Blackjack always wins"
+            .or("false")
+            .phrased_as("a player's blackjack always wins", "two blackjacks push"),
+        /// Whether any other 21 wins, whatever the dealer has.
+        twenty_one_always_wins: bool = "21 always wins"
+            .or("false")
+            .phrased_as("a player's 21 always wins", "a player's 21 may be tied"),
+        /// With no peek, whether a dealer blackjack takes only the undoubled bet of an unbusted hand.
+        doubles_refunded: bool = "Doubles refunded"
+            .or("false")
+            .phrased_as("a dealer blackjack takes no doubles", "a dealer blackjack takes doubles too")
+            .listed_if(|fixed| fixed("peek") != Some(Value::Flag(true)) && may_double(fixed)),
+    }
+}
+
+impl PlayerParameters {
+    #[inline]
+    pub(crate) fn table_rules(&self) -> Rules {
+        // Naming every field makes a new rule fail to compile until it is passed on.
+        let Self {
+            ref shoe,
+            blackjack_pays: Payout(ref blackjack_pays),
+            double_on,
+            double_after_split,
+            split_hands,
+            resplit_aces,
+            hit_split_aces,
+            surrender,
+            surrender_to_ace,
+            strategy: _,
+            variant:
+                VariantParameters {
+                    charlie: WholeOrNone(charlie),
+                    double_cards,
+                    redoubles,
+                    rescue,
+                    free_double: FreeDouble(free_double),
+                    free_split,
+                    dealer_22,
+                    ties_lose_to: WholeOrNone(ties_lose_to),
+                    blackjack_always_wins,
+                    twenty_one_always_wins,
+                    doubles_refunded,
+                },
+            rules: None | Some(RuleCodes),
+        } = *self;
+        Rules {
+            peek: shoe.peek,
+            blackjack_pays: blackjack_pays.clone(),
+            double_on,
+            double_cards: double_cards.most(),
+            double_after_split,
+            redoubles: redoubles as u8,
+            rescue,
+            free_double,
+            free_split,
+            split_hands,
+            resplit_aces,
+            hit_split_aces,
+            surrender,
+            surrender_to_ace,
+            charlie: charlie.map(|cards| cards as u8),
+            dealer_22,
+            ties_lose_to: ties_lose_to.map(|total| total as u8),
+            blackjack_always_wins,
+            twenty_one_always_wins,
+            doubles_refunded,
+            bonuses: None,
+        }
+    }
+}
+
+fn may_make_hands(fixed: FixedValues, hands: i64) -> bool {
+    fixed("split_hands").and_then(|most| most.as_whole()).is_none_or(|most| most >= hands)
+}
+
+fn may_double(fixed: FixedValues) -> bool {
+    !is_none(fixed, "double_on") || !is_none(fixed, "free_double")
+}
+
+fn is_none(fixed: FixedValues, parameter: &str) -> bool {
+    matches!(fixed(parameter), Some(Value::Word(_, "none")))
+}
+
+fn charlie_in_words(charlie: &Value) -> String {
+    charlie.as_whole().map_or_else(|| "no Charlie".to_owned(), |cards| format!("{cards}-card Charlie"))
+}
+
+fn redoubles_in_words(redoubles: &Value) -> String {
+    ["no redoubling", "one redouble", "two redoubles"][redoubles.as_whole().unwrap_or(0) as usize].to_owned()
+}
+
+fn ties_in_words(most: &Value) -> String {
+    match most.as_whole() {
+        None => "ties push".to_owned(),
+        Some(17) => "ties on 17 lose".to_owned(),
+        Some(most) => format!("ties up to {most} lose"),
+    }
+}
+
+words! {
+    impl Surrender {
+        None = Word::new("none").or(&["no", "false", "NS"]).phrased("no surrender"),
+        Late = Word::new("late").or(&["LS"]).phrased("late surrender"),
+        Early = Word::new("early").or(&["ES"]).phrased("early surrender"),
+    }
+}
+
+words! {
+    impl FreeSplit {
+        None = Word::new("none").or(&["no", "false"]).phrased("no free splits"),
+        NotTens = Word::new("not_tens").shown("all but tens").phrased("free splits but for tens"),
+        Any = Word::new("any").or(&["all"]).shown("any pair").phrased("free splits of any pair"),
+    }
+}
+
+words! {
+    impl Dealer22 {
+        Busts = Word::new("busts").or(&["bust"]).phrased("a dealer's 22 busts"),
+        Pushes = Word::new("pushes").or(&["push"]).phrased("a dealer's 22 pushes"),
+    }
+}
+
+words! {
+    /// The value of `double_cards`.
+    pub(crate) struct DoubleCards(usize) = [
+        Word::new("2").phrased("double on two cards only"), Word::new("3"), Word::new("4"), Word::new("5"),
+        Word::new("6"), Word::new("7"), Word::new("8"), Word::new("9"), Word::new("10"),
+        Word::new("any").or(&["any number"]).phrased("double on any number of cards"),
+    ]
+}
+
+impl DoubleCards {
+    #[inline]
+    fn most(self) -> u8 {
+        if self.0 == Self::CHOICES.len() - 1 { u8::MAX } else { 2 + self.0 as u8 }
+    }
+}
+
+const NINE_TO_ELEVEN: Word = Word::new("9_to_11").or(&["9 11", "D9"]);
+const TEN_TO_ELEVEN: Word = Word::new("10_to_11").or(&["10 11", "D10"]).shown("10 or 11");
+const EIGHT_TO_ELEVEN: Word = Word::new("8_to_11").or(&["8 11", "D8"]);
+const NINE_TO_TEN: Word = Word::new("9_to_10").or(&["9 10"]).shown("9 or 10");
+const ELEVEN: Word = Word::new("11").or(&["D11"]);
+const NO_TOTAL: Word = Word::new("none").or(&["no", "false"]);
+const OTHER_TOTALS: &str = "another range of hard totals from 4 to 20, or one";
+
+impl ParameterValue for DoubleOn {
+    const DOMAIN: Domain = Domain::Open(&OpenDomain {
+        words: &Word::choices::<7>(Self::WORDS),
+        others: OTHER_TOTALS,
+        check: |text| hard_totals(text).map(drop),
+    });
+    const WORDS: &'static [Word] = &[
+        Word::new("any").or(&["any two", "DA2"]).shown("any two cards").phrased("double on any two cards"),
+        NINE_TO_ELEVEN,
+        TEN_TO_ELEVEN,
+        NO_TOTAL.phrased("no doubling"),
+        EIGHT_TO_ELEVEN,
+        NINE_TO_TEN,
+        ELEVEN,
+    ];
+
+    #[inline]
+    fn read(value: &Value, _: &FileContents) -> Self {
+        totals_of(value)
+    }
+}
+
+/// The value of `free_double`, which has no `any`.
+#[derive(Clone, Copy)]
+pub(crate) struct FreeDouble(DoubleOn);
+
+impl ParameterValue for FreeDouble {
+    const DOMAIN: Domain = Domain::Open(&OpenDomain {
+        words: &Word::choices::<6>(Self::WORDS),
+        others: OTHER_TOTALS,
+        check: |text| hard_totals(text).map(drop),
+    });
+    const WORDS: &'static [Word] =
+        &[NO_TOTAL.phrased("no free doubles"), NINE_TO_ELEVEN, TEN_TO_ELEVEN, EIGHT_TO_ELEVEN, NINE_TO_TEN, ELEVEN];
+
+    #[inline]
+    fn read(value: &Value, _: &FileContents) -> Self {
+        Self(totals_of(value))
+    }
+}
+
+#[inline]
+fn totals_of(value: &Value) -> DoubleOn {
+    match value {
+        Value::Word(_, "any") => DoubleOn::Any,
+        Value::Word(_, "none") => DoubleOn::None,
+        range => hard_totals(&range.to_string()).expect("the domain has accepted the value"),
+    }
+}
+
+/// Reads `7_to_11`, `7 to 11`, `7-11` or `11`.
+fn hard_totals(text: &str) -> Result<DoubleOn, Fault> {
+    let name = spelling::plain_name(text);
+    let (least, most) = name.split_once("_to_").or_else(|| name.split_once('_')).unwrap_or((&name, &name));
+    // In `10,11` or `9/11` the totals between may or may not be meant, and `-9` is no total.
+    let is_plain = text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains([',', '/', '.', '+', '&']);
+    match (least.parse(), most.parse()) {
+        (Ok(least @ 4..), Ok(most @ ..=20)) if least <= most && is_plain => Ok(DoubleOn::Hard(least, most)),
+        _ if spelling::looks_like_date_or_time(text) => Err(spelling::became_a_date(text)),
+        _ => Err(Fault::new(
+            format!("{} is no range of hard totals", quoted(text)),
+            "give totals from 4 to 20, such as 9_to_11 or 11, or none; `double_on` may also be any",
+        )),
+    }
+}
+
+fn totals_in_words(totals: &Value) -> String {
+    match totals_of(totals) {
+        DoubleOn::Hard(least, most) if least == most => format!("{least} only"),
+        DoubleOn::Hard(least, most) => format!("{least} {} {most}", if least + 1 == most { "or" } else { "to" }),
+        DoubleOn::Any | DoubleOn::None => totals.to_string(),
+    }
+}
+
+fn double_on_in_words(totals: &Value) -> String {
+    format!("double on {}", totals_in_words(totals))
+}
+
+fn free_double_in_words(totals: &Value) -> String {
+    format!("free doubles on {}", totals_in_words(totals))
+}
+
+words! {
+    pub(crate) enum NamedStrategy {
+        Perfect = Word::new("perfect").or(&["perfect play"]).shown("perfect play").phrased("perfect play"),
+        Basic = Word::new("basic").or(&["basic strategy"]).shown("basic strategy").phrased("basic strategy"),
+        MimicDealer = Word::new("mimic_dealer")
+            .or(&["mimic", "mimic the dealer"])
+            .shown("mimic the dealer")
+            .phrased("playing as the dealer does"),
+    }
+}
+
+/// The value of `strategy`: a way of playing by its name, or a card from a file.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Strategy {
+    Named(NamedStrategy),
+    FromFile(Arc<StrategyCard>),
+}
+
+impl ParameterValue for Strategy {
+    const DOMAIN: Domain = Domain::Open(&OpenDomain {
+        words: NamedStrategy::CHOICES,
+        others: "the path of a card file",
+        check: |text| {
+            check_is_path::<NamedStrategy>(text, "for a card file, give its path, such as card.csv or ./card")
+        },
+    });
+    const WORDS: &'static [Word] = <NamedStrategy as Words>::WORDS;
+
+    #[inline]
+    fn read(value: &Value, files: &FileContents) -> Self {
+        match NamedStrategy::from_value(value) {
+            Some(named) => Self::Named(named),
+            None => Self::FromFile(files.get(&value.to_string())),
+        }
+    }
+}
+
+/// A bare word is far more likely to be a slip than a file's name. The file is checked when it is read.
+pub(crate) fn check_is_path<Names: Words>(text: &str, hint: &str) -> Result<(), Fault> {
+    if text.contains(['.', '/', '\\']) {
+        return Ok(());
+    }
+    let fault = Fault::unknown("name", text, Names::CHOICES.iter().map(|(name, _)| *name));
+    Err(Fault { fix: format!("{}; {hint}", fault.fix), ..fault })
+}
+
+fn read_card(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
+    Ok(Arc::new(card::read(file)?))
 }
 
 /// The value of `rules`. A model has no use for its text, which has set the other parameters already.
@@ -99,50 +388,5 @@ impl ParameterValue for RuleCodes {
     #[inline]
     fn read(_: &Value, _: &FileContents) -> Self {
         Self
-    }
-}
-
-fn may_make_hands(fixed: FixedValues, hands: i64) -> bool {
-    fixed("split_hands").and_then(|most| most.as_whole()).is_none_or(|most| most >= hands)
-}
-
-fn is_none(fixed: FixedValues, parameter: &str) -> bool {
-    matches!(fixed(parameter), Some(Value::Word(_, "none")))
-}
-
-fn charlie_in_words(charlie: &Value) -> String {
-    charlie.as_whole().map_or_else(|| "no Charlie".to_owned(), |cards| format!("{cards}-card Charlie"))
-}
-
-impl PlayerParameters {
-    #[inline]
-    pub(super) fn table_rules(&self) -> Rules {
-        // Naming every field makes a new rule fail to compile until it is passed on.
-        let Self {
-            ref shoe,
-            blackjack_pays: Payout(ref blackjack_pays),
-            double_on,
-            double_after_split,
-            split_hands,
-            resplit_aces,
-            hit_split_aces,
-            surrender,
-            surrender_to_ace,
-            charlie: WholeOrNone(charlie),
-            strategy: _,
-            rules: None | Some(RuleCodes),
-        } = *self;
-        Rules {
-            peek: shoe.peek,
-            blackjack_pays: blackjack_pays.to_f64(),
-            double_on,
-            double_after_split,
-            split_hands,
-            resplit_aces,
-            hit_split_aces,
-            surrender,
-            surrender_to_ace,
-            charlie: charlie.map(|cards| cards as u8),
-        }
     }
 }

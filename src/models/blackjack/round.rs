@@ -1,14 +1,11 @@
 //! The model `blackjack`: a whole round's house edge, and how its hands end.
 
-use super::actions::without_dust;
-use super::games::{Games, by_shoe};
-use super::outcomes_cost::std_dev_cost;
-use super::parameters::PlayerParameters;
-use super::player::Player;
+use super::cost::std_dev_cost;
+use super::{Games, Player, PlayerParameters, by_shoe, without_dust};
 use crate::declare::results;
 use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
-use crate::games::blackjack::{GameSummary, outcomes};
+use crate::games::blackjack::{Action, GameSummary, outcomes};
 use crate::games::sim::{RatioTally, SpreadTally, Tally};
 use crate::models::cache::Cache;
 use crate::models::request::{Cost, Request, Trials};
@@ -22,7 +19,7 @@ results! {
         hands_won: f64 as Chance = "Hands won",
         /// The share of hands that tie.
         hands_pushed: f64 as Chance = "Hands pushed",
-        /// The share of hands lost, bust or surrendered.
+        /// The share of hands lost, bust or given up.
         hands_lost: f64 as Chance = "Hands lost",
         /// The share of hands in which the player goes over 21.
         hands_bust: f64 as Chance = "Hands bust",
@@ -94,17 +91,16 @@ impl TypedModel for WholeRound {
             if let Some(spread) = &mut spread {
                 spread.add(round.gain);
             }
-            hands.add(round.hands_played().into());
-            for (share, counted) in shares.iter_mut().zip(round.hands) {
-                share.add(counted, round.hands_played());
+            hands.add(round.hands().len() as f64);
+            for (share, counted) in shares.iter_mut().zip(round.results()) {
+                share.add(counted, round.hands().len() as u8);
             }
         }
 
         let most_hands = job.game.rules.split_hands as f64;
-        let most_lost = 2.0 * most_hands;
-        let most_won = job.game.rules.blackjack_pays.max(most_lost);
+        let (least, most) = outcomes::net_range(&job.game.rules, &Action::ALL);
         let mut row = job.rows.only();
-        row.set_played_mean(RoundFigures::house_edge, losses.estimate(), most_lost + most_won);
+        row.set_played_mean(RoundFigures::house_edge, losses.estimate(), most - least);
         let share_columns =
             [RoundFigures::hands_won, RoundFigures::hands_pushed, RoundFigures::hands_lost, RoundFigures::hands_bust];
         for (column, share) in share_columns.into_iter().zip(&shares) {
@@ -112,7 +108,7 @@ impl TypedModel for WholeRound {
         }
         row.set_played_mean(RoundFigures::hands_per_round, hands.estimate(), most_hands - 1.0);
         if let (Some(spread), Some(exact)) = (spread, row.result(RoundFigures::std_dev)) {
-            let farthest = most_won + row.result(RoundFigures::house_edge).map_or(most_lost, f64::abs);
+            let farthest = most.max(-least) + row.result(RoundFigures::house_edge).map_or(most - least, f64::abs);
             row.set_played_mean(RoundFigures::std_dev, spread.estimate(), SpreadTally::span(farthest, exact));
         }
     }

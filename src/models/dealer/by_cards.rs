@@ -1,12 +1,9 @@
 //! The model `dealer-cards`: how many cards the dealer ends with.
 
-use super::deal::DealerHand;
-use super::figures::{Figures, KernelSums, in_lanes};
-use super::fractions::ExactFigures;
+use super::{DealerHand, ExactFigures, Figures, KernelSums, in_lanes};
 use crate::declare::{keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::{Dealer, Endings, MOST_CARDS, RANKS};
-use crate::games::sim::Estimate;
 use crate::models::cache::Cache;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::{Card, ShoeParameters};
@@ -74,7 +71,7 @@ impl TypedModel for ByCards {
     }
 
     fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<OfSize>, cache: &mut Cache) {
-        in_lanes(jobs, cache, KernelSums { endings: false, sizes: true }, |rows, _, figures| {
+        in_lanes(jobs, cache, KernelSums { endings: false, twenty_two: false, sizes: true }, |rows, _, figures| {
             let total_weight = figures.total_weight();
             for mut row in rows.each() {
                 let UpcardAndSize { upcard: Card(upcard), cards } = row.keys;
@@ -89,8 +86,8 @@ impl TypedModel for ByCards {
         let figures = ExactFigures::new(&job.game);
         for mut row in job.rows.each() {
             let UpcardAndSize { upcard: Card(upcard), cards } = row.keys;
-            let bust = figures.chance(Some(upcard), |count| count.cards == cards && count.total > 21);
-            row.set_fraction(OfSize::chance, figures.chance(Some(upcard), |count| count.cards == cards));
+            let bust = figures.chance(Some(upcard), |count| usize::from(count.cards) == cards && count.total > 21);
+            row.set_fraction(OfSize::chance, figures.chance(Some(upcard), |count| usize::from(count.cards) == cards));
             row.set_fraction(OfSize::bust, bust);
             row.set_fraction(OfSize::upcard_chance, figures.upcard_chance(upcard));
         }
@@ -98,16 +95,15 @@ impl TypedModel for ByCards {
 
     fn simulate(job: &mut JobOf<Self>, trials: &Trials<OfSize>, _: &mut Cache) {
         let (deal, seed, upcard_chance) = (&job.game, &trials.seed, OfSize::upcard_chance);
-        let shown = trials.wants(upcard_chance).then(|| deal.count_upcards(seed, upcard_chance.stream(), trials.count));
+        let shown = trials.wants(upcard_chance).then(|| deal.upcard_shares(seed, upcard_chance.stream(), trials.count));
         let mut ends_by_upcard = [const { None }; RANKS];
         for mut row in job.rows.each() {
             let UpcardAndSize { upcard: Card(upcard), cards: size } = row.keys;
             let ends = ends_by_upcard[upcard].get_or_insert_with(|| deal.play(Some(upcard), seed, trials.count));
-            let share = |times| Estimate::of_count(times, trials.count);
-            row.set_played_share(OfSize::chance, share(ends.count(|cards, _| cards == size)));
-            row.set_played_share(OfSize::bust, share(ends.count(|cards, total| cards == size && total > 21)));
+            row.set_played_share(OfSize::chance, ends.share(|count| count.cards == size as u8));
+            row.set_played_share(OfSize::bust, ends.share(|count| count.cards == size as u8 && count.total > 21));
             if let Some(shown) = shown {
-                row.set_played_share(upcard_chance, share(shown[upcard]));
+                row.set_played_share(upcard_chance, shown[upcard]);
             }
         }
     }

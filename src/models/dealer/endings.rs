@@ -1,17 +1,88 @@
 //! The models `dealer` and `dealer-overall`: the total on which the dealer ends.
 
-use super::deal::DealerHand;
-use super::figures::in_lanes;
-use super::final_hand::{final_hand_results, set_fractions, set_played, sums};
-use super::fractions::ExactFigures;
-use crate::declare::keys;
+use super::{DealerHand, ExactFigures, KernelSums, Played, in_lanes};
+use crate::declare::{ResultColumn, Results, keys, results};
 use crate::error::Fault;
-use crate::games::blackjack::{ENDINGS, RANKS};
-use crate::games::sim::Estimate;
+use crate::games::blackjack::{Count, DealerEnding, MOST_CARDS, RANKS, Rank};
+use crate::games::sim::Tally;
 use crate::models::cache::Cache;
+use crate::models::job::JobRow;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::{Card, ShoeParameters};
 use crate::models::typed::{JobOf, TypedModel};
+
+/// What both models say of the dealer's final hand.
+trait FinalHandResults: Results + Sized {
+    /// By [`DealerEnding`], though a 22 is a bust too.
+    const ENDINGS: [ResultColumn<Self>; DealerEnding::ALL.len()];
+    const EXPECTED_CARDS: ResultColumn<Self>;
+}
+
+/// Declares the results that both models have, and after them any of one model's own.
+macro_rules! final_hand_results {
+    ($name:ident { $($own:tt)* }) => {
+        results! {
+            pub(crate) struct $name {
+                /// The chance that the dealer ends on 17.
+                total_17: f64 as Chance = "Stands on 17".with_fraction(),
+                /// The chance that the dealer ends on 18.
+                total_18: f64 as Chance = "Stands on 18".with_fraction(),
+                /// The chance that the dealer ends on 19.
+                total_19: f64 as Chance = "Stands on 19".with_fraction(),
+                /// The chance that the dealer ends on 20.
+                total_20: f64 as Chance = "Stands on 20".with_fraction(),
+                /// The chance that the dealer ends on 21 with three cards or more.
+                total_21: f64 as Chance = "Stands on 21".with_fraction(),
+                /// The chance of a dealer blackjack; 0 under a peek, which has ruled it out.
+                blackjack: f64 as Chance = "Dealer blackjack".with_fraction(),
+                /// The chance that the dealer goes over 21.
+                bust: f64 as Chance = "Dealer busts".with_fraction(),
+                /// The mean size of the dealer's final hand, with the upcard.
+                expected_cards: f64 as Mean = "Expected cards".with_fraction(),
+                $($own)*
+                /// The chance that the dealer ends on 22, which is a part of `bust`.
+                total_22: f64 as Chance = "Busts with 22".with_fraction().on_request(),
+            }
+        }
+
+        impl FinalHandResults for $name {
+            const ENDINGS: [ResultColumn<Self>; DealerEnding::ALL.len()] = [
+                Self::total_17, Self::total_18, Self::total_19, Self::total_20, Self::total_21, Self::blackjack,
+                Self::total_22, Self::bust,
+            ];
+            const EXPECTED_CARDS: ResultColumn<Self> = Self::expected_cards;
+        }
+    };
+}
+
+fn sums<R: FinalHandResults>(request: &Request<R>) -> KernelSums {
+    KernelSums {
+        endings: true,
+        twenty_two: request.wants(R::ENDINGS[DealerEnding::TwentyTwo.index()]),
+        sizes: request.wants(R::EXPECTED_CARDS),
+    }
+}
+
+/// Whether a final hand counts for an ending's result.
+fn counts_for(ending: DealerEnding, count: Count) -> bool {
+    DealerEnding::of(count) == ending || (ending == DealerEnding::Bust && count.total == 22)
+}
+
+fn set_fractions<K, R: FinalHandResults>(row: &mut JobRow<K, R>, figures: &ExactFigures, upcard: Option<Rank>) {
+    for (ending, result) in DealerEnding::ALL.into_iter().zip(R::ENDINGS) {
+        row.set_fraction(result, figures.chance(upcard, |count| counts_for(ending, count)));
+    }
+    row.set_fraction(R::EXPECTED_CARDS, figures.mean(upcard, |count| count.cards));
+}
+
+fn set_played<K, R: FinalHandResults>(row: &mut JobRow<K, R>, played: &Played) {
+    for (ending, result) in DealerEnding::ALL.into_iter().zip(R::ENDINGS) {
+        row.set_played_share(result, played.share(|count| counts_for(ending, count)));
+    }
+    let mut sizes = Tally::default();
+    played.counts.iter().for_each(|(count, hands)| sizes.add_many(count.cards.into(), *hands));
+    row.set_played_mean(R::EXPECTED_CARDS, sizes.estimate(), (MOST_CARDS - 2) as f64);
+}
 
 final_hand_results!(OverAllDeals {});
 
@@ -70,7 +141,7 @@ impl TypedModel for ByUpcard {
             for mut row in rows.each() {
                 let Card(upcard) = row.keys.upcard;
                 let counted = figures.counted(upcard);
-                let [total_17, total_18, total_19, total_20, total_21, blackjack, bust] =
+                let [total_17, total_18, total_19, total_20, total_21, blackjack, total_22, bust] =
                     figures.endings(upcard).map(|chance| chance / counted);
                 row.set(UnderUpcard {
                     total_17,
@@ -82,6 +153,7 @@ impl TypedModel for ByUpcard {
                     bust,
                     expected_cards: figures.cards(upcard) / counted,
                     upcard_chance: figures.weight(upcard) / total_weight,
+                    total_22,
                 });
             }
         });
@@ -100,12 +172,12 @@ impl TypedModel for ByUpcard {
         let upcard_chance = UnderUpcard::upcard_chance;
         let shown = trials
             .wants(upcard_chance)
-            .then(|| job.game.count_upcards(&trials.seed, upcard_chance.stream(), trials.count));
+            .then(|| job.game.upcard_shares(&trials.seed, upcard_chance.stream(), trials.count));
         for mut row in job.rows.each() {
             let Card(upcard) = row.keys.upcard;
-            set_played(&mut row, &job.game.play(Some(upcard), &trials.seed, trials.count), trials.count);
+            set_played(&mut row, &job.game.play(Some(upcard), &trials.seed, trials.count));
             if let Some(shown) = shown {
-                row.set_played_share(upcard_chance, Estimate::of_count(shown[upcard], trials.count));
+                row.set_played_share(upcard_chance, shown[upcard]);
             }
         }
     }
@@ -146,7 +218,7 @@ impl TypedModel for Overall {
 
     fn evaluate(jobs: &mut [JobOf<Self>], request: &Request<OverAllDeals>, cache: &mut Cache) {
         in_lanes(jobs, cache, sums(request), |rows, deal, figures| {
-            let (mut endings, mut cards) = ([0.0; ENDINGS], 0.0);
+            let (mut endings, mut cards) = ([0.0; DealerEnding::ALL.len()], 0.0);
             for upcard in 0..RANKS {
                 let in_shoe = f64::from(deal.shoe.counts[upcard]);
                 for (sum, chance) in endings.iter_mut().zip(figures.endings(upcard)) {
@@ -155,7 +227,7 @@ impl TypedModel for Overall {
                 cards += in_shoe * figures.cards(upcard);
             }
             let total_weight = figures.total_weight();
-            let [total_17, total_18, total_19, total_20, total_21, blackjack, bust] =
+            let [total_17, total_18, total_19, total_20, total_21, blackjack, total_22, bust] =
                 endings.map(|sum| sum / total_weight);
             let expected_cards = cards / total_weight;
             rows.only().set(OverAllDeals {
@@ -167,6 +239,7 @@ impl TypedModel for Overall {
                 blackjack,
                 bust,
                 expected_cards,
+                total_22,
             });
         });
     }
@@ -177,6 +250,6 @@ impl TypedModel for Overall {
 
     fn simulate(job: &mut JobOf<Self>, trials: &Trials<OverAllDeals>, _: &mut Cache) {
         let ends = job.game.play(None, &trials.seed, trials.count);
-        set_played(&mut job.rows.only(), &ends, trials.count);
+        set_played(&mut job.rows.only(), &ends);
     }
 }

@@ -190,7 +190,7 @@ fn shoes_axis<'a>(
     constant: impl Fn(usize) -> Option<&'a Value>,
 ) -> Result<Axis, Fault> {
     let own = ShoeFields::of(draft.model.declaration())?;
-    let list = ShoeList::new(constant(own.full_shoe), shoes.removed, shoes.sample)?;
+    let list = ShoeList::new(own.full_shoe.map(&constant), shoes.removed, shoes.sample)?;
     let chance = fields.iter().position(|field| matches!(field.role, Role::ShoeChance));
     Ok(Axis { fields: own.removed.chain(chance).collect(), entries: AxisEntries::Shoes(Box::new(list)) })
 }

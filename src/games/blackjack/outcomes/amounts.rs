@@ -1,179 +1,184 @@
-//! The chance of each amount that a player may have won.
-//!
-//! Whether a player is ahead, even or ruined is an exact comparison, so amounts are exact too. Those
-//! with the same fraction of a bet lie one bet apart, in a band. A payout of 3:2 makes two bands. An
-//! awkward payout makes one for each number of blackjacks, however fine its fraction is.
+//! The amounts that the rules let a hand and a round win, and a numbering of them for the polynomials.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use num_bigint::BigInt;
-use num_integer::Integer;
+use indexmap::IndexSet;
 use num_rational::BigRational;
-use num_traits::{ToPrimitive, Zero};
-use rayon::prelude::*;
+use num_traits::Zero;
+use rustc_hash::FxHashSet;
 
-/// The ends of a band are dropped where their chances are below this.
-const NEGLIGIBLE_TAIL: f64 = 1e-20;
+use crate::games::blackjack::hands::HANDS;
+use crate::games::blackjack::{Action, Count, RANKS, Rules, Settled, Showdown, Stake, two_card_hands};
 
-/// Fewer multiplications than this are done before another thread could be woken for them.
-const WORTH_THREADS: usize = 200_000;
-
-/// The chances of amounts that lie one bet apart.
-#[derive(Clone, Default)]
-struct Band {
-    /// The whole bets in its first amount, rounded down.
-    lowest: i64,
-    chances: Vec<f64>,
-}
-
-impl Band {
-    /// The chances of so many amounts from `lowest` on, after making room for them.
-    fn stretch(&mut self, lowest: i64, len: usize) -> &mut [f64] {
-        if self.chances.is_empty() {
-            self.lowest = lowest;
-        } else if lowest < self.lowest {
-            self.chances.splice(..0, std::iter::repeat_n(0.0, (self.lowest - lowest) as usize));
-            self.lowest = lowest;
-        }
-        let start = (lowest - self.lowest) as usize;
-        self.chances.resize(self.chances.len().max(start + len), 0.0);
-        &mut self.chances[start..start + len]
+/// Every way in which a hand that starts with this stake and one of these actions can be settled, by any play.
+fn settlements(rules: &Rules, stake: Stake, first_actions: &[Action]) -> BTreeSet<Settled> {
+    let (mut ends, mut seen, mut open) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
+    for hand in two_card_hands().map(|(first, second)| &HANDS.all[HANDS.of_two(first, second)]) {
+        let moves = if stake == Stake::DEALT { rules.first_moves(hand, 0) } else { rules.moves(hand.count(), stake) };
+        open.push((hand.count(), stake, moves, first_actions));
     }
-
-    /// Adds the chances of each sum of two amounts and `carried` more bets.
-    fn add_sums(&mut self, first: &Self, second: &Self, carried: i64) {
-        let (mut short, mut long) = (&first.chances, &second.chances);
-        if short.len() > long.len() {
-            (short, long) = (long, short);
-        }
-        let sums = self.stretch(first.lowest + second.lowest + carried, short.len() + long.len() - 1);
-        for (offset, factor) in short.iter().enumerate() {
-            for (sum, chance) in sums[offset..].iter_mut().zip(long) {
-                *sum += factor * chance;
+    while let Some((count, stake, moves, actions)) = open.pop() {
+        for &action in actions.iter().filter(|&&action| moves.allow(action)) {
+            let stake = rules.after(count, stake, action);
+            match action {
+                Action::Stand | Action::Surrender => _ = ends.insert((count, stake)),
+                Action::Hit | Action::Double => {
+                    let longer = (0..RANKS).map(|rank| count.with(rank)).filter(|&longer| seen.insert((longer, stake)));
+                    open.extend(longer.map(|longer| (longer, stake, rules.moves(longer, stake), &Action::ALL[..])));
+                }
+                Action::Split => {}
             }
         }
     }
 
-    /// `None` if all of it is negligible.
-    fn without_tails(mut self) -> Option<Self> {
-        let counts = |chance: &f64| *chance >= NEGLIGIBLE_TAIL;
-        let (first, last) = (self.chances.iter().position(counts)?, self.chances.iter().rposition(counts)?);
-        self.chances.truncate(last + 1);
-        self.chances.drain(..first);
-        Some(Self { lowest: self.lowest + first as i64, ..self })
-    }
-}
-
-/// Some amounts with their chances, which need not sum to 1.
-#[derive(Clone)]
-pub(super) struct NetAmounts {
-    /// Every amount is a whole number of these parts of a bet.
-    parts_per_bet: BigInt,
-    /// By the parts that are left over the whole bets. No band is empty.
-    bands: BTreeMap<BigInt, Band>,
-}
-
-impl NetAmounts {
-    pub(super) fn new(chances: &[(BigRational, f64)]) -> Self {
-        let parts_per_bet = chances.iter().fold(BigInt::from(1), |parts, (amount, _)| parts.lcm(amount.denom()));
-        let mut bands = BTreeMap::<BigInt, Band>::new();
-        for (amount, chance) in chances.iter().filter(|(_, chance)| *chance > 0.0) {
-            let (bets, parts) = (amount * &parts_per_bet).to_integer().div_mod_floor(&parts_per_bet);
-            bands.entry(parts).or_default().stretch(bets.to_i64().expect("a round wins few bets"), 1)[0] += chance;
-        }
-        Self { parts_per_bet, bands }
-    }
-
-    /// No amounts, in the same parts of a bet.
-    pub(super) fn emptied(&self) -> Self {
-        Self { parts_per_bet: self.parts_per_bet.clone(), bands: BTreeMap::new() }
-    }
-
-    /// An amount of 0 for certain, in the same parts of a bet.
-    pub(super) fn nothing_won(&self) -> Self {
-        let bands = BTreeMap::from([(BigInt::zero(), Band { lowest: 0, chances: vec![1.0] })]);
-        Self { bands, ..self.emptied() }
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.bands.values().map(|band| band.chances.len()).sum()
-    }
-
-    /// The most that is lost, in whole bets rounded up.
-    pub(super) fn greatest_loss(&self) -> i64 {
-        self.bands.values().map(|band| -band.lowest).max().unwrap_or(0)
-    }
-
-    /// Each amount, to the nearest double, with its chance.
-    pub(super) fn iter(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.bands.iter().flat_map(|(parts, band)| {
-            let fraction = BigRational::new(parts.clone(), self.parts_per_bet.clone());
-            let fraction = fraction.to_f64().expect("a fraction of a bet is a number");
-            (band.lowest..).zip(&band.chances).map(move |(bets, &chance)| (bets as f64 + fraction, chance))
-        })
-    }
-
-    pub(super) fn total_chance(&self) -> f64 {
-        self.bands.values().flat_map(|band| &band.chances).fold(0.0, |total, chance| total + chance)
-    }
-
-    /// Takes in the chances of other amounts, which exclude these.
-    pub(super) fn absorb(&mut self, other: Self) {
-        for (parts, band) in other.bands {
-            let sums = self.bands.entry(parts).or_default().stretch(band.lowest, band.chances.len());
-            sums.iter_mut().zip(band.chances).for_each(|(sum, chance)| *sum += chance);
-        }
-    }
-
-    pub(super) fn take_all(&mut self) -> Self {
-        Self { bands: std::mem::take(&mut self.bands), ..self.emptied() }
-    }
-
-    /// Takes out the amounts of at most so many bets.
-    pub(super) fn take_at_most(&mut self, bets: i64) -> Self {
-        self.take_where(|parts| if parts.is_zero() { bets + 1 } else { bets })
-    }
-
-    /// Takes out the amounts of less than so many bets.
-    pub(super) fn take_below(&mut self, bets: i64) -> Self {
-        self.take_where(|_| bets)
-    }
-
-    /// Takes out of each band the amounts whose whole bets are fewer than it is to keep.
-    fn take_where(&mut self, least_kept: impl Fn(&BigInt) -> i64) -> Self {
-        let mut taken = self.emptied();
-        self.bands.retain(|parts, band| {
-            let count = (least_kept(parts) - band.lowest).clamp(0, band.chances.len() as i64);
-            if count > 0 {
-                let chances = band.chances.drain(..count as usize).collect();
-                taken.bands.insert(parts.clone(), Band { lowest: band.lowest, chances });
-                band.lowest += count;
-            }
-            !band.chances.is_empty()
-        });
-        taken
-    }
-
-    /// The sum of one of these amounts and an independent one of `next`.
-    pub(super) fn followed_by(&self, next: &Self) -> Self {
-        let mut pairs_by_parts = BTreeMap::<BigInt, Vec<(&Band, &Band, i64)>>::new();
-        for (parts, band) in &self.bands {
-            for (next_parts, next_band) in &next.bands {
-                let sum = parts + next_parts;
-                let (carried, left) = if sum < self.parts_per_bet { (0, sum) } else { (1, sum - &self.parts_per_bet) };
-                pairs_by_parts.entry(left).or_default().push((band, next_band, carried));
+    let mut cases: FxHashSet<(Count, Stake, _)> = FxHashSet::default();
+    cases.extend(
+        ends.iter()
+            .filter(|(count, _)| rules.bonuses.is_none() || count.total > 21)
+            .map(|&(count, stake)| (count, stake, None)),
+    );
+    if let Some(bonuses) = &rules.bonuses {
+        for stake in BTreeSet::from_iter(ends.iter().map(|(_, stake)| *stake)) {
+            for (id, hand) in HANDS.all.iter().enumerate().filter(|(_, hand)| ends.contains(&(hand.count(), stake))) {
+                let lines =
+                    (0..if bonuses.sees.upcard { RANKS } else { 1 }).flat_map(|upcard| bonuses.met(id, stake, upcard));
+                cases.extend(lines.map(|line| (hand.count(), stake, line)));
             }
         }
-        let add_up = |(parts, pairs): (BigInt, Vec<(&Band, &Band, i64)>)| {
-            let mut sums = Band::default();
-            pairs.into_iter().for_each(|(first, second, carried)| sums.add_sums(first, second, carried));
-            Some((parts, sums.without_tails()?))
+    }
+    // After a peek, only the two cards of the deal meet a blackjack.
+    let can_meet = |count: Count, staked: Stake, showdown| {
+        showdown != Showdown::AgainstBlackjack
+            || !rules.peek
+            || (stake == Stake::DEALT && staked.doubles == 0 && count.cards == 2)
+    };
+    let mut all = BTreeSet::new();
+    for (count, stake, line) in cases {
+        let showdowns = Showdown::ALL.into_iter().filter(|&showdown| can_meet(count, stake, showdown));
+        all.extend(showdowns.map(|showdown| rules.settle(count, stake, line, showdown)));
+    }
+    all
+}
+
+fn exact_nets(rules: &Rules, settlements: BTreeSet<Settled>) -> BTreeSet<BigRational> {
+    settlements.into_iter().map(|settled| rules.exact_net(settled)).collect()
+}
+
+/// The stakes on the first hand and the others, for each kind of split, with the most hands that it may make.
+fn kinds_of_split(rules: &Rules) -> BTreeSet<([Stake; 2], usize)> {
+    (0..RANKS).map(|pair| (rules.split_stakes(pair), rules.most_hands(pair))).filter(|(_, hands)| *hands > 1).collect()
+}
+
+/// The least and the most that a round can win if it starts with one of these actions.
+pub(crate) fn net_range(rules: &Rules, first_actions: &[Action]) -> (f64, f64) {
+    let range = |stake, actions| {
+        let nets = settlements(rules, stake, actions).into_iter().map(|settled| rules.net(settled));
+        nets.fold((0.0, 0.0), |(least, most), net| (net.min(least), net.max(most)))
+    };
+    let (mut least, mut most) = range(Stake::DEALT, first_actions);
+    for (stakes, hands) in kinds_of_split(rules).into_iter().filter(|_| first_actions.contains(&Action::Split)) {
+        let ([first, other], others) = (stakes.map(|stake| range(stake, &Action::ALL)), (hands - 1) as f64);
+        (least, most) = (least.min(first.0 + others * other.0), most.max(first.1 + others * other.1));
+    }
+    (least, most)
+}
+
+/// A polynomial's terms have a weight for each net win of two split hands, so there may be only so many of those.
+pub(crate) const MOST_NETS_OF_TWO_HANDS: usize = 200;
+
+/// Every amount that a round can win under these rules, by some play and from some shoe.
+/// `None` if a pair can be split again, and there are more than [`MOST_NETS_OF_TWO_HANDS`].
+pub(crate) fn round_nets(rules: &Rules) -> Option<BTreeSet<BigRational>> {
+    let mut all = exact_nets(rules, settlements(rules, Stake::DEALT, &Action::ALL));
+    for (stakes, most_hands) in kinds_of_split(rules) {
+        let [mut sums, other] = stakes.map(|stake| exact_nets(rules, settlements(rules, stake, &Action::ALL)));
+        for hands in 2..=most_hands {
+            sums = sums.iter().flat_map(|sum| other.iter().map(move |net| sum + net)).collect();
+            if hands == 2 && most_hands > 2 && sums.len() > MOST_NETS_OF_TWO_HANDS {
+                return None;
+            }
+            all.extend(sums.iter().cloned());
+        }
+    }
+    Some(all)
+}
+
+/// A weight for each amount, in the order of [`Amounts`]. A short one leaves out the last amounts.
+///
+/// It is a polynomial in which the power is the net, so the nets of two hands add when their weights are multiplied.
+pub(super) type Nets = Vec<f64>;
+
+#[inline(always)]
+pub(super) fn add_scaled(sums: &mut [f64], weights: &[f64], scale: f64) {
+    sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += scale * weight);
+}
+
+/// The sum of some weights, whatever their signs.
+#[inline(always)]
+pub(super) fn magnitude(weights: &[f64]) -> f64 {
+    weights.iter().map(|weight| weight.abs()).sum()
+}
+
+/// The amounts of one game: 0, the others of one split hand, those that take two hands, and then the rest. In the usual
+/// game there are 5 for one hand, from −2 to 2, and 9 for two.
+pub(super) struct Amounts {
+    pub(super) all: Vec<BigRational>,
+    /// How many of them one split hand can win, and two.
+    pub(super) of_one_hand: usize,
+    pub(super) of_two_hands: usize,
+    /// The index of the sum of two amounts.
+    sums: Vec<Vec<usize>>,
+    by_settlement: BTreeMap<Settled, usize>,
+}
+
+impl Amounts {
+    /// Without `four_hands`, only the amounts of single hands can be added.
+    pub(super) fn new(rules: &Rules, four_hands: bool) -> Self {
+        let stakes = BTreeSet::from_iter(kinds_of_split(rules).into_iter().flat_map(|(stakes, _)| stakes));
+        let of_stake = |stake| settlements(rules, stake, &Action::ALL);
+        let mut all = IndexSet::from([BigRational::zero()]);
+        let mut by_settlement = BTreeMap::new();
+        let mut number = |all: &mut IndexSet<_>, stake| {
+            by_settlement.extend(
+                of_stake(stake).into_iter().map(|settled| (settled, all.insert_full(rules.exact_net(settled)).0)),
+            );
         };
-        let bands = if self.count() * next.count() < WORTH_THREADS {
-            pairs_by_parts.into_iter().filter_map(add_up).collect()
-        } else {
-            pairs_by_parts.into_par_iter().filter_map(add_up).collect()
+        let add_up = |all: &mut IndexSet<BigRational>, count: usize| -> Vec<Vec<usize>> {
+            (0..count)
+                .map(|first| (0..count).map(|second| all.insert_full(&all[first] + &all[second]).0).collect())
+                .collect()
         };
-        Self { bands, ..self.emptied() }
+        stakes.into_iter().for_each(|stake| number(&mut all, stake));
+        let of_one_hand = all.len();
+        let mut sums = add_up(&mut all, of_one_hand);
+        let of_two_hands = all.len();
+        if four_hands {
+            sums = add_up(&mut all, of_two_hands);
+        }
+        number(&mut all, Stake::DEALT);
+        Self { all: all.into_iter().collect(), of_one_hand, of_two_hands, sums, by_settlement }
+    }
+
+    /// No weight on any amount.
+    pub(super) fn zeros(&self) -> Nets {
+        vec![0.0; self.all.len()]
+    }
+
+    pub(super) fn index(&self, settled: Settled) -> usize {
+        self.by_settlement[&settled]
+    }
+
+    /// Adds `weight` on the amount at `first`, plus each amount of `second`.
+    #[inline(always)]
+    pub(super) fn add_shifted(&self, sums: &mut [f64], first: usize, weight: f64, second: &[f64]) {
+        self.sums[first].iter().zip(second).for_each(|(&sum, other)| sums[sum] += weight * other);
+    }
+
+    /// Adds the weights of the sum of two nets.
+    #[inline(always)]
+    pub(super) fn add_product(&self, sums: &mut [f64], first: &[f64], second: &[f64], scale: f64) {
+        for (amount, weight) in first.iter().enumerate().filter(|(_, weight)| **weight != 0.0) {
+            self.add_shifted(sums, amount, scale * weight, second);
+        }
     }
 }

@@ -5,42 +5,13 @@ use std::collections::BTreeMap;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8};
 
-use super::drawn::{CardsTable, DrawnCards};
-use super::lines::{DrawLine, hit_until_done};
-use super::nets::{NO_BET, Nets};
 use super::polynomial::Polynomial;
-use super::urn::Urn;
-use crate::games::blackjack::{ACE, BLACKJACK, BUST, ENDINGS, Hand, LANES, LEVEL, RANKS, Rank, Setup, Shoe};
-
-/// How the dealer's hand ends.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum DealerEnding {
-    Stands(u8),
-    Blackjack,
-    Bust,
-}
+use crate::games::blackjack::{
+    ACE, Cards, CardsTable, DealerEnding, Game, LANES, LEVEL, RANKS, Rank, Urn, final_hands,
+};
 
 /// A figure for each [`DealerEnding`], at its index.
-pub(super) type ByEnding = [f64; ENDINGS];
-
-impl DealerEnding {
-    fn of(hand: &Hand) -> Self {
-        match hand.total() {
-            _ if hand.is_blackjack() => Self::Blackjack,
-            22.. => Self::Bust,
-            total => Self::Stands(total),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn index(self) -> usize {
-        match self {
-            Self::Stands(total) => usize::from(total) - 17,
-            Self::Blackjack => BLACKJACK,
-            Self::Bust => BUST,
-        }
-    }
-}
+pub(super) type ByEnding = [f64; DealerEnding::ALL.len()];
 
 /// The aces, twos and threes of the dealer's draws repeat often, and so do the other cards. So a draw
 /// is kept as these two parts, and the ways to pick each part are worked out once.
@@ -57,7 +28,7 @@ struct LongerPart {
 
 /// The cards that the dealer adds to the upcard.
 struct DealerDraw {
-    cards: DrawnCards,
+    cards: Cards,
     orders: f64,
     /// Where its two parts are among all the parts.
     parts: [u16; 2],
@@ -74,29 +45,35 @@ struct DrawsAlike {
 pub(super) struct DealerDraws {
     /// Those that can occur, and against which hands are played out: a peek ends the round on a blackjack.
     pub(super) endings: Vec<DealerEnding>,
-    /// The busts are many and long, so they are left out, and taken as all but these.
+    /// The busts are many and long, so they are left out, and taken as all but these. A 22 is one unless a rule tells it.
     alike: Vec<DrawsAlike>,
     /// The first has no cards.
     parts: CardsTable<LongerPart>,
 }
 
 impl DealerDraws {
-    /// `unseen` is the shoe less the upcard.
-    pub(super) fn new(setup: &Setup, unseen: &Shoe, upcard: Rank) -> Self {
+    pub(super) fn new(game: &Game, upcard: Rank) -> Self {
+        let setup = &game.setup;
         let mut all = Self { endings: Vec::new(), alike: Vec::new(), parts: CardsTable::default() };
         let mut draws = BTreeMap::<_, Vec<_>>::new();
-        all.parts.place(DrawnCards::NOTHING, LongerPart::default());
-        for line in hit_until_done(unseen, vec![DrawLine::from_card(upcard)], |hand| setup.soft_17.dealer_draws(hand)) {
-            let ending = DealerEnding::of(&line.hand);
+        all.parts.place(Cards::NONE, LongerPart::default());
+        for (hand, orders) in
+            final_hands(setup.soft_17).iter().filter(|(hand, orders)| orders[upcard] > 0 && setup.shoe.holds(hand))
+        {
+            let ending = if hand.total() == 22 && !game.tells_22() {
+                DealerEnding::Bust
+            } else {
+                DealerEnding::of(hand.count())
+            };
             let is_played_against = ending != DealerEnding::Blackjack || !setup.rules.peek;
             if is_played_against && !all.endings.contains(&ending) {
                 all.endings.push(ending);
             }
             if ending != DealerEnding::Bust {
-                let small = line.drawn.only(&SMALL_RANKS);
-                let parts = [small, line.drawn.less(small)].map(|part| all.place_of_part(part) as u16);
-                let draw = DealerDraw { cards: line.drawn, orders: line.orders, parts };
-                draws.entry((ending, line.drawn.size())).or_default().push(draw);
+                let cards = Cards::of(hand).less(Cards::card(upcard));
+                let parts = cards.parted(&SMALL_RANKS).map(|part| all.place_of_part(part) as u16);
+                let draw = DealerDraw { cards, orders: orders[upcard].into(), parts };
+                draws.entry((ending, cards.size())).or_default().push(draw);
             }
         }
         all.alike = draws.into_iter().map(|((ending, size), draws)| DrawsAlike { ending, size, draws }).collect();
@@ -104,9 +81,9 @@ impl DealerDraws {
     }
 
     /// Adds the part if it is new, after the shorter ones that it is built on.
-    fn place_of_part(&mut self, part: DrawnCards) -> usize {
-        let Some(rank) = part.ranks().next() else { return 0 };
-        let shorter = self.place_of_part(part.less(DrawnCards::card(rank)));
+    fn place_of_part(&mut self, part: Cards) -> usize {
+        let Some((rank, rest)) = part.take_lowest() else { return 0 };
+        let shorter = self.place_of_part(rest);
         self.parts.place(part, LongerPart { shorter, rank, taken: (part.count(rank) - 1) as f64 })
     }
 
@@ -114,20 +91,16 @@ impl DealerDraws {
         self.alike.iter().map(|alike| alike.draws.len()).sum()
     }
 
-    pub(super) fn polynomial(&self, ending: DealerEnding) -> Polynomial<NO_BET> {
-        let terms = self
-            .alike
-            .iter()
-            .flat_map(|alike| alike.draws.iter().map(|draw| (alike.ending, (draw.cards, Nets::only(0, draw.orders)))));
-        if ending == DealerEnding::Bust {
-            Polynomial::constant(1.0).plus(-1.0, &terms.map(|(_, term)| term).collect::<Polynomial<NO_BET>>())
-        } else {
-            terms.filter(|(ends_in, _)| *ends_in == ending).map(|(_, term)| term).collect()
-        }
+    pub(super) fn polynomial(&self, ending: DealerEnding) -> Polynomial {
+        let is_bust = ending == DealerEnding::Bust;
+        let (sign, whole) = if is_bust { (-1.0, Some((Cards::NONE, 1.0))) } else { (1.0, None) };
+        let draws = self.alike.iter().filter(|alike| is_bust || alike.ending == ending).flat_map(|alike| &alike.draws);
+        let terms = whole.into_iter().chain(draws.map(|draw| (draw.cards, sign * draw.orders)));
+        Polynomial::new(1, terms.map(|(cards, orders)| (cards, &[1.0][..], orders)))
     }
 
     /// For each set of cards: the chance that one order of them is drawn, and the dealer then ends in each way.
-    pub(super) fn chances_after(&self, urn: &Urn, sets: &[DrawnCards]) -> Vec<ByEnding> {
+    pub(super) fn chances_after(&self, urn: &Urn, sets: &[Cards]) -> Vec<ByEnding> {
         let mut chances = Vec::with_capacity(sets.len());
         dispatch!(*LEVEL, simd => self.add_chances_after(simd, urn, sets, &mut chances));
         chances
@@ -135,12 +108,12 @@ impl DealerDraws {
 
     /// Each set has a lane of the vectors, which does just what scalar code would.
     #[inline(always)]
-    fn add_chances_after<S: Simd>(&self, simd: S, urn: &Urn, sets: &[DrawnCards], chances: &mut Vec<ByEnding>) {
+    fn add_chances_after<S: Simd>(&self, simd: S, urn: &Urn, sets: &[Cards], chances: &mut Vec<ByEnding>) {
         let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
         let (mut ways, mut left) = (vec![one; self.parts.entries.len()], [zero; RANKS]);
         for sets in sets.chunks(LANES) {
-            let padded: [DrawnCards; LANES] = std::array::from_fn(|lane| sets.get(lane).copied().unwrap_or_default());
-            let sizes = padded.map(DrawnCards::size);
+            let padded: [Cards; LANES] = std::array::from_fn(|lane| sets.get(lane).copied().unwrap_or_default());
+            let sizes = padded.map(Cards::size);
 
             // The ways to pick each part from what each set leaves in the urn.
             for (rank, left) in left.iter_mut().enumerate() {
@@ -151,7 +124,7 @@ impl DealerDraws {
             }
 
             // By ending, what turns the ways to pick each set into the chance that is wanted.
-            let mut shares = [zero; ENDINGS];
+            let mut shares = [zero; DealerEnding::ALL.len()];
             for DrawsAlike { ending, size, draws } in &self.alike {
                 let mut sum = zero;
                 for DealerDraw { orders, parts: [small, large], .. } in draws {

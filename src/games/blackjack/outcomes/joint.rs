@@ -8,10 +8,10 @@
 
 use std::ops::Range;
 
-use super::drawn::{CardsTable, DrawnCards};
-use super::nets::{FOUR_HANDS, Nets};
-use super::polynomial::{CardsTerm, Polynomial};
-use super::urn::{MOST_DRAWN, Urn};
+use super::amounts::{Amounts, Nets, add_scaled, magnitude};
+use super::polynomial::Polynomial;
+use crate::games::blackjack::urn::MOST_DRAWN;
+use crate::games::blackjack::{Cards, CardsTable, Urn};
 
 /// The alternating sum loses digits when its parts are far above their total, as they are in a shoe
 /// of which the round takes a good part. A part up to this chance costs the round about 1e-15.
@@ -29,83 +29,84 @@ const FACTORIALS: [f64; MOST_DRAWN] = {
 
 /// The weight of each net when the cards of both polynomials are drawn from `urn`, times the `chance`
 /// that a round comes to that urn.
-pub(super) fn joint<const A: usize, const B: usize>(
-    chance: f64,
-    urn: &Urn,
-    first: &Polynomial<A>,
-    second: &Polynomial<B>,
-) -> Nets<FOUR_HANDS> {
-    let quickly = by_shared_cards(urn, first, second, LARGEST_TRUSTED_PART / chance);
-    quickly.unwrap_or_else(|| pair_by_pair(urn, first, second)).scaled(chance)
+pub(super) fn joint(chance: f64, urn: &Urn, amounts: &Amounts, first: &Polynomial, second: &Polynomial) -> Nets {
+    let quickly = by_shared_cards(urn, amounts, first, second, LARGEST_TRUSTED_PART / chance);
+    quickly
+        .unwrap_or_else(|| pair_by_pair(urn, amounts, first, second))
+        .into_iter()
+        .map(|weight| weight * chance)
+        .collect()
 }
 
 /// The plain way, which is slow and loses no digits.
-fn pair_by_pair<const A: usize, const B: usize>(
-    urn: &Urn,
-    first: &Polynomial<A>,
-    second: &Polynomial<B>,
-) -> Nets<FOUR_HANDS> {
-    let mut total = Nets::ZERO;
+fn pair_by_pair(urn: &Urn, amounts: &Amounts, first: &Polynomial, second: &Polynomial) -> Nets {
+    let mut total = amounts.zeros();
     for (first_cards, first_nets) in first.terms() {
-        let mut with_these = Nets::ZERO;
+        let mut with_these = vec![0.0; second.width];
         for size in 0..second.sizes() {
             let per_pick = urn.per_pick(first_cards.size() + size);
             for (cards, nets) in second.of_size(size) {
-                with_these.add_scaled(nets, urn.picks_of_both(*first_cards, *cards) * per_pick);
+                add_scaled(&mut with_these, nets, urn.picks_of_both(first_cards, cards) * per_pick);
             }
         }
-        total.add_product(first_nets, &with_these);
+        amounts.add_product(&mut total, first_nets, &with_these, 1.0);
     }
     total
 }
 
 /// The fast way, or `None` if a part of its sum is too large.
-fn by_shared_cards<const A: usize, const B: usize>(
+fn by_shared_cards(
     urn: &Urn,
-    first: &Polynomial<A>,
-    second: &Polynomial<B>,
+    amounts: &Amounts,
+    first: &Polynomial,
+    second: &Polynomial,
     largest_part: f64,
-) -> Option<Nets<FOUR_HANDS>> {
-    let (mut first_sums, mut second_sums) = (Supersets::default(), Supersets::default());
-    let mut total = Nets::ZERO;
+) -> Option<Nets> {
+    let [mut first_sums, mut second_sums] =
+        [first, second].map(|own| Supersets { width: own.width, ..Supersets::default() });
+    let mut total = amounts.zeros();
     for shared in (0..first.sizes().max(second.sizes())).rev() {
         first_sums.go_one_card_down(urn, first.of_size(shared));
         second_sums.go_one_card_down(urn, second.of_size(shared));
         let signed_share: f64 = std::iter::repeat_n(-urn.one_card, shared).product();
-        let part = sharing(urn, shared, &first_sums, &second_sums).scaled(signed_share);
-        if part.magnitude() > largest_part {
+        let part = sharing(urn, amounts, shared, &first_sums, &second_sums);
+        if magnitude(&part) * signed_share.abs() > largest_part {
             return None;
         }
-        total.add_scaled(&part, 1.0);
+        add_scaled(&mut total, &part, signed_share);
     }
     Some(total)
 }
 
 /// The sum over all the ways for a term of each polynomial to share `shared` cards.
-fn sharing<const A: usize, const B: usize>(
-    urn: &Urn,
-    shared: usize,
-    first: &Supersets<A>,
-    second: &Supersets<B>,
-) -> Nets<FOUR_HANDS> {
-    let mut total = Nets::ZERO;
+fn sharing(urn: &Urn, amounts: &Amounts, shared: usize, first: &Supersets, second: &Supersets) -> Nets {
+    // By the first polynomial's net and the second's.
+    let (mut products, mut with_these) = (vec![0.0; first.width * second.width], vec![0.0; second.width]);
     for (cards, first_range) in &first.ranges.entries {
         let Some(second_range) = second.ranges.get(*cards) else { continue };
         let weight = urn.picks(*cards) / orders_alike(*cards);
-        for (first_extra, first_sum) in first.sums(first_range).iter().enumerate() {
-            let mut with_these = Nets::ZERO;
-            for (second_extra, second_sum) in second.sums(second_range).iter().enumerate() {
+        for (first_extra, first_sum) in first.sums(first_range).enumerate() {
+            with_these.fill(0.0);
+            for (second_extra, second_sum) in second.sums(second_range).enumerate() {
                 let per_pick = urn.per_pick(2 * shared + first_extra + second_extra);
-                with_these.add_scaled(second_sum, per_pick / FACTORIALS[second_extra]);
+                add_scaled(&mut with_these, second_sum, per_pick / FACTORIALS[second_extra]);
             }
-            total.add_product(&first_sum.scaled(weight / FACTORIALS[first_extra]), &with_these);
+            let scale = weight / FACTORIALS[first_extra];
+            for (row, own) in products.chunks_exact_mut(second.width).zip(first_sum).filter(|(_, own)| **own != 0.0) {
+                add_scaled(row, &with_these, own * scale);
+            }
         }
     }
+    let mut total = amounts.zeros();
+    products
+        .chunks_exact(second.width)
+        .enumerate()
+        .for_each(|(net, row)| amounts.add_shifted(&mut total, net, 1.0, row));
     total
 }
 
 /// How many ways there are to reorder the cards within each rank.
-fn orders_alike(cards: DrawnCards) -> f64 {
+fn orders_alike(cards: Cards) -> f64 {
     cards.ranks().map(|rank| FACTORIALS[cards.count(rank)]).product()
 }
 
@@ -115,13 +116,15 @@ fn orders_alike(cards: DrawnCards) -> f64 {
 /// counts once for each way to find the set among its cards and to line up the extra ones, times
 /// the ways to pick those from what the set leaves in the urn.
 #[derive(Default)]
-struct Supersets<const WIDTH: usize> {
+struct Supersets {
+    /// How many weights one sum has.
+    width: usize,
     /// Where each set's sums are.
     ranges: CardsTable<Range<u32>>,
-    sums: Vec<Nets<WIDTH>>,
+    sums: Vec<f64>,
     /// The sets of the size above, and their sums.
-    larger_ranges: Vec<(DrawnCards, Range<u32>)>,
-    larger_sums: Vec<Nets<WIDTH>>,
+    larger_ranges: Vec<(Cards, Range<u32>)>,
+    larger_sums: Vec<f64>,
     removals: Vec<Removal>,
 }
 
@@ -135,47 +138,49 @@ struct Removal {
     picks: f64,
 }
 
-impl<const WIDTH: usize> Supersets<WIDTH> {
-    fn sums(&self, range: &Range<u32>) -> &[Nets<WIDTH>] {
-        &self.sums[range.start as usize..range.end as usize]
+impl Supersets {
+    #[inline(always)]
+    fn sums(&self, range: &Range<u32>) -> impl Iterator<Item = &[f64]> {
+        (range.start as usize..range.end as usize).map(|sum| &self.sums[sum * self.width..][..self.width])
     }
 
     /// Moves on to the sets with one card fewer, given the terms of that size.
-    fn go_one_card_down(&mut self, urn: &Urn, terms: &[CardsTerm<WIDTH>]) {
+    fn go_one_card_down<'a>(&mut self, urn: &Urn, terms: impl Iterator<Item = (Cards, &'a [f64])> + Clone) {
         std::mem::swap(&mut self.ranges.entries, &mut self.larger_ranges);
         std::mem::swap(&mut self.sums, &mut self.larger_sums);
-        self.find_smaller_sets(urn, terms);
+        self.find_smaller_sets(urn, terms.clone().map(|(cards, _)| cards));
 
-        let mut end = 0;
+        let (width, mut end) = (self.width, 0);
         for (_, range) in &mut self.ranges.entries {
             *range = end..end + range.end;
             end = range.end;
         }
         self.sums.clear();
-        self.sums.resize(end as usize, Nets::ZERO);
-        for ((cards, nets), (_, range)) in terms.iter().zip(&self.ranges.entries) {
-            self.sums[range.start as usize] = nets.scaled(orders_alike(*cards));
+        self.sums.resize(end as usize * width, 0.0);
+        for ((cards, nets), (_, range)) in terms.zip(&self.ranges.entries) {
+            add_scaled(&mut self.sums[range.start as usize * width..], nets, orders_alike(cards));
         }
         for Removal { from, to, picks } in &self.removals {
             let (_, range) = &self.ranges.entries[*to as usize];
-            let with_extra_cards = &mut self.sums[range.start as usize + 1..];
-            let larger_sums = &self.larger_sums[from.start as usize..from.end as usize];
-            for (sum, larger_sum) in with_extra_cards.iter_mut().zip(larger_sums) {
-                sum.add_scaled(larger_sum, *picks);
-            }
+            let with_extra_cards = &mut self.sums[(range.start as usize + 1) * width..];
+            add_scaled(
+                with_extra_cards,
+                &self.larger_sums[from.start as usize * width..from.end as usize * width],
+                *picks,
+            );
         }
     }
 
     /// Lists the terms first. Each set's range starts at 0, and is as long as it needs to be.
-    fn find_smaller_sets(&mut self, urn: &Urn, terms: &[CardsTerm<WIDTH>]) {
+    fn find_smaller_sets(&mut self, urn: &Urn, terms: impl Iterator<Item = Cards>) {
         self.ranges.clear();
         self.removals.clear();
-        for (cards, _) in terms {
-            self.ranges.place(*cards, 0..1);
+        for cards in terms {
+            self.ranges.place(cards, 0..1);
         }
         for (larger, from) in &self.larger_ranges {
             for rank in larger.ranks() {
-                let smaller = larger.less(DrawnCards::card(rank));
+                let smaller = larger.less(Cards::card(rank));
                 let place = self.ranges.place(smaller, 0..1);
                 let (_, range) = &mut self.ranges.entries[place];
                 range.end = range.end.max(from.end - from.start + 1);
@@ -188,21 +193,20 @@ impl<const WIDTH: usize> Supersets<WIDTH> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::blackjack::Shoe;
-    use crate::games::blackjack::outcomes::nets::ONE_HAND;
+    use crate::games::blackjack::{Rules, Shoe};
 
-    fn cards(twos: usize, threes: usize) -> DrawnCards {
+    fn cards(twos: usize, threes: usize) -> Cards {
         let ranks = std::iter::repeat_n(0, twos).chain(std::iter::repeat_n(1, threes));
-        ranks.fold(DrawnCards::NOTHING, |cards, rank| cards.and(DrawnCards::card(rank)))
+        ranks.fold(Cards::NONE, |cards, rank| cards.and(Cards::card(rank)))
     }
 
-    /// So many cards in any order from twos and threes, for a net of 1 if most are twos, and else of −2.
-    fn any_cards(size: usize) -> Polynomial<ONE_HAND> {
+    /// So many cards in any order from twos and threes, for the second amount if most are twos, and else the third.
+    fn any_cards(size: usize) -> Polynomial {
         let term = |twos: usize| {
-            let orders = FACTORIALS[size] / orders_alike(cards(twos, size - twos));
-            (cards(twos, size - twos), Nets::only(if 2 * twos > size { 1 } else { -2 }, orders))
+            let nets: &[f64] = if 2 * twos > size { &[0.0, 1.0, 0.0] } else { &[0.0, 0.0, 1.0] };
+            (cards(twos, size - twos), nets, FACTORIALS[size] / orders_alike(cards(twos, size - twos)))
         };
-        (0..=size).map(term).collect()
+        Polynomial::new(3, (0..=size).map(term))
     }
 
     fn urn(twos: u16, threes: u16) -> Urn {
@@ -211,21 +215,21 @@ mod tests {
 
     #[test]
     fn both_ways_give_the_same_chances() {
-        let (urn, first) = (urn(20, 30), any_cards(5));
-        let second = any_cards(4).plus(-0.5, &Polynomial::constant(1.0));
-        let mut gap = by_shared_cards(&urn, &first, &second, LARGEST_TRUSTED_PART).unwrap();
-        assert!(gap.magnitude() > 1.0);
-        gap.add_scaled(&pair_by_pair(&urn, &first, &second), -1.0);
-        assert!(gap.magnitude() < 1e-14);
+        let (urn, amounts, first) = (urn(20, 30), Amounts::new(&Rules::default(), true), any_cards(5));
+        let second = any_cards(4).plus(-0.5, &Polynomial::new(1, [(Cards::NONE, &[1.0][..], 1.0)]));
+        let mut gap = by_shared_cards(&urn, &amounts, &first, &second, LARGEST_TRUSTED_PART).unwrap();
+        assert!(magnitude(&gap) > 0.5);
+        add_scaled(&mut gap, &pair_by_pair(&urn, &amounts, &first, &second), -1.0);
+        assert!(magnitude(&gap) < 1e-14);
     }
 
     #[test]
     fn draws_that_empty_the_urn_lose_no_digits() {
         // Of 21 twos and 21 threes, just one of two halves has mostly twos.
-        let (urn, half) = (urn(21, 21), any_cards(21));
-        assert!(by_shared_cards(&urn, &half, &half, LARGEST_TRUSTED_PART).is_none());
-        let mut gap = joint(1.0, &urn, &half, &half);
-        gap[-1] -= 1.0;
-        assert!(gap.magnitude() < 1e-14);
+        let (urn, amounts, half) = (urn(21, 21), Amounts::new(&Rules::default(), true), any_cards(21));
+        assert!(by_shared_cards(&urn, &amounts, &half, &half, LARGEST_TRUSTED_PART).is_none());
+        let mut gap = joint(1.0, &urn, &amounts, &half, &half);
+        amounts.add_product(&mut gap, &[0.0, 1.0], &[0.0, 0.0, 1.0], -1.0);
+        assert!(magnitude(&gap) < 1e-14);
     }
 }

@@ -3,12 +3,21 @@
 //! The net of 2, 4, 8, … rounds is worked out first. A player who is too far from ruin to reach it
 //! in so many rounds takes them in one leap. Only those who are nearer take two leaps of half the
 //! length, and so on down to single rounds.
+//!
+//! Whether a player is ahead, even or ruined is an exact comparison, so amounts are exact too. Those with the same
+//! fraction of a bet lie one bet apart, in a band. A payout of 3:2 makes two bands. An awkward payout makes one for each
+//! number of blackjacks, however fine its fraction is.
 
+use std::collections::BTreeMap;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::ToPrimitive;
+use num_traits::{ToPrimitive, Zero};
+use rayon::prelude::*;
 
-use super::amounts::NetAmounts;
-use super::round::Outcomes;
+use super::Outcomes;
+use crate::value::Number;
 
 /// How long a player plays, and for what.
 #[derive(Clone, Debug)]
@@ -16,9 +25,7 @@ pub(crate) struct Session {
     /// At least 1.
     pub(crate) rounds: u32,
     /// Play stops after a round that leaves so many bets or more lost.
-    pub(crate) bankroll: Option<u32>,
-    /// What a blackjack pays, exactly.
-    pub(crate) payout: BigRational,
+    pub(crate) bankroll: Option<Number>,
 }
 
 /// The net win when play stops.
@@ -35,13 +42,12 @@ pub(crate) struct FinalNet {
 impl Session {
     /// Tells `progress` each share of the rounds that it finishes.
     pub(crate) fn final_net(&self, outcomes: &Outcomes, progress: &dyn Fn(f64)) -> FinalNet {
-        let exactly = |net| BigRational::from_float(net).expect("a net is finite");
-        let round = NetAmounts::new(&outcomes.chances(self.payout.clone(), exactly));
+        let round = NetAmounts::new(&outcomes.0);
+        let ruin = self.bankroll.as_ref().map(|bets| round.rounded_down(&-bets.to_ratio()));
         let (mut playing, mut ruined) = (round.nothing_won(), round.emptied());
         let leaps = Leap::up_to(self.rounds, round);
         let report = |rounds: u32| progress(f64::from(rounds) / f64::from(self.rounds));
-        let mut walk =
-            Walk { leaps: &leaps, bankroll: self.bankroll.map(i64::from), ruined: &mut ruined, report: &report };
+        let mut walk = Walk { leaps: &leaps, ruin: ruin.as_ref(), ruined: &mut ruined, report: &report };
         for level in (0..leaps.len()).rev().filter(|level| self.rounds >> level & 1 == 1) {
             playing = walk.play(playing, level);
         }
@@ -52,15 +58,14 @@ impl Session {
     pub(crate) fn likely_nets(&self, outcomes: &Outcomes) -> (f64, f64) {
         // The logarithm of 2 × 10¹², rounded up.
         const SURPRISE: f64 = 29.0;
-        let (rounds, payout) = (f64::from(self.rounds), self.payout.to_f64().expect("a payout is a number"));
-        let (mean, variance) = outcomes.moments(payout);
-        let possible = outcomes.chances(payout, |net| net).into_iter().filter(|(_, chance)| *chance > 0.0);
-        let (worst, best) = possible.fold((0.0, 0.0), |(worst, best), (net, _)| (net.min(worst), net.max(best)));
+        let (rounds, (mean, variance)) = (f64::from(self.rounds), outcomes.moments());
+        let (worst, best) =
+            outcomes.chances().fold((0.0, 0.0), |(worst, best), (net, _)| (net.min(worst), net.max(best)));
 
         // Bernstein's inequality, which holds for every round on the way.
         let farthest_round = (best - mean).max(mean - worst);
         let stray = (2.0 * SURPRISE * rounds * variance).sqrt() + 2.0 / 3.0 * SURPRISE * farthest_round;
-        let past_ruin = self.bankroll.map_or(f64::MIN, |bets| worst - f64::from(bets));
+        let past_ruin = self.bankroll.as_ref().map_or(f64::MIN, |bets| worst - bets.to_f64());
         let least = (rounds * mean.min(0.0) - stray).max(rounds * worst).max(past_ruin);
         (least, (rounds * mean.max(0.0) + stray).min(rounds * best))
     }
@@ -81,7 +86,7 @@ impl Leap {
         let mut leaps = vec![Self { depth: round.greatest_loss(), least_work: round.count(), nets: round }];
         for level in 0..rounds.ilog2() as usize {
             let half = &leaps[level];
-            let mut walk = Walk { leaps: &leaps, bankroll: None, ruined: &mut half.nets.emptied(), report: &|_| {} };
+            let mut walk = Walk { leaps: &leaps, ruin: None, ruined: &mut half.nets.emptied(), report: &|_| {} };
             let nets = walk.play(half.nets.clone(), level);
             let (depth, least_work) = (half.depth.max(nets.greatest_loss()), nets.count().min(2 * half.least_work));
             leaps.push(Self { nets, depth, least_work });
@@ -98,7 +103,8 @@ impl Leap {
 /// Takes players through rounds, and keeps those who are ruined.
 struct Walk<'a> {
     leaps: &'a [Leap],
-    bankroll: Option<i64>,
+    /// The greatest net at which a player is ruined.
+    ruin: Option<&'a Amount>,
     ruined: &'a mut NetAmounts,
     /// Is told how many more rounds are finished.
     report: &'a dyn Fn(u32),
@@ -110,16 +116,16 @@ impl Walk<'_> {
         let leap = &self.leaps[level];
         if level == 0 {
             let mut after = nets.followed_by(&leap.nets);
-            if let Some(bankroll) = self.bankroll {
-                self.ruined.absorb(after.take_at_most(-bankroll));
+            if let Some(ruin) = self.ruin {
+                self.ruined.absorb(after.take_at_most(ruin, 0));
             }
             (self.report)(1);
             return after;
         }
 
-        let stepping = match self.bankroll {
+        let stepping = match self.ruin {
             _ if !leap.saves_work() => nets.take_all(),
-            Some(bankroll) => nets.take_at_most(leap.depth - bankroll),
+            Some(ruin) => nets.take_at_most(ruin, leap.depth),
             None => nets.emptied(),
         };
         let mut after = nets.followed_by(&leap.nets);
@@ -142,10 +148,179 @@ impl FinalNet {
         let mean = nets.iter().map(|(net, chance)| net * chance).sum::<f64>() / total;
         let variance = nets.iter().map(|(net, chance)| (net - mean) * (net - mean) * chance).sum::<f64>() / total;
 
-        let behind = nets.take_below(0).total_chance();
-        let even = nets.take_at_most(0).total_chance();
+        let behind = nets.take_at_most(&Amount { bets: -1, parts: &nets.parts_per_bet - 1 }, 0).total_chance();
+        let even = nets.take_at_most(&Amount { bets: 0, parts: BigInt::zero() }, 0).total_chance();
         let [ahead, even, behind, ruin] =
             [nets.total_chance(), even, behind, ruin].map(|chance| (chance / total).min(1.0));
         Self { mean, std_dev: variance.sqrt(), ahead, even, behind, ruin }
+    }
+}
+
+/// The ends of a band are dropped where their chances are below this.
+const NEGLIGIBLE_TAIL: f64 = 1e-20;
+
+/// Fewer multiplications than this are done before another thread could be woken for them.
+const WORTH_THREADS: usize = 200_000;
+
+/// The chances of amounts that lie one bet apart.
+#[derive(Clone, Default)]
+struct Band {
+    /// The whole bets in its first amount, rounded down.
+    lowest: i64,
+    chances: Vec<f64>,
+}
+
+impl Band {
+    /// The chances of so many amounts from `lowest` on, after making room for them.
+    fn stretch(&mut self, lowest: i64, len: usize) -> &mut [f64] {
+        if self.chances.is_empty() {
+            self.lowest = lowest;
+        } else if lowest < self.lowest {
+            self.chances.splice(..0, std::iter::repeat_n(0.0, (self.lowest - lowest) as usize));
+            self.lowest = lowest;
+        }
+        let start = (lowest - self.lowest) as usize;
+        self.chances.resize(self.chances.len().max(start + len), 0.0);
+        &mut self.chances[start..start + len]
+    }
+
+    /// Adds the chances of each sum of two amounts and `carried` more bets.
+    fn add_sums(&mut self, first: &Self, second: &Self, carried: i64) {
+        let (mut short, mut long) = (&first.chances, &second.chances);
+        if short.len() > long.len() {
+            (short, long) = (long, short);
+        }
+        let sums = self.stretch(first.lowest + second.lowest + carried, short.len() + long.len() - 1);
+        for (offset, factor) in short.iter().enumerate() {
+            for (sum, chance) in sums[offset..].iter_mut().zip(long) {
+                *sum += factor * chance;
+            }
+        }
+    }
+
+    /// `None` if all of it is negligible.
+    fn without_tails(mut self) -> Option<Self> {
+        let counts = |chance: &f64| *chance >= NEGLIGIBLE_TAIL;
+        let (first, last) = (self.chances.iter().position(counts)?, self.chances.iter().rposition(counts)?);
+        self.chances.truncate(last + 1);
+        self.chances.drain(..first);
+        Some(Self { lowest: self.lowest + first as i64, ..self })
+    }
+}
+
+/// Whole bets, rounded down, and the parts of a bet that are left over.
+struct Amount {
+    bets: i64,
+    parts: BigInt,
+}
+
+/// Some amounts with their chances, which need not sum to 1.
+#[derive(Clone)]
+struct NetAmounts {
+    /// Every amount is a whole number of these parts of a bet.
+    parts_per_bet: BigInt,
+    /// By the parts that are left over the whole bets. No band is empty.
+    bands: BTreeMap<BigInt, Band>,
+}
+
+impl NetAmounts {
+    fn new(chances: &[(BigRational, f64)]) -> Self {
+        let parts_per_bet = chances.iter().fold(BigInt::from(1), |parts, (amount, _)| parts.lcm(amount.denom()));
+        let mut bands = BTreeMap::<BigInt, Band>::new();
+        for (amount, chance) in chances.iter().filter(|(_, chance)| *chance > 0.0) {
+            let (bets, parts) = (amount * &parts_per_bet).to_integer().div_mod_floor(&parts_per_bet);
+            bands.entry(parts).or_default().stretch(bets.to_i64().expect("a round wins few bets"), 1)[0] += chance;
+        }
+        Self { parts_per_bet, bands }
+    }
+
+    /// No amounts, in the same parts of a bet.
+    fn emptied(&self) -> Self {
+        Self { parts_per_bet: self.parts_per_bet.clone(), bands: BTreeMap::new() }
+    }
+
+    /// An amount of 0 for certain, in the same parts of a bet.
+    fn nothing_won(&self) -> Self {
+        let bands = BTreeMap::from([(BigInt::zero(), Band { lowest: 0, chances: vec![1.0] })]);
+        Self { bands, ..self.emptied() }
+    }
+
+    fn count(&self) -> usize {
+        self.bands.values().map(|band| band.chances.len()).sum()
+    }
+
+    /// The most that is lost, in whole bets rounded up.
+    fn greatest_loss(&self) -> i64 {
+        self.bands.values().map(|band| -band.lowest).max().unwrap_or(0)
+    }
+
+    /// Each amount, to the nearest double, with its chance.
+    fn iter(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.bands.iter().flat_map(|(parts, band)| {
+            let fraction = BigRational::new(parts.clone(), self.parts_per_bet.clone());
+            let fraction = fraction.to_f64().expect("a fraction of a bet is a number");
+            (band.lowest..).zip(&band.chances).map(move |(bets, &chance)| (bets as f64 + fraction, chance))
+        })
+    }
+
+    fn total_chance(&self) -> f64 {
+        self.bands.values().flat_map(|band| &band.chances).fold(0.0, |total, chance| total + chance)
+    }
+
+    /// Takes in the chances of other amounts, which exclude these.
+    fn absorb(&mut self, other: Self) {
+        for (parts, band) in other.bands {
+            let sums = self.bands.entry(parts).or_default().stretch(band.lowest, band.chances.len());
+            sums.iter_mut().zip(band.chances).for_each(|(sum, chance)| *sum += chance);
+        }
+    }
+
+    fn take_all(&mut self) -> Self {
+        Self { bands: std::mem::take(&mut self.bands), ..self.emptied() }
+    }
+
+    /// The greatest amount that is no more than this one.
+    fn rounded_down(&self, amount: &BigRational) -> Amount {
+        let (bets, parts) = (amount * &self.parts_per_bet).floor().to_integer().div_mod_floor(&self.parts_per_bet);
+        Amount { bets: bets.to_i64().expect("a bankroll is within its limits"), parts }
+    }
+
+    /// Takes out the amounts that are no more than `most` and so many more bets.
+    fn take_at_most(&mut self, most: &Amount, more_bets: i64) -> Self {
+        let least_kept = |parts: &BigInt| most.bets + more_bets + i64::from(*parts <= most.parts);
+        let mut taken = self.emptied();
+        self.bands.retain(|parts, band| {
+            let count = (least_kept(parts) - band.lowest).clamp(0, band.chances.len() as i64);
+            if count > 0 {
+                let chances = band.chances.drain(..count as usize).collect();
+                taken.bands.insert(parts.clone(), Band { lowest: band.lowest, chances });
+                band.lowest += count;
+            }
+            !band.chances.is_empty()
+        });
+        taken
+    }
+
+    /// The sum of one of these amounts and an independent one of `next`.
+    fn followed_by(&self, next: &Self) -> Self {
+        let mut pairs_by_parts = BTreeMap::<BigInt, Vec<(&Band, &Band, i64)>>::new();
+        for (parts, band) in &self.bands {
+            for (next_parts, next_band) in &next.bands {
+                let sum = parts + next_parts;
+                let (carried, left) = if sum < self.parts_per_bet { (0, sum) } else { (1, sum - &self.parts_per_bet) };
+                pairs_by_parts.entry(left).or_default().push((band, next_band, carried));
+            }
+        }
+        let add_up = |(parts, pairs): (BigInt, Vec<(&Band, &Band, i64)>)| {
+            let mut sums = Band::default();
+            pairs.into_iter().for_each(|(first, second, carried)| sums.add_sums(first, second, carried));
+            Some((parts, sums.without_tails()?))
+        };
+        let bands = if self.count() * next.count() < WORTH_THREADS {
+            pairs_by_parts.into_iter().filter_map(add_up).collect()
+        } else {
+            pairs_by_parts.into_par_iter().filter_map(add_up).collect()
+        };
+        Self { bands, ..self.emptied() }
     }
 }

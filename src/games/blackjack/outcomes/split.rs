@@ -1,78 +1,32 @@
-//! A split pair's net win.
+//! A split pair's net win, from the products of [`SplitProduct`].
 //!
-//! Write `A` for a hand with any second card, `U` for one whose second card is unpaired, and `p`
-//! for one more pair card. While there is room for another hand, each second card is either a `p`
-//! or starts a `U`; after that every hand is an `A`. So the split is
-//!
-//! | most hands | polynomial |
-//! |---|---|
-//! | 2 | `A²` |
-//! | 3 | `U² + p·A²(A + U)` |
-//! | 4 | `U² + 2p·U³ + p²·A²(A² + 2AU + 2U²)` |
+//! A hand is written as "anything, for a net of 0" plus a change, whose weights sum to 0. The products of up to two
+//! changes are summed pair by pair, against all the dealer's endings at once. That is all there is to a split into two
+//! hands. It is also all that bears on the mean and mean square of any split's net, since a product of three changes
+//! adds nothing to either. Three and four hands are multiplied out, one ending at a time.
 
-use num_integer::binomial;
+use std::collections::BTreeMap;
 
-use super::dealer::{DealerDraws, DealerEnding};
-use super::hands::{SecondCard, SplitHand};
+use super::amounts::{Amounts, Nets, add_scaled};
+use super::dealer::{ByEnding, DealerDraws};
+use super::hands::{Showing, SplitHand};
 use super::joint::joint;
-use super::nets::{FOUR_HANDS, NO_BET, Nets};
-use super::pairs::{Multiples, TermPairs};
 use super::polynomial::Polynomial;
-use super::urn::Urn;
-use crate::games::blackjack::{Game, Rank, Shoe};
+use crate::games::blackjack::{
+    Cards, CardsTable, DealerEnding, Game, MOST_PAIR_CARDS, Rank, Shoe, SplitFactor, SplitProduct, Urn,
+};
 
-/// A term with no greater chance in the whole round is left out. There are some millions of terms,
-/// most of them far lighter, so all that is left out comes to about 1e-15.
+/// A term with no greater chance in the whole round is left out. There are some millions of terms, most of them far
+/// lighter, so all that is left out comes to about 1e-15.
 const NEGLIGIBLE_CHANCE: f64 = 1e-21;
-
-/// The most pair cards in a term besides the hands' own: two resplits, and two `U`s written as `1 − p`.
-const MOST_PAIR_CARDS: usize = 4;
-
-/// One product in the polynomials above, multiplied out.
-struct SplitProduct {
-    times: i32,
-    pair_cards: i32,
-    any_hands: i32,
-    unpaired_hands: i32,
-}
-
-impl SplitProduct {
-    /// The one with two hands comes first.
-    fn all(most_hands: usize) -> Vec<Self> {
-        let product =
-            |times, pair_cards, any_hands, unpaired_hands| Self { times, pair_cards, any_hands, unpaired_hands };
-        match most_hands {
-            2 => vec![product(1, 0, 2, 0)],
-            3 => vec![product(1, 0, 0, 2), product(1, 1, 3, 0), product(1, 1, 2, 1)],
-            _ => vec![
-                product(1, 0, 0, 2),
-                product(2, 1, 0, 3),
-                product(1, 2, 4, 0),
-                product(2, 2, 3, 1),
-                product(2, 2, 2, 2),
-            ],
-        }
-    }
-
-    /// Picks so many hands of each kind in every way, and lets the others be anything: 1 for an `A`
-    /// and `1 − p` for a `U`. This is the multiple of a power of `p` in what that leaves.
-    fn beside(&self, any_picked: i32, unpaired_picked: i32, pair_cards: i32) -> i32 {
-        let choose = |from: i32, count: i32| if (0..=from).contains(&count) { binomial(from, count) } else { 0 };
-        let ways = choose(self.any_hands, any_picked) * choose(self.unpaired_hands, unpaired_picked);
-        let subtracted = pair_cards - self.pair_cards;
-        let sign = if subtracted % 2 == 0 { 1 } else { -1 };
-        self.times * ways * sign * choose(self.unpaired_hands - unpaired_picked, subtracted)
-    }
-}
 
 /// A pair that is split against an upcard.
 pub(super) struct SplitPair {
     pub(super) most_hands: usize,
     /// By how many more pair cards are drawn, for as long as the shoe has them.
     after_pair_cards: Vec<AfterPairCards>,
-    pub(super) any: SplitHand,
-    /// `None` where a pair is not split again.
-    unpaired: Option<SplitHand>,
+    /// With any second card and with an unpaired one: of the later hands, and then of the first if its stake differs.
+    hands: Vec<SplitHand>,
 }
 
 /// The deal, followed by some pair cards.
@@ -81,86 +35,200 @@ struct AfterPairCards {
     urn: Urn,
 }
 
-impl AfterPairCards {
-    fn trimmed<const WIDTH: usize>(&self, polynomial: Polynomial<WIDTH>) -> Polynomial<WIDTH> {
-        polynomial.trimmed(&self.urn, NEGLIGIBLE_CHANCE / self.chance)
-    }
-
-    /// The weight of each net, jointly with these cards, under the product of three polynomials.
-    fn joint<const A: usize, const B: usize>(
-        &self,
-        first: Polynomial<A>,
-        second: Polynomial<B>,
-        dealer: &Polynomial<NO_BET>,
-    ) -> Nets<FOUR_HANDS> {
-        let with_dealer: Polynomial<B> = dealer.times(&self.trimmed(second));
-        joint(self.chance, &self.urn, &self.trimmed(first), &self.trimmed(with_dealer))
-    }
-}
+/// Every kind of hand, in the order of [`SplitPair::hands`].
+const KINDS: [SplitFactor; 4] = [
+    SplitFactor { is_first: false, is_unpaired: false },
+    SplitFactor { is_first: false, is_unpaired: true },
+    SplitFactor { is_first: true, is_unpaired: false },
+    SplitFactor { is_first: true, is_unpaired: true },
+];
 
 impl SplitPair {
-    /// `chance` is that of the deal, and `unseen` is the shoe less its three cards.
-    pub(super) fn new(game: &Game, upcard: Rank, pair: Rank, chance: f64, unseen: Shoe) -> Self {
-        let most_hands = game.setup.rules.most_hands(pair);
+    /// `chance` is that of the deal, and `shoe` lacks the upcard and one card of the pair.
+    pub(super) fn new(game: &Game, upcard: Rank, pair: Rank, chance: f64, shoe: Shoe) -> Self {
+        let (most_hands, stakes) = (game.setup.rules.most_hands(pair), game.setup.rules.split_stakes(pair));
         let one_more = |&(chance, left): &(f64, Shoe)| Some((chance * left.chance(pair), left.without(pair, 1)?));
-        let most_pair_cards = if most_hands == 2 { 0 } else { MOST_PAIR_CARDS };
-        let shoes = std::iter::successors(Some((chance, unseen)), one_more).take(1 + most_pair_cards);
-        let hand = |second| SplitHand::new(game, &unseen, upcard, pair, second);
+        let shoes = std::iter::successors(shoe.without(pair, 1).map(|left| (chance, left)), one_more);
+        let shoes = shoes.take(if most_hands == 2 { 1 } else { 1 + MOST_PAIR_CARDS });
+        let hand = |kind: &SplitFactor| {
+            SplitHand::new(game, &shoe, upcard, pair, stakes[usize::from(!kind.is_first)], kind.is_unpaired)
+        };
         Self {
             most_hands,
             after_pair_cards: shoes.map(|(chance, left)| AfterPairCards { chance, urn: Urn::new(&left) }).collect(),
-            any: hand(SecondCard::Any),
-            unpaired: (most_hands > 2).then(|| hand(SecondCard::Unpaired)),
+            hands: KINDS.iter().filter(|kind| !kind.is_first || stakes[0] != stakes[1]).map(hand).collect(),
         }
     }
 
-    /// The chance of each net, jointly with the deal and with the pair not being split again.
-    pub(super) fn two_hands(&self, dealer: &DealerDraws) -> Nets<FOUR_HANDS> {
-        self.up_to_two_changes(&SplitProduct::all(self.most_hands)[..1], dealer)
+    /// About how many terms one of its hands has.
+    pub(super) fn terms(&self) -> f64 {
+        let hand = &self.hands[0];
+        (1 + hand.finishes.values().map(Vec::len).sum::<usize>() - hand.finishes[hand.usual_showing()].len()) as f64
     }
 
-    /// The same with the pair being split again, and jointly with one of the dealer's endings.
-    pub(super) fn more_hands(&self, dealer: &DealerDraws, ending: DealerEnding) -> Nets<FOUR_HANDS> {
-        let mut total = Nets::ZERO;
-        let Some(unpaired) = &self.unpaired else { return total };
-        for (resplits, after) in (1..self.most_hands - 1).zip(&self.after_pair_cards[1..]) {
-            let [any, unpaired] = [&self.any, unpaired].map(|hand| after.trimmed(hand.against(ending)));
-            let (either, dealer) = (any.plus(1.0, &unpaired), after.trimmed(dealer.polynomial(ending)));
-            let chances = match (self.most_hands, resplits) {
-                (3, _) => after.joint(any.squared(), either, &dealer),
-                (_, 1) => after.joint(unpaired.squared(), unpaired, &dealer).scaled(2.0),
-                // A² + 2AU + 2U² is (A + U)² + U².
-                _ => after.joint(any.squared(), either.squared().plus(1.0, &unpaired.squared()), &dealer),
+    /// The chance of each net, jointly with the deal, with the pair being split again and with one dealer's ending.
+    pub(super) fn more_hands(&self, amounts: &Amounts, dealer: &DealerDraws, ending: DealerEnding) -> Nets {
+        let mut total = amounts.zeros();
+        for (resplits, AfterPairCards { chance, urn }) in (1..self.most_hands - 1).zip(&self.after_pair_cards[1..]) {
+            let negligible = NEGLIGIBLE_CHANCE / chance;
+            let trimmed = |polynomial: Polynomial| polynomial.trimmed(urn, negligible);
+            let times = |first: &Polynomial, second: &Polynomial| first.times(second, amounts);
+            let hands: Vec<_> = self.hands.iter().map(|hand| trimmed(hand.against(amounts, ending))).collect();
+            let [any, unpaired, first_any, first_unpaired] = [0, 1, 2, 3].map(|kind| &hands[kind % hands.len()]);
+            // Each is two later hands, times what holds the first hand.
+            let (multiple, two, rest) = match (self.most_hands, resplits) {
+                (3, _) => (1.0, any, first_any.plus(1.0, first_unpaired)),
+                (_, 1) => (2.0, unpaired, first_unpaired.clone()),
+                _ => (
+                    1.0,
+                    any,
+                    times(&first_any.plus(2.0, first_unpaired), any).plus(2.0, &times(first_unpaired, unpaired)),
+                ),
             };
-            total.add_scaled(&chances, 1.0);
+            let with_dealer = trimmed(rest).times_dealer(&trimmed(dealer.polynomial(ending)), urn, negligible / 10.0);
+            add_scaled(
+                &mut total,
+                &joint(*chance, urn, amounts, &trimmed(times(two, two)), &trimmed(with_dealer)),
+                multiple,
+            );
         }
         total
     }
 
-    /// Weights that give the same mean and mean square of the net as the whole split's chances.
-    pub(super) fn first_two_moments(&self, dealer: &DealerDraws) -> Nets<FOUR_HANDS> {
-        self.up_to_two_changes(&SplitProduct::all(self.most_hands), dealer)
-    }
-
     /// The sum of some products, but for the terms in which over two hands are other than "anything".
-    fn up_to_two_changes(&self, products: &[SplitProduct], dealer: &DealerDraws) -> Nets<FOUR_HANDS> {
-        let pairs = TermPairs::new(&self.after_pair_cards[0].urn, &self.any, self.unpaired.as_ref());
-        let mut total = Nets::ZERO;
-        for (pair_cards, after) in (0..).zip(&self.after_pair_cards) {
-            let beside = |any, unpaired| {
-                f64::from(products.iter().map(|product| product.beside(any, unpaired, pair_cards)).sum::<i32>())
-            };
-            // Two unlike factors are met in both orders, so each order counts for half.
-            let (any_alone, unpaired_alone, one_of_each) = (beside(1, 0) / 2.0, beside(0, 1) / 2.0, beside(1, 1) / 2.0);
-            let multiples: Multiples = [
-                [beside(0, 0), any_alone, unpaired_alone],
-                [any_alone, beside(2, 0), one_of_each],
-                [unpaired_alone, one_of_each, beside(0, 2)],
-            ];
+    pub(super) fn up_to_two_changes(&self, products: &[SplitProduct], amounts: &Amounts, dealer: &DealerDraws) -> Nets {
+        let pairs = TermPairs::new(&self.after_pair_cards[0].urn, &self.hands);
+        let mut total = amounts.zeros();
+        for (pair_cards, after) in self.after_pair_cards.iter().enumerate() {
+            // Taylor's series, in which two unlike factors are met in both orders.
+            let beside = |picked: &[SplitFactor]| SplitProduct::beside(products, picked, pair_cards);
+            let factor = |kind: usize| 1 + kind % self.hands.len();
+            let mut multiples = Multiples::default();
+            multiples[0][0] = beside(&[]);
+            for (index, kind) in KINDS.into_iter().enumerate() {
+                multiples[0][factor(index)] += beside(&[kind]) / 2.0;
+                multiples[factor(index)][0] += beside(&[kind]) / 2.0;
+                for (other_index, other) in KINDS.into_iter().enumerate() {
+                    multiples[factor(index)][factor(other_index)] += beside(&[kind, other]) / 2.0;
+                }
+            }
             if multiples != Multiples::default() {
-                total.add_scaled(&pairs.nets(&after.urn, dealer, &multiples), after.chance);
+                add_scaled(&mut total, &pairs.nets(&after.urn, amounts, dealer, &multiples), after.chance);
             }
         }
         total
     }
+}
+
+/// A figure for each thing that one factor of a product can be: no change, or that of one kind of hand.
+type ByFactor = [f64; 1 + KINDS.len()];
+
+/// How many times each product of two factors counts. It is symmetric.
+type Multiples = [ByFactor; 1 + KINDS.len()];
+
+/// What a term does to a hand's net.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum TermEffect<'a> {
+    Nothing,
+    /// Whatever is drawn, the hand has the showing with the most finishes. So those need no terms.
+    Usual(&'a Showing),
+    Corrected {
+        usual: &'a Showing,
+        to: &'a Showing,
+    },
+}
+
+impl TermEffect<'_> {
+    fn nets(self, amounts: &Amounts, dealer: DealerEnding) -> Nets {
+        let mut nets = vec![0.0; amounts.of_one_hand];
+        match self {
+            Self::Nothing => nets[0] = 1.0,
+            Self::Usual(usual) => {
+                nets[0] = -1.0;
+                usual.add_to(&mut nets, amounts, dealer, 1.0);
+            }
+            Self::Corrected { usual, to } => {
+                usual.add_to(&mut nets, amounts, dealer, -1.0);
+                to.add_to(&mut nets, amounts, dealer, 1.0);
+            }
+        }
+        nets
+    }
+}
+
+/// The terms with one effect: their cards, and their orders in each factor.
+type AlikeTerms<'a> = (TermEffect<'a>, Vec<(Cards, ByFactor)>);
+
+/// Every pair of terms of a split's hands.
+struct TermPairs<'a> {
+    terms: Vec<AlikeTerms<'a>>,
+    /// The cards of two terms together. Many pairs have the same, and so share the dealer's chances.
+    sets: Vec<Cards>,
+    /// Each pair's place among the sets, in the order in which the pairs are visited.
+    places: Vec<u32>,
+}
+
+impl<'a> TermPairs<'a> {
+    fn new(urn: &Urn, hands: &'a [SplitHand]) -> Self {
+        let mut terms = BTreeMap::<TermEffect, CardsTable<ByFactor>>::new();
+        let mut add = |effect, factor: usize, alike: &[(Cards, f64)]| {
+            let table = terms.entry(effect).or_default();
+            for &(cards, orders) in alike {
+                let (cards, weight) = urn.remembered(cards);
+                table.value(cards, ByFactor::default())[factor] += orders * weight;
+            }
+        };
+        add(TermEffect::Nothing, 0, &[(Cards::NONE, 1.0)]);
+        for (kind, hand) in hands.iter().enumerate() {
+            // The hands of one stake take the same showing for usual, so that their terms are shared.
+            let usual = hands[kind - kind % 2].usual_showing();
+            add(TermEffect::Usual(usual), 1 + kind, &hand.anything);
+            for (to, alike) in hand.finishes.iter().filter(|(showing, _)| *showing != usual) {
+                add(TermEffect::Corrected { usual, to }, 1 + kind, alike);
+            }
+        }
+
+        let terms: Vec<AlikeTerms> = terms.into_iter().map(|(effect, terms)| (effect, terms.entries)).collect();
+        let (mut sets, mut places) = (CardsTable::default(), Vec::new());
+        for ((_, first_terms), (_, second_terms)) in each_pair(&terms) {
+            for (first, _) in first_terms {
+                places.extend(second_terms.iter().map(|(second, _)| sets.place(first.and(*second), ()) as u32));
+            }
+        }
+        Self { terms, sets: sets.entries.iter().map(|(cards, ())| *cards).collect(), places }
+    }
+
+    /// The weight of each net when two factors, and then the dealer, draw from `urn`.
+    fn nets(&self, urn: &Urn, amounts: &Amounts, dealer: &DealerDraws, multiples: &Multiples) -> Nets {
+        let chances = dealer.chances_after(urn, &self.sets);
+        let with_nets = |(effect, _): &AlikeTerms| {
+            Vec::from_iter(dealer.endings.iter().map(|&ending| effect.nets(amounts, ending)))
+        };
+        let terms: Vec<_> = self.terms.iter().map(|alike| (with_nets(alike), &alike.1)).collect();
+        let (mut total, mut places) = (amounts.zeros(), self.places.iter());
+        for ((first_nets, first_terms), (second_nets, second_terms)) in each_pair(&terms) {
+            let mut sums = ByEnding::default();
+            for (_, first_orders) in *first_terms {
+                let counted = multiples.map(|multiples| dot(&multiples, first_orders));
+                for ((_, second_orders), &place) in second_terms.iter().zip(&mut places) {
+                    add_scaled(&mut sums, &chances[place as usize], dot(&counted, second_orders));
+                }
+            }
+            let either_way_round = if std::ptr::eq(first_nets, second_nets) { 1.0 } else { 2.0 };
+            for ((ending, first), second) in dealer.endings.iter().zip(first_nets).zip(second_nets) {
+                amounts.add_product(&mut total, first, second, either_way_round * sums[ending.index()]);
+            }
+        }
+        total
+    }
+}
+
+/// Each item with itself, and with each earlier one.
+fn each_pair<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
+    (0..items.len()).flat_map(move |later| items[..=later].iter().map(move |earlier| (&items[later], earlier)))
+}
+
+#[inline(always)]
+fn dot(first: &ByFactor, second: &ByFactor) -> f64 {
+    first.iter().zip(second).map(|(first, second)| first * second).sum()
 }

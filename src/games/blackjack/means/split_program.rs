@@ -8,10 +8,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::cards::{Hand, RANKS, Rank, Shoe};
-use super::final_hands::{FinalHand, MOST_CARDS, final_hands, standing_hands};
-use super::packed::PackedCards;
-use super::rules::Soft17;
+use crate::games::blackjack::dealer::{SMALL_RANKS, standing_hands};
+use crate::games::blackjack::{Cards, DealerEnding, Hand, MOST_CARDS, RANKS, Rank, Shoe, Soft17, final_hands};
 
 /// A draw holds fewer cards than this, so a rank and a count, or two counts, make one byte.
 pub(super) const COUNT_LIMIT: usize = MOST_CARDS;
@@ -22,15 +20,14 @@ pub(super) const MOST_PICKS: usize = 512;
 /// Up to this size, a shoe saves more by programs of its own than they cost.
 const MOST_CARDS_IN_A_SHORT_SHOE: u16 = 60;
 
-/// The index of the busts among [`SplitProgram::by_ending`]. The totals 17 to 21 come before it.
-pub(super) const BUSTS: usize = 5;
-
 /// Which of the dealer's endings a program sums.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum EndingsSummed {
-    /// 17 to 21. The wins are then what is left over.
+    /// 17 to 21. Being ahead is then what is left over.
     Standing,
-    /// The busts too, which is slower.
+    /// Those and 22.
+    With22,
+    /// Every bust too, which is slower.
     All,
 }
 
@@ -56,18 +53,12 @@ pub(super) struct SplitProgram {
     pub(super) ends: EndingsSummed,
     /// The picks from index 1 on. Index 0 is the pick of no cards.
     pub(super) picks: Vec<Pick>,
-    pub(super) by_ending: [Vec<DrawTerm>; BUSTS + 1],
+    pub(super) by_ending: [Vec<DrawTerm>; DealerEnding::ALL.len()],
     /// The most cards of each rank in a draw, and the most in all.
     pub(super) most_of_rank: [usize; RANKS],
     pub(super) most_cards: usize,
     /// By the rank of the pair and a draw's count of it: one bit for each size that such a draw has.
     pub(super) sizes: [[u16; COUNT_LIMIT]; RANKS],
-}
-
-impl EndingsSummed {
-    fn hands(self, soft_17: Soft17) -> &'static [FinalHand] {
-        if self == Self::All { final_hands(soft_17) } else { standing_hands(soft_17) }
-    }
 }
 
 /// The programs for the shoe in hand. Most of the dealer's draws are beyond a short shoe, so it is
@@ -76,7 +67,7 @@ impl EndingsSummed {
 pub(super) struct SplitPrograms {
     made_for: Option<(Shoe, Soft17)>,
     /// By upcard and [`EndingsSummed`].
-    own: [[Option<SplitProgram>; 2]; RANKS],
+    own: [[Option<SplitProgram>; 3]; RANKS],
 }
 
 impl SplitPrograms {
@@ -88,20 +79,19 @@ impl SplitPrograms {
             *self = Self { made_for: Some((shoe, soft_17)), ..Self::default() };
         }
         self.own[upcard][ends as usize]
-            .get_or_insert_with(|| SplitProgram::new(ends.hands(soft_17), upcard, ends, |hand| shoe.holds(hand)))
+            .get_or_insert_with(|| SplitProgram::new(soft_17, upcard, ends, |hand| shoe.holds(hand)))
     }
 }
 
 impl SplitProgram {
     /// Each program is laid out on first use.
     fn for_any_shoe(soft_17: Soft17, upcard: Rank, ends: EndingsSummed) -> &'static Self {
-        static PROGRAMS: [[[OnceLock<SplitProgram>; 2]; RANKS]; 2] =
+        static PROGRAMS: [[[OnceLock<SplitProgram>; 3]; RANKS]; 2] =
             [const { [const { [const { OnceLock::new() }; _] }; _] }; _];
-        PROGRAMS[soft_17 as usize][upcard][ends as usize]
-            .get_or_init(|| Self::new(ends.hands(soft_17), upcard, ends, |_| true))
+        PROGRAMS[soft_17 as usize][upcard][ends as usize].get_or_init(|| Self::new(soft_17, upcard, ends, |_| true))
     }
 
-    fn new(hands: &[FinalHand], upcard: Rank, ends: EndingsSummed, can_be_dealt: impl Fn(&Hand) -> bool) -> Self {
+    fn new(soft_17: Soft17, upcard: Rank, ends: EndingsSummed, can_be_dealt: impl Fn(&Hand) -> bool) -> Self {
         let mut program = Self {
             ends,
             picks: Vec::new(),
@@ -112,8 +102,10 @@ impl SplitProgram {
             sizes: Default::default(),
         };
         let mut pick_indices = FxHashMap::with_capacity_and_hasher(MOST_PICKS / 2, FxBuildHasher);
+        let hands = if ends == EndingsSummed::Standing { standing_hands(soft_17) } else { final_hands(soft_17) };
         for (hand, orders) in hands {
-            if orders[upcard] > 0 && !hand.is_blackjack() && can_be_dealt(hand) {
+            let is_summed = !hand.is_blackjack() && (hand.total() <= 22 || ends == EndingsSummed::All);
+            if orders[upcard] > 0 && is_summed && can_be_dealt(hand) {
                 program.add_term(hand, upcard, orders[upcard], &mut pick_indices);
             }
         }
@@ -121,7 +113,7 @@ impl SplitProgram {
         program
     }
 
-    fn add_term(&mut self, hand: &Hand, upcard: Rank, orders: u32, pick_indices: &mut FxHashMap<PackedCards, u16>) {
+    fn add_term(&mut self, hand: &Hand, upcard: Rank, orders: u32, pick_indices: &mut FxHashMap<Cards, u16>) {
         let mut drawn = hand.counts;
         drawn[upcard] -= 1;
         let (counts, size) = (drawn.map(usize::from), usize::from(hand.size) - 1);
@@ -133,20 +125,23 @@ impl SplitProgram {
 
         let term = DrawTerm {
             orders: orders.into(),
-            picks: PackedCards::small_and_others(drawn).map(|cards| self.pick_index(cards, pick_indices)),
+            picks: Cards::of(hand)
+                .less(Cards::card(upcard))
+                .parted(&SMALL_RANKS)
+                .map(|cards| self.pick_index(cards, pick_indices)),
             pair_factors: counts.map(|count| (COUNT_LIMIT * count + size) as u8),
         };
-        self.by_ending[usize::from(hand.total() - 17).min(BUSTS)].push(term);
+        self.by_ending[DealerEnding::of(hand.count()).index()].push(term);
     }
 
     /// The index of a pick, which is added after those that it needs if it is new.
-    fn pick_index(&mut self, cards: PackedCards, indices: &mut FxHashMap<PackedCards, u16>) -> u16 {
+    fn pick_index(&mut self, cards: Cards, indices: &mut FxHashMap<Cards, u16>) -> u16 {
         let Some((lowest, rest)) = cards.take_lowest() else { return 0 };
         if let Some(&index) = indices.get(&cards) {
             return index;
         }
         let earlier = self.pick_index(rest, indices);
-        self.picks.push(Pick { earlier, left: (COUNT_LIMIT * lowest) as u8 + rest.count(lowest) });
+        self.picks.push(Pick { earlier, left: (COUNT_LIMIT * lowest + rest.count(lowest)) as u8 });
         indices.insert(cards, self.picks.len() as u16);
         self.picks.len() as u16
     }

@@ -1,19 +1,20 @@
-//! The chance of drawing some cards.
+//! The chance of drawing some cards, and tables that are keyed by sets of cards.
 
-use super::drawn::DrawnCards;
-use crate::games::blackjack::{RANKS, Rank, Shoe};
+use rustc_hash::FxHashMap;
+
+use super::cards::{Cards, RANKS, Rank, Shoe};
 
 /// More than four hands and the dealer can draw.
-pub(super) const MOST_DRAWN: usize = 128;
+pub(crate) const MOST_DRAWN: usize = 128;
 
 /// A shoe, with the tables that give the chance of drawing some cards from it.
 ///
 /// The chance of one order of the cards is the ways to pick them, over the ways to pick so many of
 /// any rank. Both are counted in shares of a power of two that is about the shoe's size, so that a
 /// thousand decks do not overflow them, and a share is exact.
-pub(super) struct Urn {
+pub(crate) struct Urn {
     /// The share of the shoe that one draw takes out: 0 if the shoe is infinite.
-    pub(super) one_card: f64,
+    pub(crate) one_card: f64,
     /// By rank, and by how many of it are gone: the share that is left.
     left: [[f64; MOST_DRAWN]; RANKS],
     /// By rank, and by how many of it are picked.
@@ -23,7 +24,7 @@ pub(super) struct Urn {
 }
 
 impl Urn {
-    pub(super) fn new(shoe: &Shoe) -> Self {
+    pub(crate) fn new(shoe: &Shoe) -> Self {
         let size = f64::from(u32::from(shoe.size()).next_power_of_two());
         let shares_left = |cards: u16| -> [f64; MOST_DRAWN] {
             std::array::from_fn(|gone| f64::from(cards.saturating_sub(gone as u16 * shoe.step)) / size)
@@ -38,41 +39,37 @@ impl Urn {
         }
     }
 
-    pub(super) fn is_infinite(&self) -> bool {
+    pub(crate) fn is_infinite(&self) -> bool {
         self.one_card == 0.0
     }
 
     /// What a term must remember of its cards, and the weight that stands for the rest. In an
     /// infinite shoe a draw changes no later chance, so its own chance is all that matters.
-    pub(super) fn remembered(&self, cards: DrawnCards) -> (DrawnCards, f64) {
-        if self.is_infinite() {
-            (DrawnCards::NOTHING, self.picks(cards) * self.per_pick(cards.size()))
-        } else {
-            (cards, 1.0)
-        }
+    pub(crate) fn remembered(&self, cards: Cards) -> (Cards, f64) {
+        if self.is_infinite() { (Cards::NONE, self.picks(cards) * self.per_pick(cards.size())) } else { (cards, 1.0) }
     }
 
     /// The share of the shoe that has this rank, once `gone` are out.
     #[inline(always)]
-    pub(super) fn left(&self, rank: Rank, gone: DrawnCards) -> f64 {
+    pub(crate) fn left(&self, rank: Rank, gone: Cards) -> f64 {
         self.left[rank][gone.count(rank)]
     }
 
     /// The ways to pick these cards in one order.
     #[inline]
-    pub(super) fn picks(&self, cards: DrawnCards) -> f64 {
-        self.picks_of_both(cards, DrawnCards::NOTHING)
+    pub(crate) fn picks(&self, cards: Cards) -> f64 {
+        self.picks_of_both(cards, Cards::NONE)
     }
 
-    /// The same for two sets of cards, which together may be more than a [`DrawnCards`] holds.
+    /// The same for two sets of cards, which together may be more than a [`Cards`] holds.
     #[inline(always)]
-    pub(super) fn picks_of_both(&self, first: DrawnCards, second: DrawnCards) -> f64 {
+    pub(crate) fn picks_of_both(&self, first: Cards, second: Cards) -> f64 {
         (0..RANKS).map(|rank| self.picks[rank][first.count(rank) + second.count(rank)]).product()
     }
 
     /// What turns the ways to pick `size` cards into their chance.
     #[inline(always)]
-    pub(super) fn per_pick(&self, size: usize) -> f64 {
+    pub(crate) fn per_pick(&self, size: usize) -> f64 {
         self.per_pick[size]
     }
 }
@@ -84,4 +81,48 @@ fn running_products(factors: [f64; MOST_DRAWN]) -> [f64; MOST_DRAWN] {
         products[place] = products[place - 1] * factors[place - 1];
     }
     products
+}
+
+/// A value for each of some sets of cards, kept in the order of their arrival. Sums run in that
+/// order, so their last bits do not depend on how a hash table is laid out.
+///
+/// An `IndexMap` gives the same bits, but makes four split hands a tenth slower.
+pub(crate) struct CardsTable<Value> {
+    pub(crate) entries: Vec<(Cards, Value)>,
+    places: FxHashMap<Cards, u32>,
+}
+
+impl<Value> Default for CardsTable<Value> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), places: FxHashMap::default() }
+    }
+}
+
+impl<Value> CardsTable<Value> {
+    /// Empties it, and keeps its memory.
+    pub(crate) fn clear(&mut self) {
+        self.entries.clear();
+        self.places.clear();
+    }
+
+    /// Where these cards are in `entries`, after adding them with `initial` if they are new.
+    #[inline(always)]
+    pub(crate) fn place(&mut self, cards: Cards, initial: Value) -> usize {
+        let place = self.places.entry(cards).or_insert_with(|| {
+            self.entries.push((cards, initial));
+            self.entries.len() as u32 - 1
+        });
+        *place as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn value(&mut self, cards: Cards, initial: Value) -> &mut Value {
+        let place = self.place(cards, initial);
+        &mut self.entries[place].1
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, cards: Cards) -> Option<&Value> {
+        self.places.get(&cards).map(|&place| &self.entries[place as usize].1)
+    }
 }

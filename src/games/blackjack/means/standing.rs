@@ -1,42 +1,18 @@
-//! What comes of standing on each hand in one shoe. No rule but soft 17 bears on it.
+//! How each hand that stands fares against the dealer's, in one shoe. No rule but soft 17 bears on it.
 //!
-//! The figures are joint weights: the chance of drawing the hand's cards in one given order, then
-//! the upcard, and then some ending. So the weight of hitting a hand is just the sum of the weights
-//! of the hands that it can become, with no multiplying or dividing on the way.
+//! The figures are joint weights: the chance of drawing the hand's cards in one given order, then the upcard, and then
+//! some showdown. In one deck, 10-9 ties under a 6 with the weight 16/52 × 4/51 × 4/50 × the chance that the dealer makes
+//! 19 from the 49 cards left. So the weight of hitting a hand is just the sum of the weights of the hands that it can
+//! become, with no multiplying or dividing on the way.
 
-use super::cards::{Half, Hand, RANKS, Rank, Shoe, completing_card, points};
-use super::dealer::{BLACKJACK, BUST, Dealer, HalfEndings, LEAST_SHARE_BY_SUBTRACTION};
-use super::fate::PerUpcard;
-use super::hands::{EMPTY_HAND, HANDS, HandId};
-use super::kernel::{LANES, ShoeLanes};
-use super::rules::Soft17;
+use crate::games::blackjack::dealer::{
+    BLACKJACK, BUST, Dealer, DealerSums, Half, HalfEndings, LEAST_SHARE_BY_SUBTRACTION, ShoeLanes, TWENTY_TWO,
+};
+use crate::games::blackjack::hands::{EMPTY_HAND, HANDS, HandId};
+use crate::games::blackjack::{ACE, Hand, LANES, RANKS, Rank, Shoe, Showdown, Soft17, TEN, completing_card, points};
 
-/// The joint weights of a hand that stands, where the dealer has no blackjack.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Stood {
-    pub(super) won: PerUpcard,
-    pub(super) pushed: PerUpcard,
-    pub(super) beaten: PerUpcard,
-}
-
-impl Stood {
-    /// The weight of the hand and no dealer blackjack, however it ends.
-    #[inline(always)]
-    pub(super) fn whole(&self) -> PerUpcard {
-        std::array::from_fn(|upcard| self.won[upcard] + self.pushed[upcard] + self.beaten[upcard])
-    }
-
-    #[inline(always)]
-    pub(super) fn gain(&self) -> PerUpcard {
-        std::array::from_fn(|upcard| self.won[upcard] - self.beaten[upcard])
-    }
-
-    /// The same hand, had it won whatever the dealer drew.
-    #[inline(always)]
-    pub(super) fn as_charlie(&self) -> Self {
-        Self { won: self.whole(), ..Self::default() }
-    }
-}
+/// One figure for each upcard.
+pub(super) type PerUpcard = [f64; RANKS];
 
 /// The joint weights of a hand taking a card that busts it.
 pub(super) struct Busting {
@@ -53,32 +29,41 @@ pub(super) fn totals_beaten(total: u8) -> usize {
 pub(super) struct StandingWeights {
     pub(super) shoe: Shoe,
     pub(super) soft_17: Soft17,
+    /// Whether a dealer's 22 has weights of its own. Otherwise it counts as any bust does.
+    with_22: bool,
+    has_blackjacks: bool,
     /// The hands of two cards or more that the shoe can deal, in rising order.
     pub(super) dealt: Vec<HandId>,
     /// By hand, the chance of drawing its cards in one given order.
     order_chances: Vec<f64>,
-    /// By hand. It is stale for a hand that is not in `dealt`.
-    stood: Vec<Stood>,
+    /// By showdown and hand. It is stale for a hand that is not in `dealt`.
+    stood: [Vec<PerUpcard>; 5],
     dealer: Dealer,
 }
 
-impl StandingWeights {
-    pub(super) fn new(shoe: Shoe, soft_17: Soft17) -> Self {
-        let mut standing = Self {
-            shoe,
-            soft_17,
+impl Default for StandingWeights {
+    /// Those of a shoe with no cards.
+    fn default() -> Self {
+        Self {
+            shoe: Shoe::decks(0),
+            soft_17: Soft17::Stand,
+            with_22: false,
+            has_blackjacks: false,
             dealt: Vec::with_capacity(HANDS.all.len()),
             order_chances: vec![0.0; HANDS.all.len()],
-            stood: vec![Stood::default(); HANDS.all.len()],
+            stood: std::array::from_fn(|_| vec![[0.0; RANKS]; HANDS.all.len()]),
             dealer: Dealer::default(),
-        };
-        standing.work_out(shoe, soft_17);
-        standing
+        }
     }
+}
 
-    /// Starts again with another shoe, in the same memory.
-    pub(super) fn work_out(&mut self, shoe: Shoe, soft_17: Soft17) {
-        (self.shoe, self.soft_17) = (shoe, soft_17);
+impl StandingWeights {
+    /// Starts again in the same memory, unless these are the weights in hand. Says whether it did.
+    pub(super) fn move_to(&mut self, shoe: Shoe, soft_17: Soft17, with_22: bool) -> bool {
+        if (self.shoe, self.soft_17, self.with_22) == (shoe, soft_17, with_22) {
+            return false;
+        }
+        (self.shoe, self.soft_17, self.with_22, self.has_blackjacks) = (shoe, soft_17, with_22, false);
         self.deal_hands();
 
         // A higher total needs fewer of the dealer's totals, so like totals go together.
@@ -95,6 +80,18 @@ impl StandingWeights {
                 }
                 self.stand_on(hands, half, &ShoeLanes::of(&shoes[..hands.len()]), &mut endings);
             }
+        }
+        true
+    }
+
+    /// Works out the weights against a blackjack, which only a game with no peek needs.
+    pub(super) fn add_blackjacks(&mut self) {
+        if std::mem::replace(&mut self.has_blackjacks, true) {
+            return;
+        }
+        for (&hand, upcard) in self.dealt.iter().flat_map(|hand| [(hand, TEN), (hand, ACE)]) {
+            let (blackjack, _) = self.shoe.less(&HANDS.all[hand]).blackjack_chances(upcard);
+            self.stood[Showdown::AgainstBlackjack as usize][hand][upcard] = self.weight(hand, upcard) * blackjack;
         }
     }
 
@@ -119,37 +116,44 @@ impl StandingWeights {
     fn stand_on(&mut self, hands: &[HandId], half: Half, batch: &ShoeLanes, endings: &mut HalfEndings) {
         let lowest_needed = totals_beaten(HANDS.all[hands[0]].total());
         self.dealer.high_totals(self.soft_17, half, batch, lowest_needed, endings);
-        let mut seldom_wins = false;
+        if self.with_22 {
+            endings[TWENTY_TWO] = self.dealer.sum(DealerSums::TwentyTwo, self.soft_17, half, batch);
+        }
+        let mut is_seldom_ahead = false;
         for (lane, (&hand, left)) in hands.iter().zip(batch.shoes).enumerate() {
             let total = HANDS.all[hand].total();
             let per_upcard = self.order_chances[hand] / f64::from(left.size());
-            let stood = &mut self.stood[hand];
+            let [ahead, tied, behind, against_22, _] = self.stood.each_mut().map(|by_hand| &mut by_hand[hand]);
             for (index, upcard) in half.upcards().enumerate() {
                 let chance = |ending: usize| endings[ending][index].0[lane];
-                let pushed = if total < 17 { 0.0 } else { chance(totals_beaten(total)) };
-                let beaten = (totals_beaten(total + 1)..BLACKJACK).fold(0.0, |sum, ending| sum + chance(ending));
+                let same = if total < 17 { 0.0 } else { chance(totals_beaten(total)) };
+                let higher = (totals_beaten(total + 1)..BLACKJACK).fold(0.0, |sum, ending| sum + chance(ending));
                 let (_, no_blackjack) = left.blackjack_chances(upcard);
-                let won = no_blackjack - pushed - beaten;
+                let rest = no_blackjack - same - higher - chance(TWENTY_TWO);
                 let weight = per_upcard * f64::from(left.counts[upcard]);
-                seldom_wins |= won < LEAST_SHARE_BY_SUBTRACTION * no_blackjack;
-                stood.won[upcard] = weight * won;
-                stood.pushed[upcard] = weight * pushed;
-                stood.beaten[upcard] = weight * beaten;
+                is_seldom_ahead |= rest < LEAST_SHARE_BY_SUBTRACTION * no_blackjack;
+                (ahead[upcard], tied[upcard], behind[upcard]) = (weight * rest, weight * same, weight * higher);
+                if self.with_22 {
+                    against_22[upcard] = weight * chance(TWENTY_TWO);
+                }
             }
         }
-        if seldom_wins {
-            self.dealer.half_endings(self.soft_17, half, batch, endings);
-            self.sum_wins(hands, half, batch, endings);
+        if is_seldom_ahead {
+            self.sum_ahead(hands, half, batch, endings);
         }
     }
 
-    /// Replaces the wins that were got by subtraction with the sum of the endings that give them.
-    fn sum_wins(&mut self, hands: &[HandId], half: Half, batch: &ShoeLanes, endings: &HalfEndings) {
+    /// Replaces the weights of being ahead, which were got by subtraction, with the sum of the endings that give them.
+    fn sum_ahead(&mut self, hands: &[HandId], half: Half, batch: &ShoeLanes, endings: &mut HalfEndings) {
+        self.dealer.high_totals(self.soft_17, half, batch, 0, endings);
+        let busts = if self.with_22 { DealerSums::Over22 } else { DealerSums::Busting };
+        endings[BUST] = self.dealer.sum(busts, self.soft_17, half, batch);
         for (lane, (&hand, left)) in hands.iter().zip(batch.shoes).enumerate() {
             for (index, upcard) in half.upcards().enumerate() {
-                let winning = (0..totals_beaten(HANDS.all[hand].total())).chain([BUST]);
-                let won: f64 = winning.map(|ending| endings[ending][index].0[lane]).sum();
-                self.stood[hand].won[upcard] = self.order_chances[hand] * left.chance(upcard) * won;
+                let beaten = (0..totals_beaten(HANDS.all[hand].total())).chain([BUST]);
+                let ahead: f64 = beaten.map(|ending| endings[ending][index].0[lane]).sum();
+                self.stood[Showdown::Ahead as usize][hand][upcard] =
+                    self.order_chances[hand] * left.chance(upcard) * ahead;
             }
         }
     }
@@ -166,10 +170,10 @@ impl StandingWeights {
         self.order_chances[hand] * self.shoe.less(&HANDS.all[hand]).chance(upcard)
     }
 
-    /// The weights of standing on a dealt hand, by its total alone.
+    /// The weights of standing on a dealt hand and meeting this showdown.
     #[inline(always)]
-    pub(super) fn stood(&self, hand: HandId) -> &Stood {
-        &self.stood[hand]
+    pub(super) fn stood(&self, hand: HandId, showdown: Showdown) -> &PerUpcard {
+        &self.stood[showdown as usize][hand]
     }
 
     /// The weights of busting with the next card, for a dealt hand under 21.

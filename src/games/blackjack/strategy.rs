@@ -1,7 +1,118 @@
-//! A strategy card: what to do with each kind of hand against each upcard.
+//! How the player decides: by the gains of the exact cards, or by a strategy card.
 
-use super::cards::{Hand, RANKS, Rank};
-use super::rules::{Action, Soft17};
+use super::cards::{Hand, RANKS, Rank, Shoe};
+use super::rules::{Action, Moves, Rules, Soft17};
+
+/// Gains this close count as equal.
+pub const EQUAL_WITHIN: f64 = 1e-14;
+
+/// The expected gain of each allowed [`Action`], per first bet. By default none is allowed.
+#[derive(Clone, Copy, Debug)]
+pub struct Gains([f64; Action::ALL.len()]);
+
+impl Default for Gains {
+    fn default() -> Self {
+        Self([Self::NOT_ALLOWED; _])
+    }
+}
+
+impl Gains {
+    /// Below every gain, so that choosing the best needs no test of what is allowed.
+    const NOT_ALLOWED: f64 = f64::NEG_INFINITY;
+
+    /// The gain of an action, if it is allowed.
+    #[inline]
+    pub fn of(&self, action: Action) -> Option<f64> {
+        Some(self.0[action as usize]).filter(|&gain| gain > Self::NOT_ALLOWED)
+    }
+
+    /// The best of those allowed.
+    #[inline]
+    pub fn best(&self) -> Action {
+        let greater = |greatest: f64, gain: f64| if gain > greatest { gain } else { greatest };
+        let good_enough = self.0.into_iter().fold(Self::NOT_ALLOWED, greater) - EQUAL_WITHIN;
+        let earlier_if_good = |later, action| if self.0[action as usize] >= good_enough { action } else { later };
+        Action::ALL.into_iter().rfold(Action::Stand, earlier_if_good)
+    }
+
+    /// These gains, with one more action allowed.
+    #[inline]
+    pub(super) fn with(mut self, action: Action, gain: f64) -> Self {
+        self.0[action as usize] = gain;
+        self
+    }
+
+    #[inline]
+    pub(super) fn divided_by(self, chance: f64) -> Self {
+        Self(self.0.map(|gain| gain / chance))
+    }
+
+    /// These gains, for the actions that are open.
+    #[inline(always)]
+    pub(super) fn only(self, moves: Moves) -> Self {
+        Self::of_each(|action| self.of(action).filter(|_| moves.allow(action)))
+    }
+
+    #[inline(always)]
+    pub(super) fn of_each(gain: impl Fn(Action) -> Option<f64>) -> Self {
+        Self(std::array::from_fn(|index| gain(Action::ALL[index]).unwrap_or(Self::NOT_ALLOWED)))
+    }
+
+    /// These gains, had `action` not been allowed.
+    #[inline]
+    pub(super) fn without(self, action: Action) -> Self {
+        self.with(action, Self::NOT_ALLOWED)
+    }
+}
+
+/// How the player decides.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Policy {
+    /// Takes the action with the greatest gain for the exact cards held.
+    Perfect,
+    /// Follows a card.
+    Card(Box<StrategyCard>),
+}
+
+impl From<StrategyCard> for Policy {
+    fn from(card: StrategyCard) -> Self {
+        Self::Card(Box::new(card))
+    }
+}
+
+/// A shoe, a table's rules and a player.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setup {
+    /// It needs 17 + 30 × `split_hands` points, so that no round runs out of cards.
+    pub shoe: Shoe,
+    /// Before any card was removed. It tells how likely suits are, and how a card's player goes on after a double.
+    pub full_shoe: Shoe,
+    /// The dealer's rule.
+    pub soft_17: Soft17,
+    /// The other rules.
+    pub rules: Rules,
+    /// The player's decisions.
+    pub policy: Policy,
+}
+
+impl Setup {
+    /// The policy's choice for two cards, among the actions that have a gain.
+    #[inline(always)]
+    pub(super) fn choose(&self, hand: &Hand, upcard: Rank, gains: &Gains) -> Action {
+        match &self.policy {
+            Policy::Perfect => gains.best(),
+            Policy::Card(card) => {
+                let with_action = |moves: Moves, action| moves.with(action, gains.of(action).is_some());
+                card.action(
+                    hand,
+                    upcard,
+                    self.rules.double_after_split,
+                    Action::ALL.into_iter().fold(Moves::STAND, with_action),
+                )
+            }
+        }
+    }
+}
 
 /// A kind of hand, as the margin of a strategy card names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -139,21 +250,29 @@ impl StrategyCard {
         written.or_else(|| Some(if row.total()? < 17 { CardCode::Hit } else { CardCode::Stand }))
     }
 
-    /// Whether a total takes a card when it may only hit or stand.
-    pub(super) fn hits(&self, total: CardRow, upcard: Rank) -> bool {
-        self.code(total, upcard).is_some_and(|code| code.actions(false).contains(&Action::Hit))
+    /// Whether any pair has a code of its own.
+    pub fn has_pairs(&self) -> bool {
+        (0..RANKS).any(|pair| (0..RANKS).any(|upcard| self.code(CardRow::Pair(pair), upcard).is_some()))
     }
 
-    /// The first allowed action in the hand's own row, and then in its total's.
-    pub fn action(
-        &self,
-        hand: &Hand,
-        upcard: Rank,
-        double_after_split: bool,
-        is_allowed: impl Fn(Action) -> bool,
-    ) -> Action {
+    /// The code that decides a row's first action: for a pair that has none, that of its total.
+    pub fn code_followed(&self, row: CardRow, upcard: Rank) -> CardCode {
+        let of_total = || match row {
+            CardRow::Pair(rank) => self.code(CardRow::of_total(&Hand::of([rank, rank])), upcard),
+            CardRow::Hard(_) | CardRow::Soft(_) => None,
+        };
+        self.code(row, upcard).or_else(of_total).expect("every total has a code")
+    }
+
+    /// Whether a total's code has this action, first or otherwise.
+    pub(super) fn lists(&self, total: CardRow, upcard: Rank, action: Action) -> bool {
+        self.code(total, upcard).is_some_and(|code| code.actions(false).contains(&action))
+    }
+
+    /// The first open action in the hand's own row, and then in its total's.
+    pub fn action(&self, hand: &Hand, upcard: Rank, double_after_split: bool, moves: Moves) -> Action {
         let codes = [CardRow::of(hand), CardRow::of_total(hand)].into_iter().filter_map(|row| self.code(row, upcard));
         let mut actions = codes.flat_map(|code| code.actions(double_after_split)).copied();
-        actions.find(|&action| is_allowed(action)).unwrap_or(Action::Stand)
+        actions.find(|&action| moves.allow(action)).unwrap_or(Action::Stand)
     }
 }

@@ -1,0 +1,173 @@
+//! A pay table of bonuses, as plain data: which of its lines each hand meets.
+//!
+//! Play never looks at suits, and removed cards have none that is known. So given a hand's values, its suits are as
+//! likely as in the full shoe, whatever else was dealt. With six decks, say, a 6-7-8 is all spades once in 4³ times,
+//! and 7-7-7 with the chance (6·5·4) / (24·23·22).
+
+use super::cards::{Hand, RANKS, Rank, Shoe};
+use super::hands::HANDS;
+use super::rules::{Origin, Rules, Settled, Showdown, Stake};
+use crate::value::Number;
+
+/// The index of a line in its pay table.
+pub type BonusLine = u16;
+
+/// What one line pays.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bonus {
+    /// Per bet staked, and not below 0, which is a push.
+    pub pays: Number,
+    /// Whether the hand wins whatever the dealer has.
+    pub always: bool,
+}
+
+/// The suit that all the cards of a hand have, if there is one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the suits need no words")]
+pub enum HandSuit {
+    Spades,
+    Hearts,
+    Diamonds,
+    Clubs,
+    Mixed,
+}
+
+impl HandSuit {
+    /// In order.
+    pub const ALL: [Self; 5] = [Self::Spades, Self::Hearts, Self::Diamonds, Self::Clubs, Self::Mixed];
+}
+
+/// All that a line can ask of a hand.
+#[derive(Clone, Copy, Debug)]
+pub struct BonusCase {
+    /// Two cards or more, not bust.
+    pub hand: Hand,
+    /// Whether it has doubled.
+    pub doubled: bool,
+    /// Whether it comes of a split.
+    pub split: bool,
+    /// The dealer's face-up card.
+    pub upcard: Rank,
+    /// Its suit.
+    pub suit: HandSuit,
+}
+
+/// Which parts of a [`BonusCase`], beside the hand, some line asks about. The others are judged for one value only.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the fields are those of a case")]
+pub struct BonusSees {
+    pub doubled: bool,
+    pub split: bool,
+    pub upcard: bool,
+    pub suit: bool,
+}
+
+/// The line that a hand meets in each [`HandSuit`].
+pub(super) type LinesBySuit = [Option<BonusLine>; HandSuit::ALL.len()];
+
+/// The lines of a pay table, and the one that each hand meets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bonuses {
+    lines: Vec<Bonus>,
+    pub(super) sees: BonusSees,
+    /// By doubled, split, upcard and hand, leaving out what no line sees.
+    met: Vec<LinesBySuit>,
+}
+
+impl Bonuses {
+    /// Asks `judge` for the line that each case meets, and stops at its first error.
+    pub fn new<E>(
+        lines: Vec<Bonus>,
+        sees: BonusSees,
+        mut judge: impl FnMut(&BonusCase) -> Result<Option<BonusLine>, E>,
+    ) -> Result<Self, E> {
+        let flags = |is_seen: bool| [false, true].into_iter().take(1 + usize::from(is_seen));
+        let upcards = if sees.upcard { RANKS } else { 1 };
+        let mut met = Vec::new();
+        for (doubled, split) in
+            flags(sees.doubled).flat_map(|doubled| flags(sees.split).map(move |split| (doubled, split)))
+        {
+            for (upcard, &hand) in (0..upcards).flat_map(|upcard| HANDS.all.iter().map(move |hand| (upcard, hand))) {
+                let mut by_suit = LinesBySuit::default();
+                if hand.size >= 2 {
+                    let mixed = BonusCase { hand, doubled, split, upcard, suit: HandSuit::Mixed };
+                    by_suit.fill(judge(&mixed)?);
+                    for &suit in HandSuit::ALL[..4].iter().filter(|_| sees.suit) {
+                        by_suit[suit as usize] = judge(&BonusCase { suit, ..mixed })?;
+                    }
+                }
+                met.push(by_suit);
+            }
+        }
+        Ok(Self { lines, sees, met })
+    }
+
+    /// What each line pays.
+    pub fn lines(&self) -> &[Bonus] {
+        &self.lines
+    }
+
+    /// What one line pays.
+    #[inline]
+    pub fn line(&self, line: BonusLine) -> &Bonus {
+        &self.lines[usize::from(line)]
+    }
+
+    /// The lines that an unbusted hand meets, given its index among [`super::unbusted_hands`].
+    #[inline]
+    pub(super) fn met(&self, hand: usize, stake: Stake, upcard: Rank) -> LinesBySuit {
+        let parts = [
+            (self.sees.doubled, 2, usize::from(stake.doubles > 0)),
+            (self.sees.split, 2, usize::from(stake.origin != Origin::Dealt)),
+            (self.sees.upcard, RANKS, upcard),
+        ];
+        let seen = parts.into_iter().filter(|(is_seen, ..)| *is_seen);
+        self.met[seen.fold(0, |index, (_, values, value)| index * values + value) * HANDS.all.len() + hand]
+    }
+}
+
+impl Rules {
+    /// How a finished hand is settled at each [`Showdown`], for each line of the bonuses that its suits may meet, with
+    /// the chance of those suits. Without bonuses that is one entry, of chance 1.
+    #[inline]
+    pub fn settlements(
+        &self,
+        hand: &Hand,
+        stake: Stake,
+        upcard: Rank,
+        full_shoe: &Shoe,
+    ) -> impl Iterator<Item = (f64, [Settled; 5])> + use<'_> {
+        let lines = self.bonuses.as_ref().and_then(|bonuses| Some(bonuses.met(HANDS.id(hand)?, stake, upcard)));
+        let count = hand.count();
+        line_chances(lines.unwrap_or_default(), hand, full_shoe).map(move |(chance, line)| {
+            (chance, Showdown::ALL.map(|showdown| self.settle(count, stake, line, showdown)))
+        })
+    }
+}
+
+/// Each of these lines once, with the chance that the hand's suits meet it.
+#[inline]
+fn line_chances(
+    lines: LinesBySuit,
+    hand: &Hand,
+    full_shoe: &Shoe,
+) -> impl Iterator<Item = (f64, Option<BonusLine>)> + use<> {
+    let [suited @ .., mixed] = lines;
+    let of_one_suit = if suited == [mixed; 4] { 0.0 } else { chance_of_one_suit(hand, full_shoe) };
+    let share = move |line| of_one_suit * suited.iter().filter(|&&other| other == line).count() as f64;
+    let is_new = move |&suit: &usize| suited[suit] != mixed && !suited[..suit].contains(&suited[suit]);
+    let others = (0..4).filter(is_new).map(move |suit| (share(suited[suit]), suited[suit]));
+    let rest = others.clone().fold(1.0, |rest, (chance, _)| rest - chance);
+    others.chain([(rest, mixed)]).filter(|(chance, _)| *chance > 0.0)
+}
+
+/// The chance that these cards are all of one given suit.
+fn chance_of_one_suit(hand: &Hand, full_shoe: &Shoe) -> f64 {
+    let mut chance = 1.0;
+    for (cards, held) in full_shoe.counts.into_iter().zip(hand.counts) {
+        for gone in (0..u16::from(held)).map(|card| card * full_shoe.step) {
+            chance *= f64::from((cards / 4).saturating_sub(gone)) / f64::from(cards.saturating_sub(gone).max(1));
+        }
+    }
+    chance
+}

@@ -1,0 +1,202 @@
+//! Values a split by walking forward through one of its hands.
+//!
+//! The walk counts the orders in which the policy reaches each hand. The kernel then weighs those hands against the
+//! dealer, for every number of further pair cards at once. In a free split the first hand and the others differ, so
+//! each kind has a walk.
+
+use std::sync::Arc;
+
+use super::drawing::UnsplitPlay;
+use super::split_kernel::{Reached, ReachedHands, SplitKernel, SplitShoe, TimesCounted};
+use super::split_program::{EndingsSummed, SplitPrograms};
+use super::standing::{StandingWeights, totals_beaten};
+use super::tables::{Means, Tables};
+use crate::games::blackjack::dealer::LEAST_SHARE_BY_SUBTRACTION;
+use crate::games::blackjack::hands::{HANDS, HandId};
+use crate::games::blackjack::walk::{Step, Walk};
+use crate::games::blackjack::{Action, RANKS, Rank, Showdown, Stake};
+
+/// A split gains at most what it would if every hand of so many cards got the most that its stake can win, and that is
+/// far quicker to work out. Beside each size is roughly how much too high the ceiling comes out, at even money.
+const CEILINGS: [(u8, f64); 4] = [(4, 0.5), (5, 0.12), (6, 0.025), (7, 0.004)];
+
+/// A ceiling must be this far below a rival gain, so that rounding cannot matter.
+const SAFETY_MARGIN: f64 = 1e-9;
+
+/// All that the rules and the first decisions say of one split.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct SplitPlan {
+    /// For the first hand and the others, by second card: what a hand does that is not split again.
+    pub(super) actions: [[Action; RANKS]; 2],
+    /// On the first hand and the others.
+    pub(super) stakes: [Stake; 2],
+    pub(super) upcard: Rank,
+    pub(super) pair: Rank,
+    /// From 2 to 4.
+    pub(super) most_hands: usize,
+    /// Whether the hands are played out even if the dealer has a blackjack.
+    pub(super) meets_blackjacks: bool,
+}
+
+/// What has been worked out of one split.
+struct KnownSplit {
+    plan: SplitPlan,
+    exact: Option<Means>,
+    /// The lowest ceiling so far, and the size at which its hands stop.
+    ceiling: Option<(u8, Means)>,
+}
+
+/// By upcard and pair. Rules make only a few different plans of each.
+#[derive(Default)]
+pub(super) struct KnownSplits([[Vec<KnownSplit>; RANKS]; RANKS]);
+
+impl KnownSplits {
+    #[inline]
+    fn of(&mut self, plan: &SplitPlan) -> &mut KnownSplit {
+        let known = &mut self.0[plan.upcard][plan.pair];
+        let index = known.iter().rposition(|split| split.plan == *plan).unwrap_or_else(|| {
+            known.push(KnownSplit { plan: *plan, exact: None, ceiling: None });
+            known.len() - 1
+        });
+        &mut known[index]
+    }
+}
+
+/// The memory for valuing splits, worth keeping from one to the next.
+#[derive(Default)]
+pub(super) struct Splitter {
+    programs: SplitPrograms,
+    kernel: SplitKernel,
+    walk: Walk,
+    reached: ReachedHands,
+}
+
+/// The best of a pair's other actions, which a split has to beat.
+pub(super) struct Rival<GainOf, Guess> {
+    pub(super) gain: f64,
+    /// The gain of a split, as the player sees it when deciding.
+    pub(super) gain_of: GainOf,
+    /// About what the split gains. It only decides which ceilings are tried, and never a figure.
+    pub(super) guess: Guess,
+}
+
+/// The splits of one shoe under one policy, which are valued when they are first asked for.
+pub(super) struct Splits<'a> {
+    pub(super) standing: &'a StandingWeights,
+    pub(super) tables: &'a Arc<Tables>,
+    pub(super) play: &'a Arc<UnsplitPlay>,
+    pub(super) known: &'a mut KnownSplits,
+    pub(super) splitter: &'a mut Splitter,
+}
+
+impl Splits<'_> {
+    /// What comes of a split, given the pair and the upcard, in the rounds that no peek stops.
+    pub(super) fn value(&mut self, plan: &SplitPlan) -> Means {
+        self.known.of(plan).exact.unwrap_or_else(|| {
+            let exact = self.work_out(plan, None);
+            *self.known.of(plan).exact.insert(exact)
+        })
+    }
+
+    /// The same, or `None` if a ceiling proves that the rival is better.
+    pub(super) fn value_unless_beaten(
+        &mut self,
+        plan: &SplitPlan,
+        rival: Rival<impl Fn(&Means) -> f64, impl Fn() -> f64>,
+    ) -> Option<Means> {
+        let KnownSplit { exact, ceiling: lowest, .. } = *self.known.of(plan);
+        let is_beaten = |ceiling: &Means| (rival.gain_of)(ceiling) < rival.gain - SAFETY_MARGIN;
+        if exact.is_some() || lowest.is_some_and(|(_, ceiling)| is_beaten(&ceiling)) {
+            return exact;
+        }
+
+        let table = &self.tables.by_stake[self.tables.place(plan.stakes[0])];
+        let most_won = self.tables.payoffs[table.ceiling as usize].at(Showdown::Ahead).gain;
+        let lead = rival.gain - (rival.guess)();
+        for (cards, excess) in CEILINGS {
+            if lowest.is_none_or(|(tried, _)| cards > tried) && lead > excess * most_won {
+                let ceiling = self.work_out(plan, Some(cards));
+                self.known.of(plan).ceiling = Some((cards, ceiling));
+                if is_beaten(&ceiling) {
+                    return None;
+                }
+            }
+        }
+        Some(self.value(plan))
+    }
+
+    /// The split's value, or its ceiling if hands stop at `most_cards`.
+    fn work_out(&mut self, plan: &SplitPlan, most_cards: Option<u8>) -> Means {
+        let SplitPlan { upcard, pair, most_hands, stakes, .. } = *plan;
+        let (standing, payoffs) = (self.standing, &self.tables.payoffs);
+        let [first, others, all] = TimesCounted::of(most_hands);
+        let kinds: &[_] = if stakes[0] == stakes[1] { &[all] } else { &[first, others] };
+        let mut joint = Means::default();
+        for (kind, times) in kinds.iter().enumerate() {
+            self.walk(plan, kind, most_cards.unwrap_or(u8::MAX));
+            let Splitter { programs, kernel, reached, .. } = &mut *self.splitter;
+            let shoe = SplitShoe { shoe: standing.shoe, upcard, pair, most_hands, times };
+            let mut weigh = |ends| {
+                let program = programs.get(standing.shoe, standing.soft_17, upcard, ends);
+                kernel.run(program, &shoe, reached, payoffs.len())
+            };
+            let mut weights = weigh(if self.tables.tell_22 { EndingsSummed::With22 } else { EndingsSummed::Standing });
+            if weights.ahead_share() < LEAST_SHARE_BY_SUBTRACTION {
+                weights = weigh(EndingsSummed::All);
+            }
+            for (payoff, by_showdown) in payoffs.iter().zip(weights.by_payoff) {
+                let played = by_showdown.into_iter().zip(&payoff.means).take(4 + usize::from(plan.meets_blackjacks));
+                played.for_each(|(weight, means)| joint.add(weight, means));
+            }
+        }
+        let chance = standing.weight(HANDS.of_two(pair, pair), upcard);
+        joint.map(|joint| joint / chance)
+    }
+
+    /// Lists what the first hand reaches, or one of the others. The two counts of orders are those from a second card
+    /// that is no pair card, and from one that is.
+    fn walk(&mut self, plan: &SplitPlan, kind: usize, most_cards: u8) {
+        let (standing, tables, decisions, upcard) = (self.standing, &**self.tables, &self.play.decisions, plan.upcard);
+        let (Splitter { walk, reached: hands, .. }, all) = (&mut *self.splitter, &*HANDS);
+        hands.clear();
+        let starts = plan.actions[kind].into_iter().enumerate().map(|(second, action)| {
+            (all.of_two(plan.pair, second), if second == plan.pair { [0.0, 1.0] } else { [1.0, 0.0] }, action)
+        });
+        let can_deal = |hand: HandId| {
+            let held = u16::from(all.all[hand].counts[upcard]) * standing.shoe.step;
+            standing.order_chance(hand) > 0.0 && standing.shoe.counts[upcard] > held
+        };
+        let is_stopped = |hand: HandId| all.all[hand].size >= most_cards;
+        let decide = |hand, stake| {
+            if is_stopped(hand) { Action::Stand } else { decisions.action(tables.place(stake), hand, upcard) }
+        };
+        let visit = |Step { hand, stake, orders: [unpaired, paired], draws }| {
+            let (cards, chance, table) =
+                (&all.all[hand], standing.order_chance(hand), &tables.by_stake[tables.place(stake)]);
+            let reached = |payoff| Reached {
+                cards: all.packed[hand],
+                unpaired: unpaired * chance,
+                paired: paired * chance,
+                payoff,
+                size: cards.size,
+                hard: cards.hard,
+                total: cards.total(),
+            };
+            if draws {
+                hands.risking_bust.extend((cards.hard > 11).then(|| reached(table.bust)));
+                return;
+            }
+            let payoff = match stake.is_given_up {
+                _ if is_stopped(hand) => table.ceiling,
+                true => table.of(hand).given_up,
+                false => table.standing(hand, upcard),
+            };
+            if tables.payoffs[payoff as usize].waits {
+                hands.waiting[totals_beaten(cards.total() + 1)].push(reached(payoff));
+            } else {
+                hands.settled.push(reached(payoff));
+            }
+        };
+        walk.run(&tables.rules, plan.stakes[kind], starts, can_deal, decide, visit);
+    }
+}

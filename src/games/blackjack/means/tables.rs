@@ -1,0 +1,279 @@
+//! The rules, run once over every hand and stake into tables. The kernels see nothing else of the game.
+//!
+//! Stakes whose tables come out equal share one, and so share all later work. In the usual game that leaves two: one
+//! for undoubled hands, split or not, and one for doubled hands.
+
+use rustc_hash::FxHashMap;
+
+use crate::games::blackjack::hands::{HANDS, HandId};
+use crate::games::blackjack::{Action, Count, Moves, Origin, RANKS, Rank, Rules, Settled, Shoe, Showdown, Stake};
+
+/// Expected amounts. They are numbers, or numbers by upcard.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Means<T = f64> {
+    /// In first bets.
+    pub(super) gain: T,
+    /// How many hands have each [`HandResult`](crate::games::blackjack::HandResult).
+    pub(super) hands: [T; 4],
+}
+
+impl<T> Means<T> {
+    #[inline(always)]
+    pub(super) fn map<Other>(&self, change: impl Fn(&T) -> Other) -> Means<Other> {
+        Means { gain: change(&self.gain), hands: std::array::from_fn(|result| change(&self.hands[result])) }
+    }
+
+    /// Changes each amount by the same one of `other`.
+    #[inline(always)]
+    pub(super) fn combine<Other>(&mut self, other: &Means<Other>, change: impl Fn(&mut T, &Other)) {
+        change(&mut self.gain, &other.gain);
+        for result in 0..4 {
+            change(&mut self.hands[result], &other.hands[result]);
+        }
+    }
+}
+
+impl Means {
+    #[inline(always)]
+    pub(super) fn add(&mut self, weight: f64, other: &Self) {
+        self.combine(other, |own, other| *own += weight * other);
+    }
+
+    /// Those of one hand that is settled like this for certain.
+    #[inline]
+    pub(super) fn of(rules: &Rules, settled: Settled) -> Self {
+        Self {
+            gain: rules.net(settled),
+            hands: std::array::from_fn(|result| (result == settled.result as usize).into()),
+        }
+    }
+}
+
+/// What a finished hand gets, on average over its suits.
+#[derive(Clone, Copy)]
+pub(super) struct Payoff {
+    /// By [`Showdown`].
+    pub(super) means: [Means; 5],
+    /// Whether it depends on the dealer's total.
+    pub(super) waits: bool,
+}
+
+impl Payoff {
+    pub(super) fn new(rules: &Rules, settlements: impl IntoIterator<Item = (f64, [Settled; 5])>) -> Self {
+        let mut means = [Means::default(); 5];
+        for (chance, by_showdown) in settlements {
+            means.iter_mut().zip(by_showdown).for_each(|(sum, settled)| sum.add(chance, &Means::of(rules, settled)));
+        }
+        Self { means, waits: Showdown::matters(|showdown| means[showdown as usize]) }
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, showdown: Showdown) -> &Means {
+        &self.means[showdown as usize]
+    }
+}
+
+/// An index into [`Tables::payoffs`].
+pub(super) type PayoffId = u32;
+
+/// What the rules say of one count under one stake.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct CountRules {
+    pub(super) moves: Moves,
+    /// The table that it moves to by doubling, if it may.
+    pub(super) doubled: u8,
+    pub(super) standing: PayoffId,
+    /// If it may be given up.
+    pub(super) given_up: PayoffId,
+}
+
+/// What the rules say of every hand under one stake.
+#[derive(PartialEq)]
+pub(super) struct StakeTable {
+    pub(super) is_doubled: bool,
+    /// Whether some hand of three cards or more may do other than stand, and whether one may double.
+    pub(super) has_choices: bool,
+    pub(super) has_long_doubles: bool,
+    /// By [`count_index`].
+    by_count: Vec<CountRules>,
+    /// The payoff of standing, by hand and upcard. Empty without bonuses, since the count then tells it.
+    with_bonuses: Vec<[PayoffId; RANKS]>,
+    pub(super) bust: PayoffId,
+    /// The most that a hand of three cards or more can gain by any play, against a blackjack and against none.
+    best_gains: [f64; 2],
+    /// A payoff of those gains.
+    pub(super) ceiling: PayoffId,
+}
+
+#[inline(always)]
+fn count_index(count: Count) -> usize {
+    (2 * usize::from(count.cards) + usize::from(count.is_soft)) * 22 + usize::from(count.total)
+}
+
+/// Every unbusted count of two cards or more, and a few that no hand has.
+fn counts() -> impl Iterator<Item = Count> {
+    let hard = (2..=21).flat_map(|cards| (cards..=21).map(move |total| Count { cards, total, is_soft: false }));
+    let soft = hard.clone().filter(|count| count.total >= count.cards + 10);
+    hard.chain(soft.map(|count| Count { is_soft: true, ..count }))
+}
+
+impl StakeTable {
+    #[inline(always)]
+    pub(super) fn of(&self, hand: HandId) -> &CountRules {
+        &self.by_count[count_index(HANDS.all[hand].count())]
+    }
+
+    #[inline(always)]
+    pub(super) fn standing(&self, hand: HandId, upcard: Rank) -> PayoffId {
+        self.with_bonuses.get(hand).map_or_else(|| self.of(hand).standing, |by_upcard| by_upcard[upcard])
+    }
+}
+
+/// The tables of every stake that can be reached.
+pub(super) struct Tables {
+    /// As [`Rules::for_longer_hands`] gives them.
+    pub(super) rules: Rules,
+    pub(super) full_shoe: Shoe,
+    /// Each comes after those that its hands can move to by doubling.
+    pub(super) by_stake: Vec<StakeTable>,
+    pub(super) payoffs: Vec<Payoff>,
+    /// Whether some payoff tells a dealer's 22 from another bust.
+    pub(super) tell_22: bool,
+    /// Whether some payoff depends on the upcard.
+    pub(super) see_upcard: bool,
+    /// By a stake's index.
+    places: [Option<u8>; Stake::COUNT],
+    /// The payoffs made so far, by their settlements with the bits of their chances.
+    known: FxHashMap<Vec<(u64, [Settled; 5])>, PayoffId>,
+}
+
+impl Tables {
+    pub(super) fn new(rules: Rules, full_shoe: Shoe) -> Self {
+        let mut tables = Self {
+            see_upcard: rules.bonuses.as_ref().is_some_and(|bonuses| bonuses.sees.upcard),
+            rules,
+            full_shoe,
+            by_stake: Vec::new(),
+            payoffs: Vec::new(),
+            tell_22: false,
+            places: [None; _],
+            known: FxHashMap::default(),
+        };
+        tables.add(Stake::DEALT);
+        for pair in 0..RANKS {
+            tables.rules.split_stakes(pair).into_iter().for_each(|stake| _ = tables.add(stake));
+        }
+        tables.tell_22 =
+            tables.payoffs.iter().any(|payoff| payoff.at(Showdown::Against22) != payoff.at(Showdown::Ahead));
+        tables
+    }
+
+    /// The index of a stake's table.
+    #[inline(always)]
+    pub(super) fn place(&self, stake: Stake) -> usize {
+        self.places[stake.index()].expect("the stake can be reached").into()
+    }
+
+    /// Makes a stake's table, unless that is done, after those of the stakes that it leads to.
+    fn add(&mut self, stake: Stake) -> u8 {
+        if let Some(place) = self.places[stake.index()] {
+            return place;
+        }
+        // A dealt blackjack is paid with the first move. Entering it as a split 21 lets those stakes share a table.
+        let as_split = Stake { origin: Origin::Split, ..stake };
+        let staked = |count: Count| if count.is_blackjack() { as_split } else { stake };
+        let bust = self.plain_payoff(Count { cards: 3, total: 22, is_soft: false }, stake);
+        let unset = CountRules { moves: Moves::STAND, doubled: 0, standing: bust, given_up: bust };
+        let mut table = StakeTable {
+            is_doubled: stake.doubles > 0,
+            has_choices: false,
+            has_long_doubles: false,
+            by_count: vec![unset; count_index(Count { cards: 22, total: 0, is_soft: false })],
+            with_bonuses: Vec::new(),
+            bust,
+            best_gains: self.best_gains(bust),
+            ceiling: bust,
+        };
+        for count in counts() {
+            let moves = self.rules.moves(count, stake);
+            let mut entry = CountRules { moves, standing: self.plain_payoff(count, staked(count)), ..unset };
+            if moves.allow(Action::Double) {
+                entry.doubled = self.add(self.rules.after(count, stake, Action::Double));
+            }
+            if moves.allow(Action::Surrender) {
+                entry.given_up = self.plain_payoff(count, self.rules.after(count, stake, Action::Surrender));
+            }
+            table.by_count[count_index(count)] = entry;
+            if count.cards > 2 {
+                table.has_choices |= moves != Moves::STAND;
+                table.has_long_doubles |= moves.allow(Action::Double);
+                table.raise_best_gains(self.best_gains(entry.standing));
+                table.raise_best_gains(self.best_gains(entry.given_up));
+                if moves.allow(Action::Double) {
+                    table.raise_best_gains(self.by_stake[usize::from(entry.doubled)].best_gains);
+                }
+            }
+        }
+        if self.rules.bonuses.is_some() {
+            self.add_bonuses(&mut table, staked);
+        }
+
+        let is_same = |other: &StakeTable| {
+            table.ceiling = other.ceiling;
+            table == *other
+        };
+        let place = self.by_stake.iter().position(is_same).unwrap_or_else(|| self.push(table)) as u8;
+        *self.places[stake.index()].insert(place)
+    }
+
+    fn add_bonuses(&mut self, table: &mut StakeTable, staked: impl Fn(Count) -> Stake) {
+        let mut settlements = Vec::new();
+        for (id, hand) in HANDS.all.iter().enumerate() {
+            let mut by_upcard = [table.of(id).standing; RANKS];
+            for upcard in 0..if self.see_upcard { RANKS } else { 1 } {
+                settlements.clear();
+                let all = self.rules.settlements(hand, staked(hand.count()), upcard, &self.full_shoe);
+                settlements.extend(all.map(|(chance, by_showdown)| (chance.to_bits(), by_showdown)));
+                by_upcard[upcard..].fill(self.payoff(&settlements));
+                if hand.size > 2 {
+                    table.raise_best_gains(self.best_gains(by_upcard[upcard]));
+                }
+            }
+            table.with_bonuses.push(by_upcard);
+        }
+    }
+
+    fn push(&mut self, mut table: StakeTable) -> usize {
+        let [against_blackjack, otherwise] = table.best_gains.map(|gain| Means { gain, hands: [0.0; 4] });
+        let mut means = [otherwise; 5];
+        means[Showdown::AgainstBlackjack as usize] = against_blackjack;
+        table.ceiling = self.payoffs.len() as PayoffId;
+        self.payoffs.push(Payoff { means, waits: false });
+        self.by_stake.push(table);
+        self.by_stake.len() - 1
+    }
+
+    /// That of a hand with no bonus.
+    fn plain_payoff(&mut self, count: Count, stake: Stake) -> PayoffId {
+        self.payoff(&[(1_f64.to_bits(), Showdown::ALL.map(|showdown| self.rules.settle(count, stake, None, showdown)))])
+    }
+
+    fn payoff(&mut self, settlements: &[(u64, [Settled; 5])]) -> PayoffId {
+        self.known.get(settlements).copied().unwrap_or_else(|| {
+            let with_chances = settlements.iter().map(|&(bits, by_showdown)| (f64::from_bits(bits), by_showdown));
+            self.payoffs.push(Payoff::new(&self.rules, with_chances));
+            *self.known.entry(settlements.to_vec()).or_insert(self.payoffs.len() as PayoffId - 1)
+        })
+    }
+
+    fn best_gains(&self, payoff: PayoffId) -> [f64; 2] {
+        let [others @ .., against_blackjack] = self.payoffs[payoff as usize].means.map(|means| means.gain);
+        [against_blackjack, others.into_iter().fold(f64::MIN, f64::max)]
+    }
+}
+
+impl StakeTable {
+    fn raise_best_gains(&mut self, gains: [f64; 2]) {
+        self.best_gains = [0, 1].map(|case| self.best_gains[case].max(gains[case]));
+    }
+}

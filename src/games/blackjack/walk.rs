@@ -1,0 +1,148 @@
+//! Plays one hand forward in every way, counting the orders of cards that lead to each ending.
+//!
+//! With a fixed strategy, all the orders of the same cards are equally likely. So an ending needs only its cards, its
+//! stake and a count. If 10-2 hits below 17, say, it ends as 10-2-A-4 in two orders, since it draws on both 13 and 16,
+//! and as 10-2-A-5 in one, since it stands on 10-2-5.
+
+use rustc_hash::FxHashMap;
+
+use super::cards::{Cards, Hand, RANKS, Shoe};
+use super::hands::{HANDS, HandId};
+use super::rules::{Action, Moves, Rules, Stake};
+
+/// A hand to play on from.
+#[derive(Clone, Copy, Debug)]
+pub struct Start {
+    /// Its cards, which are not bust.
+    pub hand: Hand,
+    /// In how many orders it is reached.
+    pub orders: f64,
+    /// What it does first. Not a split.
+    pub action: Action,
+}
+
+/// One way for a hand to end.
+#[derive(Clone, Copy, Debug)]
+pub struct Finish {
+    /// All its cards, those of its start included. It may be bust.
+    pub hand: Hand,
+    /// What is on it by then.
+    pub stake: Stake,
+    /// In how many orders it is reached.
+    pub orders: f64,
+}
+
+/// Every way in which these hands can end, if `decide` makes each later move. Hands that `shoe` cannot hold are left out.
+pub fn finishes(
+    rules: &Rules,
+    shoe: &Shoe,
+    stake: Stake,
+    starts: impl IntoIterator<Item = Start>,
+    mut decide: impl FnMut(&Hand, Stake) -> Action,
+) -> Vec<Finish> {
+    let (mut finishes, mut busts) = (Vec::<Finish>::new(), FxHashMap::default());
+    let start = |Start { hand, orders, action }| (HANDS.id(&hand).expect("a start is not bust"), [orders, 0.0], action);
+    let visit = |Step { hand, stake, orders: [orders, _], draws }| {
+        let hand = HANDS.all[hand];
+        if !draws {
+            return finishes.push(Finish { hand, stake, orders });
+        }
+        for bust in (0..RANKS).map(|rank| hand.with(rank)).filter(|longer| longer.hard > 21 && shoe.holds(longer)) {
+            let place = *busts.entry((Cards::of(&bust), stake)).or_insert_with(|| {
+                finishes.push(Finish { hand: bust, stake, orders: 0.0 });
+                finishes.len() - 1
+            });
+            finishes[place].orders += orders;
+        }
+    };
+    let decide = |hand: HandId, stake| {
+        let hand = &HANDS.all[hand];
+        if rules.moves(hand.count(), stake) == Moves::STAND { Action::Stand } else { decide(hand, stake) }
+    };
+    Walk::default().run(
+        rules,
+        stake,
+        starts.into_iter().map(start),
+        |hand| shoe.holds(&HANDS.all[hand]),
+        decide,
+        visit,
+    );
+    finishes
+}
+
+/// Two counts of orders that are carried side by side.
+pub(super) type Orders = [f64; 2];
+
+/// A hand that has made its move.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) hand: HandId,
+    /// After the move.
+    pub(super) stake: Stake,
+    pub(super) orders: Orders,
+    /// Whether it takes a card, which may bust it. Otherwise it has ended.
+    pub(super) draws: bool,
+}
+
+/// The memory for a walk, worth keeping from one to the next.
+#[derive(Default)]
+pub(super) struct Walk {
+    /// The hands that drawing has made, shortest first.
+    queue: Vec<(HandId, Stake)>,
+    /// By stake and hand. They are all zero between walks.
+    orders: Vec<Vec<Orders>>,
+}
+
+impl Walk {
+    /// Shows `visit` each hand that can be dealt and is reached, with the move that it makes.
+    #[inline(always)]
+    pub(super) fn run(
+        &mut self,
+        rules: &Rules,
+        stake: Stake,
+        mut starts: impl Iterator<Item = (HandId, Orders, Action)>,
+        can_deal: impl Fn(HandId) -> bool,
+        mut decide: impl FnMut(HandId, Stake) -> Action,
+        mut visit: impl FnMut(Step),
+    ) {
+        self.queue.clear();
+        self.orders.resize(Stake::COUNT, Vec::new());
+        // The queue is in order of size, so every way to a hand is counted before its turn comes.
+        let mut turn = 0;
+        loop {
+            let (hand, stake, orders, first_action) = if let Some((hand, orders, action)) = starts.next() {
+                (hand, stake, orders, Some(action))
+            } else if let Some(&(hand, stake)) = self.queue.get(turn) {
+                turn += 1;
+                (hand, stake, std::mem::take(&mut self.orders[stake.index()][hand]), None)
+            } else {
+                return;
+            };
+            if !can_deal(hand) {
+                continue;
+            }
+            let action = first_action.unwrap_or_else(|| decide(hand, stake));
+            let stake = rules.after(HANDS.all[hand].count(), stake, action);
+            let draws = matches!(action, Action::Hit | Action::Double);
+            visit(Step { hand, stake, orders, draws });
+            if draws {
+                self.draw(hand, stake, orders);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, hand: HandId, stake: Stake, orders: Orders) {
+        let by_hand = &mut self.orders[stake.index()];
+        if by_hand.is_empty() {
+            *by_hand = vec![[0.0; 2]; HANDS.all.len()];
+        }
+        for longer in HANDS.after_any(hand) {
+            let so_far = &mut by_hand[longer];
+            if *so_far == [0.0; 2] {
+                self.queue.push((longer, stake));
+            }
+            *so_far = [so_far[0] + orders[0], so_far[1] + orders[1]];
+        }
+    }
+}
