@@ -63,6 +63,21 @@ impl Pivot {
         schema.identifying().all(|field| self.leading.contains(&field) || self.across.contains(&field))
     }
 
+    /// The parameters that head no row, but follow from a field that does: from the trade's codes, or from a case's
+    /// label. Wide rows carry them, so that a part of the table can state its rules.
+    fn implied(&self, schema: &Schema) -> impl Iterator<Item = usize> {
+        let leading = || self.leading.iter().map(|&field| &schema[field]);
+        let has_codes = leading().any(|field| field.parameter().is_some_and(|own| own.sets_others.is_some()));
+        let is_labelled = move |axis| {
+            leading().any(|field| field.position == Some(axis) && matches!(field.role, Role::Label))
+                && self.across.iter().all(|&field| schema[field].position != Some(axis))
+        };
+        let follows = move |field: &Field| field.position.map_or(has_codes && !field.identifies, is_labelled);
+        let varies = |field: &Field| matches!(field.role, Role::Parameter(_)) && field.fixed.is_none();
+        let implied = schema.those(move |field| varies(field) && field.copy_of.is_none() && follows(field));
+        implied.filter(|field| !self.leading.contains(field) && !self.across.contains(field))
+    }
+
     pub(crate) fn refuse(&self, fault: Fault) -> Error {
         Error::input(fault.at(&self.span))
     }
@@ -133,7 +148,7 @@ impl<'a> Pivoting<'a> {
     fn add_cell(&mut self, key: &[u8], header: u32, problem: Datum, batch: &Batch, row: usize) {
         let pivot = self.pivot;
         let codecs = self.codecs.get_or_insert_with(|| Codecs {
-            leading: RowCodec::new(batch, pivot.leading.iter().copied()),
+            leading: RowCodec::new(batch, pivot.leading.iter().copied().chain(pivot.implied(self.schema))),
             value: RowCodec::new(batch, [pivot.value]),
         });
         let index = self.open_records.get_index_of(key).unwrap_or_else(|| {
