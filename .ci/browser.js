@@ -56,6 +56,27 @@ function scrollingFaults() {
   });
 }
 
+/** However far a table is scrolled, no figure shows its digits while the pinned column covers its sign. */
+async function coveredSignFaults() {
+  const frame = all("#gains .scroll")[0];
+  const range = document.createRange();
+  const faults = frame.scrollWidth > 2 * frame.clientWidth ? [] : ["the sample does not scroll"];
+  for (let left = 0; left < frame.scrollWidth - frame.clientWidth + 7; left += 7) {
+    frame.scrollTo(left, 0);
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    const [label, ...cells] = /** @type {Element} */ (frame.querySelector("tbody tr")).children;
+    const edge = label.getBoundingClientRect().right;
+    const shown = cells.filter((cell) => getComputedStyle(cell).color !== "rgba(0, 0, 0, 0)");
+    for (const cell of shown) {
+      range.selectNodeContents(cell);
+      const text = range.getBoundingClientRect();
+      if (text.left < edge - 1 && text.right > edge) faults.push(`${cell.textContent} is half covered at ${left} px`);
+    }
+    if (!shown.some((cell) => isInside(cell, frame))) faults.push(`no figure shows at ${left} px`);
+  }
+  return faults;
+}
+
 /** On paper, no table or picture is cut off, and no word or number runs over two lines. */
 function printFaults() {
   const faults = all("table, img").filter((part) => !part.closest(".sideways") && part.getBoundingClientRect().right > innerWidth + 1).map((part) => `${nameOf(part)} is cut off`);

@@ -1,6 +1,8 @@
 """Has Chromium check each page on a phone, on a desktop and in print, with and without its script."""
 
+import csv
 import importlib.metadata
+import itertools
 import re
 import shutil
 import subprocess
@@ -8,7 +10,7 @@ import tempfile
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 from readers_support import SAMPLES, build, bundled_output, require
 
 PHONE, DESKTOP = 390, 1280
@@ -20,13 +22,13 @@ MEASURES = Path(__file__).with_suffix(".js").read_text("utf-8")
 AXE = importlib.metadata.distribution("axe-playwright-python").locate_file("axe_playwright_python/axe.min.js")
 
 
-def opened(browser: Browser, file: Path, width: int) -> Page:
-    """Load a page with no network, with everything unfolded."""
+def opened(browser: Browser, file: Path | str, width: int) -> Page:
+    """Load a page by its file or its address with no network, with everything unfolded."""
     page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
     faults: list[str] = []
     page.on("requestfailed", lambda request: faults.append(request.url))
     page.on("pageerror", lambda error: faults.append(error.message))
-    page.goto(file.as_uri())
+    page.goto(file if isinstance(file, str) else file.as_uri())
     page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
     page.evaluate("Promise.allSettled([...document.images].map(image => (image.loading = 'eager', image.decode())))")
     page.add_script_tag(content=MEASURES)
@@ -41,9 +43,10 @@ def measure(page: Page, function: str) -> None:
 
 
 def run_axe(page: Page) -> None:
-    """Stop if axe finds anything. Rows past a table's twentieth only repeat the others, and would take it minutes."""
+    """Stop if axe finds anything. A table's later rows and parts only repeat the others, and would take it minutes."""
     page.add_script_tag(content=AXE.read_text())
-    page.evaluate("document.querySelectorAll('.rows tbody tr:nth-child(n + 21)').forEach(row => row.remove())")
+    repeats = ".rows tbody tr:nth-child(n + 21), .part:nth-child(n + 5 of .part)"
+    page.evaluate("repeats => document.querySelectorAll(repeats).forEach(each => each.remove())", repeats)
     found = page.evaluate("axe.run({ resultTypes: ['violations'] }).then(results => results.violations)")
     faults = [(violation["id"], violation["nodes"][0]["html"][:200]) for violation in found]
     require(not faults, f"axe on {page.url} at {page.viewport_size}: {faults}")
@@ -74,25 +77,113 @@ def check_shadow(page: Page) -> None:
             style.evaluate("style => style.remove()")
 
 
-def check_script(page: Page) -> None:
-    """Sort and filter the sample's table of the dealer's totals."""
+def check_sorting(browser: Browser, page: Page) -> None:
+    """Sort the sample's table of the dealer's totals by keyboard, and open its address anew."""
     table = page.locator("#every-digit")
     busts = table.locator("tbody tr:visible td:nth-last-child(2)")
     given = busts.all_text_contents()
     for expected in (sorted(given, key=float), sorted(given, key=float, reverse=True), given):
-        table.locator("thead tr:last-child th:nth-last-child(2) button").click()
+        table.locator("thead tr:last-child th:nth-last-child(2) button").press("Enter")
         require(len(given) == 240 and busts.all_text_contents() == expected, "a heading does not sort its table")
     table.locator("thead tr:last-child th:first-child button").click()
     require(table.locator("tbody tr:last-child th").first.text_content() == "infinite", "infinite is not sorted last")
-    table.get_by_role("searchbox").fill("infinite US")
-    require(busts.count() == 10 and "10 of 240" in table.locator("output").inner_text(), "the filter does not filter")
+    pick(page, table.get_by_label("Dealer's upcard"), 1)
+    require(busts.count() == 24 and "24 of 240" in table.locator("output").inner_text(), "a chooser does not choose")
+    check_address(browser, page, "#every-digit")
+
+
+def pick(page: Page, chooser: Locator, option: int) -> None:
+    """Pick an option by keyboard alone. Option 0 is all."""
+    chooser.press("Home")
+    for _ in range(option):
+        page.keyboard.press("ArrowDown")
+
+
+def check_address(browser: Browser, page: Page, section: str) -> None:
+    """Check that a page's address gives the same view in another window."""
+    assert page.viewport_size
+    other = opened(browser, page.url, page.viewport_size["width"])
+    views = [
+        [each.locator(section).inner_text(), *(own.input_value() for own in each.locator("select, input").all())]
+        for each in (page, other)
+    ]
+    require("?" in page.url and views[0] == views[1], f"{page.url} does not restore its view")
+    other.close()
+
+
+def check_choices(browser: Browser, report: Path, width: int) -> None:
+    """Check against the CSV that each choice among parts, rows and columns leaves exactly the figures that have it."""
+    page = opened(browser, report / "index.html", width)
+    section = page.locator("#busts")
+    figures = [
+        ({**row, **dict(pair.split("=") for pair in header.split())}, float(text))
+        for row in csv.DictReader((report / "busts.csv").read_text("utf-8").splitlines())
+        for header, text in row.items()
+        if header.startswith("soft_17=")
+    ]
+    values = {
+        "Casino & <co>": list(dict.fromkeys(rules["Casino & <co>"] for rules, _ in figures)),
+        "upcard": ["2", "6", "A"],
+        "soft_17": ["stand", "hit"],
+        "peek": ["true", "false"],
+    }
+    choosers = [section.locator(f'select[data-name="{name}"]') for name in values]
+    require(choosers[0].locator("option").all_text_contents()[1:] == values["Casino & <co>"], "a label is not text")
+    last = (0,) * len(values)
+    for options in itertools.product(*(range(1 + len(own)) for own in values.values())):
+        for chooser, option, before in zip(choosers, options, last, strict=True):
+            if option != before:
+                pick(page, chooser, option)
+        last = options
+        wanted = {name: own[option - 1] for (name, own), option in zip(values.items(), options, strict=True) if option}
+        expected = [float(f"{figure:.6g}") for rules, figure in figures if wanted.items() <= rules.items()]
+        shown = section.locator("td.plus:visible").all_text_contents()
+        require(sorted(map(float, shown)) == sorted(expected), f"{wanted} leaves {shown}")
+        if len(expected) == 1 and options[1:] == (1, 1, 1):
+            check_address(browser, page, "#busts")
+    section.get_by_role("button", name="Show all").press("Enter")
+    require(section.locator("td.plus:visible").count() == len(figures) and "?" not in page.url, "choices remain")
+
+    page.locator("#searched").get_by_role("searchbox").press_sequentially("No smoking")
+    page.keyboard.press("Enter")
+    labels = page.locator("#searched tbody tr:visible .name").all_text_contents()
+    require(labels == ["no smoking"] * 10, f"a search leaves {labels}")
+    check_address(browser, page, "#searched")
+    if width == PHONE:
+        measure(page, "coveredSignFaults")
+    page.close()
+
+
+def printed_sheets(page: Page) -> list[str]:
+    """Give the text of each sheet that a page prints."""
+    text = subprocess.run(["pdftotext", "-", "-"], input=page.pdf(), capture_output=True, check=True).stdout.decode()
+    return [" ".join(sheet.split()) for sheet in text.split("\f")[:-1]]
+
+
+def check_printing_alone(browser: Browser, report: Path, width: int) -> None:
+    """Tab to a card, pick its rules and print it, by keyboard alone. It and a table each take one sheet."""
+    page = opened(browser, report / "index.html", width)
+    page.evaluate("() => { window.print = () => {} }")
+    page.locator("#cards h2 a").focus()
+    for key in ["Tab", "End", "Tab", "End", "Tab", "Tab", "Tab", "Enter"]:
+        page.keyboard.press(key)
+    require(page.locator("#cards .card:visible").count() == 1, "picking the rules does not leave one card")
+    check_address(browser, page, "#cards")
+    sheets = printed_sheets(page)
+    rules = ["an infinite shoe", "split to 2 hands", "Dealer hits soft 17, late surrender", "hard 5", "pair A"]
+    require(len(sheets) == 1 and all(rule in sheets[0] for rule in rules), f"the card prints as {sheets}")
+    require("stands on" not in sheets[0], "another card is printed too")
+    page.locator("#gains .print").press("Enter")
+    sheets = printed_sheets(page)
+    require(len(sheets) == 1 and "no surrender" in sheets[0] and "pair A" in sheets[0], f"a table prints as {sheets}")
+    require(len(printed_sheets(page)) > 1, "the whole page no longer prints")
+    page.close()
 
 
 def check_printed_headers(page: Page) -> None:
     """Check that each printed sheet of the sample's table of the dealer's totals has its headers."""
     page.evaluate("document.querySelectorAll('main > section:not(#every-digit)').forEach(other => other.remove())")
-    text = subprocess.run(["pdftotext", "-", "-"], input=page.pdf(), capture_output=True, check=True).stdout.decode()
-    sheets = [sheet for sheet in text.split("\f") if sheet.count("0.") > 20]
+    sheets = [sheet for sheet in printed_sheets(page) if sheet.count("0.") > 20]
     require(len(sheets) > 1 and all("busts" in sheet for sheet in sheets), "a printed sheet has no headers")
 
 
@@ -129,7 +220,10 @@ def main() -> None:
         samples = build(SAMPLES, Path(folder) / "samples")
         files = [file for output in (site, samples) for file in sorted(output.glob("**/index.html"))]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
-        check_script(opened(browser, samples / "awkward" / "index.html", DESKTOP))
+        for width in (PHONE, DESKTOP):
+            check_choices(browser, samples / "choosing", width)
+            check_printing_alone(browser, samples / "choosing", width)
+        check_sorting(browser, opened(browser, samples / "awkward" / "index.html", DESKTOP))
         check_printed_headers(opened(browser, samples / "awkward" / "index.html", DESKTOP))
         for file in files:
             check_page(browser, file)

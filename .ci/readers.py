@@ -3,19 +3,23 @@
 import csv
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import tomllib
+from fractions import Fraction
 from pathlib import Path
 
 import jsonschema
 import openpyxl
-from readers_support import SCENARIOS, build_in_german, bundled_output, require
+from readers_support import SAMPLES, SCENARIOS, build, build_in_german, bundled_output, require
 
-# Separator, quote, UTF-8, first line, column formats, locale, quoted cells as text, detect percentages.
-ENGLISH_IMPORT = "CSV:44,34,76,1,,1033,false,true"
-GERMAN_IMPORT = "CSV:59,34,76,1,,1031,false,true"
+# Separator, quote, UTF-8, first line, column formats, locale, quoted cells as text, "Detect special numbers".
+# As docs/publishing.md advises, the last is off.
+ENGLISH_IMPORT = "CSV:44,34,76,1,,1033,false,false"
+GERMAN_IMPORT = "CSV:59,34,76,1,,1031,false,false"
+WORKBOOK = "the workbook"
 
 Sheet = list[list[object]]
 
@@ -32,18 +36,39 @@ def validate_scenarios(oddsmith: str) -> None:
     print(f"the schema takes {len(SCENARIOS)} scenarios")
 
 
-def opened_in_libreoffice(files: list[Path], scratch: Path, options: list[str]) -> list[dict[str, Sheet]]:
-    """Give each file's sheets as LibreOffice understood them. It exits 0 on a failure, but then saves nothing."""
+def converted(files: list[Path], scratch: Path, options: list[str]) -> Path:
+    """Have LibreOffice save some files anew, and give their folder. It exits 0 on a failure, but then saves nothing."""
     saved = Path(tempfile.mkdtemp(dir=scratch))
     profile = f"-env:UserInstallation={(scratch / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", *options, "--convert-to", "xlsx", "--outdir", str(saved)]
+    command = ["soffice", profile, "--headless", *options, "--outdir", str(saved)]
     subprocess.run([*command, *files], check=True, capture_output=True)
+    return saved
+
+
+def opened_in_libreoffice(files: list[Path], scratch: Path, options: list[str]) -> list[dict[str, Sheet]]:
+    """Give each file's sheets as LibreOffice understood them."""
+    saved = converted(files, scratch, [*options, "--convert-to", "xlsx"])
     workbooks = [openpyxl.load_workbook(saved / f"{file.stem}.xlsx") for file in files]
     return [{sheet.title: [list(row) for row in sheet.values] for sheet in workbook} for workbook in workbooks]
 
 
+def is_read_as_written(text: str, cell: object, reader: str) -> bool:
+    """Tell whether a cell is the number that a CSV's text says, or else that very text."""
+    if isinstance(cell, bool):
+        return str(cell).lower() == text
+    if not isinstance(cell, int | float):
+        # A German CSV has decimal commas, and a workbook's flags are saved as formulas.
+        return str(cell or "").replace(",", ".") in (text.replace(",", "."), f"={text.upper()}()")
+    if not re.fullmatch(r"[-\d.e/]+%?", text):
+        return False
+    number = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    # The workbook keeps the digits of a chance that the CSV rounds to 0 or to 1.
+    is_unrounded = reader == WORKBOOK and number in (0, 1) and "." in text and abs(cell - number) < 0.05
+    return is_unrounded or abs(cell - number) <= 1e-14 * abs(number)
+
+
 def count_same_numbers(table: Path, sheet: Sheet, reader: str) -> int:
-    """Check a sheet against the committed CSV, and count the numbers compared."""
+    """Check that no cell of a sheet differs from the CSV, and that its numbers are numbers. Count those."""
     resources = json.loads((table.parent / "datapackage.json").read_text("utf-8"))["resources"]
     fields = next(resource for resource in resources if resource["path"] == table.name)["schema"]["fields"]
     header, *rows = csv.reader(table.read_text("utf-8").splitlines())
@@ -53,11 +78,13 @@ def count_same_numbers(table: Path, sheet: Sheet, reader: str) -> int:
     compared = 0
     for row, cells in zip(rows, sheet[1:], strict=True):
         for field, text, cell in zip(fields, row, cells, strict=True):
-            if text and field["type"] in ("number", "integer"):
-                number = float(re.sub("%$", "e-2", text))
-                is_same = isinstance(cell, int | float) and abs(cell - number) <= 1e-14 * abs(number)
-                require(is_same, f"{reader}: {text} in {table} was read as {cell!r}")
-                compared += 1
+            # Only the workbook can tell a spreadsheet that a percentage is a number.
+            is_number = (
+                bool(text) and field["type"] in ("number", "integer") and (reader == WORKBOOK or "%" not in text)
+            )
+            is_same = is_read_as_written(text, cell, reader) and (isinstance(cell, int | float) or not is_number)
+            require(is_same, f"{reader}: {text} in {table} was read as {cell!r}")
+            compared += is_number
     return compared
 
 
@@ -68,7 +95,7 @@ def open_spreadsheets(german: Path, scratch: Path) -> None:
         report = bundled_output() / scenario.stem
         tables = sorted(report.glob("*.csv"))
         (workbook,) = opened_in_libreoffice([report / f"{scenario.stem}.xlsx"], scratch, [])
-        compared += sum(count_same_numbers(table, workbook[table.stem], "the workbook") for table in tables)
+        compared += sum(count_same_numbers(table, workbook[table.stem], WORKBOOK) for table in tables)
         for folder, locale in [(report, ENGLISH_IMPORT), (german / scenario.stem, GERMAN_IMPORT)]:
             opened = opened_in_libreoffice([folder / table.name for table in tables], scratch, [f"--infilter={locale}"])
             for table, sheets in zip(tables, opened, strict=True):
@@ -77,10 +104,33 @@ def open_spreadsheets(german: Path, scratch: Path) -> None:
     print(f"LibreOffice read {compared} numbers as they were written")
 
 
+def check_traps(report: Path, scratch: Path) -> None:
+    """Check values that look like dates and times, fractions and tiny chances, as the docs say to open them."""
+    table = report / "spreadsheet-traps.csv"
+    # The first column's type is set to Text, which is 2.
+    (sheets,) = opened_in_libreoffice([table], scratch, [f"--infilter={ENGLISH_IMPORT.replace(',,', ',1/2,')}"])
+    require(sheets[table.stem][-1][:3] == ["007", 12, "1/36"], f"LibreOffice changed {sheets[table.stem][-1]}")
+    count_same_numbers(table, sheets[table.stem], ENGLISH_IMPORT)
+    (sheets,) = opened_in_libreoffice([table], scratch, [f"--infilter={ENGLISH_IMPORT.removesuffix('false')}true"])
+    require(sheets[table.stem][1][0] != "6:5", '"Detect special numbers" no longer changes 6:5, so this shows nothing')
+
+    workbook = Path(shutil.copy(report / "awkward.xlsx", scratch))
+    (sheets,) = opened_in_libreoffice([workbook], scratch, [])
+    count_same_numbers(table, sheets[table.stem], WORKBOOK)
+    chances = [row[2] for row in sheets[table.stem][1:]]
+    require(abs(sum(chance for chance in chances if isinstance(chance, float)) - 3) < 1e-12, "fractions do not add up")
+    # The filter's ninth setting saves cells as they are shown, and its last saves every sheet.
+    as_shown = "csv:Text - txt - csv (StarCalc):44,34,76,1,,1033,false,true,true,false,false,-1"
+    shown = (converted([workbook], scratch, ["--convert-to", as_shown]) / f"awkward-{table.name}").read_text("utf-8")
+    require(shown.splitlines()[1].replace(" ", "") == "6:5,2,1/36,2.78E-26", f"LibreOffice shows {shown[:200]}")
+    print("LibreOffice keeps dates, times, fractions and tiny chances as they were written")
+
+
 def main(oddsmith: str) -> None:
     """Run every check."""
     with tempfile.TemporaryDirectory() as folder:
         validate_scenarios(oddsmith)
+        check_traps(build(SAMPLES, Path(folder) / "samples") / "awkward", Path(folder))
         open_spreadsheets(build_in_german(Path(folder)), Path(folder))
 
 

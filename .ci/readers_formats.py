@@ -1,16 +1,18 @@
-"""Has real programs read the optional formats: polars, DuckDB and pandas, a Markdown parser, and LaTeX."""
+"""Has real programs read the optional formats: polars, DuckDB and pandas, GitHub's Markdown parser, and LaTeX."""
 
 import csv
+import html
 import re
 import subprocess
 import tempfile
 import tomllib
 from fractions import Fraction
 from pathlib import Path
+from urllib.parse import unquote
 
+import cmarkgfm  # type: ignore[import-untyped]
 import duckdb
 import polars
-from markdown_it import MarkdownIt
 from readers_support import SAMPLES, build, bundled_output, require
 
 
@@ -71,14 +73,32 @@ def awkward_labels() -> list[str]:
 
 
 def check_markdown(report: Path) -> None:
-    """Check that each awkward label comes out of a Markdown parser as one cell of plain text."""
-    tokens = (
-        MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse((report / "labels.md").read_text("utf-8"))
+    """Check that GitHub's parser gives each awkward label as one cell of text, with each address as it was typed."""
+    labels, no_list = (
+        cmarkgfm.github_flavored_markdown_to_html((report / name).read_text("utf-8"))
+        for name in ("labels.md", "no-list.md")
     )
-    first_cells = [tokens[at + 2].children or [] for at, token in enumerate(tokens) if token.type == "tr_open"][1:]
-    require(all(piece.type == "text" for cell in first_cells for piece in cell), "a label became markup")
-    texts = ["".join(piece.content for piece in cell) for cell in first_cells]
-    require(texts == awkward_labels(), f"Markdown changed a label: {texts}")
+    cells = re.findall(r"<tr>\n<td[^>]*>(.*)</td>", labels)
+    links = [link for cell in cells for link in re.findall(r'<a href="(.*?)">(.*?)</a>', cell)]
+    for address, text in links:
+        require(unquote(html.unescape(address)).endswith(html.unescape(text)), f"{text} leads to {address}")
+    texts = [re.sub("</?a( .*?)?>", "", cell) for cell in cells]
+    require(len(links) == 3 and not any("<" in text for text in texts), f"a label became markup: {cells}")
+    require([html.unescape(text) for text in texts] == awkward_labels(), f"Markdown changed a label: {texts}")
+    require("<p>- Alice, by " in no_list, f"a sentence became a list: {no_list}")
+
+
+def check_polars(output: Path) -> int:
+    """Check that polars loads each CSV with no options, or else that its page offers Parquet. Count the latter."""
+    offered = 0
+    for table in sorted(output.glob("*/*.csv")):
+        try:
+            polars.read_csv(table)
+        except polars.exceptions.ComputeError:
+            page = table.with_name("index.html").read_text("utf-8")
+            require(f'href="{table.stem}.parquet"' in page, f'polars cannot load {table}: add formats = ["parquet"]')
+            offered += 1
+    return offered
 
 
 def compiled(tables: list[Path], scratch: Path, preamble: str) -> str:
@@ -118,6 +138,7 @@ def main() -> None:
         compared = sum(compare_parquet(file) for output in outputs for file in sorted(output.glob("*/*.parquet")))
         require(compared > 0, "no Parquet values were compared")
         print(f"polars and DuckDB read {compared} Parquet values as the CSV has them")
+        print(f"polars loads every CSV but {check_polars(outputs[0])}, which have Parquet beside them")
         check_markdown(outputs[1] / "awkward")
         tables = [table for output in outputs for table in sorted(output.glob("*/*.tex"))]
         check_latex(tables, Path(folder))

@@ -87,7 +87,7 @@ fn a_whole_number_with_an_exponent_is_no_integer_and_a_row_of_empty_cells_is_not
     let squared = "compute = { square = 'round(stones * stones)' }\nshow = ['square']";
     assert_eq!(fields("[1, 2]", squared), json!([["integer", null]]));
     assert_eq!(fields("[1, 470_000_000_000]", squared), json!([["number", null]]));
-    let divided = "compute = { a = '1 / (stones - 1)', b = '2 * a' }\nshow = ['a', 'b']";
+    let divided = "compute = { a = 'if(stones = 1, empty, 1 / stones)', b = '2 * a' }\nshow = ['a', 'b']";
     assert_eq!(fields("[2, 3]", divided), json!([["number", null], ["number", null]]));
     assert_eq!(fields("[1, 2]", divided), json!([["string", []], ["number", null]]));
 }

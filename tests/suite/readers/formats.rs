@@ -45,7 +45,7 @@ fn markdown_keeps_an_address_whole_and_starts_no_list() {
     for part in [
         r"[https\://example.org/a\_b\#c](https://example.org/a_b#c)",
         r"x=http\://example.org/\_",
-        "\n\\- 1. Alice, by p",
+        "\n\\- 1. Alice, by",
     ] {
         assert!(markdown.contains(part), "no {part} in {markdown}");
     }

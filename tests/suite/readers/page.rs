@@ -144,7 +144,7 @@ fn the_page_tells_how_a_table_was_made_through_the_tables_that_it_comes_from() {
 #[test]
 fn warnings_are_counted_and_skipped_points_are_named() {
     let project = Project::table("dealer-overall", "invalid = 'skip'\ncases = 'cases.csv'");
-    project.write("scenarios/cases.csv", "decks,removed_5,Notes\n1,5,\n1,1,\n");
+    project.write("scenarios/cases.csv", "decks,removed_5\nA heading,\n1,5\n1,1\n");
     let page = words(&page_of(&project));
     for part in ["built with 1 warning.", "leaves out 1 invalid point:", "removed_5 = 5", "holds only 4"] {
         assert!(page.contains(part), "no {part} in {page}");
