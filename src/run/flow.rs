@@ -163,7 +163,7 @@ impl<'a> Flow<'a> {
         Ok(Provenance {
             skipped_points: points_if(Invalid::Skip),
             skipped: skipped_points(plan, view)?,
-            rows_left_out: 0,
+            rows_left_out: plan.computation.rows_left_out(),
             invalid_chance: plan.survey.invalid.chance,
             has_sampled_shoes: plan.computation.has_sampled_shoes(),
             blank_points: points_if(Invalid::Blank),
