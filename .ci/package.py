@@ -36,7 +36,7 @@ LABELS = ["", " ", "North", "north", "=1", "'=1", "-5", "a;b", '"', "NaN", "null
 FORMULAS = [
     "stones * stones * stones",
     "round(stones * 1e7)",
-    "floor(expected_flips * 1e290)",
+    "floor(alice_wins * 1e290)",
     "alice_wins * 1e-300",
     "-alice_wins * 1e300",
     "if(stones = 1, empty, 1 / stones)",

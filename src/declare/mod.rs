@@ -19,7 +19,7 @@ pub(crate) use typed_parameters::{
     ParameterList, ParameterValue, Parameters, Payout, Probability, WholeOrInfinite, WholeOrNone, checked,
     declaration_of_field, joined, parameters, total_len,
 };
-pub(crate) use words::{Word, Words, words};
+pub(crate) use words::{Explain, Word, Words, words};
 
 /// A model's name, parameters, row keys and results.
 pub(crate) struct Declaration {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use num_rational::{BigRational, Rational64};
 
 use super::domain::{Domain, Origin};
-use super::words::{Form, Word, Wording};
+use super::words::{Explain, Form, Word, Wording};
 use crate::chunk::Cell;
 use crate::error::{Fault, Result};
 use crate::user_file::UserFile;
@@ -154,6 +154,10 @@ impl Parameter {
 
     pub(crate) const fn phrased_by(self, phrase: fn(&Value) -> String) -> Self {
         self.with_phrase(Form::Function(phrase))
+    }
+
+    pub(crate) const fn explained_by(self, explain: Explain) -> Self {
+        Self { wording: Wording { explain: Some(explain), ..self.wording }, ..self }
     }
 
     const fn with_phrase(self, form: Form) -> Self {

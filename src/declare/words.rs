@@ -74,7 +74,11 @@ pub(crate) struct Wording {
     pub(crate) words: &'static [Word],
     pub(super) cell: Option<Form>,
     pub(super) phrase: Option<Form>,
+    pub(crate) explain: Option<Explain>,
 }
+
+/// Says in words what a text in some notation means, for its phrase and for the key under a table.
+pub(crate) type Explain = fn(&str) -> Option<String>;
 
 /// A rule that gives the words for a value.
 #[derive(Clone, Copy)]
@@ -108,7 +112,7 @@ impl Form {
 }
 
 impl Wording {
-    pub(super) const PLAIN: Self = Self { words: &[], cell: None, phrase: None };
+    pub(super) const PLAIN: Self = Self { words: &[], cell: None, phrase: None, explain: None };
 
     pub(super) fn cell(&self, value: &Value, domain: Option<Domain>) -> String {
         let plain = match (value, domain) {
@@ -126,6 +130,8 @@ impl Wording {
 
     pub(super) fn phrase(&self, title: &str, value: &Value, domain: Option<Domain>) -> String {
         let cell = self.cell(value, domain);
+        let meaning = self.explain.and_then(|explain| explain(&cell));
+        let cell = meaning.map_or_else(|| cell.clone(), |meaning| format!("{cell} ({meaning})"));
         match (self.word(value).and_then(|word| word.phrase), self.phrase) {
             _ if *value == Value::Empty => format!("{title}: not set"),
             (Some(phrase), _) => phrase.to_owned(),

@@ -71,9 +71,8 @@ fn check_notation(text: &str) -> Result<(), Fault> {
 }
 
 /// Rollers read some forms differently, so readers are told what we rolled.
-fn roll_in_words(roll: &Value) -> String {
-    let notation = DiceNotation::parse(&roll.to_string());
-    notation.map_or_else(|_| format!("rolling {roll}"), |notation| format!("rolling {roll} ({notation})"))
+fn roll_in_words(roll: &str) -> Option<String> {
+    DiceNotation::parse(roll).ok().map(|notation| notation.to_string())
 }
 
 fn default_roll(is_given: &dyn Fn(&str) -> bool) -> &'static str {
@@ -99,7 +98,8 @@ parameters! {
         /// 1, 2, … `faces` sides, chosen evenly; sum adds up `dice`; weights lists the chances.
         roll: TypedRoll = "Roll"
             .preset(Preset::Derived(default_roll, "weights if those are given, else sum if dice is, else random_die"))
-            .phrased_by(roll_in_words),
+            .phrased("rolling {}")
+            .explained_by(roll_in_words),
         /// The faces of the largest die under random_die, or of each die in a sum. One fair die is roll=d6.
         faces: u64 = "Faces"
             .within(1, MOST_OUTCOMES as i64)

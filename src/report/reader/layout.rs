@@ -1,7 +1,7 @@
 //! All that a reader's table has besides its rows: which columns it gets, their headings, and its notes.
 
 use crate::batch::Datum;
-use crate::declare::Word;
+use crate::declare::{Explain, Word};
 use crate::error::{counted, with_commas};
 use crate::report::prose::{Piece, pieces};
 use crate::report::sink::{Played, Presented, Provenance};
@@ -43,6 +43,7 @@ pub(crate) struct ReaderColumn {
     pub(crate) is_key: bool,
     /// The words that it can hold.
     pub(crate) words: &'static [Word],
+    explain: Option<Explain>,
     /// For a pivot's column, its value of each field that goes across.
     pub(crate) across: Vec<ReaderCell>,
 }
@@ -50,6 +51,11 @@ pub(crate) struct ReaderColumn {
 impl ReaderColumn {
     pub(crate) fn labels_rows(&self) -> bool {
         matches!(self.purpose, Purpose::Name | Purpose::Rule)
+    }
+
+    /// The entry in a key for a cell in some notation, such as a roll of dice.
+    pub(super) fn explained(&self, cell: &ReaderCell) -> Option<(String, String)> {
+        Some((cell.text.clone(), self.explain?(&cell.text)?))
     }
 
     /// The declaration of the word in one of its cells.
@@ -191,6 +197,7 @@ fn column(table: &Presented, index: usize) -> ReaderColumn {
         is_implied: false,
         is_key: matches!(field.role, Role::Key(_)),
         words: words::declared(field),
+        explain: field.parameter().and_then(|parameter| parameter.wording.explain),
         across: Vec::new(),
     };
     match &field.wide {

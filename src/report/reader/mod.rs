@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::Path;
 
+use indexmap::IndexSet;
 pub(crate) use layout::{Purpose, ReaderColumn, TableLayout, spans};
 use sha2::{Digest, Sha256};
 use unicode_width::UnicodeWidthStr;
@@ -19,6 +20,9 @@ use crate::batch::{Batch, Row};
 use crate::error::{IoContext, Result};
 use crate::schema::Schema;
 use crate::spill::Buckets;
+
+/// A key explains no more than so many texts in a notation.
+const MOST_EXPLAINED: usize = 100;
 
 pub(crate) struct ReaderTable {
     pub(crate) layout: TableLayout,
@@ -136,7 +140,7 @@ impl<'a> TablePart<'a> {
             found.add(columns, row);
             Ok(())
         })?;
-        let Findings { first_row, varies, extents, key } = found;
+        let Findings { first_row, varies, extents, key, explained } = found;
 
         let (mut rules, mut places) = (Vec::new(), Vec::new());
         for (place, column) in columns.iter().enumerate().filter(|(place, _)| !split_by.contains(place)) {
@@ -154,7 +158,12 @@ impl<'a> TablePart<'a> {
         }
         let is_headed = !split_by.is_empty() && !first_row.is_empty();
         let heading = is_headed.then(|| layout.heading(split_by, &first_row));
-        Ok(Self { heading, rules, places, extents, key: key.into_values().collect(), table, number })
+        // A rule that has no column is explained in its phrase.
+        let explained = explained.into_iter().filter(|(place, _)| places.contains(place)).map(|(_, entry)| entry);
+        let headings = columns.iter().flat_map(|wide| layout.across.iter().zip(&wide.across));
+        let of_headings = headings.filter_map(|(column, cell)| column.explained(cell)).take(MOST_EXPLAINED);
+        let key = key.into_values().chain(explained).chain(of_headings).collect::<IndexSet<_>>().into_iter().collect();
+        Ok(Self { heading, rules, places, extents, key, table, number })
     }
 
     /// Each column that it shows, with the room that its cells take.
@@ -207,12 +216,20 @@ struct Findings {
     extents: Vec<Extent>,
     /// Codes and their meanings, by their place in the model's order.
     key: BTreeMap<u64, (String, String)>,
+    /// Texts in a notation and their meanings, each with the place of its column.
+    explained: IndexSet<(usize, (String, String))>,
 }
 
 impl Findings {
     fn new(width: usize) -> Self {
         let extents = vec![Extent::default(); width];
-        Self { first_row: Vec::new(), varies: vec![false; width], extents, key: BTreeMap::new() }
+        Self {
+            first_row: Vec::new(),
+            varies: vec![false; width],
+            extents,
+            key: BTreeMap::new(),
+            explained: IndexSet::new(),
+        }
     }
 
     fn add(&mut self, columns: &[ReaderColumn], row: Vec<ReaderCell>) {
@@ -225,6 +242,9 @@ impl Findings {
             extent.longest = extent.longest.max(width);
             if let Some(tail) = cell.tail() {
                 (extent.head, extent.tail) = (extent.head.max(width - tail), extent.tail.max(tail));
+            }
+            if self.explained.len() < MOST_EXPLAINED {
+                self.explained.extend(column.explained(&cell).map(|entry| (place, entry)));
             }
             let is_code = !column.labels_rows() && cell.form == TextForm::Words && !cell.phrase.is_empty();
             if let Some(rank) = cell.rank.filter(|_| is_code) {

@@ -50,7 +50,7 @@ fn only_figures_that_come_from_play_are_called_simulated() {
 
 #[test]
 fn rules_given_as_codes_are_stated_as_they_are_and_not_as_their_defaults() {
-    let table = "columns = ['house_edge']\ngrid = { decks = 'infinite', rules = ['H17 6:5', 'H17 3:2'] }";
+    let table = "columns = ['house_edge']\ngrid = { decks = 'infinite', rules = ['H17 DAS 6:5', 'H17 DAS 3:2'] }";
     let page = page_of(&Project::table("blackjack", table));
     let stated = rules(&page).concat();
     assert!(
@@ -184,6 +184,17 @@ fn the_rules_that_codes_set_have_choosers_and_the_codes_a_key() {
         between(&page, "<p class=\"rules codes\">", "</p>"),
         ["H17: dealer hits soft 17. DAS: double after a split. LS: late surrender. S17: dealer stands on soft 17."]
     );
+}
+
+#[test]
+fn each_roll_is_told_in_words_in_rows_and_across_a_pivot() {
+    for pivot in ["", "pivot = { across = 'roll', value = 'chance' }"] {
+        let page = page_of(&Project::table("dice-roll", &format!("grid = {{ roll = ['d4', '2d4kh'] }}\n{pivot}")));
+        assert!(
+            page.contains(">d4: ") && page.contains(". 2d4kh: 2 dice of 4 faces, keeping the highest.</p>"),
+            "{page}"
+        );
+    }
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn every_format_states_the_same_rules_for_every_model() {
         let rules = stated(model, &small_grid(model)).join(", ");
         assert!(!rules.is_empty(), "{model}");
         // The roll is in dice notation, nothing is split, and no card is removed.
-        for needless in ["faces", "1 die", "after a split", "split ace", "resplit", "removed"] {
+        for needless in ["100 faces", "1 die", "after a split", "split ace", "resplit", "removed"] {
             assert!(!rules.contains(needless), "{model}: {rules}");
         }
     }
@@ -75,12 +75,12 @@ fn every_format_states_the_same_rules_for_every_model() {
 
 #[test]
 fn a_roll_in_dice_notation_has_no_faces_in_any_format() {
-    assert_eq!(stated("dice-roll", "grid = { roll = '2d6' }"), ["rolling 2d6"]);
+    assert_eq!(stated("dice-roll", "grid = { roll = '2d6' }"), ["rolling 2d6 (2 dice of 6 faces)"]);
     assert_eq!(stated("dice-roll", "grid = { roll = ['d4', '2d6'] }"), [""; 0]);
     assert_eq!(stated("dice-roll", "grid = { roll = ['random_die', 'sum'], faces = 6 }"), ["6 faces"]);
     let project = Project::table("dice-roll", "grid = { roll = '2d6' }");
     project.run("build").exits(0);
-    assert!(!project.read("output/r/datapackage.json").contains("faces\""));
+    assert!(!project.read("output/r/datapackage.json").contains("\"faces\""));
 }
 
 #[test]
