@@ -1,4 +1,4 @@
-"""Records what oddsmith 0.1.0 makes of the scenarios here: record.py PROGRAM."""
+"""Records what a release makes of the scenarios in the folder of its version: record.py PROGRAM."""
 
 import json
 import re
@@ -32,18 +32,18 @@ def names(report: Path) -> Iterator[list[str]]:
 
 
 def main(program: Path) -> None:
-    def run(*arguments: str) -> str:
-        return subprocess.check_output([program.resolve(), *arguments], cwd=HERE, text=True)
+    release = HERE / subprocess.check_output([program.resolve(), "--version"], text=True).split()[-1]
 
-    if run("--version").split() != ["oddsmith", "0.1.0"]:
-        sys.exit(f"{program} is not oddsmith 0.1.0")
+    def run(*arguments: str) -> None:
+        subprocess.check_call([program.resolve(), *arguments], cwd=release)
+
     for made in ["expected", "rebuilt/output", "sweep/parts"]:
-        shutil.rmtree(HERE / made, ignore_errors=True)
+        shutil.rmtree(release / made, ignore_errors=True)
 
     with tempfile.TemporaryDirectory() as output:
-        run("build", "scenarios", "bundled", "sweep", "--out", output)
+        run("build", "scenarios", "--out", output)
         for report in filter(Path.is_dir, Path(output).iterdir()):
-            expected = HERE / "expected" / report.name
+            expected = release / "expected" / report.name
             expected.mkdir(parents=True)
             for table in report.glob("*.csv"):
                 shutil.copy(table, expected)
