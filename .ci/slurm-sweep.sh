@@ -114,6 +114,18 @@ ODDSMITH=$PWD/noting ./oddsmith-slurm.sh --shards 2 --parts -x --out -y --wait s
 [[ $(grep --count -- '--jobs 2 ' calls) == 3 ]] || fail "a job with the whole node did not use both its cores"
 echo "Slurm gave whole nodes to a sweep, and it used them"
 
+# This notes when each shard runs, and is slow enough that two would meet.
+cat >lingering <<EOF
+#!/bin/sh
+[ "\$1" != build ] || { echo in >>"$PWD/turns"; sleep 1; echo out >>"$PWD/turns"; }
+exec "$ODDSMITH" "\$@"
+EOF
+chmod +x lingering
+SBATCH_ARRAY_INX=1-2 ODDSMITH=$PWD/lingering ./oddsmith-slurm.sh --shards 5 --throttle 1 --parts slow --wait small.toml \
+  2>throttled.log || fail "the throttled run failed"
+[[ $(uniq turns | wc --lines) == 10 ]] || fail "two shards ran at once under --throttle 1"
+echo "Slurm ran one shard at a time, over two arrays"
+
 wait_until is_queue_empty
 sed --in-place 's/,max_array_tasks=4//' slurm.conf
 scontrol reconfigure

@@ -5,7 +5,8 @@ set -euo pipefail
 
 usage() {
   cat <<'EOF'
-usage: oddsmith-slurm.sh [--shards N] [--parts DIR] [--out DIR] [--wait] [PATH...] [-- SBATCH_OPTION...]
+usage: oddsmith-slurm.sh [--shards N] [--parts DIR] [--out DIR] [--throttle N] [--wait] [PATH...]
+                         [-- SBATCH_OPTION...]
 
   PATH          scenario files, or folders of them (default: scenarios)
   --shards N    how many jobs to cut the work into (default: 100)
@@ -13,6 +14,7 @@ usage: oddsmith-slurm.sh [--shards N] [--parts DIR] [--out DIR] [--wait] [PATH..
   --out DIR     where the finished reports go (default: output)
   --max-rows N, --max-work N
                 passed on to oddsmith
+  --throttle N  run at most N shards at once
   --wait        wait for the merge, and exit with its status
   after --      options for every job, such as --partition, --time or --cpus-per-task
 
@@ -42,15 +44,16 @@ case ${1:-} in
     ;;
 esac
 
-shards=100 parts=parts out=output wait=false paths=() limits=()
+shards=100 parts=parts out=output throttle='' wait=false paths=() limits=()
 while (($#)); do
   case $1 in
-    --shards | --parts | --out | --max-rows | --max-work)
+    --shards | --parts | --out | --throttle | --max-rows | --max-work)
       (($# > 1)) || fail 2 "$1 needs a value"
       case $1 in
         --shards) shards=$2 ;;
         --parts) parts=$2 ;;
         --out) out=$2 ;;
+        --throttle) throttle=$2 ;;
         *) limits+=("$1" "$2") ;;
       esac
       shift
@@ -63,16 +66,25 @@ while (($#)); do
   esac
   shift
 done
+[[ $throttle =~ ^([1-9][0-9]*)?$ ]] || fail 2 "--throttle needs a whole number, from 1"
 ((${#paths[@]})) || paths=(scenarios)
 what=(${limits[@]+"${limits[@]}"} -- "${paths[@]}")
 program=$(command -v "${ODDSMITH:-oddsmith}") || fail 2 "cannot find oddsmith; put it on PATH, or set ODDSMITH"
 command -v sbatch >/dev/null || fail 2 "cannot find sbatch; run this where Slurm is installed"
 
 # The options for sbatch. Its --quiet would hide the job's number, and its --clusters must reach the other commands too.
+# It takes any unambiguous start of a long option's name, so the patterns here do too.
+unset SBATCH_ARRAY_INX SBATCH_WAIT
 options=() clusters=${SBATCH_CLUSTERS:-}
 while (($#)); do
   case $1 in
     -Q | --quiet) shift && continue ;;
+    -a* | --ar*) fail 2 "$1: the script makes the arrays; to run fewer shards at once, pass --throttle N before --" ;;
+    -W | --wait) fail 2 "$1: to wait for the merge, pass --wait before --" ;;
+    -J* | --job*) fail 2 "$1: the script names the jobs, to see whether a sweep is still queued" ;;
+    -o* | --ou*) fail 2 "$1: the logs go to PARTS/logs; choose that folder with --parts" ;;
+    -D* | --ch*) fail 2 "$1: the jobs must run where this script does; run it from that folder" ;;
+    --wr*) fail 2 "$1: the script gives the jobs their commands" ;;
     -M | --cluster | --clusters) clusters=${2:-} ;;
     --cluster=* | --clusters=*) clusters=${1#*=} ;;
     -M*) clusters=${1#-M} ;;
@@ -126,9 +138,10 @@ arrays() {
 # A requeued job is held for minutes; running this script again is quicker.
 submit=(sbatch --parsable --no-requeue --job-name "$name" ${options[@]+"${options[@]}"})
 log_pattern=${logs//%/%%}
-after=
+after='' turn=()
 while read -r offset tasks; do
-  answer=$("${submit[@]}" --array "$tasks" --output "$log_pattern/shard-$offset+%a.log" \
+  answer=$("${submit[@]}" ${turn[@]+"${turn[@]}"} --array "$tasks${throttle:+%$throttle}" \
+    --output "$log_pattern/shard-$offset+%a.log" \
     "$0" --as-shard "$program" "$offset" "$shards" --out="$parts" "${what[@]}" </dev/null)
   IFS=';' read -r job cluster <<<"$answer"
   [[ $job =~ ^[0-9]+$ ]] || fail 1 "sbatch gave no job number for the merge to wait for; see the options after --"
@@ -136,6 +149,8 @@ while read -r offset tasks; do
   if [[ -z $after && $clusters == *,* && -n $cluster ]]; then
     submit+=("--clusters=$cluster")
   fi
+  # Slurm throttles each array by itself, so throttled ones take turns.
+  [[ -z $throttle ]] || turn=(--dependency "afterany:$job")
   after+=:$job
 done < <(arrays <<<"$missing")
 

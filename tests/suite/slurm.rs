@@ -113,6 +113,28 @@ fn the_merge_waits_for_the_shards_under_quiet() {
 }
 
 #[test]
+fn a_throttle_holds_for_all_the_arrays_together_and_not_for_the_merge() {
+    let cluster = Cluster::new("MaxArraySize = 4\n", &[1, 2, 3, 4, 5]);
+    cluster.run("--shards 5 --throttle 2", &[]).exits(0);
+    assert_eq!(cluster.arrays(), [(0, "1-3%2".to_owned()), (4, "0-1%2".to_owned())]);
+    let calls = cluster.0.read("sbatch.log");
+    let waits: Vec<_> = calls.lines().map(|call| call.split(' ').find(|word| word.starts_with("afterany"))).collect();
+    assert_eq!(waits, [None, Some("afterany:1"), Some("afterany:1:2")]);
+    assert!(!cluster.merge().contains("--array"));
+}
+
+#[test]
+fn options_that_would_break_the_sweep_are_refused() {
+    let cluster = small_cluster();
+    let calls = "--throttle 0, -- --array=1-4%2, -- --time 10 -a 1-4, -- --arr 1, -- --wait, -- -J mine, -- --job-name=mine, \
+        -- --output mine.log, -- --chdir /, -- --wrap true";
+    let said: String = calls.split(", ").map(|call| cluster.run(call, &[]).exits(2).err).collect();
+    insta::assert_snapshot!(said);
+    assert!(!cluster.0.path("sbatch.log").exists());
+    cluster.run("-- --wait-all-nodes=1 --account odds -A odds --open-mode append", &[]).exits(0);
+}
+
+#[test]
 fn jobs_in_a_hidden_partition_stop_a_second_submission() {
     let cluster = small_cluster();
     cluster.0.write("queue", "17_2\n");
