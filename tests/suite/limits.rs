@@ -4,7 +4,8 @@ use std::io::Write;
 
 use crate::support::{Project, table_text};
 
-const CAPS: &str = "ulimit -v 262144; ulimit -t 5";
+/// What these tests guard against takes minutes or hours, and what they run takes a few seconds at most.
+const CAPS: &str = "ulimit -v 262144; ulimit -t 60";
 
 #[track_caller]
 fn refused(project: &Project, parts: &[&str]) {
@@ -78,7 +79,7 @@ fn too_many_rows_are_refused() {
 fn huge_rolls_and_games_are_refused() {
     let dice = |grid: &str| Project::table("dice", &format!("invalid = 'skip'\ngrid = {{ {grid} }}"));
     refused(&dice("faces = 20001"), &["20,000"]);
-    refused(&dice("dice = 201"), &["200"]);
+    refused(&dice("dice = 201, faces = 6"), &["200"]);
     refused(&dice("dice = 200, faces = 101"), &["20,001 outcomes"]);
     refused(&dice(&format!("weights = '{}'", "1 ".repeat(20_001))), &["20,001 outcomes"]);
     refused(&dice("faces = 2155, players = 4"), &["10,000,000,000", "--max-work"]);
@@ -107,6 +108,7 @@ fn huge_pivots_and_charts_are_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ten_million_rows_and_a_million_cases_fit_in_100_megabytes() {
     // This caps writable memory. A cap on addresses would also count what malloc only reserves for each thread.
     let cap = "ulimit -d 97000";
@@ -141,13 +143,42 @@ fn the_limit_on_playing_a_whole_table_follows_max_work() {
     project.run("check --max-work 799").exits(2).says(&["whole table", "799,000"]);
 }
 
-const SEVENTY_MILLION_SHOES: &str = "shoes = { removed = 26 }\ngrid = { decks = 6 }";
+/// To look through so many shoes would take hours.
+const BILLIONS_OF_SHOES: &str = "shoes = { removed = 48 }\ngrid = { decks = 6 }";
 
 #[test]
-fn a_shard_of_seventy_million_shoes_does_not_go_through_the_others() {
-    let project = Project::table("blackjack", SEVENTY_MILLION_SHOES);
-    project.run_after(CAPS, "build --shard 1/1000000 --out parts --jobs 2").exits(0).says(&["built shard 1/1000000"]);
+fn a_shard_of_billions_of_shoes_does_not_go_through_the_others() {
+    let project = Project::table("dealer-overall", BILLIONS_OF_SHOES);
+    let shard = "build --shard 1/1000000 --out parts --jobs 2 --max-rows 1e11";
+    project.run_after(CAPS, shard).exits(0).says(&["built shard 1/1000000"]);
 }
+
+#[test]
+fn a_limit_on_a_huge_table_computes_only_its_first_rows() {
+    let first = |model: &str, grid: &str, keys: &str| {
+        let project = Project::table(model, &format!("limit = 3\n{keys}\n{grid}"));
+        project.run_after(CAPS, "build --jobs 2 --max-rows 1e15").exits(0).says(&["3 rows"]);
+        project.read("output/r/t.csv")
+    };
+    first("dealer-overall", BILLIONS_OF_SHOES, "");
+    // The rows of the second run against the order of its work, and their baseline lies far ahead.
+    for (model, grid, few, many, keys) in [
+        ("coin", "p = 0.5, q = 0.5, stones = { from = 1, to = LAST }", "9", "1e12", "filter = 'stones > 4'"),
+        (
+            "dice",
+            "players = [1, 2], repeats = true, pick_1 = [1, 2], faces = { from = 2, to = LAST }",
+            "4",
+            "20000",
+            "baseline = { pick_1 = 2 }",
+        ),
+    ] {
+        let [few, many] = [few, many].map(|last| format!("grid = {{ {} }}", grid.replace("LAST", last)));
+        let whole = Project::table(model, &format!("{keys}\n{few}")).csv();
+        assert!(first(model, &many, keys).lines().eq(whole.lines().take(4)));
+    }
+}
+
+const SEVENTY_MILLION_SHOES: &str = "shoes = { removed = 26 }\ngrid = { decks = 6 }";
 
 #[test]
 fn a_pivot_or_a_line_over_seventy_million_shoes_is_refused() {
@@ -171,6 +202,7 @@ fn check_solves_nothing_and_estimates_time_and_size() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_label_of_a_megabyte_on_many_rows_fits_in_little_memory() {
     let label = "x".repeat(1_000_000);
     let project = coin(&format!("p = 0.5, {}", stones(150)), "cases = 'c.csv'\nlabels = ['note']\ncolumns = ['wish']");

@@ -1,5 +1,6 @@
 use std::fs;
 
+use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
 use crate::support::{Project, assert_same_files, table_text};
@@ -20,8 +21,8 @@ fn sharded(project: &Project, shards: u32) {
 
 #[test]
 fn merged_shards_have_the_bytes_of_a_plain_build() {
-    // The sweep has 44 rows, so 64 shards are more than that.
-    for shards in [1, 3, 64] {
+    // The sweep has 44 rows, so 45 shards are more than that.
+    for shards in [1, 3, 45] {
         let project = Project::new(SWEEP);
         project.run("build --out plain").exits(0);
         sharded(&project, shards);
@@ -85,8 +86,8 @@ fn merge_refuses_a_bad_part_by_name_even_when_the_report_is_current() {
     let sound = &parts[second];
     let flipped: Vec<u8> =
         sound.iter().enumerate().map(|(place, byte)| byte ^ u8::from(place == sound.len() - 70)).collect();
-    let mut older = sound.clone();
-    older[28] = b'9';
+    let mut other_version = sound.clone();
+    other_version[28] = b'9';
     let faults: [(&str, Option<&[u8]>, &str); 9] = [
         (second, None, "is missing"),
         ("copy.part", Some(sound), "is repeated"),
@@ -94,17 +95,22 @@ fn merge_refuses_a_bad_part_by_name_even_when_the_report_is_current() {
         (second, Some(&sound[..sound.len() - 1]), "cut off"),
         (second, Some(&sound[..10]), "cut off"),
         (second, Some(&flipped), "damaged"),
-        (second, Some(&older), "is foreign: oddsmith 9"),
+        (second, Some(&other_version), "is foreign"),
         (second, Some(&other[second]), "another scenario"),
         ("r.1-of-2.part", Some(&other["r.1-of-2.part"]), "is foreign"),
     ];
+    let mut said = String::new();
     for (name, bytes, cause) in faults {
         let path = project.path(&format!("parts/{name}"));
         bytes.map_or_else(|| fs::remove_file(&path), |bytes| fs::write(&path, bytes)).unwrap();
-        project.run("merge --parts parts").exits(1).says(&[name, cause]);
+        said += &project.run("merge --parts parts --quiet").exits(1).says(&[name, cause]).err;
+        if bytes.is_some() {
+            project.run("merge --parts parts --fill").exits(1).says(&[name, cause]);
+        }
         assert_same_files(&project.files("output"), &report);
         parts.get(name).map_or_else(|| fs::remove_file(&path), |bytes| fs::write(&path, bytes)).unwrap();
     }
+    insta::assert_snapshot!(said.replace('\\', "/"));
 }
 
 #[test]
@@ -158,35 +164,181 @@ fn a_shard_of_a_long_table_refuses_its_own_invalid_point() {
     project.run("missing --parts parts --shards 20").exits(2).says(&["c.csv:2999"]);
 }
 
-/// The part that 0.1.0 would have written in place of one that holds a whole sweep. The records are the same.
-fn as_of_release(project: &Project, scenario: &str, cases: &str) -> Vec<u8> {
-    let hash = |bytes: &[u8]| Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
-    let part = project.files("parts").remove("r.1-of-1.part").unwrap();
-    let lines: Vec<&[u8]> = part[..part.len() - 64].splitn(3, |&byte| byte == b'\n').collect();
-    let mut header: serde_json::Value = serde_json::from_slice(lines[1]).unwrap();
-    header["version"] = "0.1.0".into();
-    header["fingerprint"] = hash(["0.1.0", "r", scenario, &hash(cases.as_bytes())].join("\0").as_bytes()).into();
-    let body = [lines[0], header.to_string().as_bytes(), lines[2]].join(&b'\n');
-    [&body, hash(&body).as_bytes()].concat()
+#[test]
+fn fill_computes_what_no_part_holds() {
+    let project = Project::new(SWEEP);
+    project.run("build --out plain").exits(0);
+    sharded(&project, 4);
+    for shard in [2, 4, 1, 3] {
+        fs::remove_file(project.path(&format!("parts/r.{shard}-of-4.part"))).unwrap();
+        project.run("merge --parts parts --fill --force").exits(0).says(&["to compute, since they are in no part"]);
+        assert_same_files(&project.files("output"), &project.files("plain"));
+    }
 }
 
 #[test]
-fn only_a_released_part_whose_cases_were_misread_is_refused() {
-    let scenario = table_text("dealer-overall", "cases = 'c.csv'\nlabels = ['game']");
-    // 0.1.0 took the note under the table for a case of defaults.
-    for (cases, was_misread) in [("game,decks\nOne,1\n", false), ("game,decks\nOne,1\n\nAs of May\n", true)] {
-        let project = Project::new(&scenario);
-        sharded(project.write("scenarios/c.csv", cases), 1);
-        project.write("parts/r.1-of-1.part", as_of_release(&project, &scenario, cases));
-        let missing = project.run("missing --parts parts --shards 1").exits(0).out;
-        assert_eq!(missing, if was_misread { "1\n" } else { "" });
-        if was_misread {
-            project
-                .run("merge --parts parts")
-                .exits(1)
-                .says(&["0.1.0 wrote it, and misread the cases of the table `t`"]);
-            sharded(&project, 1);
+fn a_table_that_stops_at_its_limit_is_merged_as_it_is_built() {
+    let keys = "limit = 2\nsimulate = { trials = 50 }\nbaseline = { faces = 40 }\ncolumns = ['win']
+        grid = { pick_1 = [1, 2], players = 2, faces = { from = 2, to = 40 } }";
+    assert_merges_as_built(&Project::table("dice", keys), 3);
+}
+
+fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A part, taken apart so that it can be made into what another program might have written.
+struct Forgery {
+    name: String,
+    header: Json,
+    records: Vec<Vec<u8>>,
+}
+
+impl Forgery {
+    fn of(project: &Project, name: &str) -> Self {
+        let part = project.files("parts").remove(name).unwrap();
+        let lines: Vec<&[u8]> = part[..part.len() - 64].splitn(3, |&byte| byte == b'\n').collect();
+        let (mut records, mut rest) = (Vec::new(), lines[2]);
+        while let Some(len) = rest.split_off(..4) {
+            records.push(rest.split_off(..u32::from_le_bytes(len.try_into().unwrap()) as usize).unwrap().to_vec());
         }
-        project.run("merge --parts parts").exits(0);
+        Self { name: name.to_owned(), header: serde_json::from_slice(lines[1]).unwrap(), records }
     }
+
+    /// Of a later version, whose header has a field that we do not know.
+    fn of_another_version(project: &Project, name: &str, inputs: &[&str]) -> Self {
+        let mut forgery = Self::of(project, name);
+        let mut made_from = vec!["9.0.0".to_owned(), "r".to_owned(), project.read("scenarios/r.toml")];
+        made_from.extend(inputs.iter().map(|file| sha256(project.read(file).as_bytes())));
+        forgery.header["version"] = "9.0.0".into();
+        forgery.header["fingerprint"] = sha256(made_from.join("\0").as_bytes()).into();
+        forgery.header["weather"] = "fine".into();
+        forgery
+    }
+
+    fn write(&self, project: &Project) {
+        let mut body = format!("oddsmith part 1\n{}\n", self.header).into_bytes();
+        self.records.iter().for_each(|record| body.extend((record.len() as u32).to_le_bytes().iter().chain(record)));
+        project.write(&format!("parts/{}", self.name), [&body, sha256(&body).as_bytes()].concat());
+    }
+
+    fn say_nothing_of_contents(&mut self) {
+        self.header.as_object_mut().unwrap().remove("tables");
+    }
+}
+
+/// Its work runs through the picks for each die, and its rows through the dice for each pick.
+const PICKS: &str = "columns = ['win', 'best_win']\ngrid = { pick_1 = [1, 2, 3], players = 2, faces = [5, 6, 7, 8] }";
+
+#[test]
+fn no_part_of_another_version_puts_a_figure_in_the_wrong_place() {
+    let project = Project::table("dice", PICKS);
+    project.run("build --out plain").exits(0);
+    let in_row_order =
+        |part: &mut Forgery| part.records = (0..12).map(|row| part.records[row % 4 * 3 + row / 4].clone()).collect();
+    let swap_columns = |part: &mut Forgery| {
+        part.records.iter_mut().flat_map(|rows| rows.chunks_mut(16)).for_each(|row| row.rotate_left(8))
+    };
+    let (described, solved) = (Some("holds other points or columns"), Some("gave other rows or figures"));
+    type Change<'a> = &'a dyn Fn(&mut Forgery);
+    let changes: [(&[Change], Option<&str>); 10] = [
+        (&[], None),
+        (&[&Forgery::say_nothing_of_contents], None),
+        (&[&|part| part.header["tables"][0]["columns"] = json!(["best_win", "win"]), &swap_columns], described),
+        (&[&|part| part.header["tables"][0]["points"] = "others".into()], described),
+        (&[&|part| part.header["tables"][0]["order"] = json!([7, 0])], described),
+        (&[&|part| part.header["work"][0] = json!({ "start": 1, "end": 13 })], described),
+        (&[&Forgery::say_nothing_of_contents, &in_row_order], solved),
+        (&[&Forgery::say_nothing_of_contents, &swap_columns], solved),
+        (&[&|part| part.records[7].extend([0; 16])], solved),
+        (&[&|part| part.records[7].truncate(16)], solved),
+    ];
+    for (changes, why_computed) in changes {
+        project.run("build --shard 1/1 --out parts --force").exits(0);
+        let mut part = Forgery::of_another_version(&project, "r.1-of-1.part", &[]);
+        changes.iter().for_each(|change| change(&mut part));
+        part.write(&project);
+        let said = project.run("merge --parts parts --force").exits(0).says(why_computed.as_slice()).err;
+        assert_eq!(said.contains("12 points to compute"), why_computed.is_some(), "{said}");
+        assert_same_files(&project.files("output"), &project.files("plain"));
+    }
+}
+
+#[test]
+fn a_part_in_another_order_of_work_is_used_and_filled_in_that_order() {
+    let project = Project::table("dice", PICKS);
+    project.run("build --out plain").exits(0);
+    sharded(&project, 1);
+    // The first five rows: every die with a pick of 1, and the first with a pick of 2.
+    let mut part = Forgery::of_another_version(&project, "r.1-of-1.part", &[]);
+    part.records = [0, 3, 6, 9, 1].map(|position| part.records[position].clone()).to_vec();
+    let settings = [(5, 1), (6, 1), (7, 1), (8, 1), (5, 2)]
+        .map(|(faces, pick)| json!([["faces", faces.to_string()], ["pick_1", pick.to_string()], ["players", "2"]]));
+    part.header["tables"][0]["points"] = sha256(json!(settings).to_string().as_bytes()).into();
+    part.header["tables"][0]["order"].as_array_mut().unwrap().reverse();
+    part.header["work"][0]["end"] = 5.into();
+    part.write(&project);
+
+    project.run("merge --parts parts").exits(1).says(&["do not hold each point of `t` once", "--fill"]);
+    project.run("merge --parts parts --fill").exits(0).says(&["7 points to compute"]);
+    assert_same_files(&project.files("output"), &project.files("plain"));
+}
+
+#[test]
+fn only_parts_of_two_versions_may_overlap() {
+    let project = Project::table("dice", PICKS);
+    project.run("build --out plain").exits(0);
+    sharded(&project, 2);
+    let last_of_first = Forgery::of(&project, "r.1-of-2.part").records.pop().unwrap();
+    let name = "r.2-of-2.part";
+    for (mut second, code) in [(Forgery::of(&project, name), 1), (Forgery::of_another_version(&project, name, &[]), 0)]
+    {
+        second.say_nothing_of_contents();
+        second.header["work"][0]["start"] = (second.header["work"][0]["start"].as_u64().unwrap() - 1).into();
+        second.records.insert(0, last_of_first.clone());
+        second.write(&project);
+        project.run("merge --parts parts").exits(code);
+    }
+    assert_same_files(&project.files("output"), &project.files("plain"));
+}
+
+#[test]
+fn a_point_that_another_version_left_blank_is_not_taken_for_solved() {
+    let project = Project::table(
+        "coin",
+        "invalid = 'blank'\ncolumns = ['alice_wins']\ngrid = { stones = { from = 1, to = 5000 }, p = 0.5, q = 0.5 }",
+    );
+    project.run("build --out plain").exits(0);
+    sharded(&project, 1);
+    let mut part = Forgery::of_another_version(&project, "r.1-of-1.part", &[]);
+    let empty_cell = 0x7ff4_0000_656d_7074_u64;
+    part.records[4001] = empty_cell.to_le_bytes().to_vec();
+    part.write(&project);
+    project.run("merge --parts parts").exits(0).says(&["5,000 points to compute"]);
+    assert_same_files(&project.files("output"), &project.files("plain"));
+}
+
+#[test]
+fn a_cases_file_that_another_version_read_is_computed_afresh() {
+    let project = Project::new(&table_text("dealer-overall", "cases = 'c.csv'"));
+    sharded(project.write("scenarios/c.csv", "decks\n1\n2\n"), 1);
+    assert!(!project.run("merge --parts parts").exits(0).err.contains("to compute"));
+    Forgery::of_another_version(&project, "r.1-of-1.part", &["scenarios/c.csv"]).write(&project);
+    project.run("merge --parts parts").exits(0).says(&["r/t: 2 points to compute, since another version read"]);
+}
+
+/// The command of the Indexed Job in the docs, with the index that Kubernetes would give each pod.
+#[cfg(unix)]
+#[test]
+fn an_indexed_job_on_kubernetes_builds_every_shard() {
+    let page = include_str!("../../docs/cluster.md");
+    let value = |key: &str| page.lines().find_map(|line| line.trim().strip_prefix(key)).unwrap();
+    let (pods, script): (u32, _) = (value("completions: ").parse().unwrap(), value("- exec oddsmith "));
+    let project = Project::empty();
+    project.write("sweep.toml", table_text("dice", PICKS));
+    for index in 0..pods {
+        project.run_after(&format!("JOB_COMPLETION_INDEX={index}"), script).exits(0);
+    }
+    project.run("merge sweep.toml --parts parts").exits(0);
+    project.run(&format!("build sweep.toml --shard 0/{pods}")).exits(2).says(&["add 1 to an index that starts at 0"]);
 }

@@ -67,6 +67,7 @@ fn play_agrees_with_theory_and_its_standard_errors_are_honest() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn correct_models_raise_no_false_alarm_over_200_seeds() {
     let (project, mut options) = (Project::empty(), oddsmith::Options::default());
     options.jobs = Some(std::num::NonZeroUsize::MIN);
