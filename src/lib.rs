@@ -58,6 +58,8 @@ pub mod internal {
     pub use crate::games::{blackjack, coin, dice, sim};
     pub use crate::judge::judge;
     pub use crate::publish::steps::BEFORE_STEP;
+    #[cfg(unix)]
+    pub use crate::publish::steps::stop_on_request;
     pub use crate::run::Comparison;
     pub use crate::value::digits;
 

@@ -37,6 +37,8 @@ pub fn main() -> ExitCode {
     // Past a cap on file size, a write should fail rather than kill the process.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
+    #[cfg(unix)]
+    crate::publish::steps::stop_on_request();
 
     // Once glibc has seen a large block freed, it stops handing each chunk's memory back to the
     // system and faulting it in again, which is a third of a cheap table's time.

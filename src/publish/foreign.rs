@@ -1,5 +1,7 @@
-//! Files in a report's folder that oddsmith did not write. They are never deleted or overwritten.
+//! What a user has put in a report's folder: files of their own, and edits of ours. Neither is ever lost.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, DirEntry, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,10 +10,10 @@ use super::manifest::{self, Manifest, holds};
 use super::owners;
 use super::steps::{entries, identity, is_taken, step};
 use crate::digest::Digest;
-use crate::error::{Error, Fault, IoContext, Result};
+use crate::error::{IoContext, Result};
 
 /// The entries of a report's folder, less our own files.
-pub(super) fn foreign_entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
+fn foreign_entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
     let ours = manifest::our_files(folder);
     let is_ours = |entry: &DirEntry| {
         let is_listed = entry.file_name().to_str().is_some_and(|name| name == manifest::FILE || ours.contains(name));
@@ -31,11 +33,30 @@ pub(super) fn in_the_way(live: &Path, staged: &Path, new: &Manifest) -> Result<V
     Ok(foreign.into_iter().filter(is_in_the_way).map(|entry| entry.path()).collect())
 }
 
-pub(super) fn would_be_overwritten(file: &Path) -> Error {
-    Error::failed(Fault::new(
-        format!("{} would be overwritten, but oddsmith has no record of writing it", file.display()),
-        "move or delete it, or rename the table or chart",
-    ))
+/// Our files that have been changed since we wrote them, and that the new report would not bring back as they are.
+pub(super) fn edited(live: &Path, new: &Manifest) -> Result<Vec<PathBuf>> {
+    let old = Manifest::read(live).map(|old| old.files).unwrap_or_default();
+    let is_edited = |entry: &DirEntry| {
+        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        let is_as_in = |files: &BTreeMap<String, Digest>| files.get(&name).is_some_and(|digest| holds(&path, digest));
+        let is_ours = old.contains_key(&name) && entry.file_type().is_ok_and(|kind| kind.is_file());
+        is_ours && !is_as_in(&old) && !is_as_in(&new.files)
+    };
+    let mut paths: Vec<PathBuf> =
+        entries(live).on("read", live)?.into_iter().filter(is_edited).map(|entry| entry.path()).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+/// Gives a file a second name, under which it is the user's. The old report stays whole meanwhile.
+pub(super) fn keep_copy(file: &Path) -> io::Result<PathBuf> {
+    let digest = Digest::of_file(file)?;
+    // A run that was cut short may have made the copy already.
+    let copy = rescue_name(file, |name| !is_taken(name) || holds(name, &digest));
+    if !is_taken(&copy) {
+        step("rescue", || fs::hard_link(file, &copy).or_else(|_| fs::copy(file, &copy).map(drop)))?;
+    }
+    Ok(copy)
 }
 
 /// Links the foreign entries into the new report before the swap, so that they are never absent. False if
@@ -103,7 +124,7 @@ fn rescue_tree(from: &Path, to: &Path) -> io::Result<()> {
         step("rescue", || fs::rename(from, to)).ok();
         Ok(())
     } else {
-        keep_beside(from, to)
+        keep_beside(from, to).map(drop)
     }
 }
 
@@ -117,12 +138,16 @@ fn is_copy((from, old): (&Path, &Metadata), (to, new): (&Path, &Metadata)) -> io
 }
 
 /// Moves a file to a free name that starts with that of `taken`.
-pub(super) fn keep_beside(file: &Path, taken: &Path) -> io::Result<()> {
-    let mut beside = taken.as_os_str().to_owned();
-    while is_taken(beside.as_ref()) {
-        beside.push(".rescued");
-    }
-    step("rescue", || fs::rename(file, &beside))
+pub(super) fn keep_beside(file: &Path, taken: &Path) -> io::Result<PathBuf> {
+    let beside = rescue_name(taken, |name| !is_taken(name));
+    step("rescue", || fs::rename(file, &beside)).map(|()| beside)
+}
+
+/// `NAME.rescued`, or else `NAME.2.rescued` and so on.
+fn rescue_name(file: &Path, will_do: impl Fn(&Path) -> bool) -> PathBuf {
+    let endings = [".rescued".to_owned()].into_iter().chain((2..).map(|number| format!(".{number}.rescued")));
+    let mut names = endings.map(|ending| PathBuf::from(OsString::from_iter([file.as_os_str(), ending.as_ref()])));
+    names.find(|name| will_do(name)).expect("some number is free")
 }
 
 /// Removes a folder of ours, even if it holds the copy of a folder that is read-only.

@@ -12,6 +12,9 @@ use crate::digest::Digest;
 
 pub(super) const FILE: &str = ".oddsmith-manifest.json";
 
+/// A report's page, and the front page above the reports.
+pub(super) const PAGE: &str = "index.html";
+
 pub(super) const DATA_PACKAGE: &str = "datapackage.json";
 
 /// Which files of a report are ours, their hashes, and what built them.

@@ -4,18 +4,14 @@
 //! a dead run leaves there is enough for the next one to finish or undo its swap.
 
 mod changes;
-mod drift;
+mod diff;
 mod foreign;
-mod in_place;
-mod listing;
-mod lock;
 mod manifest;
 mod output;
 mod owners;
 pub(crate) mod steps;
 mod swap;
 
-pub(crate) use changes::ChangeList;
-pub(crate) use drift::{drift, listing_drift};
+pub(crate) use changes::{ChangeList, drift, front_page_drift};
 pub(crate) use manifest::Manifest;
 pub(crate) use output::{OutputFolder, reports};

@@ -1,51 +1,60 @@
-//! An output folder, from the moment that a run locks it.
+//! An output folder, from the moment that a run takes it: its lock, its work folder and its front page.
+//!
+//! The lock is on a file, the only kind that holds between hosts on NFS, and the system frees it when a process dies.
+//! Some cluster file systems have no locks, and there a live run cannot be told from a dead one. So each such run
+//! works in a folder of its own name, and starts by taking over any other. A run whose folder is gone can move
+//! nothing into place, so it fails, and two runs never publish a report between them.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File, TryLockError};
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::lock::Lock;
-use super::manifest::Manifest;
-use super::steps::is_taken;
-use super::{listing, swap};
-use crate::error::{IoContext, Result};
+use super::manifest::{self, Manifest, PAGE};
+use super::owners;
+use super::steps::{entries, identity, is_taken, step, sync_folder, write_synced};
+use super::swap::{self, Swap};
+use crate::digest::Digest;
+use crate::error::{Error, Fault, IoContext, Result};
 
+const LOCK: &str = ".oddsmith-lock";
 const WORK: &str = ".oddsmith-work";
 const LEFT_OVER: &str = ".oddsmith-left-over";
 
-/// An output folder, locked until this is dropped or the process dies.
-pub(crate) struct OutputFolder {
+/// The manifest at the top of an output folder, which shows that the front page was once ours.
+const CLAIM: &str = "{\n  \"format\": 1,\n  \"listing\": \"index.html\"\n}\n";
+
+const SEAL_START: &str = "<!-- oddsmith replaces this page unless it has been edited. sha256:";
+
+/// An output folder, held until this is dropped or the process dies.
+pub(crate) struct OutputFolder<'a> {
     root: PathBuf,
     work: PathBuf,
-    warnings: RefCell<Vec<String>>,
-    // Fields are dropped in this order, and the lock file must go before its folder can.
-    lock: Lock,
-    _made: Option<RemovedIfEmpty>,
+    warn: &'a dyn Fn(&str),
+    lock: Option<File>,
+    /// What this run made just to start. If it publishes nothing, it leaves no trace.
+    made_root: bool,
+    made_lock: bool,
 }
 
-struct RemovedIfEmpty(PathBuf);
-
-impl Drop for RemovedIfEmpty {
-    fn drop(&mut self) {
-        fs::remove_dir(&self.0).ok();
-    }
-}
-
-impl OutputFolder {
-    pub(crate) fn open(root: &Path) -> Result<Self> {
-        let is_new = !root.exists();
+impl<'a> OutputFolder<'a> {
+    pub(crate) fn open(root: &Path, warn: &'a dyn Fn(&str)) -> Result<Self> {
+        let (made_root, made_lock) = (!root.exists(), !is_taken(&root.join(LOCK)));
         fs::create_dir_all(root).on("create", root)?;
-        let mut lock = Lock::take(root)?;
-        let output = Self {
-            root: root.to_owned(),
-            work: root.join(WORK),
-            warnings: RefCell::new(Vec::from_iter(lock.warning.take())),
-            lock,
-            _made: is_new.then(|| RemovedIfEmpty(root.to_owned())),
+        let (lock, work) = match take_lock(root) {
+            Ok(lock) => (Some(lock), WORK.to_owned()),
+            Err(TryLockError::Error(_)) => (None, format!("{WORK}-{:016x}", RandomState::new().hash_one(()))),
+            Err(TryLockError::WouldBlock) => return Err(in_use(root)),
         };
+        let output = Self { root: root.to_owned(), work: root.join(work), warn, lock, made_root, made_lock };
         output.clear_up()?;
+        for entry in entries(root).on("read", root)? {
+            if entry.file_name().as_encoded_bytes().starts_with(WORK.as_bytes()) && entry.path().is_dir() {
+                step("take over", || fs::rename(entry.path(), &output.work)).on("clear up", &entry.path())?;
+                output.clear_up()?;
+            }
+        }
         Ok(output)
     }
 
@@ -60,24 +69,51 @@ impl OutputFolder {
         })
     }
 
-    /// An empty folder for the next report, and one for temporary files.
-    pub(crate) fn stage(&self) -> Result<(PathBuf, PathBuf)> {
-        let (staged, scratch) = (self.work.join(swap::STAGED), self.work.join("scratch"));
-        for folder in [&staged, &scratch] {
-            fs::create_dir_all(folder).on("create", folder)?;
+    /// Refuses an input that a build of this report might replace or remove.
+    pub(crate) fn check_outside(&self, name: &str, input: &Path) -> Result<()> {
+        let report = self.root.join(name);
+        let Ok(folder) = report.canonicalize() else { return Ok(()) };
+        // The input may be a link into the report, or a link that lies there.
+        let is_inside = |path: &Path| path.canonicalize().is_ok_and(|path| path.starts_with(&folder));
+        if is_inside(input) || std::path::absolute(input).is_ok_and(|path| path.parent().is_some_and(is_inside)) {
+            let cause = format!("{} lies inside {}, which this build replaces", input.display(), report.display());
+            return Err(Error::input(Fault::new(cause, "copy it out of that folder, or pass another --out")));
         }
-        Ok((staged, scratch))
+        Ok(())
     }
 
-    /// Swaps the staged report in. Call [`Self::clear_up`] afterwards, whatever the result.
-    pub(crate) fn publish(&self, name: &str, manifest: &Manifest, force: bool) -> Result<()> {
-        swap::swap_in(&self.root, &self.work, name, manifest, force)?;
-        self.lock.keep_file();
+    /// Has `build` fill an empty folder, with a second one for temporary files. Then clears up, whatever happened.
+    pub(crate) fn staging<T>(&mut self, build: impl FnOnce(&mut Self, &Path, &Path) -> Result<T>) -> Result<T> {
+        let (staged, scratch) = (self.work.join(swap::STAGED), self.work.join("scratch"));
+        let made =
+            [&staged, &scratch].into_iter().try_for_each(|folder| fs::create_dir_all(folder).on("create", folder));
+        let built = made.and_then(|()| {
+            build(self, &staged, &scratch)
+                .map_err(|error| if is_taken(&self.work) { error } else { in_use(&self.root) })
+        });
+        let cleared = self.clear_up();
+        built.and_then(|built| cleared.map(|()| built))
+    }
+
+    /// Swaps the staged report in, once nothing is in its way and `before_swap` has succeeded.
+    pub(crate) fn publish(
+        &mut self,
+        name: &str,
+        manifest: &Manifest,
+        force: bool,
+        before_swap: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let swap = Swap::ready(self.root.join(name), &self.work, manifest, force)?;
+        before_swap()?;
+        swap.run(self.warn)?;
+        sync_folder(&self.root);
+        // The lock's file stays, so that a later run with nothing to do need not touch the folder.
+        self.made_lock = false;
         Ok(())
     }
 
     /// Finishes or undoes any swap, and removes what is left of it.
-    pub(crate) fn clear_up(&self) -> Result<()> {
+    fn clear_up(&self) -> Result<()> {
         let cleared = match swap::recover(&self.root, &self.work) {
             Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => self.set_work_aside(),
             cleared => cleared,
@@ -90,26 +126,71 @@ impl OutputFolder {
         let mut names = (1..).map(|number| self.root.join(format!("{LEFT_OVER}-{number}")));
         let aside = names.find(|path| !is_taken(path)).expect("some number is free");
         fs::rename(&self.work, &aside)?;
-        self.warn(format!("{} holds files that only their owner can move or delete", aside.display()));
+        (self.warn)(&format!("{} holds files that only their owner can move or delete", aside.display()));
         Ok(())
     }
 
-    /// Writes the page that lists the reports, unless the user has put their own there.
-    pub(crate) fn write_listing(&self, page: &str) -> Result<()> {
-        if listing::is_ours(&self.root) {
-            return listing::write(&self.root, &self.work, page);
+    /// Writes the page that lists the reports, if it has changed, unless the user has put their own there.
+    pub(crate) fn write_front_page(&mut self, page: &str) -> Result<()> {
+        if !front_page_is_ours(&self.root) {
+            let path = self.root.join(PAGE);
+            let warning = "is not known to be oddsmith's, so it is kept; delete it to get the list of reports";
+            (self.warn)(&format!("{} {warning}", path.display()));
+            return Ok(());
         }
-        let path = self.root.join(listing::FILE);
-        self.warn(format!("oddsmith did not write {}, so it is kept, and the reports are not listed", path.display()));
+        for (name, text) in [(manifest::FILE, CLAIM), (PAGE, &sealed(page))] {
+            let path = self.root.join(name);
+            if !fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes()) {
+                self.staging(|output, staged, _| {
+                    let file = staged.join(name);
+                    write_synced(&file, text.as_bytes())
+                        .and_then(|()| owners::hand_over_file(&file, &output.root, name))
+                        .and_then(|()| step("list", || fs::rename(&file, &path)))
+                        .on("write", &path)
+                })?;
+            }
+        }
         Ok(())
     }
+}
 
-    fn warn(&self, warning: String) {
-        self.warnings.borrow_mut().push(warning);
+impl Drop for OutputFolder<'_> {
+    fn drop(&mut self) {
+        // Elsewhere, a run cannot tell that the file it has locked is gone.
+        if self.made_lock && cfg!(unix) {
+            fs::remove_file(self.root.join(LOCK)).ok();
+        }
+        // Closing is not enough: a child that the host program is starting shares the lock.
+        self.lock.take().map(|lock| lock.unlock());
+        if self.made_root {
+            fs::remove_dir(&self.root).ok();
+        }
     }
+}
 
-    pub(crate) fn take_warnings(&self) -> Vec<String> {
-        self.warnings.take()
+fn in_use(root: &Path) -> Error {
+    Error::failed(Fault::new(
+        format!("the output folder {} is in use by another run", root.display()),
+        "wait for that run to finish, or pass another --out",
+    ))
+}
+
+fn take_lock(root: &Path) -> Result<File, TryLockError> {
+    let path = root.join(LOCK);
+    let file = match File::create_new(&path) {
+        // Some file systems have no permissions to set.
+        Ok(file) => Ok(file).inspect(|_| _ = owners::share_with_writers(&path, root)),
+        // NFS locks only a file that is open for writing. On a local disk, reading will do.
+        Err(_) => File::options().write(true).open(&path).or_else(|_| File::open(&path)),
+    };
+    let file = file.map_err(TryLockError::Error)?;
+    step("lock", || Ok(())).map_err(TryLockError::Error)?;
+    file.try_lock()?;
+
+    // The run before this one may have removed the file since we opened it.
+    match (file.metadata(), fs::metadata(&path)) {
+        (Ok(held), Ok(named)) if identity(&held) == identity(&named) => Ok(file),
+        _ => Err(TryLockError::WouldBlock),
     }
 }
 
@@ -119,4 +200,23 @@ pub(crate) fn reports(root: &Path) -> BTreeMap<String, Manifest> {
     folders
         .filter_map(|folder| Some((folder.file_name().into_string().ok()?, Manifest::read(&folder.path())?)))
         .collect()
+}
+
+/// Our front page ends in a seal: a comment with the hash of all that is above it. So it is told from a user's page,
+/// or from a user's edit of ours, by its bytes alone.
+pub(super) fn sealed(page: &str) -> String {
+    format!("{page}{SEAL_START}{} -->\n", Digest::of(page.as_bytes()).sha256)
+}
+
+/// Whether the front page may be written, since nothing of a user's would be lost.
+pub(super) fn front_page_is_ours(root: &Path) -> bool {
+    let path = root.join(PAGE);
+    let is_sealed = |text: String| text.rsplit_once(SEAL_START).is_some_and(|(page, _)| sealed(page) == text);
+    match fs::symlink_metadata(&path) {
+        Err(_) => true,
+        Ok(found) if !found.is_file() => false,
+        // A copy of the folder that was cut short can leave our page empty.
+        Ok(found) if found.len() == 0 => root.join(manifest::FILE).exists(),
+        Ok(_) => fs::read_to_string(&path).is_ok_and(is_sealed),
+    }
 }

@@ -27,17 +27,17 @@ mod unix {
     }
 
     /// Says whether the owner and the group both carried over.
-    pub(in crate::publish) fn copy_owner(path: &Path, original: &Metadata) -> io::Result<bool> {
+    pub(crate) fn copy_owner(path: &Path, original: &Metadata) -> io::Result<bool> {
         let now = set_owner(path, original.uid(), original.gid())?;
         Ok((now.uid(), now.gid()) == (original.uid(), original.gid()))
     }
 
-    pub(in crate::publish) fn have_one_group(first: &Metadata, second: &Metadata) -> bool {
+    pub(crate) fn have_one_group(first: &Metadata, second: &Metadata) -> bool {
         first.gid() == second.gid()
     }
 
     /// Readies a file to become `name` in `folder`.
-    pub(in crate::publish) fn hand_over_file(file: &Path, folder: &Path, name: &str) -> io::Result<()> {
+    pub(crate) fn hand_over_file(file: &Path, folder: &Path, name: &str) -> io::Result<()> {
         let parent = fs::metadata(folder)?;
         let replaced = fs::symlink_metadata(folder.join(name)).unwrap_or_else(|_| parent.clone());
         let folder_sets_group = parent.mode() & SET_GROUP_ID != 0;
@@ -54,14 +54,14 @@ mod unix {
     }
 
     /// Lets all who may write in a folder write to this file of it.
-    pub(in crate::publish) fn share_with_writers(file: &Path, folder: &Path) -> io::Result<()> {
+    pub(crate) fn share_with_writers(file: &Path, folder: &Path) -> io::Result<()> {
         let folder = fs::metadata(folder)?;
         set_owner(file, folder.uid(), folder.gid())?;
         fs::set_permissions(file, Permissions::from_mode(folder.mode() & READ_AND_WRITE_FOR_ALL))
     }
 
     /// Lets us empty a folder, if it is ours.
-    pub(in crate::publish) fn unprotect(folder: &Path) {
+    pub(crate) fn unprotect(folder: &Path) {
         fs::set_permissions(folder, Permissions::from_mode(0o700)).ok();
     }
 }
@@ -72,21 +72,21 @@ mod elsewhere {
     use std::io;
     use std::path::Path;
 
-    pub(in crate::publish) fn copy_owner(_path: &Path, _original: &Metadata) -> io::Result<bool> {
+    pub(crate) fn copy_owner(_path: &Path, _original: &Metadata) -> io::Result<bool> {
         Ok(true)
     }
 
-    pub(in crate::publish) fn have_one_group(_: &Metadata, _: &Metadata) -> bool {
+    pub(crate) fn have_one_group(_: &Metadata, _: &Metadata) -> bool {
         true
     }
 
-    pub(in crate::publish) fn hand_over_file(_file: &Path, _folder: &Path, _name: &str) -> io::Result<()> {
+    pub(crate) fn hand_over_file(_file: &Path, _folder: &Path, _name: &str) -> io::Result<()> {
         Ok(())
     }
 
-    pub(in crate::publish) fn share_with_writers(_file: &Path, _folder: &Path) -> io::Result<()> {
+    pub(crate) fn share_with_writers(_file: &Path, _folder: &Path) -> io::Result<()> {
         Ok(())
     }
 
-    pub(in crate::publish) fn unprotect(_folder: &Path) {}
+    pub(crate) fn unprotect(_folder: &Path) {}
 }

@@ -1,19 +1,31 @@
 //! The swap, and recovery from one that was cut short.
+//!
+//! The new report takes the old one's place in the best of three ways that the system allows. In none of them does
+//! any moment show files of both.
+//!
+//! | way | where | a kill midway leaves |
+//! |---|---|---|
+//! | the folders are exchanged | Linux and macOS | the old report or the new |
+//! | two renames | NFS, Windows | no report; the next run puts the old one back |
+//! | in place: all old files out, then all new ones in | a folder that cannot move | part of one report; the next run finishes |
 
 use std::fs::{self, File};
-use std::io;
-use std::path::Path;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::manifest::{self, Manifest};
-use super::steps::{identity, is_taken, step, sync_folder, write_synced};
-use super::{foreign, in_place, owners};
+use super::steps::{entries, identity, is_taken, step, sync_folder, without_stopping, write_synced};
+use super::{foreign, owners};
 use crate::error::{Error, Fault, IoContext, Result};
 
 pub(super) const STAGED: &str = "new";
 const RETIRED: &str = "old";
 const JOURNAL: &str = "swap.json";
+
+/// A file on its way into a report that is replaced in place.
+const ARRIVING: &str = ".oddsmith-arriving";
 
 /// Written before a swap, for whoever has to finish it.
 #[derive(Serialize, Deserialize)]
@@ -30,78 +42,138 @@ fn folder_identity(folder: &Path) -> Option<u64> {
     identity(&fs::metadata(folder).ok()?)
 }
 
-/// Puts the staged report in the place of `name`.
-pub(super) fn swap_in(root: &Path, work: &Path, name: &str, manifest: &Manifest, force: bool) -> Result<()> {
-    let (staged, live) = (work.join(STAGED), root.join(name));
-    for file in manifest.files.keys().map(|name| staged.join(name)) {
-        step("sync", || File::options().write(true).open(&file)?.sync_all()).on("write", &file)?;
-    }
-    write_synced(&staged.join(manifest::FILE), manifest.text().as_bytes()).on("write the manifest of", &live)?;
-
-    match fs::symlink_metadata(&live) {
-        Ok(found) if found.is_dir() => {
-            make_way(&live, &staged, manifest, force)?;
-            replace(root, work, name, manifest)?;
-        }
-        Ok(_) => {
-            return Err(Error::failed(Fault::new(
-                format!("{} is in the way, and is not a plain folder", live.display()),
-                "move it, or rename the scenario",
-            )));
-        }
-        Err(_) => {
-            sync_folder(&staged);
-            step("rename", || fs::rename(&staged, &live)).on("create", &live)?;
-        }
-    }
-    sync_folder(root);
-    Ok(())
+/// A staged report that nothing stands in the way of.
+pub(super) struct Swap<'a> {
+    work: &'a Path,
+    staged: PathBuf,
+    live: PathBuf,
+    manifest: &'a Manifest,
+    /// Files in the way that may be ours or the user's, since the old manifest is damaged.
+    in_doubt: Vec<PathBuf>,
 }
 
-/// Fails if a new file would replace one that may be a user's. If that doubt comes from a damaged manifest,
-/// `force` moves the file aside instead.
-fn make_way(live: &Path, staged: &Path, new: &Manifest, force: bool) -> Result<()> {
-    let files = foreign::in_the_way(live, staged, new)?;
-    let Some(first) = files.first() else { return Ok(()) };
-    if !Manifest::is_damaged(live) {
-        return Err(foreign::would_be_overwritten(first));
-    }
-    if !force {
-        return Err(Error::failed(Fault::new(
-            format!(
-                "the manifest {} is damaged, so oddsmith cannot tell its own files from yours",
-                live.join(manifest::FILE).display()
+impl<'a> Swap<'a> {
+    /// Fails if a new file would replace one that may be a user's. Nothing that is published changes yet.
+    pub(super) fn ready(live: PathBuf, work: &'a Path, manifest: &'a Manifest, force: bool) -> Result<Self> {
+        let staged = work.join(STAGED);
+        for file in manifest.files.keys().map(|name| staged.join(name)) {
+            step("sync", || File::options().write(true).open(&file)?.sync_all()).on("write", &file)?;
+        }
+        write_synced(&staged.join(manifest::FILE), manifest.text().as_bytes()).on("write the manifest of", &live)?;
+
+        let refuse = |cause: String, fix: &str| Err(Error::failed(Fault::new(cause, fix)));
+        let in_doubt = match fs::symlink_metadata(&live) {
+            Ok(found) if found.is_dir() => foreign::in_the_way(&live, &staged, manifest)?,
+            Ok(_) => {
+                let cause = format!("{} is in the way, and is not a plain folder", live.display());
+                return refuse(cause, "move it, or rename the scenario");
+            }
+            Err(_) => Vec::new(),
+        };
+        match in_doubt.first() {
+            Some(file) if !Manifest::is_damaged(&live) => refuse(
+                format!("{} would be overwritten, but oddsmith has no record of writing it", file.display()),
+                "move or delete it, or rename the table or chart",
             ),
-            "run again with --force, which keeps each file that is in the way as NAME.rescued",
-        )));
+            Some(_) if !force => refuse(
+                format!(
+                    "the manifest {} is damaged, so oddsmith cannot tell its own files from yours",
+                    live.join(manifest::FILE).display()
+                ),
+                "run again with --force, which keeps each file that is in the way as NAME.rescued",
+            ),
+            _ => Ok(Self { work, staged, live, manifest, in_doubt }),
+        }
     }
-    files.iter().try_for_each(|file| foreign::keep_beside(file, file).on("keep", file))
+
+    /// Puts the report in its place. Each file that it had to rescue is told to `warn`.
+    pub(super) fn run(&self, warn: &dyn Fn(&str)) -> Result<()> {
+        let Self { staged, live, manifest, .. } = self;
+        if !is_taken(live) {
+            sync_folder(staged);
+            return step("rename", || fs::rename(staged, live)).on("create", live);
+        }
+        let tell = |file: &Path, kept: io::Result<PathBuf>| {
+            let kept = kept.on("keep", file)?;
+            warn(&format!("{} is not as oddsmith wrote it, so it is kept as {}", file.display(), kept.display()));
+            Ok(())
+        };
+        self.in_doubt.iter().try_for_each(|file| tell(file, foreign::keep_beside(file, file)))?;
+        foreign::edited(live, manifest)?.iter().try_for_each(|file| tell(file, foreign::keep_copy(file)))?;
+
+        for file in manifest.files.keys().map(String::as_str).chain([manifest::FILE]) {
+            owners::hand_over_file(&staged.join(file), live, file).on("replace", &live.join(file))?;
+        }
+        // To move the folder must take nothing from another user.
+        let may_move = foreign::carry_over(live, staged)? && hand_over_folder(staged, live).on("replace", live)?;
+        sync_folder(staged);
+        without_stopping(|| if may_move && self.move_folders()? { Ok(()) } else { self.replace_in_place() })
+            .on("replace", live)
+    }
+
+    /// False if the old folder cannot be moved: it is in a container's image, or a volume is mounted on it.
+    fn move_folders(&self) -> io::Result<bool> {
+        self.write_journal(false)?;
+        if step("exchange", || exchange(&self.staged, &self.live)).is_ok() {
+            return Ok(true);
+        }
+        match step("retire", || fs::rename(&self.live, self.work.join(RETIRED))) {
+            Err(cause) if matches!(cause.kind(), ErrorKind::CrossesDevices | ErrorKind::ResourceBusy) => Ok(false),
+            retired => retired.and_then(|()| step("rename", || fs::rename(&self.staged, &self.live))).map(|()| true),
+        }
+    }
+
+    fn replace_in_place(&self) -> io::Result<()> {
+        // There is no way back once this has begun, so first see that we may write there.
+        let arriving = self.live.join(ARRIVING);
+        step("create", || File::create(&arriving).and_then(|_| fs::remove_file(&arriving)))?;
+        self.write_journal(true)?;
+        finish_in_place(&self.staged, &self.live)
+    }
+
+    fn write_journal(&self, is_in_place: bool) -> io::Result<()> {
+        let report = self.live.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let journal = Journal { report, staged: folder_identity(&self.staged), is_in_place };
+        write_synced(&self.work.join(JOURNAL), &serde_json::to_vec(&journal).expect("a journal is plain data"))?;
+        sync_folder(self.work);
+        Ok(())
+    }
 }
 
-fn replace(root: &Path, work: &Path, name: &str, manifest: &Manifest) -> Result<()> {
-    let (staged, live) = (work.join(STAGED), root.join(name));
-    for file in manifest.files.keys().map(String::as_str).chain([manifest::FILE]) {
-        owners::hand_over_file(&staged.join(file), &live, file).on("replace", &live.join(file))?;
+/// Removes our old files, changes the manifest, and moves the new files in. It may be run again: the manifest that
+/// is in place owns whichever of our files are there, and tells which half is still to do.
+fn finish_in_place(staged: &Path, live: &Path) -> io::Result<()> {
+    // The page links to the other files, so it is the first to go and the last to come.
+    let is_page = |name: &String| name == manifest::PAGE;
+    if is_taken(&staged.join(manifest::FILE)) {
+        let ours = manifest::our_files(live);
+        let files = entries(live)?.into_iter().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
+        let mut old: Vec<String> = files.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        old.retain(|name| ours.contains(name));
+        old.sort_by_key(|name| !is_page(name));
+        old.iter().try_for_each(|name| step("remove old", || fs::remove_file(live.join(name))))?;
+        sync_folder(live);
+        move_in(staged, live, manifest::FILE)?;
     }
-    let can_swap = foreign::carry_over(&live, &staged)? && hand_over_folder(&staged, &live).on("replace", &live)?;
-    sync_folder(&staged);
-
-    if !can_swap {
-        in_place::begin(&live, work, manifest).on("write in", &live)?;
-    }
-    let journal = Journal { report: name.to_owned(), staged: folder_identity(&staged), is_in_place: !can_swap };
-    let journal = serde_json::to_vec(&journal).expect("a journal is plain data");
-    write_synced(&work.join(JOURNAL), &journal).on("write in", work)?;
-    sync_folder(work);
-
-    if !can_swap {
-        return in_place::finish(&staged, &live).on("replace the files of", &live);
-    }
-    if step("exchange", || exchange(&staged, &live)).is_err() {
-        step("retire", || fs::rename(&live, work.join(RETIRED))).on("replace", &live)?;
-        step("rename", || fs::rename(&staged, &live)).on("replace", &live)?;
-    }
+    let mut new: Vec<String> =
+        manifest::our_files(live).into_iter().filter(|name| is_taken(&staged.join(name))).collect();
+    new.sort_by_key(is_page);
+    new.iter().try_for_each(|name| move_in(staged, live, name))?;
+    sync_folder(live);
     Ok(())
+}
+
+fn move_in(staged: &Path, live: &Path, name: &str) -> io::Result<()> {
+    let (from, arriving) = (staged.join(name), live.join(ARRIVING));
+    match step("replace", || fs::rename(&from, live.join(name))) {
+        Err(cause) if cause.kind() == ErrorKind::CrossesDevices => {
+            step("copy", || fs::copy(&from, &arriving).and_then(|_| File::open(&arriving)?.sync_all()))?;
+            owners::copy_owner(&arriving, &fs::metadata(&from)?)?;
+            step("arrive", || fs::rename(&arriving, live.join(name)))?;
+            fs::remove_file(&from)
+        }
+        moved => moved,
+    }
 }
 
 /// Says whether the new folder got the old one's group. Its owner may change: users who share an output folder do
@@ -133,7 +205,7 @@ fn settle(root: &Path, work: &Path, journal: &Journal) -> io::Result<()> {
     let (staged, retired) = (work.join(STAGED), work.join(RETIRED));
     let live = root.join(Path::new(&journal.report).file_name().unwrap_or_default());
     if journal.is_in_place {
-        return if live.exists() { in_place::finish(&staged, &live) } else { Ok(()) };
+        return if live.exists() { finish_in_place(&staged, &live) } else { Ok(()) };
     }
     let was_exchanged = staged.exists() && folder_identity(&staged) != journal.staged;
     let old = match (retired.exists(), was_exchanged) {
@@ -152,5 +224,5 @@ fn exchange(first: &Path, second: &Path) -> io::Result<()> {
 
 #[cfg(not(any(target_os = "linux", target_vendor = "apple")))]
 fn exchange(_: &Path, _: &Path) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
+    Err(ErrorKind::Unsupported.into())
 }

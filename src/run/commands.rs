@@ -60,63 +60,67 @@ pub(crate) struct Publishing<'a> {
 impl Builder<'_> {
     pub(crate) fn build(&self, paths: &[PathBuf], results: ResultSource, mut publishing: Publishing) -> Result<()> {
         let introduction = read_index(paths)?;
-        let output = OutputFolder::open(publishing.out)?;
+        let warn = |warning: &str| self.listener.warn(warning);
+        let mut output = OutputFolder::open(publishing.out, &warn)?;
         self.each(paths, "built", |scenario, errors| {
-            let outcome = self.build_one(scenario, errors, results, &output, &mut publishing);
-            let cleared = output.clear_up();
-            outcome.and_then(|outcome| cleared.map(|()| outcome))
+            self.build_one(scenario, errors, results, &mut output, &mut publishing)
         });
         let reports = publish::reports(publishing.out);
-        let listed =
-            if reports.is_empty() { Ok(()) } else { output.write_listing(&listing(introduction.as_deref(), &reports)) };
-        let cleared = output.clear_up();
-        output.take_warnings().iter().for_each(|warning| self.listener.warn(warning));
-        listed.and(cleared)
+        if reports.is_empty() {
+            Ok(())
+        } else {
+            output.write_front_page(&front_page(introduction.as_deref(), &reports))
+        }
     }
 
     fn build_one(
         &self,
         scenario: &Scenario,
-        errors: Diagnostics,
+        mut errors: Diagnostics,
         results: ResultSource,
-        output: &OutputFolder,
+        output: &mut OutputFolder,
         Publishing { out, force, changes }: &mut Publishing,
     ) -> Result<Outcome> {
         let outline = &scenario.outline;
+        for input in BTreeSet::from_iter(&scenario.input_paths) {
+            errors.attempt(output.check_outside(&outline.name, input));
+        }
         let is_current =
             !*force && errors.count() == 0 && output.is_current(&outline.name, &fingerprint(crate::VERSION, outline));
         if is_current && matches!(results, ResultSource::Computed) {
             return Ok(Outcome::Unchanged);
         }
         let plans = self.plans(scenario, Purpose::Report, errors)?;
-        let (staged, scratch) = output.stage()?;
-        // A merge checks its parts even if the report is current.
-        let merged = match results {
-            ResultSource::Computed => Vec::new(),
-            ResultSource::Merged { parts: folder, fill } => merge::join(
-                PartFolder { folder, outline, plans: &plans },
-                fill,
-                &scratch,
-                &self.workers,
-                self.listener,
-            )?,
-        };
-        if is_current {
-            return Ok(Outcome::Unchanged);
-        }
-
-        let mut flow = self.flow(scenario, &plans, &scratch);
-        flow.merged = merged;
-        let (manifest, summary) = flow.report(&staged)?;
-        match changes {
-            None => output.publish(&outline.name, &manifest, *force)?,
-            Some(changes) => {
-                let found = ChangeList::find(&out.join(&outline.name), &staged, &manifest, &scratch)?;
-                output.publish(&outline.name, &manifest, *force)?;
-                changes.print(found)?;
+        output.staging(|output, staged, scratch| {
+            // A merge checks its parts even if the report is current.
+            let merged = match results {
+                ResultSource::Computed => Vec::new(),
+                ResultSource::Merged { parts: folder, fill } => merge::join(
+                    PartFolder { folder, outline, plans: &plans },
+                    fill,
+                    scratch,
+                    &self.workers,
+                    self.listener,
+                )?,
+            };
+            if is_current {
+                return Ok(Outcome::Unchanged);
             }
-        }
-        Ok(Outcome::Done(summary))
+            let mut flow = self.flow(scenario, &plans, scratch);
+            flow.merged = merged;
+            let (manifest, summary) = flow.report(staged)?;
+            // Once the old report is gone, its changes can never be listed again.
+            let print =
+                |changes: &mut ChangeList| match changes.print(&out.join(&outline.name), staged, &manifest, scratch) {
+                    Err(error) if error.is_closed_pipe() => Err(Error::failed(Fault::new(
+                        format!("the reader of the changes has gone, so `{}` is not published", outline.name),
+                        "read all of the list, or leave out --changes",
+                    ))),
+                    printed => printed,
+                };
+            output.publish(&outline.name, &manifest, *force, || changes.as_mut().map_or(Ok(()), print))?;
+            Ok(Outcome::Done(summary))
+        })
     }
 
     /// Builds each report in a temporary folder, and compares it with the published one.
@@ -129,7 +133,7 @@ impl Builder<'_> {
             let (live, fresh) = (out.join(name), temporary.path());
             let (manifest, summary) = self.flow(scenario, &plans, fresh).report(fresh)?;
             if let Some(changes) = &mut changes {
-                match changes.print(ChangeList::find(&live, fresh, &manifest, fresh)?) {
+                match changes.print(&live, fresh, &manifest, fresh) {
                     // A reader that has seen enough must not hide the drift.
                     Err(error) if error.is_closed_pipe() => {}
                     printed => printed?,
@@ -142,7 +146,7 @@ impl Builder<'_> {
         if reports.is_empty() {
             Ok(())
         } else {
-            publish::listing_drift(out, &listing(introduction.as_deref(), &reports))
+            publish::front_page_drift(out, &front_page(introduction.as_deref(), &reports))
         }
     }
 
@@ -219,7 +223,7 @@ impl Builder<'_> {
                     counts.unchanged += 1;
                     listener.say(&format!("{shown}: unchanged, so skipped"));
                 }
-                // Printing comes last, so the work is done though its reader has gone.
+                // `check` has done its work, though its reader has gone.
                 Err(error) if error.is_closed_pipe() => counts.done += 1,
                 Err(error) => {
                     counts.failed.push(name);
@@ -239,7 +243,7 @@ impl Builder<'_> {
     }
 }
 
-fn listing(introduction: Option<&str>, reports: &BTreeMap<String, Manifest>) -> String {
+fn front_page(introduction: Option<&str>, reports: &BTreeMap<String, Manifest>) -> String {
     let listed = reports.iter().map(|(name, manifest)| Listed {
         name,
         title: &manifest.title,

@@ -1,6 +1,6 @@
 //! Reads a scenario, and the keys at its top that hold for the whole report.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::files::{read_text, report_name};
 use super::points::computation::Computation;
@@ -21,6 +21,8 @@ pub(crate) struct Scenario {
     pub(crate) computations: Vec<Computation>,
     /// What to write.
     pub(crate) outline: Outline,
+    /// The scenario's own file, and each that it reads.
+    pub(crate) input_paths: Vec<PathBuf>,
 }
 
 /// The limits that a flag can raise.
@@ -85,6 +87,8 @@ pub(super) fn checked(
         inputs.push((font.text, Digest::of(&bytes)));
         Some(FontFile { bytes: bytes.into(), named_at: font.span })
     });
+    let named = inputs.iter().map(|(typed, _)| folder.join(typed.replace('\\', "/")));
+    let input_paths = [path.to_owned()].into_iter().chain(named).collect();
     let language = file.language.and_then(|tag| errors.keep(tag.read(language_tag)));
     let outline = Outline {
         text,
@@ -100,7 +104,7 @@ pub(super) fn checked(
         inputs,
         warnings: context.warnings,
     };
-    Scenario { computations, outline }
+    Scenario { computations, outline, input_paths }
 }
 
 fn font_bytes(path: &Path) -> Result<Vec<u8>, Fault> {

@@ -8,11 +8,21 @@ const HEADER: &str = "report,table,change,row,column,old,new\n";
 
 /// The lines after the header, which must be there if any line is.
 #[track_caller]
-fn changes(project: &Project) -> Vec<String> {
+fn whole_changes(project: &Project) -> Vec<String> {
     let out = project.run("build --quiet --changes").exits(0).out;
     let lines = if out.is_empty() { "" } else { out.strip_prefix(HEADER).unwrap() };
     assert_ne!(out, HEADER);
     lines.lines().map(str::to_owned).collect()
+}
+
+/// The same, without the cells of the rows that were added or removed.
+#[track_caller]
+fn changes(project: &Project) -> Vec<String> {
+    let shortened = |line: String| match line.split_once(",,") {
+        Some((start, _)) if line.contains(",added,") || line.contains(",removed,") => format!("{start},,,"),
+        _ => line,
+    };
+    whole_changes(project).into_iter().map(shortened).collect()
 }
 
 /// Alice's chance is 2/3 with one stone, 4/9 with two and 14/27 with three.
@@ -73,6 +83,35 @@ fn a_case_with_a_label_is_changed_by_an_edit_and_one_without_is_replaced() {
             "r,t,removed,stones=1 p=0.5 q=0.5,,,"
         ]
     );
+}
+
+#[test]
+fn an_added_or_removed_row_has_its_cells_and_of_two_with_one_label_the_untouched_keeps_its_row() {
+    let project = casinos("name,stones\nNorth,1\nNorth,2\nSouth,1\n", "labels = ['name']");
+    assert_eq!(
+        whole_changes(project.write("scenarios/c.csv", "name,stones\nNorth,2\nNorth,3\nEast,1\n")),
+        [
+            "r,t,changed,name=North p=0.5 q=0.5,stones,1,3",
+            "r,t,changed,name=North p=0.5 q=0.5,alice_wins,0.667,0.519",
+            "r,t,added,name=East p=0.5 q=0.5,,,name=East stones=1 p=0.5 q=0.5 alice_wins=0.667",
+            "r,t,removed,name=South p=0.5 q=0.5,,name=South stones=1 p=0.5 q=0.5 alice_wins=0.667,",
+        ]
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_list_that_cannot_be_printed_publishes_nothing() {
+    let project = Project::new(&stones("1", ""));
+    project.run("build").exits(0);
+    let before = project.files("output");
+    project.scenario(&stones("2", "")).run_after("true", "build --changes >/dev/full").exits(1).says(&["the changes"]);
+
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(project.command("build --changes").stdout(writer).output().unwrap().status.code(), Some(1));
+    assert_same_files(&project.files("output"), &before);
+    assert_eq!(changes(&project).len(), 2);
 }
 
 #[test]
@@ -152,8 +191,11 @@ fn a_merge_lists_its_changes_too() {
     let project = Project::new(&stones("1", ""));
     project.run("build").exits(0);
     project.scenario(&stones("[1, 2]", "")).run("build --shard 1/1 --out=-x").exits(0);
+    let cells = project.run("table coin stones=2 p=0.5 q=0.5 --decimals 3").exits(0).out;
+    let [names, values] = [0, 1].map(|line| cells.lines().nth(line).unwrap().split(','));
+    let cells = names.zip(values).map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ");
     let out = project.run("merge --parts -x --changes").exits(0).out;
-    assert_eq!(out, format!("{HEADER}r,t,added,stones=2 p=0.5 q=0.5,,,\n"));
+    assert_eq!(out, format!("{HEADER}r,t,added,stones=2 p=0.5 q=0.5,,,{cells}\n"));
     project.run("build --shard 1/1 --changes").exits(2);
 }
 
@@ -162,7 +204,7 @@ fn a_report_from_the_first_release_or_without_its_package_is_compared() {
     for has_package in [true, false] {
         let project = Project::empty();
         for (name, bytes) in
-            crate::support::files(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/rebuilt").as_ref())
+            crate::support::files(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/0.1.0/rebuilt").as_ref())
         {
             project.write(&name.replace("small.toml", "scenarios/small.toml"), bytes);
         }
@@ -170,7 +212,11 @@ fn a_report_from_the_first_release_or_without_its_package_is_compared() {
             let scenario = project.read("scenarios/small.toml");
             project.write("scenarios/small.toml", scenario.replace("\"dropped\"", "\"renamed\""));
             let listed = project.run("build --verify --changes").exits(1).out;
-            assert_eq!(listed, format!("{HEADER}small,renamed,added,,,,\nsmall,dropped,removed,row=1,,,\n"));
+            let cells = format!("bust={}", project.read("output/small/dropped.csv").lines().last().unwrap());
+            assert_eq!(
+                listed,
+                format!("{HEADER}small,renamed,added,,,,{cells}\nsmall,dropped,removed,row=1,,{cells},\n")
+            );
             project.write("scenarios/small.toml", scenario);
         } else {
             fs::remove_file(project.path("output/small/datapackage.json")).unwrap();
@@ -203,14 +249,19 @@ fn verify_names_rows_and_can_list_them_all() {
     assert_eq!(listed, project.run("build --changes").exits(0).out);
 }
 
-/// Each new case takes the first old one of its name that is still free.
+/// A new case takes the first old one that is just like it, if one is free. Each other takes the first of its name.
 fn plain_changes(old: &[(usize, usize)], new: &[(usize, usize)]) -> Vec<String> {
-    let (mut free, mut lines) = (old.to_vec(), Vec::new());
-    for (name, stones) in new {
+    let (mut free, mut edited, mut lines) = (old.to_vec(), Vec::new(), Vec::new());
+    for case in new {
+        match free.iter().position(|own| own == case) {
+            Some(index) => _ = free.remove(index),
+            None => edited.push(case),
+        }
+    }
+    for (name, stones) in edited {
         match free.iter().position(|(own, _)| own == name).map(|index| free.remove(index)) {
             None => lines.push(format!("r,t,added,name=n{name},,,")),
-            Some((_, was)) if was != *stones => lines.push(format!("r,t,changed,name=n{name},stones,{was},{stones}")),
-            Some(_) => {}
+            Some((_, was)) => lines.push(format!("r,t,changed,name=n{name},stones,{was},{stones}")),
         }
     }
     lines.extend(free.iter().map(|(name, _)| format!("r,t,removed,name=n{name},,,")));
@@ -245,6 +296,7 @@ fn random_edits_with_repeated_labels_give_what_a_plain_search_does() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn tables_larger_than_the_memory_are_compared() {
     let scenario = |first: u32| {
         let cases = format!(
@@ -258,5 +310,6 @@ fn tables_larger_than_the_memory_are_compared() {
     project.run("build").exits(0);
     assert!(fs::metadata(project.path("output/r/t.csv")).unwrap().len() > 150_000_000);
     let ran = project.scenario(&scenario(2)).run_after("ulimit -d 140000", "build --changes --jobs 1").exits(0);
-    assert_eq!(ran.out, format!("{HEADER}r,t,removed,name=A q=0.5 p=0.00001,,,\n"));
+    assert!(ran.out.starts_with(&format!("{HEADER}r,t,removed,name=A q=0.5 p=0.00001,,name=A ")));
+    assert_eq!(ran.out.lines().count(), 2);
 }

@@ -130,7 +130,7 @@ fn users_who_share_a_group_take_turns() {
     }
 }
 
-/// Release 0.1.0 left this after a rebuild, and so does another user's run when it is killed.
+/// Another user's run leaves this when it is killed.
 #[test]
 fn a_work_folder_that_cannot_be_deleted_stops_no_build() {
     let Some(server) = Server::new() else { return };

@@ -26,8 +26,7 @@ fn an_unchanged_report_is_not_touched() {
 fn a_changed_input_or_version_or_a_damaged_output_rebuilds() {
     let project = with_cases();
     let (whole, manifest) = (project.files("output"), "output/r/.oddsmith-manifest.json");
-    let damages: [&dyn Fn(); 5] = [
-        &|| _ = project.write("output/r/t.csv", project.read("output/r/t.csv").replace('3', "4")),
+    let damages: [&dyn Fn(); 4] = [
         &|| fs::remove_file(project.path("output/r/r.xlsx")).unwrap(),
         &|| _ = project.write(manifest, "{"),
         &|| _ = project.write(manifest, project.read(manifest).replace(env!("CARGO_PKG_VERSION"), "0.0.0")),
@@ -41,6 +40,62 @@ fn a_changed_input_or_version_or_a_damaged_output_rebuilds() {
     project.write("output/index.html", "").run("build").exits(0);
     assert_same_files(&project.files("output"), &whole);
     assert!(project.write("scenarios/c.csv", "decks\n2\n").csv().contains("\n2,A,"));
+}
+
+#[test]
+fn a_file_of_ours_that_was_edited_is_rescued() {
+    let project = with_cases();
+    let table = project.read("output/r/t.csv");
+    let mut said = project.write("output/r/t.csv", "first edit").run("build --quiet").exits(0).err;
+    assert_eq!(project.read("output/r/t.csv"), table);
+    assert_eq!(project.run("build --quiet --force").exits(0).err, "");
+
+    // This time its table goes, too.
+    project.write("output/r/t.csv", "second edit").scenario("[[table]]\nname = 'other'\nmodel = 'dealer'");
+    said += &project.run("build --quiet").exits(0).err;
+    let mut kept = project.files("output/r");
+    kept.retain(|name, _| name.starts_with("t.csv"));
+    let expected = [("t.csv.2.rescued", "second edit"), ("t.csv.rescued", "first edit")];
+    assert_eq!(kept, expected.map(|(name, text)| (name.to_owned(), text.into())).into());
+    insta::assert_snapshot!(said.replace('\\', "/"));
+}
+
+#[test]
+fn an_input_inside_the_report_is_refused() {
+    let project = with_cases();
+    project.write("output/r/mine.csv", "decks\n2\n");
+    let mut paths = vec!["../output/r/t.csv", "../output/r/mine.csv"];
+    #[cfg(unix)]
+    for (link, target, typed) in [
+        ("scenarios/in.csv", "../output/r/mine.csv", "in.csv"),
+        ("output/r/out.csv", "../../scenarios/c.csv", "../output/r/out.csv"),
+    ] {
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+        paths.push(typed);
+    }
+    let before = project.files("output");
+    for path in paths {
+        project.scenario(&table_text("dealer", &format!("cases = '{path}'")));
+        project.run("build").exits(2).says(&[path, "lies inside output", "--out"]);
+        assert_same_files(&project.files("output"), &before);
+    }
+    project.run("build --out elsewhere").exits(0);
+}
+
+#[test]
+fn a_skipped_point_is_named_only_by_what_its_table_writes() {
+    let page_with = |keys: &str| {
+        let cases = "cases = [{ name = 'Sound', note = 'a' }, { name = 'Short', note = 'PRIVATE', removed_5 = 77 }]";
+        let table = format!("invalid = 'skip'\nlabels = ['name', 'note']\ngrid = {{ decks = 1 }}\n{cases}\n{keys}");
+        let project = Project::table("dealer-overall", &table);
+        project.run("build").exits(0).says(&["1 invalid point skipped"]);
+        let page = project.read("output/r/index.html");
+        ["name = Short", "PRIVATE", "removed_5 = 77", "`removed_5` is 77"].map(|text| page.contains(text))
+    };
+    assert_eq!(page_with("")[..3], [true; 3]);
+    assert_eq!(page_with("show = ['name', 'bust']"), [true, false, false, false]);
+    assert_eq!(page_with("filter = \"name = 'Sound'\""), [false; 4]);
+    assert_eq!(page_with("publish = false\n[[table]]\nname = 'shown'\nfrom = 't'"), [false; 4]);
 }
 
 #[test]
@@ -79,20 +134,16 @@ fn a_file_that_we_did_not_write_is_never_overwritten() {
 fn a_page_that_replaces_or_edits_our_listing_stays() {
     let project = with_cases();
     let ours = project.read("output/index.html");
-    let released = include_str!("../released/rebuilt/output/index.html");
-    for page in [
-        "my page".to_owned(),
-        ours.replace("</body>", "<p>My note</p></body>"),
-        format!("{ours}<p>My note</p>"),
-        released.replace("<h1>Reports", "<h1>My reports"),
-        released.replace("</ul>", "<li><a href=\"notes.html\">My notes</a></li></ul>"),
-    ] {
+    for page in
+        ["my page".to_owned(), ours.replace("</body>", "<p>My note</p></body>"), format!("{ours}<p>My note</p>")]
+    {
         project.write("output/index.html", &page).run("build --force").exits(0).says(&["warning", "index.html"]);
         project.run("build --verify").exits(0);
         assert_eq!(project.read("output/index.html"), page);
     }
 
-    project.write("output/index.html", released).run("build").exits(0);
+    fs::remove_file(project.path("output/index.html")).unwrap();
+    project.run("build").exits(0);
     assert_eq!(project.read("output/index.html"), ours);
 }
 
@@ -151,20 +202,14 @@ fn verify_names_files_and_cells_and_changes_nothing() {
     assert!(!project.path("nowhere").exists());
 }
 
-/// Release 0.1.0 locks the folder. On NFS, only the lock on the file reaches another host.
-#[cfg(unix)]
-const LOCKED: [&str; 2] = ["output", "output/.oddsmith-lock"];
-
-#[cfg(unix)]
+/// On NFS, only a lock on a file reaches another host.
 #[test]
-fn either_lock_alone_keeps_a_run_out() {
+fn a_lock_on_the_lock_file_keeps_a_run_out() {
     let project = with_cases();
-    for path in LOCKED {
-        let holder = fs::File::open(project.path(path)).unwrap();
-        holder.lock().unwrap();
-        project.run("build --force").exits(1).says(&["in use by another run"]);
-        holder.unlock().unwrap();
-    }
+    let holder = fs::File::open(project.path("output/.oddsmith-lock")).unwrap();
+    holder.lock().unwrap();
+    project.run("build --force").exits(1).says(&["in use by another run"]);
+    holder.unlock().unwrap();
     project.run("build --force").exits(0);
 }
 
@@ -179,9 +224,7 @@ fn a_second_run_on_one_folder_stops_and_a_dead_run_leaves_no_lock() {
         std::thread::yield_now();
     }
     let second = project.run("build quick.toml");
-    let are_locked = LOCKED.map(|path| fs::File::open(project.path(path)).is_ok_and(|file| file.try_lock().is_err()));
     first.kill().and_then(|()| first.wait()).unwrap();
-    assert_eq!(are_locked, [true, true]);
     second.exits(1).says(&["in use by another run"]);
     project.run("build quick.toml").exits(0);
     assert!(!project.path("output/.oddsmith-work").exists());
