@@ -3,6 +3,8 @@
 //! A long table takes seconds or minutes just to look through. So what must be quick goes by a
 //! sample: cutting the table into shards, and refusing to play it.
 
+use std::ops::Range;
+
 use super::costs::{BlockCost, Costs, golden_share, pieces};
 use super::grid::Grid;
 use super::plan::Order;
@@ -105,12 +107,14 @@ impl Survey {
     fn of_sample(grid: &Grid, order: &Order, workers: &Workers) -> Result<Self> {
         let survey = Self { is_complete: false, ..Self::empty(grid, order, sample_size(grid)) };
         let blocks: Vec<_> = pieces(0..grid.computation.points, survey.costs.block_len).collect();
+        // The ends of a table are the likeliest to pass a limit, and the least like their neighbours in cost.
+        let faults = look_at(grid, &[0, grid.computation.points - 1], |_, _| {})?.faults;
+        if !faults.is_empty() {
+            return Err(grid.refusal(faults));
+        }
         let sampled = |block: u64| {
-            let positions = &blocks[block as usize];
-            let len = positions.end - positions.start;
-            // The ends of a table are the likeliest to pass a limit.
-            let is_last = positions.end == grid.computation.points;
-            positions.start + if is_last { len - 1 } else { (golden_share(block) * len as f64) as u64 }
+            let Range { start, end } = blocks[block as usize];
+            start + (golden_share(block + 1) * (end - start) as f64) as u64
         };
         let tasks = pieces(0..blocks.len() as u64, grid.points_at_once).map(|some| some.map(sampled).collect());
         let mut survey = survey.filled(grid, order, tasks, |block| blocks[block].end - blocks[block].start, workers)?;

@@ -35,6 +35,10 @@ fn merged_shards_have_the_bytes_of_a_plain_build() {
 fn work_of_shards(keys: &str, shards: u32) -> Vec<[u64; 2]> {
     let project = Project::table("blackjack", keys);
     sharded(&project, shards);
+    work_of_parts(&project)
+}
+
+fn work_of_parts(project: &Project) -> Vec<[u64; 2]> {
     let work = |part: &Vec<u8>| {
         let header: serde_json::Value =
             serde_json::from_slice(part.split(|&byte| byte == b'\n').nth(1).unwrap()).unwrap();
@@ -57,6 +61,16 @@ fn a_shard_gets_more_of_the_shoes_that_make_few_hands() {
         grid = { decks = 1, split_hands = 1, removed_10 = { from = 0, to = 9 } }";
     let [_, end_of_first] = work_of_shards(keys, 2)[0];
     assert!((5..=7).contains(&end_of_first), "{end_of_first} of the ten rich shoes");
+}
+
+#[test]
+fn the_first_point_of_a_long_table_does_not_speak_for_its_neighbours() {
+    // The first die has one face, and the others of the sample's first stretch have thousands.
+    let grid = "grid = { roll = 'random_die', outcome = 1, faces = [1, { from = 5001, to = 14000 }] }";
+    let project = Project::table("dice-roll", grid);
+    project.run("build --shard 1/9000 --out parts").exits(0);
+    let [_, end] = work_of_parts(&project)[0];
+    assert!(end < 9, "the first shard has {end} points");
 }
 
 #[test]
