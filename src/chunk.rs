@@ -191,6 +191,12 @@ impl<'a> Points<'a> {
         self.slots[point * self.width + field] = slot;
     }
 
+    /// One field's slot in every point.
+    #[inline]
+    pub(crate) fn slots_of(&self, field: usize) -> impl Iterator<Item = u32> {
+        self.slots.chunks_exact(self.width).map(move |slots| slots[field])
+    }
+
     #[inline]
     pub(crate) fn get(&self, point: usize) -> Point<'_> {
         Point { points: self, slots: &self.slots[point * self.width..][..self.width] }
@@ -261,6 +267,7 @@ pub(crate) struct Chunk<'a> {
     cells: Vec<Cell>,
     /// Where each point's cells end, and whether they are to be computed.
     ends: Vec<(usize, bool)>,
+    has_one_row_each: bool,
     /// The exact value beside each cell that has one. Empty unless the table wants fractions.
     fractions: Vec<Option<Number>>,
 }
@@ -269,13 +276,14 @@ impl<'a> Chunk<'a> {
     /// A chunk whose rows are still to be added, a point at a time.
     pub(crate) fn new(points: Points<'a>, numbers: Vec<u64>, layout: CellLayout) -> Self {
         let (cells, ends) = (Vec::with_capacity(numbers.len() * layout.width), Vec::with_capacity(numbers.len()));
-        Self { points, numbers, layout, cells, ends, fractions: Vec::new() }
+        Self { points, numbers, layout, cells, ends, has_one_row_each: false, fractions: Vec::new() }
     }
 
     /// Gives every point one row, as in a model without row keys or rules.
     pub(crate) fn add_one_row_each(&mut self) {
         let width = self.layout.width;
-        self.cells = vec![Cell::EMPTY; self.numbers.len() * width];
+        self.has_one_row_each = true;
+        self.cells.resize(self.numbers.len() * width, Cell::EMPTY);
         self.ends.extend((1..=self.numbers.len()).map(|count| (count * width, true)));
     }
 
@@ -333,15 +341,19 @@ impl<'a> Chunk<'a> {
         self.rows().map(|row| row[cell]).collect()
     }
 
-    /// The index, within the chunk, of each row's point.
-    pub(crate) fn point_of_each_row(&self) -> Vec<usize> {
-        let mut points = Vec::with_capacity(self.row_count());
-        for (point, &(end, _)) in self.ends.iter().enumerate() {
-            while points.len() * self.layout.width < end {
-                points.push(point);
+    /// Something of each point, once for each of its rows.
+    #[inline]
+    pub(crate) fn for_each_row<T: Copy>(&self, of_points: impl Iterator<Item = T>) -> Vec<T> {
+        if self.has_one_row_each {
+            return of_points.collect();
+        }
+        let mut of_rows = Vec::with_capacity(self.row_count());
+        for (of_point, &(end, _)) in of_points.zip(&self.ends) {
+            while of_rows.len() * self.layout.width < end {
+                of_rows.push(of_point);
             }
         }
-        points
+        of_rows
     }
 
     pub(crate) fn row_count(&self) -> usize {
@@ -372,11 +384,10 @@ impl<'a> Chunk<'a> {
         filled.map(move |(start, output)| (start / width, output))
     }
 
-    /// Whether every computed cell is a finite number.
-    pub(crate) fn is_finite(&self) -> bool {
-        let is_sound =
-            |cell: Cell| f64::from_bits(cell.0).is_finite() | (cell == Cell::EMPTY) | (cell == Cell::LEFT_OUT);
-        self.cells.iter().fold(true, |all, &cell| all & is_sound(cell))
+    /// Whether every row has a finite number in this cell, or nothing.
+    pub(crate) fn is_finite(&self, cell: usize) -> bool {
+        let is_sound = |cell: Cell| f64::from_bits(cell.0).is_finite() || cell == Cell::EMPTY || cell == Cell::LEFT_OUT;
+        self.rows().all(|row| is_sound(row[cell]))
     }
 
     /// Drops the rows that the model has left out, as any result that was `wanted` shows.
@@ -398,20 +409,23 @@ impl<'a> Chunk<'a> {
     }
 
     /// The valid points that have rows, for a model to fill in.
-    pub(crate) fn jobs(&mut self) -> Vec<PointRows<'_>> {
-        let mut jobs = Vec::with_capacity(self.ends.len());
-        let (mut rest, mut start) = (&mut self.cells[..], 0);
-        let mut other_fractions = &mut self.fractions[..];
-        for (index, &(end, valid)) in self.ends.iter().enumerate() {
-            let cells = rest.split_off_mut(..end - start).expect("the ends lie within the cells");
-            let fractions = other_fractions.split_off_mut(..end - start).unwrap_or_default();
+    #[inline]
+    pub(crate) fn jobs(&mut self) -> impl Iterator<Item = PointRows<'_>> {
+        let Self { points, numbers, layout, cells, ends, fractions, .. } = self;
+        let (points, layout) = (&*points, &*layout);
+        let (mut later_cells, mut later_fractions, mut start) = (&mut cells[..], &mut fractions[..], 0);
+        ends.iter().zip(numbers).enumerate().filter_map(move |(index, (&(end, is_valid), &mut number))| {
+            let cells = later_cells.split_off_mut(..end - start).expect("the ends lie within the cells");
+            let fractions = later_fractions.split_off_mut(..end - start).unwrap_or_default();
             start = end;
-            if valid && !cells.is_empty() {
-                let (point, number) = (self.points.get(index), self.numbers[index]);
-                jobs.push(PointRows { point, number, cells, fractions, layout: &self.layout });
-            }
-        }
-        jobs
+            (is_valid && !cells.is_empty()).then(|| PointRows {
+                point: points.get(index),
+                number,
+                cells,
+                fractions,
+                layout,
+            })
+        })
     }
 }
 

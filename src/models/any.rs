@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::job::Job;
 use super::request::{Cost, Progress, Request, Trials};
 use super::typed::{JobOf, TypedModel};
-use crate::chunk::{Cell, Point, PointRows};
+use crate::chunk::{Cell, Chunk, Point, PointRows};
 use crate::declare::{Declaration, Keys, ParameterList, Parameters, Results};
 use crate::error::Fault;
 
@@ -28,7 +28,7 @@ pub(crate) trait Model: Sync {
 
     fn draws_per_trial(&self, job: &mut PointRows) -> f64;
 
-    fn evaluate(&self, jobs: &mut [PointRows], request: &Request, cache: &mut Cache, progress: &Progress);
+    fn evaluate(&self, chunk: &mut Chunk, request: &Request, cache: &mut Cache, progress: &Progress);
 
     fn draws_once_solved(
         &self,
@@ -52,8 +52,8 @@ fn valid_game<M: TypedModel>(point: Point) -> M::Game {
 }
 
 #[inline(always)]
-fn typed<'a, M: TypedModel>(job: &'a mut PointRows, progress: &'a Progress) -> JobOf<'a, M> {
-    Job::new(valid_game::<M>(job.point), job.reborrow(), M::Parameters::DECLARED, progress)
+fn typed<'a, M: TypedModel>(rows: PointRows<'a>, progress: &'a Progress) -> JobOf<'a, M> {
+    Job::new(valid_game::<M>(rows.point), rows, M::Parameters::DECLARED, progress)
 }
 
 impl<M: TypedModel> Model for M {
@@ -102,9 +102,13 @@ impl<M: TypedModel> Model for M {
         M::draws_per_trial(&valid_game::<M>(job.point), &rows)
     }
 
-    fn evaluate(&self, jobs: &mut [PointRows], request: &Request, cache: &mut Cache, progress: &Progress) {
-        let mut jobs: Vec<JobOf<M>> = jobs.iter_mut().map(|job| typed::<M>(job, progress)).collect();
+    fn evaluate(&self, chunk: &mut Chunk, request: &Request, cache: &mut Cache, progress: &Progress) {
         let request = request.of();
+        if M::IS_UNIFORM && !request.wants_any_fraction() {
+            // Such a point is so cheap that to list the jobs first would cost as much as to solve them.
+            return chunk.jobs().for_each(|rows| M::evaluate(&mut [typed::<M>(rows, progress)], &request, cache));
+        }
+        let mut jobs: Vec<JobOf<M>> = chunk.jobs().map(|rows| typed::<M>(rows, progress)).collect();
         M::evaluate(&mut jobs, &request, cache);
         if request.wants_any_fraction() {
             jobs.iter_mut().for_each(|job| M::add_fractions(job, &request, cache));
@@ -118,10 +122,10 @@ impl<M: TypedModel> Model for M {
         cache: &mut Cache,
         progress: &Progress,
     ) -> Option<f64> {
-        M::draws_once_solved(&mut typed::<M>(job, progress), &trials.of(), cache)
+        M::draws_once_solved(&mut typed::<M>(job.reborrow(), progress), &trials.of(), cache)
     }
 
     fn simulate(&self, job: &mut PointRows, trials: &Trials, cache: &mut Cache, progress: &Progress) {
-        M::simulate(&mut typed::<M>(job, progress), &trials.of(), cache);
+        M::simulate(&mut typed::<M>(job.reborrow(), progress), &trials.of(), cache);
     }
 }

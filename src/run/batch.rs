@@ -34,24 +34,23 @@ impl<'a> Batcher<'a> {
         let row_chances = columns.sources.iter().enumerate().any(is_row_chance).then(|| self.row_chances(&chunk));
         let own_values = Arc::new(chunk.points.take_own_values());
         let chunk = &chunk;
-        let point_of_row = chunk.point_of_each_row();
         let column = |(field, source): (usize, &FieldSource)| match *source {
             _ if needs.of(field) == Need::Nothing => Column::Absent,
             FieldSource::Point => Column::Dictionary(Dictionary {
                 shared: Arc::clone(&self.point_values),
                 own: Arc::clone(&own_values),
-                slots: point_of_row.iter().map(|&point| chunk.points.get(point).slot(field) as u32).collect(),
+                slots: chunk.for_each_row(chunk.points.slots_of(field)),
             }),
             FieldSource::Key(key) => self.key_column(field, &model.declaration().keys[key], chunk.column(key)),
             FieldSource::Result(output, figure) => self.result_column(field, output, figure, chunk),
             FieldSource::RowChance => Column::Reals(row_chances.clone().unwrap_or_default()),
             FieldSource::Position(axis) => {
                 let nesting = Axis::nesting(axes, axis);
-                let entry = |&point: &usize| Cell::real(nesting.entry(chunk.numbers[point]) as f64);
-                Column::Wholes(point_of_row.iter().map(entry).collect())
+                let entry = |&number: &u64| Cell::real(nesting.entry(number) as f64);
+                Column::Wholes(chunk.for_each_row(chunk.numbers.iter().map(entry)))
             }
         };
-        Batch { len: point_of_row.len(), columns: columns.sources.iter().enumerate().map(column).collect() }
+        Batch { len: chunk.row_count(), columns: columns.sources.iter().enumerate().map(column).collect() }
     }
 
     fn row_chances(&self, chunk: &Chunk) -> Vec<Cell> {

@@ -142,7 +142,7 @@ pub(super) fn solve<'a>(
     if !plan.computation.fractions.is_empty() {
         chunk.allow_fractions();
     }
-    plan.computation.model.evaluate(&mut chunk.jobs(), &plan.grid.request, cache, progress);
+    plan.computation.model.evaluate(&mut chunk, &plan.grid.request, cache, progress);
     Ok(chunk)
 }
 
@@ -151,21 +151,21 @@ fn evaluate<'a>(plan: &'a Plan, numbers: Vec<u64>, cache: &mut Cache, progress: 
     let (computation, model) = (plan.computation, plan.computation.model);
     let mut chunk = solve(plan, numbers, cache, progress)?;
     if let Some(simulation) = computation.simulation.filter(|_| !computation.played.is_empty()) {
-        for job in &mut chunk.jobs() {
+        for mut job in chunk.jobs() {
             // A row's streams are the same in any table, and stay when its model gains a parameter.
             let (declaration, typed_seed) = (model.declaration(), Seed::new(simulation.seed));
             let settings = settings(declaration, job.point);
             let seed =
                 settings.iter().fold(typed_seed.and(declaration.name), |seed, (name, set)| seed.and(name).and(set));
             let trials = Trials::new(simulation.trials, seed, computation.played);
-            if let Some(per_trial) = model.draws_once_solved(job, &trials, cache, progress) {
+            if let Some(per_trial) = model.draws_once_solved(&mut job, &trials, cache, progress) {
                 draws_within_limit(per_trial, trials.count, plan.grid.limits)
                     .map_err(|fault| plan.grid.refusal(vec![(job.number, fault)]))?;
             }
-            model.simulate(job, &trials, cache, progress);
+            model.simulate(&mut job, &trials, cache, progress);
         }
     }
-    if !chunk.is_finite() {
+    if !kept_cells(computation).0.into_iter().all(|cell| chunk.is_finite(cell)) {
         let fault = Fault::new(
             "a result is not a finite number, so nothing was written",
             "this is a fault in oddsmith: please report it, with the scenario",

@@ -272,7 +272,7 @@ pub(super) fn look_at(grid: &Grid, numbers: &[u64], mut count: impl FnMut(usize,
 fn draws(grid: &Grid, number: u64) -> Result<Result<f64, Fault>> {
     let Some(simulation) = grid.computation.simulation else { return Ok(Ok(0.0)) };
     let mut chunk = grid.chunk(vec![number])?;
-    let per_trial = chunk.jobs().iter_mut().map(|job| grid.computation.model.draws_per_trial(job)).sum();
+    let per_trial = chunk.jobs().map(|mut job| grid.computation.model.draws_per_trial(&mut job)).sum();
     Ok(draws_within_limit(per_trial, simulation.trials, grid.limits))
 }
 

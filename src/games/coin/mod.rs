@@ -60,7 +60,7 @@ impl<C> CoinRules<C> {
     }
 
     /// The same game, with its chances in another form.
-    #[inline]
+    #[inline(always)]
     pub fn with_chances<D>(&self, convert: impl Fn(&C) -> D) -> CoinRules<D> {
         let Self { stones, alice_first, last_stone_wins, informed, .. } = *self;
         CoinRules {

@@ -76,7 +76,7 @@ pub(crate) fn coin_parameter(name: &str) -> &'static Parameter {
     CoinParameters::DECLARED.iter().find(|parameter| parameter.name == name).expect("the coin has this parameter")
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn chance(number: &Number) -> Chance {
     Chance { yes: number.to_f64(), no: number.complement_f64() }
 }
@@ -154,6 +154,7 @@ impl TypedModel for Coin {
         expected_flips(game.with_chances(chance))
     }
 
+    #[inline(always)]
     fn evaluate(jobs: &mut [JobOf<Self>], request: &Request<Odds>, _: &mut Cache) {
         let counts_flips = request.wants(Odds::expected_flips);
         for job in jobs {
