@@ -5,7 +5,7 @@ use crate::measure::{Desk, best_of, shown};
 pub(crate) fn per_point(desk: &Desk) {
     let shoes = |count: u32, grid: &str| format!("shoes = {{ removed = 26, sample = {count} }}\ngrid = {{ {grid} }}");
     let coin = "grid = { stones = { from = 1, to = 100 }, p = { from = 0.01, to = 1, step = 0.01 }, q = { from = 0.01, to = 1, step = 0.01 } }";
-    let faces = "grid = { faces = { from = 51, to = 150 } }";
+    let faces = "grid = { roll = 'random_die', faces = { from = 51, to = 150 } }";
     for (model, about, points, keys) in [
         ("coin", "", 1_000_000, coin.to_owned()),
         ("dice-roll", ", about 100 faces", 100, faces.to_owned()),
