@@ -109,7 +109,7 @@ fn assert_builds_as_released(release: &str, report: &str, upgrades: &[(&str, &st
     let names = names_in(&project, report);
     let gone: Vec<&str> =
         str::from_utf8(&expected[NAMES]).unwrap().lines().filter(|name| !names.contains(*name)).collect();
-    assert!(gone.is_empty(), "{report} has lost {gone:#?}\nIt has {names:#?}");
+    assert!(gone.is_empty(), "{report} has lost {gone:#?}");
     assert_same_tables(project.files(&format!("output/{report}")), expected);
 }
 
@@ -119,7 +119,7 @@ fn every_model_gives_the_same_figures() {
     assert_builds_as_released(
         "0.1.0",
         "models",
-        &[("[{ faces = 4 }, { roll", "[{ roll = 'random_die', faces = 4 }, { roll")],
+        &[("[{ faces = 4 }, { roll", "[{ faces = 4, roll = 'random_die' }, { roll")],
     );
     assert_builds_as_released("0.2.0", "models", &[]);
 }
@@ -135,8 +135,12 @@ fn every_scenario_key_gives_the_same_table() {
 
 #[test]
 fn cases_files_and_strategy_cards_are_read_the_same() {
-    assert_builds_as_released("0.1.0", "cases", &[]);
-    assert_builds_as_released("0.2.0", "cases", &[]);
+    let plain = "labels = ['Casino', 'Plan']\nrename = { Strategy = 'Plan' }\nempty = 'default'
+        show = ['Casino', { column = 'Plan', heading = 'Strategy' }, 'decks', 'soft_17', 'peek', 'bust']";
+    let upgrades =
+        [("labels = [\"Casino\", \"Strategy\"]", plain), ("\"games.xlsx\"", "'games.xlsx'\nempty = 'default'")];
+    assert_builds_as_released("0.1.0", "cases", &upgrades);
+    assert_builds_as_released("0.2.0", "cases", &[("\"merged.csv\"", "'merged.csv'\nempty = 'default'")]);
 }
 
 #[test]
