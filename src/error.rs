@@ -212,10 +212,6 @@ impl Error {
         Self { kind, diagnostics, closed_pipe: false }
     }
 
-    pub(crate) fn blaming_input(self) -> Self {
-        Self { kind: ErrorKind::Input, ..self }
-    }
-
     pub(crate) fn is_closed_pipe(&self) -> bool {
         self.closed_pipe
     }

@@ -83,6 +83,9 @@ pub(super) enum Command {
         /// Compute only part I of N, counting from 1, for `merge`
         #[arg(long, value_name = "I/N")]
         shard: Option<Shard>,
+        /// Build again whenever a scenario, or a file that it names, changes
+        #[arg(long, conflicts_with_all = ["shard", "verify"])]
+        watch: bool,
     },
     /// Validate scenario files, and show each table's size, time and defaults
     Check {

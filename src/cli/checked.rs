@@ -1,6 +1,6 @@
 //! What `check` says of each table of a sound scenario.
 
-use super::wrap::entry;
+use super::describe::entry;
 use crate::error::{Result, counted};
 use crate::report::view::{Outline, RowSource, View};
 use crate::run::Plan;

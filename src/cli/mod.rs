@@ -7,6 +7,7 @@ mod save;
 mod schema;
 mod spellings;
 mod terminal;
+mod watch;
 
 use std::fs;
 use std::io::{self, IsTerminal, Read, Write};
@@ -25,7 +26,6 @@ use crate::scenario::{Limits, TableRequest};
 use crate::workers::Workers;
 use crate::{judge, models, report};
 use arguments::{Arguments, Command, Work};
-use describe as wrap;
 use terminal::Terminal;
 
 static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
@@ -87,9 +87,14 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
         Command::Build { scenarios, out, force, shard: Some(shard), .. } => {
             builder().map(|builder| builder.build_shard(&scenarios.paths, &out, shard, force))
         }
-        Command::Build { scenarios, out, force, changes, .. } => {
-            let publishing = Publishing { out: &out, force, changes: changes.then(|| ChangeList::new(&mut stdout)) };
-            builder()?.build(&scenarios.paths, ResultSource::Computed, publishing)
+        Command::Build { scenarios, out, mut force, changes, watch, .. } => {
+            let builder = builder()?;
+            let mut build = || {
+                // Only the first build is forced, or each save would rebuild every report.
+                let (force, changes) = (std::mem::take(&mut force), changes.then(|| ChangeList::new(&mut stdout)));
+                builder.build(&scenarios.paths, ResultSource::Computed, Publishing { out: &out, force, changes })
+            };
+            if watch { watch::watch(&scenarios.paths, limits, terminal, build) } else { build() }
         }
         Command::Merge { scenarios, parts, fill, out, force, changes } => {
             let publishing = Publishing { out: &out, force, changes: changes.then(|| ChangeList::new(&mut stdout)) };

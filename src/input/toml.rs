@@ -272,12 +272,11 @@ pub(crate) fn whole_within(name: &str, text: &str, (least, most): (u64, u64)) ->
 pub(crate) struct Placed<T> {
     pub(crate) value: T,
     pub(crate) span: Span,
-    pub(crate) is_whole: bool,
 }
 
 impl<T> Placed<T> {
     pub(crate) fn new(value: T, span: Span) -> Self {
-        Self { value, span, is_whole: true }
+        Self { value, span }
     }
 }
 

@@ -5,9 +5,9 @@ use serde::Deserialize;
 
 use super::conditions::{conditions, distinct_fields, field_that};
 use super::given::Settings;
-use super::names::FileNames;
-use super::placed::{Filled, Placed, PlacedText, Whole};
+use super::tables::FileNames;
 use crate::error::{Diagnostics, Fault};
+use crate::input::toml::{Filled, Placed, PlacedText, Whole};
 use crate::report::view::{Chart, ChartKind, ReferenceLine};
 use crate::schema::{Field, Schema};
 use crate::value::{Value, spelling};

@@ -1,12 +1,13 @@
 //! Finds the scenario files and the `index.md` of a command, and reads their text.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Fault, Result, quoted};
-use crate::user_file::text_of;
+use crate::user_file::{encoding_warning, text_of};
+use crate::value::spelling;
 
 const MOST_BYTES: u64 = 1 << 20;
 
@@ -19,7 +20,7 @@ pub(crate) fn find_files(paths: &[PathBuf]) -> Vec<Result<PathBuf>> {
             Err(error) => found.push(Err(error)),
         }
     }
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     found.retain(|file| {
         file.as_ref().map_or(true, |file| seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())))
     });
@@ -52,6 +53,7 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
         file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))
             && !file.is_dir()
             && !report_name(file).starts_with('.')
+            && !is_pay_table(file)
     });
     files.sort();
     if files.is_empty() {
@@ -63,15 +65,20 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// A pay table is TOML too, and its natural place is beside the scenario that names it.
+fn is_pay_table(file: &Path) -> bool {
+    let Some((text, _)) = file.is_file().then(|| read_text(file).ok()).flatten() else { return false };
+    let (document, _) = toml::de::DeTable::parse_recoverable(&text);
+    let has = |name: &str| document.get_ref().keys().any(|key| spelling::plain_name(key.get_ref()) == name);
+    has("line") && !has("table")
+}
+
 fn unreadable(path: &Path, cause: &io::Error) -> Error {
-    let fault = |fix| Fault::new(format!("cannot read {}: {cause}", path.display()), fix);
-    match cause.kind() {
-        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
-            Error::input(fault("name a scenario file or a folder of them, or run `oddsmith init` for examples"))
-        }
-        io::ErrorKind::InvalidData => Error::input(fault("save it again as UTF-8")),
-        _ => Error::io(&format!("read {}", path.display()), cause),
+    if !matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) {
+        return Error::io(&format!("read {}", path.display()), cause);
     }
+    let fix = "name a scenario file or a folder of them, or run `oddsmith init` for examples";
+    Error::input(Fault::new(format!("cannot read {}: {cause}", path.display()), fix))
 }
 
 pub(crate) fn report_name(file: &Path) -> String {
@@ -93,8 +100,8 @@ pub(crate) fn check_report_name(path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn read_text(path: &Path) -> Result<String> {
-    check_report_name(path)?;
+/// The text, and a warning if it is not Unicode.
+pub(super) fn read_text(path: &Path) -> Result<(String, Option<String>)> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
@@ -103,7 +110,8 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
         let cause = format!("{} is over the limit of 1 MiB for a scenario file", path.display());
         return Err(Error::input(Fault::new(cause, "move long lists of cases into a CSV file, or split the scenario")));
     }
-    Ok(text_of(&bytes).0)
+    let (text, encoding) = text_of(&bytes);
+    Ok((text, encoding_warning(&path.file_name().unwrap_or_default().to_string_lossy(), encoding)))
 }
 
 /// The first `index.md` that is in one of these folders, or beside one of these files.
@@ -114,5 +122,5 @@ pub(crate) fn find_index(paths: &[PathBuf]) -> Option<PathBuf> {
 
 /// The text that introduces the site.
 pub(crate) fn read_index(paths: &[PathBuf]) -> Result<Option<String>> {
-    find_index(paths).map(|file| read_text(&file)).transpose()
+    find_index(paths).map(|file| Ok(read_text(&file)?.0)).transpose()
 }

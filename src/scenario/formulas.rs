@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::conditions::distinct_fields;
-use super::placed::{Entries, Placed, PlacedText};
 use crate::error::{Diagnostic, Diagnostics, Fault, quoted, with_commas};
+use crate::input::toml::{Entries, Placed, PlacedText};
 use crate::report::view::View;
 use crate::schema::{Field, Role, Schema};
 use crate::shape::{Computed, Formula, Groups, Summary, read_formula};
@@ -14,7 +14,7 @@ use crate::value::spelling;
 const MOST_COMPUTED: usize = 1000;
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "`summary`")]
+#[serde(deny_unknown_fields)]
 pub(crate) struct SummarySection {
     /// There is one row for each value of these columns. Default one row in all.
     #[serde(default)]
@@ -58,7 +58,7 @@ pub(super) fn filter(typed: &PlacedText, schema: &Schema, errors: &mut Diagnosti
 /// The summary of some rows, unless it has errors.
 pub(super) fn summary(section: &Placed<SummarySection>, rows: &Schema, errors: &mut Diagnostics) -> Option<Summary> {
     let (SummarySection { by, values }, errors_before) = (&section.value, errors.count());
-    if by.is_empty() && values.0.is_empty() && section.is_whole {
+    if by.is_empty() && values.0.is_empty() {
         let fix = "write, say, summary = { by = \"decks\", values = { edge = \"mean(house_edge)\" } }";
         errors.push(Fault::new("the summary has no columns", fix).at(&section.span));
     }
@@ -90,7 +90,7 @@ pub(super) fn summary(section: &Placed<SummarySection>, rows: &Schema, errors: &
     for fixed in rows.those(|field| field.fixed.is_some()).filter(|field| !summary.by.contains(field)) {
         summary.schema.push(Field { identifies: false, position: None, is_hidden: true, ..rows[fixed].clone() });
     }
-    (errors.count() == errors_before && section.is_whole).then_some(summary)
+    (errors.count() == errors_before).then_some(summary)
 }
 
 /// The columns whose formulas have errors.

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::{read_text, report_name};
+use super::files::{check_report_name, read_text, report_name};
 use super::points::computation::Computation;
 use super::sections::{CsvSection, FileSection};
 use super::tables::Tables;
-use crate::digest::Digest;
 use crate::error::{Diagnostics, Fault, Source, quoted, with_commas};
 use crate::input::toml::{self, Placed, PlacedText};
 use crate::report::formats;
@@ -15,13 +14,16 @@ use crate::user_file::InputFiles;
 
 const DEFAULT_SHEET_ROWS: u64 = 100_000;
 
+/// Room for a collection that has all of Chinese, Japanese and Korean.
+const MOST_FONT_BYTES: u64 = 128 << 20;
+
 /// A scenario after checking: every name resolved and every value read.
 pub(crate) struct Scenario {
     /// What to compute.
     pub(crate) computations: Vec<Computation>,
     /// What to write.
     pub(crate) outline: Outline,
-    /// The scenario's own file, and each that it reads.
+    /// The scenario's own file, and each that it names, whether or not that could be read.
     pub(crate) input_paths: Vec<PathBuf>,
 }
 
@@ -56,14 +58,17 @@ pub(crate) struct Context {
 
 /// Tables with errors are left out, so that the others can be checked further.
 pub(crate) fn load(path: &Path, limits: Limits, errors: &mut Diagnostics) -> Option<Scenario> {
-    let source = Source::new(path.display().to_string(), errors.attempt(read_text(path))?, 1);
+    let (text, encoding_warning) = errors.attempt(check_report_name(path).and_then(|()| read_text(path)))?;
+    let source = Source::new(path.display().to_string(), text, 1);
     let mut file: FileSection = toml::read(&source, errors)?;
     for fault in errors.spans() {
         if let Some(table) = file.table.0.iter_mut().rfind(|table| table.span.start() <= fault.start()) {
             table.value.is_half_read = true;
         }
     }
-    Some(checked(file, path, source.text.clone(), limits, errors))
+    let mut scenario = checked(file, path, source.text.clone(), limits, errors);
+    scenario.outline.warnings.extend(encoding_warning);
+    Some(scenario)
 }
 
 /// The scenario that a file at `path`, with this text, has in its sections.
@@ -81,13 +86,11 @@ pub(super) fn checked(
     let (name, folder) = (report_name(path), path.parent().unwrap_or(Path::new("")));
     let mut context = Context { limits, inputs: InputFiles::new(folder), warnings: Vec::new() };
     let Tables { computations, views, .. } = Tables::read(&file.table.0, &defaults, &mut context, errors);
-    let mut inputs = context.inputs.digests().to_vec();
     let font = file.font.and_then(|font| {
-        let bytes = errors.keep(font.read(|typed| font_bytes(&folder.join(typed.replace('\\', "/")))))?;
-        inputs.push((font.text, Digest::of(&bytes)));
-        Some(FontFile { bytes: bytes.into(), named_at: font.span })
+        let bytes = context.inputs.open(&font.text, &font.span).and_then(|file| file.bytes(MOST_FONT_BYTES));
+        Some(FontFile { bytes: errors.attempt(bytes)?.into(), named_at: font.span })
     });
-    let named = inputs.iter().map(|(typed, _)| folder.join(typed.replace('\\', "/")));
+    let named = context.inputs.paths().iter().map(|(path, _)| path.clone());
     let input_paths = [path.to_owned()].into_iter().chain(named).collect();
     let language = file.language.and_then(|tag| errors.keep(tag.read(language_tag)));
     let outline = Outline {
@@ -101,16 +104,10 @@ pub(super) fn checked(
         font,
         sheet_rows: file.sheet_rows.map_or(DEFAULT_SHEET_ROWS, |rows| rows.0),
         views,
-        inputs,
+        inputs: context.inputs.digests().to_vec(),
         warnings: context.warnings,
     };
     Scenario { computations, outline, input_paths }
-}
-
-fn font_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
-    let bytes = if path.is_file() { std::fs::read(path) } else { Err(std::io::Error::other("there is no such file")) };
-    let fix = "give the path of a TrueType or OpenType file, from the scenario's folder";
-    bytes.map_err(|cause| Fault::new(format!("{}: {cause}", path.display()), fix))
 }
 
 /// A tag in the form of BCP 47: a language's code of two or three letters, and then any subtags.

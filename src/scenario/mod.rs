@@ -14,12 +14,7 @@ mod show;
 mod tables;
 
 pub(crate) use arguments::{TableRequest, scenario_of_request, toml_list, toml_text, toml_value, whole_argument};
-pub(crate) use files::{check_report_name, find_files, read_index, report_name};
-use load as context;
-use load as limits;
-use tables as names;
-
-use crate::input::toml as placed;
+pub(crate) use files::{check_report_name, find_files, find_index, read_index, report_name};
 pub(crate) use given::RangeSection;
 pub(crate) use load::{Limits, Scenario, load};
 pub(crate) use points::Invalid;

@@ -1,8 +1,13 @@
 //! From a call to a report: the words of `table`, `--save`, and `build --watch`.
 
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
 use insta::assert_snapshot;
 
-use crate::support::{Project, Ran, rows, table};
+use crate::support::{Project, Ran, rows, table, table_text};
 
 fn call(project: &Project, arguments: &[&str]) -> Ran {
     Ran::of(project.command("table").args(arguments), b"")
@@ -113,4 +118,79 @@ fn saving_overwrites_nothing_and_a_wrong_call_saves_nothing() {
     project.write("mine.toml", "mine").run("table dealer --save mine.toml").exits(2).says(&["mine.toml exists"]);
     project.run("table dealer decks=0 --save new/r.toml").exits(2);
     assert_eq!(project.files(""), [("mine.toml".to_owned(), b"mine".to_vec())].into());
+}
+
+/// A running `build --watch`, and what it says of each build.
+struct Watch(Child, Receiver<String>);
+
+impl Watch {
+    fn start(project: &Project, arguments: &str) -> Self {
+        let mut child = project.command(arguments).stderr(Stdio::piped()).spawn().unwrap();
+        let (lines, (builds, said)) = (BufReader::new(child.stderr.take().unwrap()).lines(), channel());
+        std::thread::spawn(move || {
+            let mut build = String::new();
+            for line in lines.map_while(Result::ok) {
+                build += &line;
+                if line.starts_with("Watching") {
+                    builds.send(std::mem::take(&mut build)).ok();
+                }
+            }
+        });
+        Self(child, said)
+    }
+
+    #[track_caller]
+    fn next_says(&self, part: &str) {
+        let build = self.1.recv_timeout(Duration::from_secs(300)).expect("there is a build");
+        assert!(build.contains(part), "no {part:?} in {build}");
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+/// As an editor saves.
+fn save_by_rename(project: &Project, file: &str, text: &str) {
+    project.write("swap", text);
+    std::fs::rename(project.path("swap"), project.path(file)).unwrap();
+}
+
+#[test]
+fn a_watch_follows_every_input_through_renames_and_errors() {
+    let scenario = table_text("dealer-overall", "cases = '../games.csv'");
+    let project = Project::new(&scenario);
+    let watch = Watch::start(&project, "build --watch --force --out scenarios");
+    watch.next_says("no such file");
+    for decks in [1, 2] {
+        save_by_rename(&project, "games.csv", &format!("decks\n{decks}\n"));
+        watch.next_says("1 built");
+        assert!(project.read("scenarios/r/t.csv").contains(&format!("\n{decks},")));
+    }
+    save_by_rename(&project, "scenarios/r.toml", "[[table]");
+    watch.next_says("not valid TOML");
+    save_by_rename(&project, "scenarios/r.toml", &scenario);
+    watch.next_says("1 unchanged");
+    save_by_rename(&project, "scenarios/new.toml", &table_text("dice-roll", "grid.roll = 'd6'"));
+    watch.next_says("1 built, 1 unchanged");
+    save_by_rename(&project, "scenarios/index.md", "# Our odds");
+    watch.next_says("2 unchanged");
+    assert!(project.read("scenarios/index.html").contains("Our odds"));
+    assert!(watch.1.recv_timeout(Duration::from_secs(1)).is_err(), "its own output woke it");
+}
+
+#[test]
+fn a_watch_follows_cards_and_pay_tables() {
+    let project = Project::new(
+        "[[table]]\nname = 'a'\nmodel = 'side-bet'\ngrid = { decks = 1, bet = '../bet.toml' }\n\
+         [[table]]\nname = 'b'\nmodel = 'blackjack'\ncases = [{ decks = 1, strategy = '../card.csv' }]",
+    );
+    let watch = Watch::start(&project, "build --watch");
+    watch.next_says("card.csv: there is no such file");
+    save_by_rename(&project, "card.csv", include_str!("../../scenarios/cautious-player.csv"));
+    watch.next_says("bet.toml: there is no such file");
+    save_by_rename(&project, "bet.toml", "[[line]]\nname = 'Twenty'\nwhen = 'total = 20'\npays = 8");
+    watch.next_says("1 built");
 }

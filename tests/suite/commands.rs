@@ -90,6 +90,7 @@ fn a_wrong_call_exits_with_2() {
         ("build --jobs 0", "--jobs"),
         ("table coin stones=1 p=0.5", "needs `q`"),
         ("table dealer --decimals 16", "--decimals"),
+        ("build --watch --verify", "--watch"),
     ] {
         assert_eq!(project.run(call).exits(2).says(&[part]).out, "");
     }
@@ -107,10 +108,21 @@ fn one_bad_scenario_does_not_stop_the_others_and_the_worst_sets_the_status() {
 }
 
 #[test]
+fn a_pay_table_among_the_scenarios_is_not_taken_for_one() {
+    let project = Project::table("dealer", "");
+    project.write("scenarios/bet.toml", "title = 'Twenty'\n[[Line]]\nname = 'Twenty'\nwhen = 'total = 20'\npays = 8");
+    assert_eq!(project.run("check").exits(0).err, "1 checked\n");
+    project.run("check scenarios/bet.toml").exits(2);
+}
+
+#[test]
 fn quiet_prints_only_errors_and_warnings() {
     let project = Project::table("dealer", "");
     let ran = project.run("build --quiet").exits(0);
     assert_eq!((ran.out.as_str(), ran.err.as_str()), ("", ""));
+    let latin_1 = [b"# K\xf6ln\n", table_text("dealer", "").as_bytes()].concat();
+    let warned = project.write("scenarios/r.toml", latin_1).run("build --quiet").exits(0);
+    assert_eq!(warned.err, "warning: r.toml: the file is not Unicode, and is read as windows-1252\n");
     project.scenario("nonsense").run("build --quiet").exits(2).says(&["r.toml:1"]);
 }
 

@@ -13,7 +13,7 @@ use crate::error::{Diagnostics, Fault, Span, quoted};
 use crate::input::cases::{self, CaseKeys, RuleCodes, Table, TypedCases};
 use crate::input::toml::PlacedText;
 use crate::models::{MODELS, ShoeFields, ShoeList};
-use crate::scenario::context::Context;
+use crate::scenario::load::Context;
 use crate::schema::{Field, Needs, Role, Schema};
 use crate::value::Value;
 use crate::value::spelling::{self, Silence};

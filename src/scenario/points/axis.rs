@@ -8,8 +8,8 @@ use super::grid::{GridValues, KeyFilter};
 use crate::chunk::{Cell, Nesting};
 use crate::error::{Diagnostic, Diagnostics, Fault, Result, quoted};
 use crate::input::cases::Cases;
+use crate::input::toml::PlacedText;
 use crate::models::ShoeList;
-use crate::scenario::placed::PlacedText;
 use crate::value::Value;
 
 /// How many entries are read together when all are gone through. A case may take a megabyte.

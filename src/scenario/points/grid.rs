@@ -12,8 +12,8 @@ use super::{Draft, GridEntry, GridItem};
 use crate::chunk::Cell;
 use crate::declare::{Declaration, Domain, Origin, Parameter};
 use crate::error::{Diagnostic, Diagnostics, Fault, Span, quoted, with_commas};
-use crate::scenario::limits::Limits;
-use crate::scenario::placed::PlacedText;
+use crate::input::toml::PlacedText;
+use crate::scenario::load::Limits;
 use crate::scenario::sections::TableSection;
 use crate::value::{Number, Value, spelling};
 

@@ -10,10 +10,10 @@ pub(crate) mod expander;
 pub(crate) mod grid;
 
 use super::given::Settings;
-use super::placed::{Filled, Placed, PlacedText, TextOr};
 use super::sections::{ShoesSection, TableSection};
 use crate::error::{Diagnostics, Fault, Span};
 use crate::input::cases::{CaseKeys, TypedCases};
+use crate::input::toml::{Filled, Placed, PlacedText, TextOr};
 use crate::models::Model;
 
 const DEFAULT_SEED: u64 = 1;
