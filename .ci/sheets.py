@@ -21,6 +21,7 @@ ROWS: list[list[str | float]] = [
     ["Birch", "012", 1, "S17", 1.5, False],
 ]
 NOTE = "Source: our own visits"
+HIDDEN_ROW = "the row is hidden\n --> {file}[Sheet]:5:1"
 SCENARIO = """
 [[table]]
 name = "t"
@@ -102,6 +103,14 @@ def with_formula(path: Path) -> None:
     openpyxl_laid_out(path, "=2-1")
 
 
+def with_hidden_row(path: Path) -> None:
+    openpyxl_laid_out(path)
+    workbook = openpyxl.load_workbook(path)
+    workbook.worksheets[0].row_dimensions[5].hidden = True
+    workbook.create_sheet("Read me", 0).append(["See the handbook"])
+    workbook.save(path)
+
+
 def with_stored_zero(path: Path) -> None:
     xlsxwriter_laid_out(path, None)
 
@@ -129,6 +138,9 @@ SAMPLES = [
     Sample(
         "libreoffice.xls", through_libreoffice(with_formula, "xls"), ("how it is shown", "note"), loses_padding=True
     ),
+    Sample("hidden.xlsx", with_hidden_row, refused_for=HIDDEN_ROW),
+    Sample("hidden.ods", through_libreoffice(with_hidden_row, "ods"), refused_for=HIDDEN_ROW),
+    Sample("hidden.xls", through_libreoffice(with_hidden_row, "xls"), refused_for=HIDDEN_ROW),
     Sample("libreoffice.csv", through_libreoffice(plain_workbook, "csv:Text - txt - csv (StarCalc):44,34,76")),
 ]
 
@@ -146,7 +158,7 @@ def build(oddsmith: str, folder: Path, sample: Sample) -> tuple[subprocess.Compl
 
 def is_right(sample: Sample, ran: subprocess.CompletedProcess[str], table: str, clean: str) -> bool:
     if sample.refused_for:
-        return ran.returncode == 2 and sample.refused_for in ran.stderr and not table
+        return ran.returncode == 2 and sample.refused_for.format(file=sample.file) in ran.stderr and not table
     warnings = [line for line in ran.stderr.splitlines() if line.startswith("warning")]
     has_warnings = len(warnings) == len(sample.warns) and all(map(str.__contains__, warnings, sample.warns))
     if sample.loses_padding:

@@ -3,7 +3,7 @@
 //! `calamine` does not tell of these, so each format is scanned for them. Rows and columns count from 0.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 use std::ops::Range;
 
 use quick_xml::XmlVersion;
@@ -244,6 +244,34 @@ impl OdsScan {
             self.layout.shown.extend(label.clone().map(|label| (position, label)));
         }
     }
+}
+
+/// Hides the rows of an xls file's sheet, which has this place among all its sheets ([MS-XLS], 2.4.28 and 2.4.221).
+pub(super) fn hide_rows_of_xls(file: FileReader, sheet: usize, layout: &mut SheetLayout) -> Result<(), Damage> {
+    const SHEET: u16 = 0x85;
+    const ROW: u16 = 0x208;
+    const END: u16 = 0xa;
+    let (mut streams, mut bytes) = (cfb::CompoundFile::open(file)?, Vec::new());
+    streams.open_stream(if streams.exists("Workbook") { "Workbook" } else { "Book" })?.read_to_end(&mut bytes)?;
+    // A record is its kind, its length and its data.
+    let records_from = |start: usize| {
+        let mut rest = bytes.get(start..).unwrap_or_default();
+        let records = std::iter::from_fn(move || {
+            let (&[kind_0, kind_1, length_0, length_1], after) = rest.split_first_chunk()?;
+            let data;
+            (data, rest) = after.split_at_checked(u16::from_le_bytes([length_0, length_1]).into())?;
+            Some((u16::from_le_bytes([kind_0, kind_1]), data))
+        });
+        records.take_while(|(kind, _)| *kind != END)
+    };
+    let start = records_from(0).filter(|(kind, _)| *kind == SHEET).nth(sheet).and_then(|(_, data)| data.first_chunk());
+    for (kind, data) in records_from(u32::from_le_bytes(*start.ok_or("it lacks a sheet")?) as usize) {
+        if kind == ROW && data.get(12).is_some_and(|flags| flags & 0x20 != 0) {
+            let row = u32::from(u16::from_le_bytes([data[0], data[1]]));
+            layout.hide(row..row + 1);
+        }
+    }
+    Ok(())
 }
 
 pub(super) type Archive = ZipArchive<FileReader>;

@@ -61,7 +61,7 @@ impl WorkbookReader {
     }
 
     pub(super) fn conceals_hidden_rows(&self) -> bool {
-        matches!(self.book, Book::Xls(_) | Book::Xlsb(_))
+        matches!(self.book, Book::Xlsb(_))
     }
 
     pub(super) fn visible_sheets(&self) -> Vec<usize> {
@@ -105,6 +105,10 @@ fn layout_of(book: &mut Book, file: &UserFile, sheet: &str) -> Result<SheetLayou
         Book::Xlsb(book) => book.merge_cells_by_sheet_name(sheet)?,
     };
     let mut layout = SheetLayout::default();
+    if let Book::Xls(book) = book {
+        let place = book.sheets_metadata().iter().position(|own| own.name == sheet).unwrap_or_default();
+        layout::hide_rows_of_xls(file.reader(), place, &mut layout)?;
+    }
     layout.merges.extend(merges.into_iter().map(|Dimensions { start, end }| (start, end.0)));
 
     // The values are still good if a formula's text cannot be decoded.
