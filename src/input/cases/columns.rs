@@ -124,7 +124,7 @@ impl<'a> Names<'a> {
         let fault = Fault::unknown("parameter or label", header, self.columns.iter().map(|column| column.name));
         // A rule that is made a label no longer bears on the figures, so that is never the first advice.
         let fix = format!(
-            "{}; if it holds a rule of the game, `rename` it to that parameter; \
+            "{}\nif it holds a rule of the game, `rename` it to that parameter; \
              only if it has no bearing on the figures, name it in `labels`, `numbers` or `ignore`",
             fault.fix
         );

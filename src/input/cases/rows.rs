@@ -165,7 +165,7 @@ impl CasesFile {
         let encoding = errors.keep(keys.encoding.as_ref().map(|label| label.read(encoding_named)).transpose())?;
         let mut reader = errors.attempt(SheetReader::open(&file, encoding))?;
         if reader.conceals_hidden_rows() && keys.hidden != Some(Hidden::Use) {
-            let cause = "this kind of workbook does not let us see whether it has hidden rows";
+            let cause = "an xlsb workbook does not let us see whether it has hidden rows";
             let fix = "add hidden = \"use\" to read every row, or save it as xlsx or ods";
             errors.push(Fault::new(cause, fix).at(file.named_at()));
         }
@@ -241,8 +241,9 @@ impl CasesFile {
                     reader.remark(remark, text, row.line);
                 }
             }
-            let fault = totals.add_case(&reader.values);
-            reader.flaws.extend(fault.map(|fault| (Flaw::Invalid(fault), first)));
+            if let Some(fault) = totals.add_case(&reader.values) {
+                reader.flaws = vec![(Flaw::Invalid(fault), first)];
+            }
             take(reader, row.line, &|position| row.span(position))
         })
     }

@@ -160,7 +160,7 @@ impl SheetReader {
             }
             headers.extend(header.map(|header| (if is_text { Fit::Not } else { fit(&header) }, header)));
         }
-        headers.sort_by_key(|(fit, header)| std::cmp::Reverse((*fit, header.likeness())));
+        headers.sort_by_key(|(fit, header)| std::cmp::Reverse((*fit, (*fit == Fit::Not).then(|| header.likeness()))));
         if let [(best, first), (next, second), ..] = &headers[..]
             && *best != Fit::Not
             && best == next

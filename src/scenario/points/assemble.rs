@@ -172,9 +172,9 @@ fn typed_in_grid(draft: &Draft, field: usize) -> impl Iterator<Item = &PlacedTex
 /// Each row key that is a column of the cases, and its field.
 fn picks(draft: &Draft, axes: &[Axis], filters: &[Option<KeyFilter>], errors: &mut Diagnostics) -> Vec<(usize, usize)> {
     let (Some(cases), Some((_, span))) = (axes.first().and_then(Axis::cases), &draft.cases) else { return Vec::new() };
-    let (declaration, CaseKeys { labels, numbers, .. }) = (draft.model.declaration(), &draft.case_keys);
-    let first = declaration.parameters.len() + labels.len() + numbers.len();
-    let picks: Vec<_> = cases.fields.iter().filter_map(|&field| Some((field.checked_sub(first)?, field))).collect();
+    let declaration = draft.model.declaration();
+    let all = (0..declaration.keys.len()).map(|key| (key, draft.field_of_pick(key)));
+    let picks: Vec<_> = all.filter(|(_, field)| cases.fields.contains(field)).collect();
     for (key, _) in picks.iter().filter(|(key, _)| filters[*key].is_some()) {
         let cause = format!("`{}` is set in both `cases` and the grid", declaration.keys[*key].name);
         errors.push(Fault::new(cause, "set it in one place").at(span));

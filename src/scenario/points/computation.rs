@@ -227,11 +227,15 @@ impl Columns {
                 Effect::Varies => None,
             };
         }
+        let first_position = axes.first().map(|_| columns.sources.len());
         axes.iter().enumerate().for_each(|(index, axis)| columns.add_axis(index, axis));
         let rows_are_chances = draft.model.declaration().row_weights().next().is_some();
         for (index, key) in draft.model.declaration().keys.iter().enumerate() {
             let is_uneven = rows_are_chances && filters[index].as_ref().is_none_or(|kept| kept.len() > 1);
-            let field = Field { identifies: true, is_uneven, ..Field::declared(key, Role::Key) };
+            // Where each case picks its rows, the key is one more of their columns, and a pivot may go across it.
+            let is_picked = |cases: &Cases| cases.are_distinct && cases.fields.contains(&draft.field_of_pick(index));
+            let position = first_position.filter(|_| axes[0].cases().is_some_and(is_picked));
+            let field = Field { identifies: true, is_uneven, position, ..Field::declared(key, Role::Key) };
             let field = columns.add(field, FieldSource::Key(index));
             columns.usual.push(field);
         }

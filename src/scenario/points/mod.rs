@@ -159,3 +159,10 @@ pub(crate) struct Draft {
     /// Part of it could not be read, so what seems missing may not be.
     pub(crate) incomplete: bool,
 }
+
+impl Draft {
+    /// The field of a point in which a case holds its value of a row key.
+    fn field_of_pick(&self, key: usize) -> usize {
+        self.model.declaration().parameters.len() + self.case_keys.labels.len() + self.case_keys.numbers.len() + key
+    }
+}
