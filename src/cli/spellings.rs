@@ -19,8 +19,9 @@ const NUMBERS: &str = "\
 
 const OPEN_RULE_CODES: &str = "\
 | `6D`, `6 decks`, and so on | `decks` |
-| `3:2`, `6:5`, and so on | `blackjack_pays` |
+| `3:2`, `6-5`, `7 to 5`, and so on | `blackjack_pays` |
 | `75% pen`, and so on | nothing |
+| `no DAS`, `late surrender`, and the other phrases of a rule's own column | that rule |
 ";
 
 pub(super) fn page() -> String {
@@ -87,7 +88,7 @@ fn value_rows(parameter: &Parameter) -> String {
     rows
 }
 
-/// A row key has none, since no case can set it.
+/// A row key goes only by its name.
 fn title_row(parameter: &Parameter) -> Option<String> {
     let is_parameter = MODELS.iter().any(|model| model.declaration().parameter(parameter.name).is_some());
     let is_other_name = is_parameter && plain_name(parameter.title) != parameter.name;
@@ -102,12 +103,13 @@ fn question_rows(parameter: &Parameter) -> String {
 }
 
 fn rule_code_rows() -> String {
-    let row = |(codes, settings): &rule_codes::Meaning| {
+    let row = |(codes, settings): &rule_codes::Meaning, start: &str| {
         let settings: Vec<String> = settings.iter().map(|(name, value)| format!("`{name} = {value}`")).collect();
         let set = if settings.is_empty() { "nothing".to_owned() } else { settings.join(", ") };
-        format!("| {} | {set} |\n", listed(codes))
+        format!("| {} | {start}{set} |\n", listed(codes))
     };
-    rule_codes::CODES.iter().map(row).collect()
+    let games = rule_codes::GAMES.iter().map(|game| row(game, "where nothing else says otherwise: "));
+    rule_codes::CODES.iter().map(|code| row(code, "")).chain(games).collect()
 }
 
 fn listed(words: &[&str]) -> String {

@@ -17,11 +17,17 @@ pub(crate) const CODES: &[Meaning] = &[
     (&["ENHC", "European"], &[("peek", "false")]),
     // A blackjack that takes the original bets only has the figures of a peek.
     (&["peek", "OBO", "ENHC OBO"], &[("peek", "true")]),
+    (&["OBBO"], &[("peek", "false"), ("doubles_refunded", "true")]),
     (&["DAS", "DS"], &[("double_after_split", "true")]),
     (&["NDAS", "noDAS"], &[("double_after_split", "false")]),
     (&["DOA", "DA2"], &[("double_on", "any")]),
     (&["D9", "D9-11"], &[("double_on", "9_to_11")]),
     (&["D10", "D10-11"], &[("double_on", "10_to_11")]),
+    (&["D8", "D8-11"], &[("double_on", "8_to_11")]),
+    (&["D11"], &[("double_on", "11")]),
+    (&["DAN"], &[("double_cards", "any")]),
+    (&["redouble"], &[("redoubles", "2")]),
+    (&["DDR", "rescue"], &[("rescue", "true")]),
     (&["LS", "LSR"], &[("surrender", "late")]),
     (&["ES", "ESR"], &[("surrender", "early")]),
     (&["NS", "NLS"], &[("surrender", "none")]),
@@ -40,6 +46,18 @@ pub(crate) const CODES: &[Meaning] = &[
     (&["ni", "min", "hide", "1spot", "all"], &[]),
 ];
 
+/// The names of whole games. Another code, a column or the grid may change any of their rules.
+pub(crate) const GAMES: &[Meaning] = &[(
+    &["Free Bet"],
+    &[
+        ("free_double", "9_to_11"),
+        ("free_split", "not_tens"),
+        ("dealer_22", "pushes"),
+        ("double_after_split", "true"),
+        ("resplit_aces", "true"),
+    ],
+)];
+
 /// The parameters whose own phrases, such as `no DAS` and `late surrender`, are codes too.
 const PHRASED: &[(&str, &Shorthand)] = &[
     ("decks", &shorthand::DECKS),
@@ -50,6 +68,10 @@ const PHRASED: &[(&str, &Shorthand)] = &[
     ("resplit_aces", &shorthand::RESPLIT_ACES),
     ("hit_split_aces", &shorthand::HIT_SPLIT_ACES),
     ("surrender", &shorthand::SURRENDER),
+    ("double_cards", &shorthand::DOUBLE_CARDS),
+    ("redoubles", &shorthand::REDOUBLES),
+    ("rescue", &shorthand::RESCUE),
+    ("dealer_22", &shorthand::DEALER_22),
 ];
 
 /// As in `dealer stands on soft 17`.
@@ -95,6 +117,11 @@ fn meaning(code: &str) -> Option<Vec<Setting>> {
     let is_among = |codes: &[&str]| codes.iter().any(|own| own.eq_ignore_ascii_case(code));
     if let Some((_, sets)) = CODES.iter().find(|(codes, _)| is_among(codes)) {
         return Some(sets.iter().map(|(parameter, value)| setting(parameter, value)).collect());
+    }
+    if let Some((_, sets)) = GAMES.iter().find(|(names, _)| is_among(names)) {
+        return Some(
+            sets.iter().map(|(parameter, value)| Setting { code: None, ..setting(parameter, value) }).collect(),
+        );
     }
     // A lone word such as `double` or `S` is plain only under its own header.
     for (parameter, shorthand) in PHRASED.iter().filter(|_| code.contains(' ')) {

@@ -54,6 +54,7 @@ pub(crate) const DOUBLE_ON: Shorthand = Shorthand {
         ("any", &["DOA", "any two cards", "any 2", "any 2 cards"]),
         ("9_to_11", &["D9-11"]),
         ("10_to_11", &["D10-11"]),
+        ("8_to_11", &["D8-11"]),
     ],
     ..Shorthand::NONE
 };
@@ -95,5 +96,30 @@ pub(crate) const SURRENDER: Shorthand = Shorthand {
         Question { headers: &["LS", "late surrender"], yes: "late", no: "none" },
         Question { headers: &["ES", "early surrender"], yes: "early", no: "none" },
     ],
+    ..Shorthand::NONE
+};
+
+pub(crate) const DOUBLE_CARDS: Shorthand = Shorthand {
+    codes: &[("any", &["DAN", "any number of cards"]), ("2", &["no", "no DAN"])],
+    units: &["cards"],
+    questions: &[Question { headers: &["DAN"], yes: "any", no: "2" }],
+    ..Shorthand::NONE
+};
+
+pub(crate) const REDOUBLES: Shorthand = Shorthand {
+    codes: &[("2", &["redouble"]), ("0", &["no", "none", "no redouble"])],
+    questions: &[Question { headers: &["redouble"], yes: "2", no: "0" }],
+    ..Shorthand::NONE
+};
+
+pub(crate) const RESCUE: Shorthand = Shorthand {
+    codes: &[("true", &["DDR", "rescue"]), ("false", &["no DDR", "no rescue"])],
+    questions: &[Question { headers: &["DDR", "double down rescue"], yes: "true", no: "false" }],
+    ..Shorthand::NONE
+};
+
+pub(crate) const DEALER_22: Shorthand = Shorthand {
+    codes: &[("busts", &["no"])],
+    questions: &[Question { headers: &["push 22", "22 pushes"], yes: "pushes", no: "busts" }],
     ..Shorthand::NONE
 };

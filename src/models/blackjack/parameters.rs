@@ -77,13 +77,20 @@ parameters! {
         /// The most cards that may be doubled.
         double_cards: DoubleCards = "Most cards for doubling"
             .or("2")
+            .with_shorthand(&shorthand::DOUBLE_CARDS)
             .phrased("double on up to {} cards")
             .listed_if(|fixed| !is_none(fixed, "double_on")),
         /// How often a doubled hand under 21 may double its whole stake again, for one more card each time. It is never free.
-        redoubles: usize = "Redoubles".within(0, 2).or("0").phrased_by(redoubles_in_words).listed_if(may_double),
+        redoubles: usize = "Redoubles"
+            .within(0, 2)
+            .or("0")
+            .with_shorthand(&shorthand::REDOUBLES)
+            .phrased_by(redoubles_in_words)
+            .listed_if(may_double),
         /// Whether a doubled hand under 21 may be given up for half of the player's own stake, whatever the dealer has.
         rescue: bool = "Double-down rescue"
             .or("false")
+            .with_shorthand(&shorthand::RESCUE)
             .phrased_as("double-down rescue", "no double-down rescue")
             .listed_if(may_double),
         /// The hard totals on which two cards are doubled with the house's money, which wins but is not lost.
@@ -91,7 +98,7 @@ parameters! {
         /// The pairs that are split with the house's money. The first hand keeps the player's bet.
         free_split: FreeSplit = "Free splits".or("none").listed_if(|fixed| may_make_hands(fixed, 2)),
         /// Whether a dealer's 22 is a bust like any other, or pushes the hands that still wait.
-        dealer_22: Dealer22 = "Dealer's 22".or("busts"),
+        dealer_22: Dealer22 = "Dealer's 22".or("busts").with_shorthand(&shorthand::DEALER_22),
         /// The player loses ties up to this total.
         ties_lose_to: WholeOrNone = "Ties lose up to".within(17, 21).or("none").phrased_by(ties_in_words),
         /// Whether the player's blackjack beats the dealer's.
