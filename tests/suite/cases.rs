@@ -2,6 +2,7 @@
 
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet};
 
+use crate::sheets::refusals;
 use crate::support::Project;
 
 const CLEAN: &str =
@@ -34,14 +35,13 @@ fn every_ordinary_form_gives_the_same_table() {
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).into_bytes(),
         CLEAN.replace('\n', "\r").trim_end().into(),
         format!("sep=,\r\nMy cases\r\n\r\n{CLEAN}\n\n").into_bytes(),
-        CLEAN.replace("wins,false", ",").replace("1200", "\"1,200.0\"").replace("true", "1").into_bytes(),
+        CLEAN.replace("1200", "\"1,200.0\"").replace("true", "1").into_bytes(),
         "place | stones | p | q | last_stone | informed\n Köln | 3 | .55 | 7e-1 | wins | no\n \"a, \"\"b\"\"\" | 1200 | 25% | 1 | loses | yes\n".into(),
         encoding_rs::WINDOWS_1252.encode(german).0.into_owned(),
         utf_16(&format!("\u{feff}{}", german.replace(';', "\t"))),
-        utf_16(german),
         workbook(|sheet| {
             sheet.write(0, 1, "My cases")?.write_row(2, 1, ["Place", "stones", "p", "q", "last stone", "informed"])?;
-            sheet.write(3, 1, "Köln")?.write_row(3, 2, [3.0, 0.55, 0.1 * 7.0])?.write(3, 6, false)?;
+            sheet.write(3, 1, "Köln")?.write_row(3, 2, [3.0, 0.55, 0.1 * 7.0])?.write(3, 5, "wins")?.write(3, 6, false)?;
             sheet.write(5, 1, "a, \"b\"")?.write_row(5, 2, [1200.0, 0.25, 1.0])?.write(5, 5, "loses")?.write(5, 6, true).map(drop)
         }),
     ];
@@ -77,26 +77,21 @@ fn a_long_whole_number_keeps_every_digit() {
 
 #[test]
 fn what_could_be_misread_is_refused_with_its_place() {
-    for (model, cases, parts) in [
-        (
-            "coin",
-            "stones;p;q\n1.000;0,6;0,7\n",
-            &["c.csv:2:1", "`1.000` could be read two ways", "2 | 1.000;0,6;0,7"][..],
-        ),
-        ("coin", "stones,p,q\r\r\"1,500\",0.6,0.7\r", &["c.csv:3:1", "two ways"]),
-        ("coin", "stones,p,q\n1.23457E+17,0.6,0.7\n", &["lost its last digits"]),
-        ("coin", "stones,p,q\r\n5,0,6,0,7\r\n", &["c.csv:2:7", "under no header"]),
-        ("coin", "stones,p,q\n5,,0.7\n", &["c.csv:2:3", "`p` is empty"]),
-        ("coin", "stones,p,q\n5,0.5,\"0.7\n6,0.5,0.5\n", &["c.csv:2:7", "never closed"]),
-        ("coin", "stones,p,P,q\n5,0.5,0.5,0.7\n", &["two columns"]),
-        ("coin", "stones,p,q\n", &["no cases"]),
-        ("coin", "", &["is empty"]),
-        ("dealer", "Title\ndeks,peak\n1,true\n", &["c.csv:2:1", "mean `decks`", "mean `peek`"]),
-        ("dealer", "decks,removed_5\n2,5\n\n1,5\n", &["c.csv:4:1", "holds only 4", "4 | 1,5"]),
-        ("blackjack", "decks;blackjack_pays\n6;45778\n", &["`blackjack_pays`", "date"]),
-    ] {
-        project(model, "", cases).run("build").exits(2).says(parts);
-    }
+    let files = [
+        ("thousands or decimals", "coin", "stones;p;q\n1.000;0,6;0,7\n"),
+        ("the same, after bare returns", "coin", "stones,p,q\r\r\"1,500\",0.6,0.7\r"),
+        ("a rounded number", "coin", "stones,p,q\n1.23457E+17,0.6,0.7\n"),
+        ("decimal commas with no quotes", "coin", "stones,p,q\r\n5,0,6,0,7\r\n"),
+        ("no value and no default", "coin", "stones,p,q\n5,,0.7\n"),
+        ("an open quote", "coin", "stones,p,q\n5,0.5,\"0.7\n6,0.5,0.5\n"),
+        ("a column twice", "coin", "stones,p,P,q\n5,0.5,0.5,0.7\n"),
+        ("no cases", "coin", "stones,p,q\n"),
+        ("nothing", "coin", ""),
+        ("mistyped names", "dealer", "Title\ndeks,peak\n1,true\n"),
+        ("an invalid point", "dealer", "decks,removed_5\n2,5\n\n1,5\n"),
+        ("a date's number", "blackjack", "decks;blackjack_pays\n6;45778\n"),
+    ];
+    insta::assert_snapshot!(refusals(files.map(|(name, model, cases)| (name, project(model, "", cases)))));
     for mangled in
         ["01.05.2025", "1-May", "01. Mai", "2025-05-01", "3:02", "03:02:00", "3:02 AM", "5/1/25", "01.05", "1.5."]
     {

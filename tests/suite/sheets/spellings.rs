@@ -9,6 +9,7 @@ use crate::support::{Project, table};
 fn read_as(parameter: &str, header: &str, keys: &str, spellings: &[&str]) -> Vec<String> {
     let rows: String = spellings.iter().map(|spelling| format!("{spelling};0\n")).collect();
     let cases = format!("{header};removed_2\n{rows}");
+    let keys = &format!("{keys}\n{}", if parameter == "decks" { "" } else { "grid = { decks = 'inf' }" });
     let is_the_dealers = ["decks", "soft_17", "peek"].contains(&parameter);
     let table = built_quietly(&if is_the_dealers { games(keys, cases) } else { edges(keys, cases) });
     table.lines().skip(1).map(|line| line.split(',').next().unwrap().to_owned()).collect()
@@ -18,11 +19,11 @@ fn read_as(parameter: &str, header: &str, keys: &str, spellings: &[&str]) -> Vec
 fn shorthand_reads_as_the_plain_value() {
     for (parameter, spellings, values) in [
         ("decks", &["6D", "6 decks", "1-deck", "SD", "dd", "2 (DD)"][..], &["6", "6", "1", "1", "2", "2"][..]),
-        ("blackjack_pays", &["1.5:1", "3-2", "even", "6 to 5", "1,2:1"], &["1.5", "1.5", "1", "1.2", "1.2"]),
+        ("blackjack_pays", &["1.5:1", "3-2", "even", "6-5", "1,2:1"], &["1.5", "1.5", "1", "1.2", "1.2"]),
         ("soft_17", &["Hit (H17)", "S17 (stands)", "hits soft 17"], &["hit", "stand", "hit"]),
         ("peek", &["ENHC", "US (peek)", "European (no peek)"], &["false", "true", "false"]),
         ("double_on", &["DOA", "any two cards"], &["any", "any"]),
-        ("double_after_split", &["DAS", "NDAS"], &["true", "false"]),
+        ("double_after_split", &["DAS", "NDAS", "是", "否", "x"], &["true", "false", "true", "false", "true"]),
         ("resplit_aces", &["RSA", "NRSA"], &["true", "false"]),
     ] {
         assert_eq!(read_as(parameter, parameter, "", spellings), values);

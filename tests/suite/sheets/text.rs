@@ -4,14 +4,21 @@ use super::{built_quietly, built_with_warnings, games, named_games};
 use crate::support::{Project, table_text};
 
 #[test]
-fn a_named_encoding_is_used_and_a_guessed_one_warns() {
-    for (label, name) in [("windows-1251", "Базовая игра"), ("Shift_JIS", "基本ゲーム"), ("latin1", "Köln")]
-    {
+fn a_named_encoding_is_used_and_one_that_is_found_is_named_in_a_warning() {
+    for (label, name) in [
+        ("windows-1251", "Базовая игра в казино"),
+        ("Shift_JIS", "基本のゲームです"),
+        ("GBK", "城东娱乐场"),
+        ("windows-1252", "Köln £10"),
+    ] {
         let text = format!("game;decks\n{name};2\n");
         let (bytes, ..) = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(&text);
         let named = games(&format!("labels = ['game']\nencoding = '{label}'"), &bytes);
         assert_eq!(built_quietly(&named), format!("game,decks,bust\n{name},2,0.296767\n"));
-        built_with_warnings(&named_games(&bytes), &[&["c.csv", "Windows-1252", "`encoding`"]]);
+        assert_eq!(
+            built_with_warnings(&named_games(&bytes), &[&["c.csv", label, "`encoding`"]]),
+            built_quietly(&named)
+        );
     }
     games("encoding = 'klingon'", "decks\n2\n").run("check").exits(2).says(&["r.toml:7", "unknown `encoding`"]);
 }
@@ -27,7 +34,34 @@ fn one_stray_byte_spoils_only_itself_once_the_encoding_is_named() {
 #[test]
 fn a_space_may_stand_before_a_quoted_cell() {
     let table = built_quietly(&named_games("decks,game\n2, \"Alder, \"\"north\"\"\" \n2, \"5 inch\n"));
-    assert_eq!(table, "decks,game,bust\n2,\"Alder, \"\"north\"\"\",0.296767\n2,\" \"\"5 inch\",0.296767\n");
+    assert_eq!(table, "decks,game,bust\n2,\"Alder, \"\"north\"\"\",0.296767\n2,\"\"\"5 inch\",0.296767\n");
+}
+
+#[test]
+fn utf_16_with_no_mark_needs_its_name() {
+    let cases: Vec<u8> = "decks\n2\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    games("", &cases).run("check").exits(2).says(&["encoding = \"utf-16le\""]);
+    assert_eq!(built_quietly(&games("encoding = 'utf-16le'", &cases)), "decks,bust\n2,0.296767\n");
+}
+
+#[test]
+fn a_quoted_cell_may_span_lines_but_two_stray_quotes_swallow_no_rows() {
+    assert!(
+        built_quietly(&named_games("game,decks\r\n\"Alder\r\n\r\nnorth\",2\r\n")).contains("\"Alder\n\nnorth\",2,")
+    );
+    named_games("game,decks\n\"a\nb\",2\nc,0\n").run("check").exits(2).says(&["c.csv:4:3"]);
+    named_games("game,decks\n\"Alder,2\nBirch,6\n\"Elm,1\n").run("check").exits(2).says(&["c.csv:2:1", "never closed"]);
+}
+
+#[test]
+fn a_markdown_table_is_read_as_github_reads_it() {
+    let cases = "# Games\n\n| game | decks |\n|:-|-:|\n| a \\| b | 2 |\n\"5\\* c\\d | 2\n";
+    assert_eq!(built_quietly(&named_games(cases)), "game,decks,bust\na | b,2,0.296767\n\"\"\"5* c\\d\",2,0.296767\n");
+}
+
+#[test]
+fn a_title_that_is_a_parameters_name_is_still_a_title() {
+    assert_eq!(built_quietly(&games("", "Peek\ndecks\n2\n")), "decks,bust\n2,0.296767\n");
 }
 
 #[test]

@@ -2,23 +2,10 @@
 
 use std::io::{Cursor, Write};
 
-use rust_xlsxwriter::{Format, Formula, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{Format, Formula};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use super::{built_quietly, built_with_warnings, edges, games, named_games};
-
-/// Each sheet is its name and its rows, with `,` between cells. `amend` then changes the last sheet.
-fn xlsx(sheets: &[(&str, &str)], amend: impl FnOnce(&mut Worksheet) -> Result<&mut Worksheet, XlsxError>) -> Vec<u8> {
-    let mut workbook = Workbook::new();
-    for (name, rows) in sheets {
-        let sheet = workbook.add_worksheet().set_name(*name).unwrap();
-        for (row, line) in (0..).zip(rows.lines()) {
-            sheet.write_row(row, 0, line.split(',')).unwrap();
-        }
-    }
-    amend(workbook.worksheet_from_index(sheets.len() - 1).unwrap()).unwrap();
-    workbook.save_to_buffer().unwrap()
-}
+use super::{built_quietly, built_with_warnings, edges, games, named_games, refusals, xlsx};
 
 /// One sheet with the header `game`, `decks`, and then these rows as XML.
 fn ods(rows: &[&str]) -> Vec<u8> {
@@ -72,8 +59,8 @@ fn a_merged_value_holds_down_its_rows() {
 fn a_heading_merged_across_stays_a_heading() {
     let cases =
         xlsx(&[("S", "game,decks\n\nAlder,2")], |sheet| sheet.merge_range(1, 0, 1, 1, "Downtown", &Format::new()));
-    let table = built_with_warnings(&named_games(cases), &[&["c.csv[S]:2:", "every default"]]);
-    assert_eq!(table, "game,decks,bust\nDowntown,8,0.295879\nAlder,2,0.296767\n");
+    let table = built_with_warnings(&named_games(cases), &[&["c.csv[S]:2:", "left out"]]);
+    assert_eq!(table, "game,decks,bust\nAlder,2,0.296767\n");
 }
 
 #[test]
@@ -81,8 +68,8 @@ fn a_formula_is_read_only_if_it_was_worked_out() {
     let with_formula = |column, formula: Formula| {
         named_games(xlsx(&[("S", "game,decks,removed_5\nAlder,2,0")], |sheet| sheet.write(1, column, formula)))
     };
-    for (column, name) in [(0, "`game`"), (2, "`removed_5`")] {
-        with_formula(column, Formula::new("=1+1")).run("check").exits(2).says(&["[S]:2:", name, "never worked out"]);
+    for column in [0, 2] {
+        with_formula(column, Formula::new("=1+1")).run("check").exits(2).says(&["[S]:2:", "never worked out"]);
     }
     assert!(built_quietly(&with_formula(1, Formula::new("=3+3").set_result("6"))).ends_with("Alder,6,0,0.295977\n"));
 }
@@ -92,28 +79,52 @@ fn a_label_reads_as_shown_and_a_parameter_in_full() {
     let format = |code| Format::new().set_num_format(code);
     let cases = xlsx(&[("S", "game,blackjack_pays")], |sheet| {
         sheet.write_with_format(1, 0, 7, &format("000"))?.write_with_format(1, 1, 1.504, &format("0%"))?;
+        sheet.write_with_format(3, 0, 1805.0 / 1440.0, &format("[h]:mm:ss"))?.write(3, 1, 1)?;
+        sheet.write_with_format(4, 0, 1805.0 / 1440.0, &format("[h]:mm"))?.write(4, 1, 1)?;
         sheet.write_with_format(2, 0, 0.5, &format("0%"))?.write(2, 1, 1.5)
     });
-    let table = built_quietly(&edges("labels = ['game']", cases));
-    assert!(table.contains("\n007,1.504,") && table.contains("\n50%,1.5,"), "{table}");
+    let table = built_quietly(&edges("labels = ['game']\ngrid = { decks = 'inf' }", cases));
+    let starts: Vec<&str> = table.lines().skip(1).map(|line| line.split(",inf").next().unwrap()).collect();
+    assert_eq!(starts, ["007,1.504", "50%,1.5", "30:05:00,1", "30:05,1"]);
 }
 
 #[test]
-fn a_hidden_row_is_read_with_a_warning() {
-    let cases = xlsx(&[("S", "game,decks\nAlder,2\nBirch,6")], |sheet| sheet.set_row_hidden(2));
-    assert!(built_with_warnings(&named_games(cases), &[&["[S]:3:", "1 hidden row"]]).ends_with("Birch,6,0.295977\n"));
+fn a_hidden_row_is_used_or_skipped_as_the_key_says() {
+    let cases = xlsx(&[("S", "game,decks\nAlder,2\nBirch,6\n,1")], |sheet| sheet.set_row_hidden(2));
+    let built = |keys: &str| built_quietly(&games(&format!("labels = ['game']\nempty = 'above'\n{keys}"), &cases));
+    assert_eq!(built("hidden = 'use'"), "game,decks,bust\nAlder,2,0.296767\nBirch,6,0.295977\nBirch,1,0.297967\n");
+    assert_eq!(built("hidden = 'skip'"), "game,decks,bust\nAlder,2,0.296767\nBirch,1,0.297967\n");
 }
 
 #[test]
-fn the_sheet_is_the_first_that_holds_the_table_unless_one_is_named() {
+fn what_a_workbook_leaves_unclear_is_refused() {
+    let money = |code| Format::new().set_num_format(code);
+    let two_currencies = xlsx(&[("S", "decks,Min\n6\n6")], |sheet| {
+        sheet.write_with_format(1, 1, 25, &money("\"$\"0"))?.write_with_format(2, 1, 25, &money("0 [$€-407]"))
+    });
+    let error = xlsx(&[("S", "game,decks\n,2")], |sheet| sheet.write(1, 0, Formula::new("=NA()").set_result("#N/A")));
+    let zero = ods_text("Alder") + &ods_number(0.0, "0", "table:formula=\"of:=1+1\"");
+    insta::assert_snapshot!(refusals([
+        ("a hidden row", named_games(xlsx(&[("S", "game,decks\nAlder,2\nBirch,6")], |sheet| sheet.set_row_hidden(2)))),
+        (
+            "two sheets that fit",
+            games("", xlsx(&[("May", "decks\n2"), ("June", "decks,peek\n6,no")], |sheet| Ok(sheet)))
+        ),
+        ("two currencies in formats", games("numbers = ['Min']", two_currencies)),
+        ("an error in a label", named_games(error)),
+        ("formulas that are all 0", games("labels = ['game']\ninvalid = 'skip'", ods(&[&zero]))),
+    ]));
+}
+
+#[test]
+fn the_sheet_is_the_one_that_holds_the_table_unless_one_is_named() {
     for explanation in ["column,meaning\ndecks,How many\nsoft_17,H17 or S17", "decks\nsoft_17", "decks,soft_17"] {
         let cases = xlsx(&[("Read me", explanation), ("Games", "decks,soft_17\n2,H17")], |sheet| Ok(sheet));
         assert_eq!(built_quietly(&games("", cases)), "decks,soft_17,bust\n2,hit,0.300825\n");
     }
     let two = xlsx(&[("May", "decks\n2"), ("June", "decks\n6")], |sheet| Ok(sheet));
-    assert_eq!(built_with_warnings(&games("", &two), &[&["c.csv[May]", "`sheet`"]]), "decks,bust\n2,0.296767\n");
     assert_eq!(built_quietly(&games("sheet = 'june'", &two)), "decks,bust\n6,0.295977\n");
-    games("sheet = 'Juni'", &two).run("check").exits(2).says(&["unknown sheet `Juni`", "May, June"]);
+    games("sheet = 'Juni'", &two).run("check").exits(2).says(&["unknown sheet `Juni`", "`June`"]);
 
     let misspelt = xlsx(&[("Read me", "decks,How many"), ("Games", "decks,peek,soft17\n2,no,H17")], |sheet| Ok(sheet));
     games("", misspelt).run("check").exits(2).says(&["[Games]:1:", "`soft_17`"]);
@@ -128,6 +139,9 @@ fn an_ods_file_has_merges_shown_labels_and_formulas_too() {
 
     let unworked = ods_text("Alder") + "<table:table-cell table:formula=\"of:=1+1\"/>";
     named_games(ods(&[&unworked])).run("check").exits(2).says(&["[Games]:2:", "never worked out"]);
-    let zero = ods_number(0.0, "0", "table:formula=\"of:=1+1\"") + &ods_number(2.0, "2", "");
-    built_with_warnings(&named_games(ods(&[&zero])), &[&["[Games]:2:", "formula stored as 0"]]);
+
+    let time = "<table:table-cell office:value-type=\"time\" office:time-value=\"PT30H05M00S\">\
+                <text:p>30:05:00</text:p></table:table-cell>";
+    let table = built_quietly(&named_games(ods(&[&(time.to_owned() + &ods_number(2.0, "2", ""))])));
+    assert_eq!(table, "game,decks,bust\n30:05:00,2,0.296767\n");
 }
