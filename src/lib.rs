@@ -55,7 +55,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::main;
-    pub use crate::games::{blackjack, coin, dice, sim};
+    pub use crate::games::{blackjack, coin, counting, dice, sim};
     pub use crate::judge::judge;
     pub use crate::publish::steps::BEFORE_STEP;
     #[cfg(unix)]

@@ -97,6 +97,11 @@ impl Parameter {
         self.preset(Preset::Typed(default))
     }
 
+    /// Sets the default if it has this name, so that a model can change one default in a group.
+    pub(crate) const fn or_for(self, name: &str, default: &'static str) -> Self {
+        if self.name.eq_ignore_ascii_case(name) { self.or(default) } else { self }
+    }
+
     pub(crate) const fn preset(self, preset: Preset) -> Self {
         Self { preset, ..self }
     }

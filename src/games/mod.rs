@@ -4,5 +4,6 @@
 
 pub mod blackjack;
 pub mod coin;
+pub mod counting;
 pub mod dice;
 pub mod sim;

@@ -2,5 +2,6 @@
 
 pub(crate) mod card;
 pub(crate) mod cases;
+pub(crate) mod index_plays;
 pub(crate) mod sheet;
 pub(crate) mod toml;

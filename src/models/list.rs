@@ -1,12 +1,12 @@
 //! Every model, family by family.
 
 use super::any::Model;
-use super::{blackjack, coin, dealer, dice};
+use super::{blackjack, coin, counting, dealer, dice};
 use crate::declare::{joined, total_len};
 use crate::error::Fault;
 use crate::value::spelling;
 
-const FAMILIES: &[&[&dyn Model]] = &[coin::MODELS, dice::MODELS, dealer::MODELS, blackjack::MODELS];
+const FAMILIES: &[&[&dyn Model]] = &[coin::MODELS, dice::MODELS, dealer::MODELS, blackjack::MODELS, counting::MODELS];
 
 pub(crate) static MODELS: [&dyn Model; total_len(FAMILIES)] = joined(FAMILIES);
 

@@ -7,6 +7,7 @@ mod any;
 mod blackjack;
 mod cache;
 pub(crate) mod coin;
+mod counting;
 mod dealer;
 mod dice;
 mod job;

@@ -1,0 +1,276 @@
+//! The parameters of the counting models: how the shoe is counted, where rounds start, and what the counter does.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+
+use crate::chunk::FileContents;
+use crate::declare::{Domain, OpenDomain, ParameterValue, Probability, Word, Words, keys, parameters, words};
+use crate::error::{Fault, Result, counted, quoted};
+use crate::games::blackjack::{ACE, RANKS, Shoe};
+use crate::games::counting::{CountBy, CountedShoe, Depths, IndexPlays, System};
+use crate::input::index_plays;
+use crate::models::blackjack::check_is_path;
+use crate::user_file::UserFile;
+use crate::value::spelling::{self, Notation};
+use crate::value::{Number, Value};
+
+/// With fewer cards than this, a round could run out of them.
+const FEWEST_CARDS_LEFT: usize = 26;
+
+/// No tag is larger than this, or finer than 1 over it.
+const TAG_LIMIT: i64 = 100;
+
+/// No bet is larger than this.
+const BET_LIMIT: f64 = 1e9;
+
+words! {
+    pub(crate) enum NamedSystem {
+        HiLo = Word::new("hi_lo").or(&["hilo", "high low"]).shown("Hi-Lo"),
+        Ko = Word::new("ko").or(&["knock out", "knockout"]).shown("KO"),
+        HiOpt1 = Word::new("hi_opt_1").or(&["hi opt I"]).shown("Hi-Opt I"),
+        HiOpt2 = Word::new("hi_opt_2").or(&["hi opt II"]).shown("Hi-Opt II"),
+        Omega2 = Word::new("omega_2").or(&["omega II"]).shown("Omega II"),
+        Zen = Word::new("zen").shown("Zen"),
+        Halves = Word::new("halves").or(&["wong halves"]).shown("Halves"),
+    }
+}
+
+words! {
+    impl CountBy {
+        TrueCount = Word::new("true_count").phrased("by the true count"),
+        RunningCount = Word::new("running_count").phrased("by the running count"),
+    }
+}
+
+parameters! {
+    pub(crate) struct CountParameters {
+        /// The counting system: its name, or its ten tags from the two to the ace.
+        system: Tags = "Counting system".or("hi_lo").sharing_work().headline().phrased("counting with {}"),
+        /// What the count is, rounded down: the running count for each 52 unseen cards, or the running count itself.
+        /// Left out, it is the first if a deck's tags sum to 0.
+        count_by: Option<CountBy> = "Count by".sharing_work().headline(),
+        /// The running count after a shuffle. Left out, it is 0, but 4 − 4 × `decks` for `ko`.
+        start_count: Option<i64> = "Starting count".within(-10_000, 10_000).sharing_work().phrased("counting from {}"),
+        /// One depth: so many cards are unseen as the round starts. Every figure is then exact.
+        cards_left: Option<usize> = "Cards left".within(1, 52_000).headline().phrased("{} cards left"),
+        /// In place of `cards_left`, a whole shoe: a round starts while fewer than this share of the cards, rounded,
+        /// are dealt. How often a round starts at each depth and count is then a model.
+        penetration: Option<Probability> = "Penetration".headline().phrased_by(penetration_in_words),
+    }
+}
+
+fn penetration_in_words(share: &Value) -> String {
+    let percent = share.as_number().map_or(0.0, |share| (1e4 * share.to_f64()).round() / 100.0);
+    format!("{percent}% of the shoe dealt")
+}
+
+keys! {
+    pub(crate) struct AtCount {
+        /// The count as the round starts, rounded down: the true count, unless the system is unbalanced or `count_by`
+        /// says otherwise.
+        count: i64 = "Count".within(-1_000_000_000, 1_000_000_000).phrased("a count of {}"),
+    }
+}
+
+/// A valid way to count a shoe.
+#[derive(Clone)]
+pub(crate) struct Counting {
+    pub(super) shoe: CountedShoe,
+    pub(super) depths: Depths,
+}
+
+impl Counting {
+    /// Every count that may have a row, rising.
+    pub(super) fn counts(&self) -> impl Iterator<Item = i64> + use<> {
+        self.shoe.counts(self.depths).into_iter()
+    }
+}
+
+impl CountParameters {
+    /// `shoe` is what the shoe's parameters leave of `full_shoe`.
+    pub(super) fn counting(&self, shoe: Shoe, full_shoe: Shoe) -> Result<Counting, Fault> {
+        if shoe.is_infinite() {
+            return Err(Fault::new("an infinite shoe cannot be counted", "give `decks` a number"));
+        }
+        if shoe != full_shoe {
+            let fix = "remove no cards, and give `cards_left`: the model then sums over every shoe of that size";
+            return Err(Fault::new("a count starts from a full shoe, but cards are removed", fix));
+        }
+        let Tags { tags, parts_per_point, name } = self.system;
+        let is_balanced = (0..RANKS).map(|rank| i64::from(tags[rank]) * i64::from(shoe.counts[rank])).sum::<i64>() == 0;
+        let count_by = self.count_by.unwrap_or(if is_balanced { CountBy::TrueCount } else { CountBy::RunningCount });
+        // KO starts so that it ends at +4, and a shoe has four aces a deck.
+        let usual_start = if name == Some(NamedSystem::Ko) { 4 - i64::from(shoe.counts[ACE]) } else { 0 };
+        let start_count = self.start_count.unwrap_or(usual_start);
+        let depths = self.depths(shoe.size().into())?;
+        Ok(Counting { shoe: CountedShoe::new(shoe, System { tags, parts_per_point, start_count, count_by }), depths })
+    }
+
+    fn depths(&self, size: usize) -> Result<Depths, Fault> {
+        const CHOICE: &str =
+            "give `cards_left` for one depth, such as 156, or `penetration` for a whole shoe, such as 0.75";
+        let most_dealt = size - FEWEST_CARDS_LEFT;
+        match (self.cards_left, &self.penetration) {
+            (Some(left), None) if (FEWEST_CARDS_LEFT..=size).contains(&left) => Ok(Depths::At(size - left)),
+            (Some(left), None) => Err(Fault::new(
+                format!("`cards_left` is {left}, but the shoe has {size} cards, and a round needs {FEWEST_CARDS_LEFT}"),
+                format!("give it a value from {FEWEST_CARDS_LEFT} to {size}, or change `decks`"),
+            )),
+            (None, Some(Probability(share))) => {
+                let dealt = (share.to_ratio() * BigRational::from_integer(size.into())).round();
+                match dealt.to_usize().expect("it is a share of the shoe") {
+                    cut if (1..=most_dealt).contains(&cut) => Ok(Depths::UpToCut(cut)),
+                    cut => Err(Fault::new(
+                        format!(
+                            "`penetration` deals {} of {size}, but must deal one and leave {FEWEST_CARDS_LEFT}",
+                            counted(cut as u64, "card")
+                        ),
+                        format!("give it a value from 1/{size} to {most_dealt}/{size}, or change `decks`"),
+                    )),
+                }
+            }
+            (Some(_), Some(_)) => Err(Fault::new("`cards_left` and `penetration` are both given", CHOICE)),
+            (None, None) => Err(Fault::new("neither `cards_left` nor `penetration` is given", CHOICE)),
+        }
+    }
+}
+
+/// The value of `system`.
+#[derive(Clone, Copy)]
+pub(crate) struct Tags {
+    tags: [i32; RANKS],
+    parts_per_point: i32,
+    name: Option<NamedSystem>,
+}
+
+impl Tags {
+    fn of(name: NamedSystem) -> Self {
+        let (tags, parts_per_point) = match name {
+            NamedSystem::HiLo => ([1, 1, 1, 1, 1, 0, 0, 0, -1, -1], 1),
+            NamedSystem::Ko => ([1, 1, 1, 1, 1, 1, 0, 0, -1, -1], 1),
+            NamedSystem::HiOpt1 => ([0, 1, 1, 1, 1, 0, 0, 0, -1, 0], 1),
+            NamedSystem::HiOpt2 => ([1, 1, 2, 2, 1, 1, 0, 0, -2, 0], 1),
+            NamedSystem::Omega2 => ([1, 1, 2, 2, 2, 1, 0, -1, -2, 0], 1),
+            NamedSystem::Zen => ([1, 1, 2, 2, 2, 1, 0, 0, -2, -1], 1),
+            NamedSystem::Halves => ([1, 2, 2, 3, 2, 1, 0, -1, -2, -2], 2),
+        };
+        Self { tags, parts_per_point, name: Some(name) }
+    }
+
+    fn parse(text: &str) -> Result<Self, Fault> {
+        const EXAMPLE: &str = "give one tag each for 2 to 9, the tens and the ace, as in 1 1 1 1 1 0 0 0 -1 -1";
+        if !text.contains(|c: char| c.is_whitespace() || c == ',') || text.starts_with(char::is_alphabetic) {
+            let fault = Fault::unknown("name", text, NamedSystem::CHOICES.iter().map(|(name, _)| *name));
+            return Err(Fault { fix: format!("{}; or {EXAMPLE}", fault.fix), ..fault });
+        }
+        let tags: Vec<BigRational> = numbers(text)?.iter().map(Number::to_ratio).collect();
+        let tags = <[_; RANKS]>::try_from(tags)
+            .map_err(|tags| Fault::new(format!("{} has {} tags, not ten", quoted(text), tags.len()), EXAMPLE))?;
+        let parts = tags.iter().fold(1.into(), |parts, tag| tag.denom().lcm(&parts));
+        let limit = BigRational::from_integer(TAG_LIMIT.into());
+        if parts > TAG_LIMIT.into() || tags.iter().any(|tag| *tag > limit || *tag < -&limit) {
+            let cause = format!("{} has tags beyond ±{TAG_LIMIT}, or finer than 1/{TAG_LIMIT}", quoted(text));
+            return Err(Fault::new(cause, "round the tags; the fewer values they take, the less work they are"));
+        }
+        let in_parts = |tag: BigRational| (tag * &parts).to_i32().expect("it is within the limits");
+        Ok(Self {
+            parts_per_point: in_parts(BigRational::from_integer(1.into())),
+            tags: tags.map(in_parts),
+            name: None,
+        })
+    }
+}
+
+impl ParameterValue for Tags {
+    const DOMAIN: Domain = Domain::Open(&OpenDomain {
+        words: NamedSystem::CHOICES,
+        others: "ten tags from the two to the ace, with spaces between them",
+        check: |text| Self::parse(text).map(drop),
+    });
+    const WORDS: &'static [Word] = <NamedSystem as Words>::WORDS;
+
+    fn read(value: &Value, _: &FileContents) -> Self {
+        NamedSystem::from_value(value)
+            .map_or_else(|| Self::parse(&value.to_string()).expect("it was checked"), Self::of)
+    }
+}
+
+/// The value of `bets`: one at least.
+#[derive(Clone)]
+pub(crate) struct Bets(pub(super) Vec<f64>);
+
+impl Bets {
+    fn parse(text: &str) -> Result<Self, Fault> {
+        let bets: Vec<f64> = numbers(text)?.iter().map(Number::to_f64).collect();
+        if bets.is_empty() || bets.iter().any(|bet| !(0.0..=BET_LIMIT).contains(bet)) {
+            let cause = format!("{} is no list of bets from 0 to 1,000,000,000", quoted(text));
+            return Err(Fault::new(cause, "give the bet for each count, as in 1 2 4 8"));
+        }
+        Ok(Self(bets))
+    }
+}
+
+impl ParameterValue for Bets {
+    const DOMAIN: Domain = Domain::Open(&OpenDomain {
+        words: &[],
+        others: "numbers with spaces between them, such as 1 2 4 8",
+        check: |text| Self::parse(text).map(drop),
+    });
+
+    fn read(value: &Value, _: &FileContents) -> Self {
+        Self::parse(&value.to_string()).expect("it was checked")
+    }
+}
+
+/// Numbers with spaces between them. `1,2` could be one number or two, so no comma is read.
+fn numbers(text: &str) -> Result<Vec<Number>, Fault> {
+    let number = |item: &str| {
+        let reading = spelling::number(item).ok().filter(|reading| reading.if_grouped.is_none() && !item.contains(','));
+        let reading = reading.filter(|reading| matches!(reading.notation, Notation::Decimal(_) | Notation::Fraction));
+        reading.map(|reading| reading.number).ok_or_else(|| {
+            let fix = "put spaces between the numbers, and write them as 2, -1.5 or 1/2, with no mark for thousands";
+            Fault::new(format!("{} is not plainly one number", quoted(item)), fix)
+        })
+    };
+    text.split_whitespace().map(number).collect()
+}
+
+words! {
+    pub(crate) enum NamedPlays {
+        None = Word::new("none").or(&["no", "false"]).phrased("no index plays"),
+        All = Word::new("all").phrased("the best play at each count"),
+    }
+}
+
+/// The value of `index_plays`.
+#[derive(Clone)]
+pub(crate) enum PlaysChoice {
+    All,
+    /// From a sheet, or none.
+    Listed(Arc<IndexPlays>),
+}
+
+impl ParameterValue for PlaysChoice {
+    const DOMAIN: Domain = Domain::Open(&OpenDomain {
+        words: NamedPlays::CHOICES,
+        others: "the path of a sheet",
+        check: |text| check_is_path::<NamedPlays>(text, "for a sheet, give its path, such as indices.csv"),
+    });
+    const WORDS: &'static [Word] = <NamedPlays as Words>::WORDS;
+
+    fn read(value: &Value, files: &FileContents) -> Self {
+        match NamedPlays::from_value(value) {
+            Some(NamedPlays::None) => Self::Listed(Arc::default()),
+            Some(NamedPlays::All) => Self::All,
+            None => Self::Listed(files.get(&value.to_string())),
+        }
+    }
+}
+
+pub(super) fn read_plays(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
+    Ok(Arc::new(IndexPlays::new(&index_plays::read(file)?)))
+}
