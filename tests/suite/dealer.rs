@@ -24,6 +24,7 @@ fn assert_endings(row: &Row, endings: &Endings) {
     }
     assert_chance(row, "blackjack", &(chance(endings, |cards, total| (cards, total) == (2, 21)) / &all));
     assert_chance(row, "bust", &(chance(endings, |_, total| total > 21) / &all));
+    assert_chance(row, "total_22", &(chance(endings, |_, total| total == 22) / &all));
     assert_chance(
         row,
         "expected_cards",
@@ -38,7 +39,12 @@ fn agrees_with_oracle(shoe: &str, counts: &Counts) {
             .map(|upcard| (upcard, dealer::endings(counts, shoe.contains("infinite"), upcard, soft_17 == "hit")))
             .collect();
         for peek in [true, false] {
-            let rows = |model| unrounded(model, &format!("{shoe} soft_17={soft_17} peek={peek}")).into_iter();
+            let rows = |model| {
+                let totals =
+                    "--columns=total_17,total_18,total_19,total_20,total_21,total_22,blackjack,bust,expected_cards";
+                let columns = if model == "dealer-cards" { "" } else { totals };
+                unrounded(model, &format!("{shoe} soft_17={soft_17} peek={peek} {columns}")).into_iter()
+            };
             let (mut by_upcard, mut by_cards, mut overall) = (rows("dealer"), rows("dealer-cards"), Endings::new());
             for (upcard, endings) in &before_peek {
                 let endings: Endings =
@@ -73,6 +79,7 @@ fn full_and_infinite_shoes_agree_with_the_oracle() {
     agrees_with_oracle("decks=1", &decks(1));
     agrees_with_oracle("decks=1000", &decks(1000));
     agrees_with_oracle("decks=infinite removed_5=9", &decks(1));
+    agrees_with_oracle("decks=infinite spanish_decks=true", &[0, 4, 4, 4, 4, 4, 4, 4, 4, 4, 12]);
 }
 
 #[test]
@@ -114,10 +121,10 @@ fn published_figures_come_out() {
 }
 
 #[test]
-fn a_shoe_that_cannot_be_is_refused() {
-    Project::empty().run("table dealer decks=1 removed_5=5").exits(2).says(&["`removed_5` is 5", "holds only 4"]);
-    let sixteen_points = shoe_settings(&[0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1], 1);
-    Project::empty().run(&format!("table dealer {sixteen_points}")).exits(2).says(&["16 points", "needs 17"]);
+fn the_shoes_of_a_sweep_come_from_spanish_decks_too() {
+    let keys = "shoes = { removed = 1 }\nshow = ['removed_10', 'row_chance']\ngrid = { decks = 1, spanish_decks = true, peek = false }";
+    let rows = rows(&Project::table("dealer-overall", keys).csv());
+    assert_near(rows.iter().find(|row| row["removed_10"] == "1").unwrap(), "row_chance", 12.0 / 48.0, 1e-12);
 }
 
 /// A model's rows for one shoe, with these results as fractions.
@@ -143,12 +150,13 @@ fn fractions_agree_with_oracle(shoe: &str, counts: &Counts, hits: bool, peek: bo
         assert_eq!(row["total_21"], share(endings, &|cards, total| total == 21 && cards > 2));
         assert_eq!(row["blackjack"], share(endings, &|cards, total| total == 21 && cards == 2));
         assert_eq!(row["bust"], share(endings, &|_, total| total > 21));
+        assert_eq!(row["total_22"], share(endings, &|_, total| total == 22));
         let cards: BigRational = endings.iter().map(|((cards, _), chance)| chance * whole(*cards as i64)).sum();
         assert_eq!(row["expected_cards"], (cards / chance(endings, |_, _| true)).to_string());
     };
 
     let settings = format!("{shoe} soft_17={} peek={peek}", if hits { "hit" } else { "stand" });
-    let totals = "total_17,total_21,blackjack,bust,expected_cards";
+    let totals = "total_17,total_21,total_22,blackjack,bust,expected_cards";
     assert_totals(&fractions("dealer-overall", &settings, totals)[0], &overall);
     for row in fractions("dealer", &settings, &format!("{totals},upcard_chance")) {
         assert_totals(&row, &by_upcard[&row["upcard"]]);

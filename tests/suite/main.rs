@@ -27,7 +27,6 @@ mod judge;
 #[cfg(target_os = "linux")]
 mod limits;
 mod oracle;
-mod outcomes;
 #[cfg(unix)]
 mod ownership;
 mod packaging;

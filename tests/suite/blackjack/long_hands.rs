@@ -1,8 +1,8 @@
 //! The model `blackjack-long-hands`.
 
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
-use super::random::{random_card, random_rules, settings};
+use super::random::{random_card, random_rules, random_variant, settings};
 use crate::oracle::blackjack::{Oracle, Rules};
 use crate::oracle::blackjack_card::total_name;
 use crate::oracle::{CARDS, Counts, card_name, total};
@@ -25,13 +25,14 @@ fn hands(size: usize, ranks: usize, shoe: Counts) -> Vec<Vec<u8>> {
 
 fn agrees_with_oracle(shoe: Counts, rules: Rules) {
     let project = Project::empty();
-    let mut rows = unrounded("blackjack-long-hands", &settings(&project, &shoe, &rules)).into_iter();
+    let settings = settings(&project, &shoe, &rules) + " --columns=hand,gain_stand,gain_hit,gain_double,best,played";
+    let mut rows = unrounded("blackjack-long-hands", &settings).into_iter();
     let mut oracle = Oracle::new(shoe, rules.clone());
     for upcard in CARDS.into_iter().filter(|&card| shoe[usize::from(card)] > 0) {
         let mut left = shoe;
         left[usize::from(upcard)] -= 1;
         for hand in (3..=rules.charlie.unwrap_or(21)).flat_map(|size| hands(size, CARDS.len(), left)) {
-            if oracle.over_holes(upcard, &hand, "stand", rules.peek).1.is_zero() {
+            if !oracle.can_go_on(upcard, &hand) {
                 continue;
             }
             let row = rows.next().unwrap();
@@ -40,12 +41,15 @@ fn agrees_with_oracle(shoe: Counts, rules: Rules) {
             assert_eq!(["upcard", "cards", "held", "hand"].map(|key| row[key].clone()), keys);
 
             let allowed = oracle.allowed(upcard, &hand);
-            for action in &allowed {
-                let (tally, chance) = oracle.over_holes(upcard, &hand, action, rules.peek);
-                assert_near(&row, &format!("gain_{action}"), (tally[0] / chance).to_f64().unwrap(), 1e-12);
+            for action in ["stand", "hit", "double"] {
+                let column = format!("gain_{action}");
+                if allowed.contains(&action) {
+                    assert_near(&row, &column, oracle.gain(upcard, &hand, action).to_f64().unwrap(), 1e-12);
+                } else {
+                    assert_eq!(row[&column], "", "{row:?}");
+                }
             }
-            assert_eq!(row["gain_hit"].is_empty(), !allowed.contains(&"hit"), "{row:?}");
-            let choices = [oracle.best(upcard, &hand, &allowed), oracle.played(upcard, &hand, &allowed)];
+            let choices = [oracle.best(upcard, &hand), oracle.played(upcard, &hand)];
             assert_eq!([&row["best"], &row["played"]], choices, "{row:?}");
         }
     }
@@ -59,7 +63,8 @@ fn every_long_hand_agrees_with_the_oracle() {
     for shoe in [[0, 2, 2, 1, 0, 1, 1, 1, 0, 0, 3], [0, 3, 1, 0, 0, 0, 0, 0, 0, 0, 5]] {
         for (charlie, has_card) in [(None, false), (None, true), (Some(4), false), (Some(5), true)] {
             let card = has_card.then(|| random_card(&mut random));
-            agrees_with_oracle(shoe, Rules { charlie, card, ..random_rules(&mut random, 1) });
+            agrees_with_oracle(shoe, Rules { charlie, card: card.clone(), ..random_rules(&mut random, 1) });
+            agrees_with_oracle(shoe, Rules { charlie, card, ..random_variant(&mut random, 1) });
         }
     }
 }
@@ -68,9 +73,6 @@ fn every_long_hand_agrees_with_the_oracle() {
 fn a_hand_is_chosen_by_its_cards_in_any_order_and_spelling() {
     let chosen = |held: &str| table(&format!("blackjack-long-hands decks=1 upcard=10 held={held} --columns hand"));
     assert_eq!(chosen("5-K-ace"), "decks,upcard,cards,held,hand\n1,10,3,A 10 5,hard 16\n");
-    for (held, cause) in [("10-6", "fewer than three"), ("10-6-6", "bust"), ("10-5-X", "no card")] {
-        Project::empty().run(&format!("table blackjack-long-hands held={held}")).exits(2).says(&["`held`", cause]);
-    }
 }
 
 #[test]

@@ -2,8 +2,11 @@
 
 mod against_oracle;
 mod long_hands;
+mod outcomes;
 mod properties;
 mod published;
 pub(crate) mod random;
+mod refusals;
 mod rule_codes;
+mod sessions;
 mod strategies;

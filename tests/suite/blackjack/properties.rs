@@ -2,19 +2,18 @@
 
 use oddsmith::internal::blackjack::{VECTORS_VARIABLE, vector_paths};
 
-use super::random::{random_card, random_rules, settings};
+use super::random::{random_card, random_rules, random_variant, settings};
 use crate::oracle::blackjack::Rules;
 use crate::oracle::{Counts, shoe_settings};
 use crate::support::{Project, Ran, Random, Row, assert_near, number, unrounded};
 
 /// A shoe with some ranks used up and some plentiful, and any rules and policy.
-fn random_game(random: &mut Random) -> (Counts, Rules) {
+fn random_game(random: &mut Random, rules: fn(&mut Random, usize) -> Rules) -> (Counts, Rules) {
     let mut shoe: Counts = std::array::from_fn(|card| if card == 0 { 0 } else { random.pick(&[0, 1, 5, 20]) });
     shoe[9] = 16;
-    let charlie = random.pick(&[None, None, Some(3), Some(5)]);
     let card = (random.below(2) == 1).then(|| random_card(random));
     let split_hands = 1 + random.below(4);
-    (shoe, Rules { charlie, card, ..random_rules(random, split_hands) })
+    (shoe, Rules { card, ..rules(random, split_hands) })
 }
 
 fn sum<'a>(rows: impl IntoIterator<Item = &'a Row>, column: &str) -> f64 {
@@ -25,7 +24,7 @@ fn sum<'a>(rows: impl IntoIterator<Item = &'a Row>, column: &str) -> f64 {
 fn the_deals_make_up_the_whole_round() {
     let (mut random, project) = (Random::new(9), Project::empty());
     for _ in 0..12 {
-        let (shoe, rules) = random_game(&mut random);
+        let (shoe, rules) = random_game(&mut random, random_variant);
         let settings = settings(&project, &shoe, &rules);
         let deals = unrounded("blackjack-hands", &format!("{settings} --columns=chance,contribution"));
         assert!((sum(&deals, "chance") - 1.0).abs() < 1e-12, "{settings}");
@@ -38,7 +37,7 @@ fn the_deals_make_up_the_whole_round() {
 fn at_even_money_the_edge_is_the_hands_lost_less_the_hands_won() {
     let (mut random, project) = (Random::new(12), Project::empty());
     for _ in 0..12 {
-        let (shoe, rules) = random_game(&mut random);
+        let (shoe, rules) = random_game(&mut random, random_rules);
         let rules = Rules { pays: 1.into(), double_on: "none", surrender: "none", ..rules };
         let row = &unrounded("blackjack", &settings(&project, &shoe, &rules))[0];
         let lost_a_hand = number(row, "hands_lost") - number(row, "hands_won");
@@ -50,7 +49,7 @@ fn at_even_money_the_edge_is_the_hands_lost_less_the_hands_won() {
 fn a_single_split_makes_exactly_one_more_hand() {
     let (mut random, project) = (Random::new(13), Project::empty());
     for _ in 0..8 {
-        let (shoe, rules) = random_game(&mut random);
+        let (shoe, rules) = random_game(&mut random, random_variant);
         let settings = settings(&project, &shoe, &Rules { peek: false, split_hands: 2, ..rules });
         let deals = unrounded("blackjack-hands", &format!("{settings} --columns=chance,played"));
         let splits = sum(deals.iter().filter(|deal| deal["played"] == "split"), "chance");
@@ -71,7 +70,10 @@ fn without_splits_no_card_beats_perfect_play() {
 fn a_hand_that_cannot_win_has_no_wins_at_all() {
     // With only nines and tens the dealer never busts, and a player who always hits always does.
     let project = Project::empty();
-    project.write("hit.csv", "hand,2,3,4,5,6,7,8,9,10,A\n5-19,H,H,H,H,H,H,H,H,H,H\nA2,H,H,H,H,H,H,H,H,H,H\n");
+    project.write(
+        "hit.csv",
+        "hand,2,3,4,5,6,7,8,9,10,A\n5-19,H,H,H,H,H,H,H,H,H,H\nA2,H,H,H,H,H,H,H,H,H,H\n99,H,H,H,H,H,H,H,H,H,H\n",
+    );
     let nines = shoe_settings(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 20, 0], 5);
     let ran = project.run(&format!("table blackjack {nines} strategy=hit.csv,perfect")).exits(0);
     assert!(ran.out.contains("hit.csv,1,0,0,1,1,1\n") && ran.out.ends_with("perfect,0,0,1,0,0,1\n"), "{}", ran.out);
@@ -80,7 +82,7 @@ fn a_hand_that_cannot_win_has_no_wins_at_all() {
 #[test]
 fn every_vector_path_gives_the_same_bytes() {
     let project = Project::empty();
-    let arguments = "table blackjack-hands decks=1,2 removed_2=3 peek=false charlie=6 strategy=perfect,basic \
+    let arguments = "table blackjack-hands decks=1,2 removed_2=3 peek=false charlie=6 dealer_22=busts,pushes strategy=perfect,basic \
         --columns gain_hit,gain_split --decimals 15";
     let table = |path: &str| Ran::of(project.command(arguments).env(VECTORS_VARIABLE, path), b"").exits(0).out;
     let tables: Vec<String> = vector_paths().into_iter().map(table).collect();
@@ -96,26 +98,26 @@ fn a_huge_shoe_tends_to_the_infinite_one() {
 }
 
 #[test]
-fn a_shoe_too_short_for_a_round_is_refused() {
-    let short = shoe_settings(&[0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 13], 1);
-    Project::empty().run(&format!("table blackjack {short}")).exits(2).says(&[
-        "136 points",
-        "needs 137",
-        "split_hands",
-    ]);
+fn a_result_does_not_depend_on_the_rest_of_its_grid() {
+    let grid = "split_hands=1,4 peek=true,false charlie=none,5 strategy=perfect,basic dealer_22=busts,pushes rescue=false,true";
+    for row in unrounded("blackjack", &format!("{SHORT_SHOE} {grid}")) {
+        let names = grid.split(' ').filter_map(|setting| setting.split_once('='));
+        let own: Vec<String> = names.map(|(name, _)| format!("{name}={}", row[name])).collect();
+        assert_eq!(unrounded("blackjack", &format!("{SHORT_SHOE} {}", own.join(" "))), [row]);
+    }
 }
 
+const SHORT_SHOE: &str = "decks=1 removed_2=3 removed_3=3 removed_a=2";
+
+/// Perfect play skips the splits that a ceiling rules out. Asking for every gain values them all.
 #[test]
-fn a_result_does_not_depend_on_the_rest_of_its_grid() {
-    let together =
-        unrounded("blackjack", "split_hands=1,2,4 peek=true,false decks=1 charlie=none,5 strategy=perfect,basic");
-    for row in together {
-        let alone = unrounded(
-            "blackjack",
-            &["split_hands", "peek", "decks", "charlie", "strategy"]
-                .map(|name| format!("{name}={}", row[name]))
-                .join(" "),
-        );
-        assert_eq!(alone, [row]);
+#[ignore = "slow"]
+fn no_split_is_ruled_out_that_is_best() {
+    let (mut random, project) = (Random::new(15), Project::empty());
+    for _ in 0..30 {
+        let rules = Rules { decks: 2, charlie: None, ..random_variant(&mut random, 4) };
+        let settings = settings(&project, &rules.full_shoe(), &rules);
+        let deals = unrounded("blackjack-hands", &format!("{settings} --columns=contribution"));
+        assert_near(&unrounded("blackjack", &settings)[0], "house_edge", -sum(&deals, "contribution"), 1e-12);
     }
 }

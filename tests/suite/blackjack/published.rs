@@ -16,6 +16,29 @@ fn published_figures_come_out() {
     }
 }
 
+/// From a trial program that shares no code with this one. Farmer's analyzer gave the first.
+#[test]
+fn each_rule_of_the_variants_has_its_known_edge() {
+    for (settings, edge) in [
+        ("decks=6 double_cards=any", 0.001739998954206942),
+        ("decks=8 twenty_one_always_wins=true", -0.00110650394938818),
+        ("decks=8 ties_lose_to=20", 0.0877129183630999),
+        ("decks=8 blackjack_always_wins=true", 0.00102798861265318),
+        ("decks=8 dealer_22=pushes", 0.0726937429583267),
+        ("decks=8 ties_lose_to=17", 0.0223418798647185),
+        ("decks=8 rescue=true", 0.00323348711402639),
+        ("decks=8 redoubles=2", -0.00285046613867736),
+        ("decks=8 double_on=9_to_10", 0.0133937761490898),
+        ("decks=8 double_cards=3 double_after_split=false", 0.00359004791418149),
+        ("decks=8 peek=false doubles_refunded=true", 0.00462031055355677),
+        ("decks=8 spanish_decks=true", 0.023252929162788),
+        ("decks=8 free_double=9_to_11", -0.0419948464092475),
+        ("decks=8 free_split=any", -0.0323730919297357),
+    ] {
+        assert_near(&unrounded("blackjack", settings)[0], "house_edge", edge, 1e-12);
+    }
+}
+
 #[test]
 fn hands_that_trip_other_programs_come_out() {
     for (settings, column, ending) in [

@@ -1,6 +1,8 @@
 //! The parameters `strategy` and `charlie`, as a user meets them.
 
-use crate::support::{Project, number, rows, table, table_text, unrounded};
+use super::random::{random_card, random_variant, rule_settings};
+use crate::oracle::blackjack::Rules;
+use crate::support::{Project, Random, number, rows, table, table_text, unrounded};
 
 const RULES: &str = "decks = 2, soft_17 = 'hit', surrender = 'late'";
 
@@ -64,8 +66,13 @@ fn a_card_that_is_missing_or_has_a_gap_is_refused() {
 }
 
 #[test]
-fn a_misspelt_strategy_is_not_taken_for_a_file() {
-    Project::empty().run("table blackjack strategy=basci").exits(2).says(&["basci", "basic"]);
+fn the_card_of_a_strategy_is_its_own() {
+    let code =
+        |settings: &str| rows(&table(&format!("blackjack-strategy decks=1 upcard=6 {settings}")))[0]["code"].clone();
+    assert_eq!(code("hand=hard_12 removed_10=14 strategy=perfect"), "H");
+    assert_eq!(code("hand=hard_12 removed_10=14 strategy=basic"), "S");
+    assert_eq!(code("hand=pair_8 strategy=mimic_dealer"), "H");
+    assert_eq!(code("hand=pair_9 strategy=mimic_dealer"), "S");
 }
 
 #[test]
@@ -80,14 +87,15 @@ fn mimicking_the_dealer_hits_as_the_dealer_does() {
 }
 
 #[test]
-fn a_charlie_has_three_to_ten_cards() {
-    assert_eq!(unrounded("blackjack", "decks=1 charlie=none,3,10").len(), 3);
-    for cards in [2, 11] {
-        Project::empty().run(&format!("table blackjack charlie={cards}")).exits(2).says(&["from 3 to 10"]);
-    }
+fn a_range_of_totals_is_read_in_each_spelling() {
+    let rows =
+        unrounded("blackjack", "decks=infinite split_hands=1 double_on=7_to_11,7-11,7+to+11,8_to_11,11,11_to_11");
+    let edges: Vec<f64> = rows.iter().map(|row| number(row, "house_edge")).collect();
+    assert!(edges[0] == edges[1] && edges[0] == edges[2] && edges[3] < edges[4] && edges[4] == edges[5], "{edges:?}");
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_simulator_plays_the_same_policy() {
     let games = "decks = 1, peek = [true, false], charlie = ['none', 3, 5], strategy = ['mimic_dealer', 'mine.csv']";
     let played = |name: &str, model: &str, trials: u32, keys: &str, rest: &str| {
@@ -108,4 +116,42 @@ fn the_simulator_plays_the_same_policy() {
     );
     project.write("scenarios/mine.csv", CAUTIOUS_CARD);
     project.run("build").exits(0).says(&["play and theory agree"]);
+}
+
+/// Builds tables of each model under one mix of all the rules, which fails if play and theory disagree.
+fn play_agrees(random: &mut Random, trials: u32) {
+    let (project, card) = (Project::empty(), (random.below(3) == 0).then(|| random_card(random)));
+    let settings = rule_settings(&project, &Rules { decks: 1, card, ..random_variant(random, 2) });
+    let grid: Vec<String> = settings.split(' ').map(|setting| setting.replace('=', " = '") + "'").collect();
+    let played = |model: &str, trials: u32, keys: &str, columns: &str| {
+        format!(
+            "[[table]]\nname = '{model}'\nmodel = '{model}'\nsimulate = {{ trials = {trials} }}\n\
+             grid = {{ {}{keys} }}\n{columns}\n",
+            grid.join(", ")
+        )
+    };
+    let tables = [
+        played("blackjack", 10 * trials, "", ""),
+        played("blackjack-outcomes", 10 * trials, "", ""),
+        played("blackjack-hands", trials, ", upcard = [6, 'A'], card_1 = [7, 'A'], card_2 = [4, 7]", ""),
+        played(
+            "blackjack-long-hands",
+            trials,
+            ", upcard = 10, held = ['5 3 3', '10 4 2']",
+            "columns = ['gain_hit', 'gain_double']",
+        ),
+    ];
+    project.scenario(&tables.concat()).run("build").exits(0).says(&["play and theory agree"]);
+}
+
+#[test]
+fn play_agrees_under_a_mix_of_all_the_rules() {
+    play_agrees(&mut Random::new(16), 2000);
+}
+
+#[test]
+#[ignore = "slow"]
+fn play_agrees_under_many_mixes_of_all_the_rules() {
+    let mut random = Random::new(17);
+    (0..12).for_each(|_| play_agrees(&mut random, 20_000));
 }

@@ -7,7 +7,6 @@ pub(crate) mod dealer;
 pub(crate) mod dice;
 pub(crate) mod dice_unpruned;
 pub(crate) mod notation;
-pub(crate) mod outcomes;
 
 use num_rational::BigRational;
 

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use num_traits::{ToPrimitive, Zero};
 
-use crate::blackjack::random::{random_rules, settings};
-use crate::oracle::blackjack::{Fraction, Rules};
-use crate::oracle::outcomes;
+use super::random::{random_rules, settings};
+use crate::oracle::blackjack::{Fraction, Oracle, Rules, session};
 use crate::support::{Project, Random, Row, assert_near, number, rows, unrounded};
 
 /// `nets` has each final net with its chance.
 #[track_caller]
-fn assert_session(row: &Row, nets: &[(Fraction, f64)], bankroll: Option<i64>, within: f64) {
+fn assert_session(row: &Row, nets: &[(Fraction, f64)], bankroll: Option<Fraction>, within: f64) {
     let mean_of =
         |figure: &dyn Fn(Fraction) -> f64| nets.iter().map(|(net, chance)| figure(*net) * chance).sum::<f64>();
     let mean = mean_of(&|net| net.to_f64().unwrap());
@@ -21,12 +20,12 @@ fn assert_session(row: &Row, nets: &[(Fraction, f64)], bankroll: Option<i64>, wi
     assert_near(row, "even", mean_of(&|net| f64::from(net.is_zero())), within);
     assert_near(row, "behind", mean_of(&|net| f64::from(net < Fraction::zero())), within);
     match bankroll {
-        Some(bets) => assert_near(row, "ruin", mean_of(&|net| f64::from(net <= i128::from(-bets).into())), within),
+        Some(bets) => assert_near(row, "ruin", mean_of(&|net| f64::from(net <= -bets)), within),
         None => assert_eq!(row["ruin"], ""),
     }
 }
 
-fn session_row(settings: &str, rounds: usize, bankroll: Option<i64>) -> Row {
+fn session_row(settings: &str, rounds: usize, bankroll: Option<Fraction>) -> Row {
     let bankroll = bankroll.map_or(String::new(), |bets| format!("bankroll={bets}"));
     unrounded("blackjack-session", &format!("{settings} rounds={rounds} {bankroll}")).remove(0)
 }
@@ -41,9 +40,12 @@ fn a_few_rounds_agree_with_a_convolution_in_exact_fractions() {
         .chain([((133_333_333_333_333_333, 100_000_000_000_000_000), "none")])
     {
         let rules = Rules { pays: pays.into(), surrender, double_on: "any", ..random_rules(&mut random, 2) };
-        let (round, settings) = (outcomes::round(shoe, &rules), settings(&project, &shoe, &rules));
-        for (rounds, bankroll) in [(1, None), (1, Some(1)), (2, Some(2)), (5, Some(1)), (6, None), (7, Some(3))] {
-            let exact = outcomes::session(&round, rounds, bankroll);
+        let (round, settings) = (Oracle::new(shoe, rules.clone()).round().nets, settings(&project, &shoe, &rules));
+        for (rounds, bankroll) in
+            [(1, None), (1, Some(4)), (2, Some(8)), (3, Some(2)), (5, Some(5)), (6, None), (7, Some(10))]
+        {
+            let bankroll = bankroll.map(|quarters| Fraction::new(quarters, 4));
+            let exact = session(&round, rounds, bankroll);
             let nets: Vec<_> = exact.iter().map(|(net, chance)| (*net, chance.to_f64().unwrap())).collect();
             assert_session(&session_row(&settings, rounds, bankroll), &nets, bankroll, 1e-13);
         }
@@ -57,6 +59,7 @@ fn hundreds_of_rounds_agree_with_taking_them_one_by_one() {
         ("", 700, Some(40)),
         ("", 333, None),
         ("blackjack_pays=6:5 surrender=late", 130, Some(5)),
+        ("redoubles=2 rescue=true free_double=9_to_11", 150, Some(20)),
         ("blackjack_pays=10", 600, Some(12)),
         ("strategy=mimic_dealer", 515, Some(150)),
     ] {
@@ -71,6 +74,7 @@ fn hundreds_of_rounds_agree_with_taking_them_one_by_one() {
             }
         }
         let nets: Vec<_> = nets.into_iter().map(|(net, chance)| (Fraction::new(net.into(), 10), chance)).collect();
+        let bankroll = bankroll.map(|bets| Fraction::from(i128::from(bets)));
         assert_session(&session_row(&settings, rounds, bankroll), &nets, bankroll, 1e-12 * rounds as f64);
     }
 }
@@ -98,7 +102,7 @@ fn a_session_does_not_depend_on_the_others_in_its_table() {
 #[test]
 fn play_agrees_over_many_rounds() {
     let rules = "decks = 'infinite', blackjack_pays = '6:5', surrender = 'late', rounds = 100";
-    for (bankroll, columns) in [("", 5), (", bankroll = 10", 6)] {
+    for (bankroll, columns) in [("", 5), (", bankroll = 10.3", 6)] {
         let keys = format!("simulate = {{ trials = 3000 }}\ngrid = {{ {rules}{bankroll} }}");
         let row = &rows(&Project::table("blackjack-session", &keys).csv())[0];
         for column in &["gain", "std_dev", "ahead", "even", "behind", "ruin"][..columns] {
@@ -108,14 +112,4 @@ fn play_agrees_over_many_rounds() {
         }
         assert_eq!(row["ruin_simulated"].is_empty(), bankroll.is_empty());
     }
-}
-
-#[test]
-fn a_session_that_is_too_long_or_has_no_length_is_refused() {
-    let refused = |settings: &str| Project::empty().run(&format!("table blackjack-session {settings}")).exits(2);
-    refused("decks=6").says(&["`rounds`"]);
-    refused("rounds=100001").says(&["`rounds`", "100"]);
-    refused("rounds=10 bankroll=0").says(&["`bankroll`"]);
-    refused("rounds=100000 blackjack_pays=1.2345").says(&["100,000 rounds ×", "--max-work"]);
-    refused("rounds=10,1000 --max-work 100000").says(&["1,000 rounds ×", "over the limit of 100,000"]);
 }

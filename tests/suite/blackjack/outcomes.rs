@@ -1,6 +1,6 @@
 //! A round's outcomes on whole decks: beside others' figures, the other models, and play.
 
-use crate::blackjack::random::{random_card, random_rules, settings};
+use super::random::{random_card, random_rules, random_variant, settings};
 use crate::oracle::blackjack::Rules;
 use crate::support::{Project, Random, assert_near, number, rows, table, unrounded};
 
@@ -51,6 +51,8 @@ fn the_rows_are_every_net_that_the_rules_allow() {
         ("split_hands=3 double_after_split=false blackjack_pays=2", "-3 -2 -1 0 1 2 3"),
         ("split_hands=3 double_on=none blackjack_pays=10", "-3 -2 -1 0 1 2 3 10"),
         ("split_hands=2 strategy=mimic_dealer", "-4 -3 -2 -1 0 1 1.5 2 3 4"),
+        ("split_hands=1 redoubles=2", "-8 -4 -2 -1 0 1 1.5 2 4 8"),
+        ("split_hands=2 free_split=any double_on=none free_double=11 rescue=true", "-2 -1 -0.5 0 0.5 1 1.5 2 3 4"),
         ("net=-8,1.5,8", "-8 1.5 8"),
     ] {
         let rows = rows(&table(&format!("blackjack-outcomes decks=infinite {settings}")));
@@ -88,8 +90,7 @@ fn the_mean_is_minus_the_house_edge_and_the_spread_is_std_dev() {
             _ => 8 + random.below(20) as u32,
         });
         let card = (random.below(3) == 0).then(|| random_card(&mut random));
-        let charlie = random.pick(&[None, None, Some(4)]);
-        let rules = Rules { card, charlie, ..random_rules(&mut random, split_hands) };
+        let rules = Rules { card, ..random.pick(&[random_rules, random_variant])(&mut random, split_hands) };
         agrees_with_the_whole_round(&settings(&project, &shoe, &rules));
     }
     agrees_with_the_whole_round("decks=infinite peek=false resplit_aces=true hit_split_aces=true charlie=6");
