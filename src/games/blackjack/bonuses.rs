@@ -6,7 +6,7 @@
 
 use super::cards::{Hand, RANKS, Rank, Shoe};
 use super::hands::HANDS;
-use super::rules::{Origin, Rules, Settled, Showdown, Stake};
+use super::rules::{Origin, Rules, Settled, Stake};
 use crate::value::Number;
 
 /// The index of a line in its pay table.
@@ -127,7 +127,7 @@ impl Bonuses {
 }
 
 impl Rules {
-    /// How a finished hand is settled at each [`Showdown`], for each line of the bonuses that its suits may meet, with
+    /// How a finished hand is settled at each [`Showdown`](super::Showdown), for each line of the bonuses that its suits may meet, with
     /// the chance of those suits. Without bonuses that is one entry, of chance 1.
     #[inline]
     pub fn settlements(
@@ -139,9 +139,8 @@ impl Rules {
     ) -> impl Iterator<Item = (f64, [Settled; 5])> + use<'_> {
         let lines = self.bonuses.as_ref().and_then(|bonuses| Some(bonuses.met(HANDS.id(hand)?, stake, upcard)));
         let count = hand.count();
-        line_chances(lines.unwrap_or_default(), hand, full_shoe).map(move |(chance, line)| {
-            (chance, Showdown::ALL.map(|showdown| self.settle(count, stake, line, showdown)))
-        })
+        line_chances(lines.unwrap_or_default(), hand, full_shoe)
+            .map(move |(chance, line)| (chance, self.settle_each(count, stake, line)))
     }
 }
 

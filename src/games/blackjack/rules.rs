@@ -342,10 +342,15 @@ impl Rules {
     /// What the two cards of the deal may do.
     #[inline(always)]
     pub fn first_moves(&self, hand: &Hand, upcard: Rank) -> Moves {
-        let is_offered = self.surrender != Surrender::None && (upcard != ACE || self.surrender_to_ace);
         self.moves(hand.count(), Stake::DEALT)
             .with(Action::Split, self.split_hands > 1 && hand.pair().is_some())
-            .with(Action::Surrender, is_offered && !hand.is_blackjack())
+            .with(Action::Surrender, self.offers_surrender(upcard) && !hand.is_blackjack())
+    }
+
+    /// Whether two cards other than a blackjack may be surrendered against this upcard.
+    #[inline(always)]
+    pub fn offers_surrender(&self, upcard: Rank) -> bool {
+        self.surrender != Surrender::None && (upcard != ACE || self.surrender_to_ace)
     }
 
     /// The stake once a hand has made a move other than a split.
@@ -377,7 +382,7 @@ impl Rules {
     }
 
     /// What a finished hand wins, given the line of the bonuses that it meets, if any.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&self, count: Count, stake: Stake, bonus: Option<BonusLine>, showdown: Showdown) -> Settled {
         let is_blackjack = count.is_blackjack() && stake.origin == Origin::Dealt;
         let dealer_blackjack = showdown == Showdown::AgainstBlackjack;
@@ -417,8 +422,18 @@ impl Rules {
         }
     }
 
+    /// The same at each [`Showdown`].
+    #[inline(always)]
+    pub fn settle_each(&self, count: Count, stake: Stake, bonus: Option<BonusLine>) -> [Settled; 5] {
+        let mut by_showdown = [Settled::PUSH; 5];
+        for (index, settled) in by_showdown.iter_mut().enumerate() {
+            *settled = self.settle(count, stake, bonus, Showdown::ALL[index]);
+        }
+        by_showdown
+    }
+
     /// What a settled hand wins, in first bets.
-    #[inline]
+    #[inline(always)]
     pub fn net(&self, settled: Settled) -> f64 {
         0.5 * f64::from(settled.half_bets) * self.pays(settled.odds).map_or(1.0, Number::to_f64)
     }

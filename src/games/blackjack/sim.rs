@@ -43,14 +43,13 @@ impl Pack {
     }
 
     /// Deals any one of the cards left. If none is, it deals any card again, as from the reshuffled discards.
-    #[inline]
+    #[inline(always)]
     pub fn deal(&mut self) -> Rank {
-        if self.dealt == self.cards.len() {
-            return self.cards[self.stream.below(self.dealt as u64) as usize].into();
-        }
-        let place = self.dealt + self.stream.below((self.cards.len() - self.dealt) as u64) as usize;
+        let is_dry = self.dealt == self.cards.len();
+        let first = if is_dry { 0 } else { self.dealt };
+        let place = first + self.stream.below((self.cards.len() - first) as u64) as usize;
         let card = self.cards[place];
-        if !self.replaces {
+        if !self.replaces && !is_dry {
             self.cards.swap(self.dealt, place);
             self.dealt += 1;
         }
@@ -134,12 +133,11 @@ impl Round {
     }
 }
 
-/// A hand that takes no more cards, and the bonus that it meets.
+/// A hand that takes no more cards.
 #[derive(Clone, Copy)]
 struct FinishedHand {
-    count: Count,
-    stake: Stake,
-    bonus: Option<BonusLine>,
+    total: u8,
+    by_showdown: [Settled; 5],
 }
 
 /// A player in the middle of a round.
@@ -171,7 +169,7 @@ impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
 
     fn split(&mut self, pair: Rank) -> Round {
         let (most_hands, stakes) = (self.setup.rules.most_hands(pair), self.setup.rules.split_stakes(pair));
-        let mut finished = [FinishedHand { count: Count::default(), stake: Stake::DEALT, bonus: None }; 4];
+        let mut finished = [FinishedHand { total: 0, by_showdown: [Settled::PUSH; 5] }; 4];
         let (mut hands, mut played) = (2, 0);
         while played < hands {
             let second = self.pack.deal();
@@ -194,7 +192,8 @@ impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
             });
             stake = rules.after(count, stake, action);
             if !matches!(action, Action::Hit | Action::Double) {
-                return FinishedHand { count, stake, bonus: self.bonus(&hand, stake) };
+                let bonus = self.bonus(&hand, stake);
+                return FinishedHand { total: count.total, by_showdown: rules.settle_each(count, stake, bonus) };
             }
             let card = self.pack.deal();
             (hand, count) = (hand.with(card), count.with(card));
@@ -214,8 +213,7 @@ impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
     #[inline(always)]
     fn settle(&mut self, hands: &[FinishedHand]) -> Round {
         let rules = &self.setup.rules;
-        let settle = |hand: &FinishedHand, showdown| rules.settle(hand.count, hand.stake, hand.bonus, showdown);
-        let waits = |hand: &FinishedHand| Showdown::matters(|showdown| settle(hand, showdown));
+        let waits = |hand: &FinishedHand| Showdown::matters(|showdown| hand.by_showdown[showdown as usize]);
         let dealer = if hands.iter().any(waits) {
             self.pack.finish_dealer(self.dealer, self.setup.soft_17)
         } else {
@@ -223,7 +221,7 @@ impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
         };
         let mut round = Round { gain: 0.0, settled: [Settled::PUSH; 4], hands: hands.len() as u8 };
         for (hand, settled) in hands.iter().zip(&mut round.settled) {
-            *settled = settle(hand, DealerEnding::of(dealer).showdown(hand.count.total));
+            *settled = hand.by_showdown[DealerEnding::of(dealer).showdown(hand.total) as usize];
             round.gain += rules.net(*settled);
         }
         round

@@ -50,7 +50,9 @@ impl Gains {
     /// These gains, for the actions that are open.
     #[inline(always)]
     pub(super) fn only(self, moves: Moves) -> Self {
-        Self::of_each(|action| self.of(action).filter(|_| moves.allow(action)))
+        Self(std::array::from_fn(
+            |index| if moves.allow(Action::ALL[index]) { self.0[index] } else { Self::NOT_ALLOWED },
+        ))
     }
 
     #[inline(always)]

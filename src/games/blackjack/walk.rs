@@ -15,7 +15,7 @@ use super::rules::{Action, Moves, Rules, Stake};
 pub struct Start {
     /// Its cards, which are not bust.
     pub hand: Hand,
-    /// In how many orders it is reached.
+    /// In how many orders it is reached: above 0.
     pub orders: f64,
     /// What it does first. Not a split.
     pub action: Action,
@@ -59,14 +59,8 @@ pub fn finishes(
         let hand = &HANDS.all[hand];
         if rules.moves(hand.count(), stake) == Moves::STAND { Action::Stand } else { decide(hand, stake) }
     };
-    Walk::default().run(
-        rules,
-        stake,
-        starts.into_iter().map(start),
-        |hand| shoe.holds(&HANDS.all[hand]),
-        decide,
-        visit,
-    );
+    let can_deal = |hand: HandId| shoe.holds(&HANDS.all[hand]);
+    Walk::default().run((rules, stake), starts.into_iter().map(start), can_deal, |stake| stake, decide, visit);
     finishes
 }
 
@@ -75,10 +69,10 @@ pub(super) type Orders = [f64; 2];
 
 /// A hand that has made its move.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct Step<Staked> {
     pub(super) hand: HandId,
     /// After the move.
-    pub(super) stake: Stake,
+    pub(super) stake: Staked,
     pub(super) orders: Orders,
     /// Whether it takes a card, which may bust it. Otherwise it has ended.
     pub(super) draws: bool,
@@ -87,60 +81,67 @@ pub(super) struct Step {
 /// The memory for a walk, worth keeping from one to the next.
 #[derive(Default)]
 pub(super) struct Walk {
-    /// The hands that drawing has made, shortest first.
-    queue: Vec<(HandId, Stake)>,
-    /// By stake and hand. They are all zero between walks.
+    /// The hands that drawing has made, shortest first, each with the place of its stake among those met so far.
+    queue: Vec<(HandId, usize)>,
+    /// By that place and by hand. They are all zero between walks.
     orders: Vec<Vec<Orders>>,
 }
 
 impl Walk {
-    /// Shows `visit` each hand that can be dealt and is reached, with the move that it makes.
+    /// Shows `visit` each hand that can be dealt and is reached, with the move that it makes. Both it and `decide` see a
+    /// stake as what `look_up` makes of it, which is asked once for each.
     #[inline(always)]
-    pub(super) fn run(
+    pub(super) fn run<Staked: Copy>(
         &mut self,
-        rules: &Rules,
-        stake: Stake,
+        (rules, stake): (&Rules, Stake),
         mut starts: impl Iterator<Item = (HandId, Orders, Action)>,
         can_deal: impl Fn(HandId) -> bool,
-        mut decide: impl FnMut(HandId, Stake) -> Action,
-        mut visit: impl FnMut(Step),
+        look_up: impl Fn(Stake) -> Staked,
+        mut decide: impl FnMut(HandId, Staked) -> Action,
+        mut visit: impl FnMut(Step<Staked>),
     ) {
+        let (hands, mut stakes) = (&*HANDS, vec![(stake, look_up(stake))]);
         self.queue.clear();
-        self.orders.resize(Stake::COUNT, Vec::new());
         // The queue is in order of size, so every way to a hand is counted before its turn comes.
         let mut turn = 0;
         loop {
-            let (hand, stake, orders, first_action) = if let Some((hand, orders, action)) = starts.next() {
-                (hand, stake, orders, Some(action))
-            } else if let Some(&(hand, stake)) = self.queue.get(turn) {
+            let (hand, mut place, orders, first_action) = if let Some((hand, orders, action)) = starts.next() {
+                (hand, 0, orders, Some(action))
+            } else if let Some(&(hand, place)) = self.queue.get(turn) {
                 turn += 1;
-                (hand, stake, std::mem::take(&mut self.orders[stake.index()][hand]), None)
+                (hand, place, std::mem::take(&mut self.orders[place][hand]), None)
             } else {
                 return;
             };
             if !can_deal(hand) {
                 continue;
             }
-            let action = first_action.unwrap_or_else(|| decide(hand, stake));
-            let stake = rules.after(HANDS.all[hand].count(), stake, action);
+            let action = first_action.unwrap_or_else(|| decide(hand, stakes[place].1));
+            if !matches!(action, Action::Stand | Action::Hit) {
+                let stake = rules.after(hands.all[hand].count(), stakes[place].0, action);
+                place = stakes.iter().position(|(known, _)| *known == stake).unwrap_or_else(|| {
+                    stakes.push((stake, look_up(stake)));
+                    stakes.len() - 1
+                });
+            }
             let draws = matches!(action, Action::Hit | Action::Double);
-            visit(Step { hand, stake, orders, draws });
+            visit(Step { hand, stake: stakes[place].1, orders, draws });
             if draws {
-                self.draw(hand, stake, orders);
+                self.draw(hands.after_any(hand), place, orders);
             }
         }
     }
 
     #[inline(always)]
-    fn draw(&mut self, hand: HandId, stake: Stake, orders: Orders) {
-        let by_hand = &mut self.orders[stake.index()];
-        if by_hand.is_empty() {
-            *by_hand = vec![[0.0; 2]; HANDS.all.len()];
+    fn draw(&mut self, longer_hands: impl Iterator<Item = HandId>, place: usize, orders: Orders) {
+        if place >= self.orders.len() {
+            self.orders.resize_with(place + 1, || vec![[0.0; 2]; HANDS.all.len()]);
         }
-        for longer in HANDS.after_any(hand) {
+        let by_hand = &mut self.orders[place][..];
+        for longer in longer_hands {
             let so_far = &mut by_hand[longer];
-            if *so_far == [0.0; 2] {
-                self.queue.push((longer, stake));
+            if so_far[0] + so_far[1] == 0.0 {
+                self.queue.push((longer, place));
             }
             *so_far = [so_far[0] + orders[0], so_far[1] + orders[1]];
         }

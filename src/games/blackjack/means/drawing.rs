@@ -57,13 +57,26 @@ impl CardChoices {
 #[derive(Default)]
 pub(super) struct Decisions(Vec<Vec<Choice>>);
 
+/// The decisions under one table.
+#[derive(Clone, Copy)]
+pub(super) struct Choices<'a>(&'a [Choice]);
+
 impl Decisions {
     #[inline(always)]
-    pub(super) fn action(&self, table: usize, hand: HandId, upcard: Rank) -> Action {
-        let choice = self.0[table].get(hand).copied().unwrap_or_default();
-        let later_if_taken =
-            |action, (later, upcards): (Action, Upcards)| if upcards >> upcard & 1 == 1 { later } else { action };
-        LATER_ACTIONS.into_iter().zip(choice).fold(Action::Stand, later_if_taken)
+    pub(super) fn under(&self, table: usize) -> Choices<'_> {
+        Choices(&self.0[table])
+    }
+}
+
+impl Choices<'_> {
+    #[inline(always)]
+    pub(super) fn action(self, hand: HandId, upcard: Rank) -> Action {
+        match self.0.get(hand).map_or([false; 3], |choice| choice.map(|upcards| upcards >> upcard & 1 == 1)) {
+            [_, _, true] => Action::Surrender,
+            [_, true, _] => Action::Double,
+            [true, _, _] => Action::Hit,
+            _ => Action::Stand,
+        }
     }
 }
 
@@ -81,6 +94,8 @@ pub(super) struct Opening {
     pub(super) stopped: Means,
     /// The gains of those three actions after any peek.
     pub(super) gains: Gains,
+    /// The better of standing and hitting, and the best of all three.
+    pub(super) best: [Action; 2],
 }
 
 /// The unsplit hands of one shoe, played out.
@@ -135,14 +150,15 @@ impl DrawingPass<'_> {
                 let by_action = joint.each_ref().map(|means| means.map(|joint| joint[upcard] / weight));
                 let (mut stopped, mut gains) = (Means::default(), Gains::default());
                 if self.peek {
-                    let payoff = &self.tables.payoffs[rules.standing(hand, upcard) as usize];
+                    let payoff = &self.tables.payoffs[rules.standing(hand, &HANDS.all[hand], upcard) as usize];
                     stopped.add(blackjack, payoff.at(Showdown::AgainstBlackjack));
                 }
                 for (action, means) in actions.into_iter().zip(&by_action) {
                     let is_after_peek = self.peek && no_blackjack > 0.0;
                     gains = gains.with(action, if is_after_peek { means.gain / no_blackjack } else { means.gain });
                 }
-                openings[index] = Some(Opening { chance, blackjack, no_blackjack, by_action, stopped, gains });
+                let best = [gains.without(Action::Double).best(), gains.best()];
+                openings[index] = Some(Opening { chance, blackjack, no_blackjack, by_action, stopped, gains, best });
             }
         }
         openings
@@ -170,7 +186,7 @@ impl DrawingPass<'_> {
     #[inline(always)]
     fn decide_under(&mut self, table: usize, choices: &mut [Choice]) {
         for &hand in self.standing.dealt.iter().rev() {
-            let moves = self.tables.by_stake[table].of(hand).moves;
+            let moves = self.tables.by_stake[table].of(&HANDS.all[hand]).moves;
             if moves == Moves::STAND || HANDS.all[hand].size == 2 {
                 continue;
             }
@@ -219,7 +235,7 @@ impl DrawingPass<'_> {
 
     /// What comes of an action, if it is open. The longer hands must have been decided.
     fn if_open(&self, table: usize, hand: HandId, action: Action) -> Option<Means<PerUpcard>> {
-        self.tables.by_stake[table].of(hand).moves.allow(action).then(|| {
+        self.tables.by_stake[table].of(&HANDS.all[hand]).moves.allow(action).then(|| {
             if action != Action::Stand {
                 return self.by_moving(table, hand, action);
             }
@@ -232,73 +248,97 @@ impl DrawingPass<'_> {
     /// What comes of one of [`LATER_ACTIONS`].
     #[inline(always)]
     fn by_moving(&self, table: usize, hand: HandId, action: Action) -> Means<PerUpcard> {
-        let (rules, mut means) = (self.tables.by_stake[table].of(hand), Means::default());
+        let (rules, mut means) = (self.tables.by_stake[table].of(&HANDS.all[hand]), Means::default());
         if action == Action::Surrender {
-            self.add_settled(&mut means, hand, |_| rules.given_up);
+            self.add_paid(&mut means, &self.showdowns(hand), rules.given_up);
             return means;
         }
         let table = if action == Action::Double { rules.doubled.into() } else { table };
-        let (busting, bust) = (self.standing.busting(hand), self.tables.by_stake[table].bust);
-        self.add_weighed(&mut means, &busting.no_blackjack, Showdown::Ahead, |_| bust);
+        let (rules, values, busting) = (&self.tables.by_stake[table], &self.values[table], self.standing.busting(hand));
+        let bust = &self.tables.payoffs[rules.bust as usize];
+        add_weighed(&mut means, &busting.no_blackjack, bust.at(Showdown::Ahead));
         if !self.peek {
-            self.add_weighed(&mut means, &busting.under_blackjack, Showdown::AgainstBlackjack, |_| bust);
+            add_weighed(&mut means, &busting.under_blackjack, bust.at(Showdown::AgainstBlackjack));
         }
-        let values = &self.values[table];
-        for longer in HANDS.after_any(hand).filter(|&longer| self.standing.order_chance(longer) > 0.0) {
-            match values.indices.get(longer) {
-                Some(&Some(index)) => means.combine(&values.means[usize::from(index)], |own, other| {
-                    (0..RANKS).for_each(|upcard| own[upcard] += other[upcard]);
-                }),
-                _ => self.add_standing(&mut means, table, longer),
+        // The longer hands that stand mostly have one payoff, so their weights are summed before it is applied.
+        let (hands, mut alike, mut weights) = (&*HANDS, None, ByShowdown::default());
+        for longer in hands.after_any(hand).filter(|&longer| self.standing.order_chance(longer) > 0.0) {
+            let payoff = rules.standing(longer, &hands.all[longer], 0);
+            if let Some(&Some(index)) = values.indices.get(longer) {
+                means.combine(&values.means[usize::from(index)], add_each);
+            } else if *alike.get_or_insert(payoff) == payoff && !self.tables.see_upcard {
+                self.add_showdowns(&mut weights, longer);
+            } else {
+                self.add_standing(&mut means, table, longer);
             }
+        }
+        if let Some(payoff) = alike {
+            self.add_paid(&mut means, &weights, payoff);
         }
         means
     }
 
     #[inline(always)]
     fn add_standing(&self, means: &mut Means<PerUpcard>, table: usize, hand: HandId) {
-        let rules = &self.tables.by_stake[table];
-        if self.tables.see_upcard {
-            self.add_settled(means, hand, |upcard| rules.standing(hand, upcard));
-        } else {
-            let payoff = rules.standing(hand, 0);
-            self.add_settled(means, hand, |_| payoff);
+        let payoff = |upcard| self.tables.by_stake[table].standing(hand, &HANDS.all[hand], upcard);
+        let weights = self.showdowns(hand);
+        if !self.tables.see_upcard {
+            return self.add_paid(means, &weights, payoff(0));
         }
-    }
-
-    #[inline(always)]
-    fn add_settled(&self, means: &mut Means<PerUpcard>, hand: HandId, payoff: impl Fn(Rank) -> PayoffId + Copy) {
-        for showdown in Showdown::ALL {
-            let is_played = match showdown {
-                Showdown::Against22 => self.tables.tell_22,
-                Showdown::AgainstBlackjack => !self.peek,
-                Showdown::Ahead | Showdown::Tied | Showdown::Behind => true,
-            };
-            if is_played {
-                self.add_weighed(means, self.standing.stood(hand, showdown), showdown, payoff);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn add_weighed(
-        &self,
-        means: &mut Means<PerUpcard>,
-        weights: &PerUpcard,
-        showdown: Showdown,
-        payoff: impl Fn(Rank) -> PayoffId,
-    ) {
-        let paid: [&Means; RANKS] =
-            std::array::from_fn(|upcard| self.tables.payoffs[payoff(upcard) as usize].at(showdown));
         for upcard in 0..RANKS {
-            means.gain[upcard] += weights[upcard] * paid[upcard].gain;
-        }
-        for (result, hands) in means.hands.iter_mut().enumerate() {
-            for upcard in 0..RANKS {
-                hands[upcard] += weights[upcard] * paid[upcard].hands[result];
+            for (weights, paid) in weights.iter().zip(&self.tables.payoffs[payoff(upcard) as usize].means) {
+                means.combine(paid, |own, paid| own[upcard] += weights[upcard] * paid);
             }
         }
     }
+
+    #[inline(always)]
+    fn is_played(&self, showdown: Showdown) -> bool {
+        match showdown {
+            Showdown::Against22 => self.tables.tell_22,
+            Showdown::AgainstBlackjack => !self.peek,
+            Showdown::Ahead | Showdown::Tied | Showdown::Behind => true,
+        }
+    }
+
+    #[inline(always)]
+    fn showdowns(&self, hand: HandId) -> ByShowdown {
+        let mut weights = ByShowdown::default();
+        self.add_showdowns(&mut weights, hand);
+        weights
+    }
+
+    #[inline(always)]
+    fn add_showdowns(&self, weights: &mut ByShowdown, hand: HandId) {
+        for (index, weights) in weights.iter_mut().enumerate() {
+            if self.is_played(Showdown::ALL[index]) {
+                add_each(weights, self.standing.stood(hand, Showdown::ALL[index]));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_paid(&self, means: &mut Means<PerUpcard>, weights: &ByShowdown, payoff: PayoffId) {
+        let payoff = &self.tables.payoffs[payoff as usize];
+        for (index, weights) in weights.iter().enumerate() {
+            if self.is_played(Showdown::ALL[index]) {
+                add_weighed(means, weights, &payoff.means[index]);
+            }
+        }
+    }
+}
+
+/// The weights of some hands that stand.
+type ByShowdown = [PerUpcard; Showdown::ALL.len()];
+
+#[inline(always)]
+fn add_each(totals: &mut PerUpcard, more: &PerUpcard) {
+    *totals = std::array::from_fn(|upcard| totals[upcard] + more[upcard]);
+}
+
+#[inline(always)]
+fn add_weighed(means: &mut Means<PerUpcard>, weights: &PerUpcard, paid: &Means) {
+    means.combine(paid, |own, &paid| *own = std::array::from_fn(|upcard| own[upcard] + weights[upcard] * paid));
 }
 
 /// A hand of three cards or more against one upcard.
@@ -328,6 +368,6 @@ impl LongHands<'_> {
                 gains = gains.with(action, joint.gain[upcard] / pass.standing.weight(id, upcard) / goes_on);
             }
         }
-        LongHand { gains, played: decisions.action(table, id, upcard) }
+        LongHand { gains, played: decisions.under(table).action(id, upcard) }
     }
 }

@@ -31,19 +31,22 @@ impl Deal {
         self.round.gain
     }
 
-    /// The policy's choice among all the actions but splitting. `surrendered` is the payoff of giving these cards up.
+    /// The policy's choice among `moves` and surrender, which has a payoff where it is offered.
     #[inline(always)]
-    fn without_splitting(setup: &Setup, opening: &Opening, hand: &Hand, upcard: Rank, surrendered: &Payoff) -> Self {
-        let (rules, chance) = (&setup.rules, opening.chance);
-        let moves = rules.first_moves(hand, upcard);
-        let mut gains = opening.gains;
+    fn without_splitting(
+        setup: &Setup,
+        opening: &Opening,
+        (hand, moves): (&Hand, Moves),
+        upcard: Rank,
+        surrendered: Option<&Payoff>,
+    ) -> Self {
+        let (rules, mut gains) = (&setup.rules, opening.gains);
         if rules.peek && !opening.is_after_peek(rules) {
             gains =
                 Gains::of_each(|action| opening.by_action.get(action as usize).map(|means| opening.gain(rules, means)));
         }
         gains = gains.only(moves);
-        let given_up =
-            moves.allow(Action::Surrender).then(|| opening.paid_at_once(rules, surrendered, Action::Surrender));
+        let given_up = surrendered.map(|payoff| opening.paid_at_once(rules, payoff, Action::Surrender));
         if let Some((gain, _)) = given_up {
             gains = gains.with(Action::Surrender, gain);
         }
@@ -52,7 +55,7 @@ impl Deal {
             Some((_, round)) if played == Action::Surrender => round,
             _ => opening.round(&opening.by_action[played as usize]),
         };
-        Self { chance, gains, played, round }
+        Self { chance: opening.chance, gains, played, round }
     }
 
     fn of_blackjack(setup: &Setup, opening: &Opening, hand: &Hand, upcard: Rank) -> Self {
@@ -130,7 +133,7 @@ pub struct Game {
     pub setup: Setup,
     tables: Arc<Tables>,
     play: Arc<UnsplitPlay>,
-    /// By upcard and two-card hand.
+    /// By two-card hand and upcard.
     deals: Vec<Option<Deal>>,
 }
 
@@ -142,42 +145,40 @@ impl Game {
     pub(super) fn new(setup: &Setup, splits: &mut Splits, split_gains: SplitGains) -> Self {
         let (rules, tables, play) = (&setup.rules, Arc::clone(splits.tables), Arc::clone(splits.play));
         let openings = &play.openings[tables.place(Stake::DEALT)];
-        let mut deals = vec![None; RANKS * TWO_CARD_HANDS];
-        let mut surrendered = None;
+        let mut deals = Vec::with_capacity(RANKS * TWO_CARD_HANDS);
+        let mut given_up = None;
         for (index, hand) in TWO_CARDS.iter().enumerate() {
             // Most hands are given up for the same, so the last payoff usually serves again.
-            let given_up = rules.after(hand.count(), Stake::DEALT, Action::Surrender);
-            let settled = Showdown::ALL.map(|showdown| rules.settle(hand.count(), given_up, None, showdown));
-            surrendered.take_if(|(last, _)| *last != settled);
-            let (_, surrendered) = surrendered.get_or_insert_with(|| (settled, Payoff::new(rules, [(1.0, settled)])));
+            let (count, moves) = (hand.count(), rules.moves(hand.count(), Stake::DEALT));
+            let stake = rules.after(count, Stake::DEALT, Action::Surrender);
+            let settled = rules.settle_each(count, stake, None);
+            given_up.take_if(|(last, _)| *last != settled);
+            let (_, payoff) = given_up.get_or_insert_with(|| (settled, Payoff::new(rules, [(1.0, settled)])));
             for (upcard, openings) in openings.iter().enumerate() {
-                deals[upcard * TWO_CARD_HANDS + index] = openings[index].as_ref().map(|opening| {
-                    if hand.is_blackjack() {
-                        Deal::of_blackjack(setup, opening, hand, upcard)
-                    } else {
-                        Deal::without_splitting(setup, opening, hand, upcard, surrendered)
-                    }
+                let surrendered = rules.offers_surrender(upcard).then_some(&*payoff);
+                deals.push(match &openings[index] {
+                    Some(opening) if count.is_blackjack() => Some(Deal::of_blackjack(setup, opening, hand, upcard)),
+                    Some(opening) => Some(Deal::without_splitting(setup, opening, (hand, moves), upcard, surrendered)),
+                    None => None,
                 });
             }
         }
         let mut game = Self { setup: setup.clone(), tables, play, deals };
-        for upcard in 0..RANKS {
-            (0..RANKS).for_each(|pair| game.consider_split(upcard, pair, splits, split_gains));
-        }
+        (0..RANKS).for_each(|pair| game.consider_splits(pair, splits, split_gains));
         game
     }
 
     /// `None` for a deal that cannot occur.
     #[inline]
     pub fn deal(&self, upcard: Rank, first: Rank, second: Rank) -> Option<&Deal> {
-        self.deals[upcard * TWO_CARD_HANDS + two_card_index(first, second)].as_ref()
+        self.deals[two_card_index(first, second) * RANKS + upcard].as_ref()
     }
 
     /// What the policy does with any hand that can be dealt. A split hand is taken not to be split again.
     #[inline]
     pub fn action(&self, hand: &Hand, stake: Stake, upcard: Rank) -> Action {
         if hand.size > 2 {
-            let decide = |id| self.play.decisions.action(self.tables.place(stake), id, upcard);
+            let decide = |id| self.play.decisions.under(self.tables.place(stake)).action(id, upcard);
             return HANDS.id(hand).map_or(Action::Stand, decide);
         }
         let mut cards = hand.cards();
@@ -185,7 +186,8 @@ impl Game {
         if stake.origin == Origin::Dealt {
             self.deal(upcard, first, second).map_or(Action::Stand, |deal| deal.played)
         } else {
-            self.split_action(stake, upcard, two_card_index(first, second))
+            let opening = self.openings(stake, upcard)[two_card_index(first, second)].as_ref();
+            self.split_action(opening, hand, self.setup.rules.moves(hand.count(), stake), upcard)
         }
     }
 
@@ -197,15 +199,15 @@ impl Game {
     /// The figures over all deals.
     pub fn summary(&self) -> GameSummary {
         let (mut total, mut hands_per_round) = (Means::default(), 1.0);
-        for deals in self.deals.chunks(TWO_CARD_HANDS) {
-            let mut under_upcard = Means::default();
+        for deals in self.deals.chunks(RANKS) {
+            let mut with_hand = Means::default();
             for deal in deals.iter().flatten() {
-                under_upcard.add(deal.chance, &deal.round);
+                with_hand.add(deal.chance, &deal.round);
                 if deal.played == Action::Split {
                     hands_per_round += deal.chance * (deal.round.hands.iter().sum::<f64>() - 1.0);
                 }
             }
-            total.add(1.0, &under_upcard);
+            total.add(1.0, &with_hand);
         }
         let [won, pushed, lost, bust] = total.hands;
         let shares = [won, pushed, lost + bust, bust].map(|hands| hands / (won + pushed + (lost + bust)));
@@ -213,73 +215,87 @@ impl Game {
     }
 
     #[inline(always)]
-    fn opening(&self, stake: Stake, upcard: Rank, hand: usize) -> Option<&Opening> {
-        self.play.openings[self.tables.place(stake)][upcard][hand].as_ref()
+    fn openings(&self, stake: Stake, upcard: Rank) -> &[Option<Opening>; TWO_CARD_HANDS] {
+        &self.play.openings[self.tables.place(stake)][upcard]
     }
 
     /// A split hand chooses under its own stake, with only its own cards and the upcard out of the shoe.
     #[inline(always)]
-    fn split_action(&self, stake: Stake, upcard: Rank, index: usize) -> Action {
-        let hand = &TWO_CARDS[index];
-        let moves = self.setup.rules.moves(hand.count(), stake);
-        match self.opening(stake, upcard, index) {
-            Some(opening) if moves != Moves::STAND => self.setup.choose(hand, upcard, &opening.gains.only(moves)),
-            _ => Action::Stand,
+    fn split_action(&self, opening: Option<&Opening>, hand: &Hand, moves: Moves, upcard: Rank) -> Action {
+        match (opening, &self.setup.policy) {
+            (None, _) => Action::Stand,
+            (Some(opening), Policy::Perfect) if moves.allow(Action::Hit) => {
+                opening.best[usize::from(moves.allow(Action::Double))]
+            }
+            (Some(opening), _) => self.setup.choose(hand, upcard, &opening.gains.only(moves)),
         }
     }
 
-    /// Values a split if its gain is needed, and takes it if the policy says so.
-    fn consider_split(&mut self, upcard: Rank, pair: Rank, splits: &mut Splits, wanted: SplitGains) {
-        let (setup, rules, index) = (&self.setup, &self.setup.rules, two_card_index(pair, pair));
-        let (Some(&(mut deal)), Some(opening)) =
-            (self.deal(upcard, pair, pair), self.opening(Stake::DEALT, upcard, index))
-        else {
-            return;
-        };
-        let hand = &TWO_CARDS[index];
+    fn consider_splits(&mut self, pair: Rank, splits: &mut Splits, wanted: SplitGains) {
+        let (rules, hands) = (&self.setup.rules, &TWO_CARDS[..]);
+        let stakes = rules.split_stakes(pair);
+        let with = |second: Rank| hands[two_card_index(pair, second)].count();
+        let moves = stakes.map(|stake| std::array::from_fn(|second| rules.moves(with(second), stake)));
+        for upcard in 0..RANKS {
+            if let Some(deal) = self.with_split(upcard, pair, &moves, splits, wanted) {
+                self.deals[two_card_index(pair, pair) * RANKS + upcard] = Some(deal);
+            }
+        }
+    }
+
+    /// The deal of a pair once its split is valued, and taken if the policy says so, or `None` if that gain is not
+    /// needed. `moves` are those of the first hand and the others, by second card.
+    #[inline(always)]
+    fn with_split(
+        &self,
+        upcard: Rank,
+        pair: Rank,
+        moves: &[[Moves; RANKS]; 2],
+        splits: &mut Splits,
+        wanted: SplitGains,
+    ) -> Option<Deal> {
+        let (setup, rules, hands, index) = (&self.setup, &self.setup.rules, &TWO_CARDS[..], two_card_index(pair, pair));
+        let (mut deal, opening) =
+            (*self.deal(upcard, pair, pair)?, self.openings(Stake::DEALT, upcard)[index].as_ref()?);
+        let (hand, follows_card) = (&hands[index], matches!(setup.policy, Policy::Card(_)));
         // A card asks only whether an action is allowed, so any gain will do for it here.
         let card_declines = || setup.choose(hand, upcard, &deal.gains.with(Action::Split, 0.0)) != Action::Split;
-        let follows_card = matches!(setup.policy, Policy::Card(_));
-        if !rules.first_moves(hand, upcard).allow(Action::Split)
-            || (wanted == SplitGains::IfPlayed && follows_card && card_declines())
-        {
-            return;
+        if rules.most_hands(pair) < 2 || (wanted == SplitGains::IfPlayed && follows_card && card_declines()) {
+            return None;
         }
 
-        let stakes = rules.split_stakes(pair);
-        let actions =
-            |stake| std::array::from_fn(|second| self.split_action(stake, upcard, two_card_index(pair, second)));
-        let of_first = actions(stakes[0]);
-        let plan = SplitPlan {
-            upcard,
-            pair,
-            most_hands: rules.most_hands(pair),
-            meets_blackjacks: !rules.peek && completing_card(upcard).is_some(),
-            stakes,
-            actions: [of_first, if stakes[1] == stakes[0] { of_first } else { actions(stakes[1]) }],
-        };
+        let (stakes, mut actions) = (rules.split_stakes(pair), [[Action::Stand; RANKS]; 2]);
+        for kind in 0..if stakes[0] == stakes[1] { 1 } else { 2 } {
+            let openings = self.openings(stakes[kind], upcard);
+            for (second, action) in actions[kind].iter_mut().enumerate() {
+                let index = two_card_index(pair, second);
+                *action = self.split_action(openings[index].as_ref(), &hands[index], moves[kind][second], upcard);
+            }
+            actions[1] = actions[kind];
+        }
+        let meets_blackjacks = !rules.peek && completing_card(upcard).is_some();
+        let plan = SplitPlan { actions, stakes, upcard, pair, most_hands: rules.most_hands(pair), meets_blackjacks };
         let split = if wanted == SplitGains::All || follows_card {
-            Some(splits.value(&plan))
+            splits.value(&plan)
         } else {
             let rival = Rival {
                 gain: deal.gains.of(deal.played).expect("the action taken is allowed"),
                 gain_of: |split: &Means| opening.gain(rules, split),
                 guess: || self.rough_split_gain(&plan),
             };
-            splits.value_unless_beaten(&plan, rival)
+            splits.value_unless_beaten(&plan, rival)?
         };
-        let Some(split) = split else { return };
         deal.gains = deal.gains.with(Action::Split, opening.gain(rules, &split));
         if setup.choose(hand, upcard, &deal.gains) == Action::Split {
             (deal.played, deal.round) = (Action::Split, opening.round(&split));
         }
-        self.deals[upcard * TWO_CARD_HANDS + index] = Some(deal);
+        Some(deal)
     }
 
     /// The mean gain of two such hands, as if neither took cards from the other.
     fn rough_split_gain(&self, plan: &SplitPlan) -> f64 {
         let gain = |(hand, second): (usize, Rank)| {
-            let opening = self.opening(plan.stakes[hand], plan.upcard, two_card_index(plan.pair, second))?;
+            let opening = self.openings(plan.stakes[hand], plan.upcard)[two_card_index(plan.pair, second)].as_ref()?;
             Some(self.setup.shoe.chance(second) * opening.gains.of(plan.actions[hand][second])?)
         };
         (0..2).flat_map(|hand| (0..RANKS).map(move |second| (hand, second))).filter_map(gain).sum()

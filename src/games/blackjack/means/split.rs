@@ -6,11 +6,11 @@
 
 use std::sync::Arc;
 
-use super::drawing::UnsplitPlay;
+use super::drawing::{Choices, UnsplitPlay};
 use super::split_kernel::{Reached, ReachedHands, SplitKernel, SplitShoe, TimesCounted};
 use super::split_program::{EndingsSummed, SplitPrograms};
 use super::standing::{StandingWeights, totals_beaten};
-use super::tables::{Means, Tables};
+use super::tables::{Means, StakeTable, Tables};
 use crate::games::blackjack::dealer::LEAST_SHARE_BY_SUBTRACTION;
 use crate::games::blackjack::hands::{HANDS, HandId};
 use crate::games::blackjack::walk::{Step, Walk};
@@ -167,12 +167,15 @@ impl Splits<'_> {
             standing.order_chance(hand) > 0.0 && standing.shoe.counts[upcard] > held
         };
         let is_stopped = |hand: HandId| all.all[hand].size >= most_cards;
-        let decide = |hand, stake| {
-            if is_stopped(hand) { Action::Stand } else { decisions.action(tables.place(stake), hand, upcard) }
+        let look_up = |stake: Stake| {
+            let place = tables.place(stake);
+            (&tables.by_stake[place], decisions.under(place), stake.is_given_up)
         };
-        let visit = |Step { hand, stake, orders: [unpaired, paired], draws }| {
-            let (cards, chance, table) =
-                (&all.all[hand], standing.order_chance(hand), &tables.by_stake[tables.place(stake)]);
+        type Staked<'a> = (&'a StakeTable, Choices<'a>, bool);
+        let decide =
+            |hand, (_, choices, _): Staked| if is_stopped(hand) { Action::Stand } else { choices.action(hand, upcard) };
+        let visit = |Step { hand, stake: (table, _, is_given_up), orders: [unpaired, paired], draws }: Step<Staked>| {
+            let (cards, chance) = (&all.all[hand], standing.order_chance(hand));
             let reached = |payoff| Reached {
                 cards: all.packed[hand],
                 unpaired: unpaired * chance,
@@ -183,13 +186,15 @@ impl Splits<'_> {
                 total: cards.total(),
             };
             if draws {
-                hands.risking_bust.extend((cards.hard > 11).then(|| reached(table.bust)));
+                if cards.hard > 11 {
+                    hands.risking_bust.push(reached(table.bust));
+                }
                 return;
             }
-            let payoff = match stake.is_given_up {
+            let payoff = match is_given_up {
                 _ if is_stopped(hand) => table.ceiling,
-                true => table.of(hand).given_up,
-                false => table.standing(hand, upcard),
+                true => table.of(cards).given_up,
+                false => table.standing(hand, cards, upcard),
             };
             if tables.payoffs[payoff as usize].waits {
                 hands.waiting[totals_beaten(cards.total() + 1)].push(reached(payoff));
@@ -197,6 +202,6 @@ impl Splits<'_> {
                 hands.settled.push(reached(payoff));
             }
         };
-        walk.run(&tables.rules, plan.stakes[kind], starts, can_deal, decide, visit);
+        walk.run((&tables.rules, plan.stakes[kind]), starts, can_deal, look_up, decide, visit);
     }
 }

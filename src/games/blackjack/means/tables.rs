@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::games::blackjack::hands::{HANDS, HandId};
-use crate::games::blackjack::{Action, Count, Moves, Origin, RANKS, Rank, Rules, Settled, Shoe, Showdown, Stake};
+use crate::games::blackjack::{Action, Count, Hand, Moves, Origin, RANKS, Rank, Rules, Settled, Shoe, Showdown, Stake};
 
 /// Expected amounts. They are numbers, or numbers by upcard.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -119,13 +119,13 @@ fn counts() -> impl Iterator<Item = Count> {
 
 impl StakeTable {
     #[inline(always)]
-    pub(super) fn of(&self, hand: HandId) -> &CountRules {
-        &self.by_count[count_index(HANDS.all[hand].count())]
+    pub(super) fn of(&self, hand: &Hand) -> &CountRules {
+        &self.by_count[count_index(hand.count())]
     }
 
     #[inline(always)]
-    pub(super) fn standing(&self, hand: HandId, upcard: Rank) -> PayoffId {
-        self.with_bonuses.get(hand).map_or_else(|| self.of(hand).standing, |by_upcard| by_upcard[upcard])
+    pub(super) fn standing(&self, id: HandId, hand: &Hand, upcard: Rank) -> PayoffId {
+        self.with_bonuses.get(id).map_or_else(|| self.of(hand).standing, |by_upcard| by_upcard[upcard])
     }
 }
 
@@ -228,8 +228,8 @@ impl Tables {
 
     fn add_bonuses(&mut self, table: &mut StakeTable, staked: impl Fn(Count) -> Stake) {
         let mut settlements = Vec::new();
-        for (id, hand) in HANDS.all.iter().enumerate() {
-            let mut by_upcard = [table.of(id).standing; RANKS];
+        for hand in &HANDS.all {
+            let mut by_upcard = [table.of(hand).standing; RANKS];
             for upcard in 0..if self.see_upcard { RANKS } else { 1 } {
                 settlements.clear();
                 let all = self.rules.settlements(hand, staked(hand.count()), upcard, &self.full_shoe);
@@ -255,7 +255,7 @@ impl Tables {
 
     /// That of a hand with no bonus.
     fn plain_payoff(&mut self, count: Count, stake: Stake) -> PayoffId {
-        self.payoff(&[(1_f64.to_bits(), Showdown::ALL.map(|showdown| self.rules.settle(count, stake, None, showdown)))])
+        self.payoff(&[(1_f64.to_bits(), self.rules.settle_each(count, stake, None))])
     }
 
     fn payoff(&mut self, settlements: &[(u64, [Settled; 5])]) -> PayoffId {
