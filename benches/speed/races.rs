@@ -4,12 +4,11 @@
 use std::hint::black_box;
 use std::path::Path;
 
-use oddsmith::internal::blackjack::sim::Ends;
-use oddsmith::internal::blackjack::sim::{Count, Pack, card, rank};
-use oddsmith::internal::blackjack::{BUST, Dealer, ENDINGS, Endings, LANES, RANKS, Shoe, Soft17};
+use oddsmith::internal::blackjack::sim::Pack;
+use oddsmith::internal::blackjack::{Count, Dealer, DealerEnding, Endings, LANES, RANKS, Shoe, Soft17};
 use oddsmith::internal::sim::Seed;
 
-use crate::measure::{Desk, Side, assert_same, best_of, numbers, seconds, shown, time};
+use crate::measure::{Desk, Side, assert_same, best_of, numbers, report, seconds, shown, time};
 use crate::{farmer, plain_dice};
 
 pub(crate) const ONE_GAME: &str = "table blackjack decks=6 --jobs 1";
@@ -32,14 +31,15 @@ pub(crate) fn dealer(desk: &Desk, peer: Option<&Path>) {
     let mut pack = Pack::new(&Shoe::decks(6), &[], Seed::new(1).stream(&[]));
     let depleted = |_| {
         pack.gather();
-        (0..104).fold(Shoe::decks(6), |shoe, _| shoe.without(rank(pack.deal()), 1).unwrap())
+        (0..104).fold(Shoe::decks(6), |shoe, _| shoe.without(pack.deal(), 1).unwrap())
     };
     let shoes: Vec<Shoe> = (0..20_000).map(depleted).collect();
     let (mut dealer, mut endings, mut ours) = (Dealer::default(), Endings::default(), Vec::new());
     for together in shoes.chunks(LANES) {
-        dealer.endings(Soft17::Stand, together, &mut endings);
+        dealer.endings(Soft17::Stand, together, false, &mut endings);
         for (lane, upcard) in (0..LANES).flat_map(|lane| (0..RANKS).map(move |upcard| (lane, upcard))) {
-            ours.extend((0..ENDINGS).map(|ending| endings.chance(lane, upcard, ending)));
+            let compared = DealerEnding::ALL.into_iter().filter(|&ending| ending != DealerEnding::TwentyTwo);
+            ours.extend(compared.map(|ending| endings.chance(lane, upcard, ending)));
         }
     }
     let peer = peer.map(|program| {
@@ -51,7 +51,7 @@ pub(crate) fn dealer(desk: &Desk, peer: Option<&Path>) {
         }
     });
     let mut all =
-        || shoes.chunks(LANES).for_each(|shoes| dealer.endings(Soft17::Stand, shoes, black_box(&mut endings)));
+        || shoes.chunks(LANES).for_each(|shoes| dealer.endings(Soft17::Stand, shoes, false, black_box(&mut endings)));
     race(9, "a shoe", &mut || seconds(&mut all) / shoes.len() as f64, peer);
 }
 
@@ -82,6 +82,17 @@ pub(crate) fn game(desk: &Desk, peer: Option<&Path>) {
         })
     });
     race(15, "a game", &mut || desk.time(ONE_GAME), peer);
+    variants(desk);
+}
+
+/// Each variant beside the plain game, as whole commands.
+fn variants(desk: &Desk) {
+    let free_bet = "resplit_aces=true dealer_22=pushes free_double=9_to_11 free_split=not_tens";
+    for (name, rules) in [("Spanish 21", "rules=SP21"), ("Free Bet", free_bet)] {
+        let variant = format!("{ONE_GAME} {rules}");
+        let times = best_of(9, [&mut || desk.time(&variant), &mut || desk.time(ONE_GAME)]);
+        report(&format!("{name} and the plain game"), times);
+    }
 }
 
 pub(crate) fn rules(desk: &Desk, peer: Option<&Path>) {
@@ -144,24 +155,28 @@ pub(crate) fn judge(desk: &Desk, peer: Option<&Path>) {
 /// Playing the dealer's hand from eight decks, beside shuffling them all for each hand.
 pub(crate) fn play() {
     let (shoe, mut endings) = (Shoe::decks(8), Endings::default());
-    Dealer::default().endings(Soft17::Stand, &[shoe], &mut endings);
-    let exact: f64 = (0..RANKS).map(|upcard| shoe.chance(upcard) * endings.chance(0, upcard, BUST)).sum();
+    Dealer::default().endings(Soft17::Stand, &[shoe], false, &mut endings);
+    let exact: f64 = (0..RANKS).map(|upcard| shoe.chance(upcard) * endings.chance(0, upcard, DealerEnding::Bust)).sum();
     let per_hand = |hands: u64, busts: &mut dyn FnMut(u64) -> u64| {
         seconds(|| assert_same(&[busts(hands) as f64 / hands as f64], &[exact], 2.5 / (hands as f64).sqrt()))
             / hands as f64
     };
     let mut dealing = |hands| {
         let mut pack = Pack::new(&shoe, &[], Seed::new(1).stream(&[]));
-        Ends::play(&mut pack, None, Soft17::Stand, false, hands).count(|_, total| total > 21)
+        let busts = |_: &u64| {
+            let dealt = pack.deal_to_dealer(None, false);
+            pack.finish_dealer(dealt, Soft17::Stand).total > 21
+        };
+        (0..hands).filter(busts).count() as u64
     };
     let mut shuffling = |hands| {
         let mut stream = Seed::new(1).stream(&[]);
-        let mut cards: Vec<u8> = (0..RANKS).flat_map(|rank| vec![card(rank); shoe.counts[rank].into()]).collect();
+        let mut cards: Vec<u8> = (0..RANKS).flat_map(|rank| vec![rank as u8; shoe.counts[rank].into()]).collect();
         let busts = |_: &u64| {
             (1..cards.len()).rev().for_each(|last| cards.swap(last, stream.below(last as u64 + 1) as usize));
             let mut hand = Count::default();
             while hand.total < 17 {
-                hand = hand.with(cards[usize::from(hand.cards)]);
+                hand = hand.with(cards[usize::from(hand.cards)].into());
             }
             hand.total > 21
         };

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use oddsmith::internal::blackjack::{BUST, ENDINGS, RANKS, Shoe};
+use oddsmith::internal::blackjack::{RANKS, Shoe};
 
 use crate::farmer;
 use crate::measure::{Desk, assert_same};
 use crate::races::race;
+
+/// The peer's figures for each upcard: the five totals, a blackjack and a bust.
+const ENDINGS: usize = 7;
 
 const REMOVED: [&str; RANKS] = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "a"];
 
@@ -58,7 +61,7 @@ pub(crate) fn dealer(desk: &Desk, peer: Option<&Path>) {
     desk.time(command);
     let (shoes, busts) = shoes_with(&desk.read("out"), 6, "bust");
     let overall_bust = |(shoe, by_upcard): (&Shoe, &[f64])| -> f64 {
-        (0..RANKS).map(|upcard| shoe.chance(upcard) * by_upcard[upcard * ENDINGS + BUST]).sum()
+        (0..RANKS).map(|upcard| shoe.chance(upcard) * by_upcard[(upcard + 1) * ENDINGS - 1]).sum()
     };
     // The peer's figures take far longer to print than to work out, so it is given only some shoes.
     let (some_shoes, some_busts): (Vec<Shoe>, Vec<f64>) = shoes.iter().zip(busts).step_by(11).unzip();
