@@ -95,6 +95,18 @@ fn a_rule_that_varies_unseen_is_not_stated_and_one_that_a_filter_fixes_is() {
 }
 
 #[test]
+fn a_chart_states_the_rules_of_its_table() {
+    let chart =
+        "grid = { decks = 2, removed_5 = 1 }\n[[table.chart]]\nname = 'c'\nkind = 'bar'\nx = 'upcard'\ny = 'bust'";
+    let project = Project::table("dealer", &format!("formats = ['svg']\n{chart}"));
+    project.run("build").exits(0);
+    let picture = project.read("output/r/c.svg");
+    let rules = stated("dealer", chart);
+    assert_eq!(rules.len(), 4);
+    assert!(rules.iter().all(|rule| picture.contains(rule)), "{rules:?} in {picture}");
+}
+
+#[test]
 fn a_rule_is_found_in_all_the_rows_and_not_in_those_that_fit_the_page() {
     let rules =
         stated("coin", "filter = 'q = 0.5'\ngrid = { p = [0.5, 0.6], q = [0.5, 1], stones = { from = 1, to = 1001 } }");
