@@ -80,7 +80,7 @@ pub(crate) static EXTRA: &[Format] = &[
         title: "Parquet",
         extension: "parquet",
         is_always_long: true,
-        open: |table, _| Ok(Box::new(parquet::ParquetSink::new(table)?)),
+        open: |table, _| Ok(Box::new(parquet::ParquetSink::new(table))),
     },
 ];
 

@@ -103,8 +103,8 @@ impl ParquetColumn {
 
 pub(super) struct ParquetSink {
     columns: Vec<ParquetColumn>,
-    /// It writes into memory, from where each row group is passed on.
-    writer: SerializedFileWriter<Vec<u8>>,
+    /// It writes into memory, from where each row group is passed on. The first group settles the columns' types.
+    writer: Option<SerializedFileWriter<Vec<u8>>>,
     bytes_held: usize,
     /// The file's metadata states them, since it may be passed on without its report.
     rules: Rules,
@@ -117,44 +117,50 @@ fn failed(cause: ParquetError) -> Error {
 }
 
 impl ParquetSink {
-    pub(super) fn new(table: &Presented) -> Result<Self> {
-        let columns: Vec<_> =
-            table.fields.iter().map(|&field| ParquetColumn::new(field, &table.schema[field])).collect();
-        let mut properties = WriterProperties::builder()
-            .set_compression(Compression::SNAPPY)
-            .set_created_by(format!("oddsmith version {}", crate::VERSION));
-        // Results hardly ever repeat, so a dictionary of them would only cost time.
-        for column in columns.iter().filter(|column| table.schema[column.field].is_worked_out()) {
-            let path = ColumnPath::new(vec![column.name.clone()]);
-            properties = properties.set_column_dictionary_enabled(path, !matches!(column.values, Values::Reals(_)));
-        }
-        let fields = columns.iter().map(ParquetColumn::declaration).collect::<Result<_, _>>().map_err(failed)?;
-        let schema = Type::group_type_builder("schema").with_fields(fields).build().map_err(failed)?;
-        let writer = SerializedFileWriter::new(Vec::new(), schema.into(), properties.build().into()).map_err(failed)?;
-        Ok(Self {
-            columns,
-            writer,
+    pub(super) fn new(table: &Presented) -> Self {
+        Self {
+            columns: table.fields.iter().map(|&field| ParquetColumn::new(field, &table.schema[field])).collect(),
+            writer: None,
             bytes_held: 0,
             rules: table.rules.clone(),
             schema: table.schema.clone(),
             mark: table.view.csv.decimal,
-        })
-    }
-
-    fn write_group(&mut self) -> Result<(), ParquetError> {
-        let mut group = self.writer.next_row_group()?;
-        for column in &mut self.columns {
-            let mut writer = group.next_column()?.expect("the schema has each column");
-            column.drain_into(&mut writer)?;
-            writer.close()?;
         }
-        self.bytes_held = 0;
-        group.close().map(drop)
     }
 
-    fn pass_on(&mut self, out: &mut dyn Write) -> Result<()> {
-        out.write_all(&std::mem::take(self.writer.inner_mut())).doing("write the table")
+    fn start(&self) -> Result<SerializedFileWriter<Vec<u8>>, ParquetError> {
+        let mut properties = WriterProperties::builder()
+            .set_compression(Compression::SNAPPY)
+            .set_created_by(format!("oddsmith version {}", crate::VERSION));
+        // Results hardly ever repeat, so a dictionary of them would only cost time.
+        for column in self.columns.iter().filter(|column| self.schema[column.field].is_worked_out()) {
+            let path = ColumnPath::new(vec![column.name.clone()]);
+            properties = properties.set_column_dictionary_enabled(path, !matches!(column.values, Values::Reals(_)));
+        }
+        let fields = self.columns.iter().map(ParquetColumn::declaration).collect::<Result<_, _>>()?;
+        let schema = Type::group_type_builder("schema").with_fields(fields).build()?;
+        SerializedFileWriter::new(Vec::new(), schema.into(), properties.build().into())
     }
+
+    /// Writes the rows that are held, if there are any, and gives the writer.
+    fn write_group(&mut self) -> Result<&mut SerializedFileWriter<Vec<u8>>, ParquetError> {
+        let writer = self.writer.take().map_or_else(|| self.start(), Ok)?;
+        let writer = self.writer.insert(writer);
+        if std::mem::take(&mut self.bytes_held) > 0 {
+            let mut group = writer.next_row_group()?;
+            for column in &mut self.columns {
+                let mut writer = group.next_column()?.expect("the schema has each column");
+                column.drain_into(&mut writer)?;
+                writer.close()?;
+            }
+            group.close()?;
+        }
+        Ok(writer)
+    }
+}
+
+fn pass_on(writer: &mut SerializedFileWriter<Vec<u8>>, out: &mut dyn Write) -> Result<()> {
+    out.write_all(&std::mem::take(writer.inner_mut())).doing("write the table")
 }
 
 impl Sink for ParquetSink {
@@ -164,29 +170,27 @@ impl Sink for ParquetSink {
         for row in batch.rows() {
             for column in &mut self.columns {
                 let datum = row.get(column.field);
+                // A formula's whole number may be past the range of an integer.
+                if let (Values::Wholes(wholes), Datum::Real(_), None) = (&column.values, datum, &self.writer) {
+                    column.values = Values::Reals(wholes.iter().map(|&whole| whole as f64).collect());
+                }
                 self.bytes_held += column.push(datum).ok_or_else(|| {
                     let cause = format!("Parquet's column {} cannot hold {datum}", quoted(&column.name));
-                    Error::input(Fault::new(
-                        cause,
-                        "multiply its formula by 1.0, so that it is no column of whole numbers",
-                    ))
+                    Error::input(Fault::new(cause, "divide its formula by 1, so that it is no column of whole numbers"))
                 })?;
             }
             if self.bytes_held >= GROUP_BYTES {
-                self.write_group().map_err(failed)?;
-                self.pass_on(out)?;
+                pass_on(self.write_group().map_err(failed)?, out)?;
             }
         }
         Ok(())
     }
 
     fn finish(&mut self, _: &Provenance, out: &mut dyn Write) -> Result<()> {
-        if self.columns.iter().any(|column| !column.is_set.is_empty()) {
-            self.write_group().map_err(failed)?;
-        }
         let rules = rules_sentence(&self.rules.phrases(&self.schema, self.mark));
-        self.writer.append_key_value_metadata(KeyValue::new("oddsmith.rules".to_owned(), rules.unwrap_or_default()));
-        self.writer.finish().map_err(failed)?;
-        self.pass_on(out)
+        let writer = self.write_group().map_err(failed)?;
+        writer.append_key_value_metadata(KeyValue::new("oddsmith.rules".to_owned(), rules.unwrap_or_default()));
+        writer.finish().map_err(failed)?;
+        pass_on(writer, out)
     }
 }

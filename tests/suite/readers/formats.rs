@@ -118,6 +118,17 @@ fn parquet_is_typed_unrounded_and_long_under_a_pivot() {
 }
 
 #[test]
+fn parquet_holds_whole_numbers_as_doubles_only_where_an_integer_cannot() {
+    let table = "formats = ['parquet']\ngrid = { stones = [3, 4e9], p = 0.5, q = 0.5 }\n\
+                 compute = { twice = '2 * stones', square = 'stones * stones', plain = 'stones / 1' }\n\
+                 show = ['twice', 'square', 'plain']";
+    let cells: Vec<Field> =
+        parquet_rows(&Project::table("coin", table)).concat().into_iter().map(|(_, cell)| cell).collect();
+    assert_eq!(cells[..3], [Field::Long(6), Field::Double(9.0), Field::Double(3.0)]);
+    assert_eq!(cells[4], Field::Double(1.6e19));
+}
+
+#[test]
 fn parquet_has_nulls_for_a_blank_point_and_may_have_no_rows() {
     let table = "formats = ['parquet']\ncolumns = ['bust']\ninvalid = 'blank'\ngrid = { decks = 1, removed_5 = 5 }";
     assert_eq!(parquet_rows(&Project::table("dealer-overall", table))[0][2], ("bust".to_owned(), Field::Null));
