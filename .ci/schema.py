@@ -26,6 +26,7 @@ SOUND = [
     '[[Table]]\nName = 7\nMODEL = "Dealer"\n"Decimals" = "4"\npercent = "yes"\ngrid = { "Soft 17" = "Hit (H17)" }',
     DEALER + 'cases = { decks = "6 decks", peek = "" }',
     DEALER + 'cases = [{ game = "a", decks = inf }]\nlabels = "game"',
+    DEALER + 'cases = [{ decks = 1, upcard = "A", note = "a" }]\nignore = "note"',
     DEALER + 'cases = [{ decks = 0 }, { decks = 1 }]\ninvalid = "skip"',
 ]
 MISTAKEN = [
@@ -49,9 +50,10 @@ MISTAKEN = [
         'chart = [{ name = "c", kind = "pie", x = "upcard", y = "bust" }]',
         'chart = [{ name = "c", kind = "bar", x = "upcard", y = "bust", size = 100 }]',
         'from = "t"',
+        'empty = "zero"',
         "colums = []",
     ]
-] + ['[[table]]\nname = "t"', '[table]\nname = "../t"\nmodel = "dealer"', '[table]\nname = "t"\nmodel = "poker"', ""]
+] + ['[[table]]\nname = "t"', '[table]\nname = "a..b"\nmodel = "dealer"', '[table]\nname = "t"\nmodel = "poker"', ""]
 
 
 def as_toml(value: object) -> str:
@@ -87,6 +89,7 @@ def mutant(text: str, chance: random.Random) -> str:
 def accepted_by_check(oddsmith: str, scenarios: list[str]) -> list[bool]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "games.csv").write_text("Steine;p;q\n3;0,5;1\n")
+        Path(folder, "font.ttf").write_bytes(b"Only a chart opens it.")
         for number, text in enumerate(scenarios):
             Path(folder, f"s{number}.toml").write_text(text, encoding="utf-8")
         described = subprocess.run([oddsmith, "check", folder], capture_output=True, text=True, check=False).stdout

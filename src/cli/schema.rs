@@ -60,9 +60,9 @@ fn definitions() -> Map<String, Json> {
     definitions
 }
 
-/// Models with the same parameters share one rule.
+/// Models with the same parameters and row keys share one rule.
 fn name_of_cases_rule(declaration: &Declaration) -> String {
-    let names = |own: &Declaration| own.parameters.iter().map(definition_name).collect::<Vec<_>>();
+    let names = |own: &Declaration| own.parameters.iter().chain(own.keys).map(definition_name).collect::<Vec<_>>();
     let first = MODELS.iter().map(|model| model.declaration()).find(|own| names(own) == names(declaration));
     format!("cases-of-{}", first.unwrap_or(declaration).name)
 }
@@ -97,11 +97,11 @@ fn one_value(parameter: &Parameter) -> Json {
             // Another way to write the number, such as 6.0 or 06.
             forms.push(text_like(&format!("^{PADDING}([+0]|[0-9]*[.,eE][-+0-9])")));
         }
-        Domain::Open(_) | Domain::Coded(_) => forms.push(json!({ "type": ["string", "number", "boolean"] })),
-        Domain::Weights => {
+        _ if matches!(parameter.name, "weights" | "bets") => {
             let weight = json!({ "type": ["number", "string"], "minimum": 0, "pattern": HOLDS_A_DIGIT });
             forms.extend([json!({ "type": "array", "items": weight }), weight]);
         }
+        Domain::Open(_) | Domain::Coded(_) => forms.push(json!({ "type": ["string", "number", "boolean"] })),
         _ => {}
     }
     // Two spellings, as in `Hit (H17)`.
@@ -159,12 +159,13 @@ fn model_rule(declaration: &Declaration) -> Json {
 
 /// A schema cannot compare a case's keys with `labels`, nor know which case is meant to be invalid.
 fn cases_rule(declaration: &Declaration) -> Json {
-    let keys = by_name(declaration.parameters, |parameter| json!({ "description": about(parameter) }));
+    let columns = || declaration.parameters.iter().chain(declaration.keys);
+    let keys = by_name(columns(), |parameter| json!({ "description": about(parameter) }));
     let empty = json!({ "type": "string", "pattern": format!("^{PADDING}$"), AS_IT_IS: true });
-    let values = by_name(declaration.parameters, |parameter| json!({ "anyOf": [value_of(parameter), empty] }));
+    let values = by_name(columns(), |parameter| json!({ "anyOf": [value_of(parameter), empty] }));
     let known_keys = json!({ "properties": keys, "additionalProperties": false });
     json!({ "allOf": [
-        each_case_unless(&["labels", "numbers", "rename"], known_keys),
+        each_case_unless(&["labels", "numbers", "ignore", "rename"], known_keys),
         each_case_unless(&["invalid", "rename"], json!({ "properties": values })),
     ] })
 }

@@ -303,10 +303,12 @@ fn values(word: &Argument, name: &Argument, all: &Argument) -> Result<Vec<Placed
     }
     values.push(rest);
 
-    let has_single_weight = values.iter().any(|value| !value.text().trim().contains(' '));
-    if spelling::plain_name(name.text()) == "weights" && values.len() > 1 && has_single_weight {
-        let fix = "put spaces between weights, in quotes: weights=\"1 2 1\"";
-        return Err(word.refuse("has commas between single weights", fix));
+    // One flat bet among ramps is there to be compared with them.
+    let name = spelling::plain_name(name.text());
+    let singles = values.iter().filter(|value| !value.text().trim().contains(' ')).count();
+    if values.len() > 1 && ((name == "weights" && singles > 0) || (name == "bets" && singles == values.len())) {
+        let fix = format!("put spaces between {name}, in quotes: {name}=\"1 2 4\"");
+        return Err(word.refuse(&format!("has commas between single {name}"), &fix));
     }
     if values[1..].iter().any(|value| matches!(value.text().as_bytes(), [b'0', b'0'..=b'9', ..])) {
         return Err(word.refuse("could be a list or one number", "a comma separates values here: write 1000 or 0.05"));

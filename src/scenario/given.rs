@@ -64,11 +64,11 @@ impl<'de> Visitor<'de> for GivenVisitor {
 }
 
 impl Placed<Given> {
-    /// One value of the parameter `name`. For weights, that may be a list of numbers.
+    /// One value of the parameter `name`. For weights and a ramp of bets, that may be a list of numbers.
     fn one_value(&self, name: &PlacedText) -> Result<PlacedText, Diagnostic> {
         let text = match &self.value {
             Given::One(text) => Some(text.clone()),
-            Given::List(items) if spelling::plain_name(&name.text) == "weights" => joined_weights(items),
+            Given::List(items) if matches!(&*spelling::plain_name(&name.text), "weights" | "bets") => joined(items),
             _ => None,
         };
         let refusal = || Fault::new("expected one value, but found several", "write one value here").at(&self.span);
@@ -98,14 +98,14 @@ impl Placed<Given> {
     }
 }
 
-/// A list of single numbers as one value of `weights`.
-fn joined_weights(items: &[Placed<Given>]) -> Option<String> {
+/// A list of single numbers as one value, with spaces between them.
+fn joined(items: &[Placed<Given>]) -> Option<String> {
     let is_single_number = |text: &str| !spelling::trimmed(text).contains([' ', ';']) && text.matches(',').count() < 2;
-    let weights = items.iter().map(|item| match &item.value {
+    let numbers = items.iter().map(|item| match &item.value {
         Given::One(text) if is_single_number(text) => Some(text.as_str()),
         _ => None,
     });
-    Some(weights.collect::<Option<Vec<_>>>()?.join(" "))
+    Some(numbers.collect::<Option<Vec<_>>>()?.join(" "))
 }
 
 /// A table from names to what is given for each.

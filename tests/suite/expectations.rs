@@ -1,3 +1,5 @@
+use insta::assert_snapshot;
+
 use crate::support::{Project, assert_same_files, table_text};
 
 fn scenario(expectation: &str) -> String {
@@ -38,13 +40,7 @@ fn a_miss_shows_both_values_and_publishes_nothing() {
     project.run("build").exits(0);
     let before = project.files("output");
     project.scenario(&scenario("where = { upcard = 'A' }\nvalues = { bust = 0.115426 }"));
-    project.run("build").exits(1).says(&[
-        "expected to be 0.115426",
-        "is 0.166904477785",
-        "upcard = A",
-        "The book",
-        "r.toml:10",
-    ]);
+    assert_snapshot!(project.run("build").exits(1).err);
     assert_same_files(&project.files("output"), &before);
 }
 
@@ -53,22 +49,21 @@ fn text_must_match_and_an_empty_cell_is_no_number() {
     let hands = |values: &str| {
         Project::table(
             "blackjack-hands",
-            &format!("[[table.expect]]\nwhere = {{ card_1 = 10, card_2 = 9 }}\nvalues = {{ {values} }}"),
+            &format!(
+                "grid.decks = 'infinite'\n[[table.expect]]\nwhere = {{ card_1 = 10, card_2 = 9 }}\nvalues = {{ {values} }}"
+            ),
         )
     };
     hands("best = 'stand', gain_split = ''").run("build").exits(0);
-    hands("best = 'hit'").run("build").exits(1).says(&["but is stand", "5 more times"]);
-    hands("gain_split = 0").run("build").exits(1).says(&["but is nothing"]);
+    assert_snapshot!(
+        ["best = 'hit'", "gain_split = 0"].map(|values| hands(values).run("build").exits(1).err).join("\n")
+    );
 }
 
 #[test]
 fn an_expectation_that_matches_no_row_is_an_error() {
-    Project::new(&scenario("where = { decks = 6 }\nvalues = { bust = 0.2 }"))
-        .run("check")
-        .exits(2)
-        .says(&["matches no row"]);
-    Project::new(&scenario("where = { bust = 2 }\nvalues = { bust = 0.2 }"))
-        .run("build")
-        .exits(2)
-        .says(&["matches no row"]);
+    let said = [("decks = 6", "check"), ("bust = 2", "build")].map(|(rows, command)| {
+        Project::new(&scenario(&format!("where = {{ {rows} }}\nvalues = {{ bust = 0.2 }}"))).run(command).exits(2).err
+    });
+    assert_snapshot!(said.join("\n"));
 }

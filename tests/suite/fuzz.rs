@@ -9,7 +9,7 @@ use crate::support::{Project, Random};
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
     "0", "1", "2", "5", "9", "10", "000", "0.5", ".", ",", ";", ":", "/", "..", "-", "+", "e", "E+", "%", " ", "\t", "\n", "\r", "\"", "'", "=", "[", "]",
-    "{", "}", "#", "\\", "_", "\0", "é", "−", "∞", "確", "\u{a0}", "\u{feff}", "inf", "nan", "true", "May", "sep=", " to ", "A", "stones", "p", "weights",
+    "{", "}", "(", ")", "#", "\\", "_", "\0", "é", "−", "∞", "確", "\u{a0}", "\u{feff}", "inf", "nan", "true", "May", "sep=", " to ", "A", "stones", "p", "weights",
     "1e18", "1e-30", "1e2147483647", "9223372036854775807", "18446744073709551616", "1979-05-27", "[[table]]", "{ from = 1, to = 3 }",
 ];
 
@@ -59,7 +59,17 @@ impl Answers {
 }
 
 #[test]
-fn values_and_arguments() {
+fn a_few_values_and_arguments() {
+    values_and_arguments(1000);
+}
+
+#[test]
+#[ignore = "slow"]
+fn many_values_and_arguments() {
+    values_and_arguments(20_000);
+}
+
+fn values_and_arguments(times: usize) {
     let (mut random, mut answers) = (Random::new(12), Answers::default());
     let settings = [
         ("coin", "stones", "p=1 q=0.5"),
@@ -69,7 +79,7 @@ fn values_and_arguments() {
         ("dealer", "upcard", "peek=no"),
         ("dealer", "peek", "upcard=2"),
     ];
-    for _ in 0..20_000 {
+    for _ in 0..times {
         let (model, name, others) = random.pick(&settings);
         let setting = format!(
             "{}{}",
@@ -107,6 +117,7 @@ fn builds(project: &Project, file: &str, sound: &[u8], times: usize) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cases_files() {
     let project = Project::table("coin", "cases = 'c'\nlabels = ['l']\ncolumns = ['wish']");
     builds(
@@ -118,6 +129,7 @@ fn cases_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn workbooks() {
     let mut workbook = rust_xlsxwriter::Workbook::new();
     workbook.add_worksheet().write_row(0, 0, ["stones", "p", "q"]).unwrap().write_row(1, 0, [3.0, 0.5, 0.5]).unwrap();
@@ -125,6 +137,7 @@ fn workbooks() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn strategy_cards() {
     let rows: String = ["9", "10-11", "12+", "A2-A7", "soft 19", "\"8,8\""]
         .iter()

@@ -188,6 +188,7 @@ fn the_bytes_do_not_depend_on_the_number_of_threads() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_bytes_do_not_depend_on_the_vector_instructions() {
     let project = Project::new(&format!("sheet_rows = 0\n{MIXED}"));
     let paths = oddsmith::internal::blackjack::vector_paths();

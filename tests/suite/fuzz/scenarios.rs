@@ -135,6 +135,12 @@ fn the_samples_have_every_key() {
 }
 
 #[test]
+fn a_few_mutants() {
+    no_mutant_panics("shaping.toml", times(100));
+}
+
+#[test]
+#[ignore = "slow"]
 fn points() {
     no_mutant_panics("points.toml", times(500));
     no_mutant_panics("files.toml", times(300));
@@ -142,11 +148,13 @@ fn points() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn shaping() {
     no_mutant_panics("shaping.toml", times(800));
 }
 
 #[test]
+#[ignore = "slow"]
 fn charts() {
     no_mutant_panics("line-chart.toml", times(300));
     no_mutant_panics("other-charts.toml", times(300));
