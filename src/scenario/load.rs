@@ -96,7 +96,7 @@ pub(super) fn checked(
     let outline = Outline {
         text,
         publish_scenario: file.publish_scenario.unwrap_or(false),
-        title: file.title.unwrap_or_else(|| name.clone()),
+        title: file.title.filter(|title| !title.trim().is_empty()).unwrap_or_else(|| name.clone()),
         name,
         description: file.description,
         section: file.section.map(|section| section.trim().to_owned()).filter(|section| !section.is_empty()),
