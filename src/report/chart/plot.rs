@@ -34,7 +34,12 @@ pub(super) fn paint(canvas: &mut Canvas, layout: &Layout) {
             DiagramKind::Shades | DiagramKind::Words => plot.draw_cells(canvas, &mut captions),
         }
         for line in &diagram.references {
-            canvas.line(&plot.line_at(line.is_on_x, line.at), 2.0 * theme.unit, INK, &[7.0 * theme.unit; 2]);
+            let ends = plot.line_at(line.is_on_x, line.at);
+            // Dark dashes alone would be lost on dark cells.
+            if diagram.kind.is_heatmap() {
+                canvas.line(&ends, 2.0 * theme.unit, WHITE, &[]);
+            }
+            canvas.line(&ends, 2.0 * theme.unit, INK, &[7.0 * theme.unit; 2]);
         }
         captions.iter().for_each(|caption| caption.draw(canvas));
         // In a heatmap, a label would hide cells wherever it stood, so a note names the lines instead.
