@@ -31,6 +31,14 @@ fn phrase(view: &View, field: usize, value: &Value) -> String {
     words::phrase(&view.schema[field], value, view.csv.decimal)
 }
 
+/// Phrases in a row. One that ends in Hebrew or a later script of Unicode, as all that run from right to left do, is
+/// closed with a left-to-right mark. Otherwise it would draw to its own side a number that starts the next.
+fn joined(phrases: Vec<String>) -> String {
+    let ends_foreign = |phrase: &str| phrase.chars().rfind(|c| c.is_alphabetic()) >= Some('\u{590}');
+    let after = |phrase: &str| if ends_foreign(phrase) { "\u{200e}\u{a0}· " } else { "\u{a0}· " };
+    phrases.into_iter().reduce(|row, phrase| format!("{row}{}{phrase}", after(&row))).unwrap_or_default()
+}
+
 /// The chart's own title, and those of its x and y axes.
 pub(super) fn of_chart(view: &View, chart: &Chart) -> [String; 3] {
     let (schema, values) = (&view.schema, values_title(&view.schema, chart));
@@ -85,7 +93,7 @@ pub(super) fn rules(view: &View, chart: &Chart, rules: &Rules, has_rows: bool) -
     [("", stated), ("Also varying: ", varying)]
         .into_iter()
         .filter(|(_, phrases)| !phrases.is_empty())
-        .map(|(lead, phrases)| capitalised(&format!("{lead}{}", phrases.join("\u{a0}· "))))
+        .map(|(lead, phrases)| capitalised(&format!("{lead}{}", joined(phrases))))
         .collect()
 }
 
@@ -118,8 +126,7 @@ pub(super) fn series_key(view: &View, chart: &Chart, groups: &[&[Value]]) -> Key
         for drawn in chart.values.iter().map(|&field| &view.schema[field]) {
             let mut pairs = chart.series.iter().zip(*values);
             let parts = pairs.clone().map(|(&field, value)| in_words(view, field, value));
-            let name =
-                parts.chain((chart.values.len() > 1).then(|| words::title(drawn))).collect::<Vec<_>>().join(" · ");
+            let name = joined(parts.chain((chart.values.len() > 1).then(|| words::title(drawn))).collect());
             names.push(if lone.is_some() { name } else { capitalised(&name) });
 
             let gained_by = drawn.name.strip_prefix("gain_").and_then(|name| words::coloured(view.model, name));

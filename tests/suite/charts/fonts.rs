@@ -34,6 +34,16 @@ fn hebrew_runs_from_right_to_left_and_its_numbers_do_not() {
 }
 
 #[test]
+fn a_hebrew_label_does_not_draw_the_number_after_it_to_its_own_side() {
+    let legend = |name: &str| {
+        let table = format!("labels = ['g']\ncases = [{{ g = '{name}', decks = 6 }}]");
+        let project = project("dealer", &table, "kind = 'bar'\nx = 'upcard'\ny = 'bust'\nseries = ['g', 'decks']");
+        picture(&project, project.run("build"))
+    };
+    assert!(legend("\u{5d0}\u{5d1}") == legend("\u{202d}\u{5d1}\u{5d0}\u{202c}\u{200e}"));
+}
+
+#[test]
 fn arabic_letters_join() {
     // Seen, lam and meem, against their final, medial and initial forms, and then against their isolated ones.
     let found = drawn("\u{633}\u{644}\u{645}");
