@@ -125,7 +125,7 @@ impl<'a> Collector<'a> {
         let titles = titles::of_chart(self.view, chart);
         let texts = labels.chain(titles.iter().chain(chart.lines.iter().map(|line| &line.label)).map(String::as_str));
         let typesetter = Typesetter::new(self.outline.font.as_ref(), &self.outline.language)?;
-        texts.filter(|text| !text.is_ascii()).for_each(|text| typesetter.try_out(text));
+        texts.flat_map(str::chars).filter(|c| !c.is_ascii()).for_each(|c| typesetter.try_out(c));
         typesetter.check(chart)
     }
 

@@ -174,7 +174,8 @@ impl<'a> Format<'a> {
             _ => 260.0,
         };
         let least = if self.may_grow { wanted.max(comfortable * self.theme.unit).ceil() } else { 1.0 };
-        ((self.height - taken) / self.rows()).floor().max(least)
+        // Anything taller is too tall anyway, and would have every one of its labels shaped for nothing.
+        ((self.height - taken) / self.rows()).floor().max(least.min(LONGEST_SIDE))
     }
 }
 

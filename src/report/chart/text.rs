@@ -31,6 +31,9 @@ const LINE: f64 = 1.25;
 /// No chart shows more of a text than this many characters from each end, so the rest is never shaped.
 const MOST_CHARACTERS: usize = 1000;
 
+/// Shapes take a hundred times the room of their text, so they are forgotten after so many bytes of it.
+const MOST_HELD: usize = 250_000;
+
 static INSTALLED: LazyLock<Vec<FaceInfo>> = LazyLock::new(|| {
     let mut fonts = Database::new();
     fonts.load_system_fonts();
@@ -54,6 +57,8 @@ pub(super) struct Typesetter {
     all: OnceCell<RefCell<FontSystem>>,
     /// Plain and bold. A shape serves for every size, and a layout tries each text many times.
     shaped: RefCell<[FxHashMap<String, Rc<ShapeLine>>; 2]>,
+    /// The bytes of text shaped since those were last forgotten.
+    held: Cell<usize>,
     /// The first character that no font has.
     missing: Cell<Option<char>>,
 }
@@ -73,7 +78,7 @@ impl Typesetter {
         }
         // The report's language, and never the machine's, chooses between Chinese and Japanese forms.
         let own = RefCell::new(FontSystem::new_with_locale_and_db(language.to_owned(), fonts));
-        Ok(Self { own, all: OnceCell::new(), shaped: RefCell::default(), missing: Cell::new(None) })
+        Ok(Self { own, all: OnceCell::new(), shaped: RefCell::default(), held: Cell::new(0), missing: Cell::new(None) })
     }
 
     /// Refuses the chart if any text so far had a character that no font has.
@@ -83,15 +88,19 @@ impl Typesetter {
         Err(refusal(chart, &cause, "name a font that has it at the top of the scenario, as font = \"FILE.ttf\""))
     }
 
-    /// Notes what a text lacks, for [`Self::check`].
-    pub(super) fn try_out(&self, text: &str) {
-        self.shape(&printable(text), false);
+    /// Notes whether any font has a character, for [`Self::check`].
+    pub(super) fn try_out(&self, character: char) {
+        self.shape(&printable(&character.to_string()), false);
     }
 
     fn shape(&self, text: &str, bold: bool) -> Rc<ShapeLine> {
         let shaped = &mut self.shaped.borrow_mut()[usize::from(bold)];
         if let Some(line) = shaped.get(text) {
             return Rc::clone(line);
+        }
+        if self.held.replace(self.held.get() + text.len()) > MOST_HELD {
+            shaped.clear();
+            self.held.set(0);
         }
         let weight = if bold { Weight::BOLD } else { Weight::NORMAL };
         let mut styles = AttrsList::new(&Attrs::new().family(Family::Name(FAMILY)).weight(weight));

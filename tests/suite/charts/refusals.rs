@@ -80,6 +80,17 @@ fn constant_empty_and_extreme_values_can_be_drawn() {
 #[cfg(target_os = "linux")]
 #[test]
 #[ignore = "slow"]
+fn thousands_of_long_labels_fit_in_300_megabytes() {
+    let table = "cases = 'c.csv'\nlabels = ['game']\ngrid = { p = 0.6, q = 0.5 }";
+    let project = project("coin", table, "kind = 'bar'\nx = 'game'\ny = 'alice_wins'");
+    let rows: String = (1..=15_000).map(|stones| format!("{}{stones},{stones}\n", "a long name ".repeat(12))).collect();
+    project.write("scenarios/c.csv", format!("game,stones\n{rows}"));
+    project.run_after("ulimit -d 290000", "build --jobs 2").exits(0).says(&["leaves out"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "slow"]
 fn eight_line_charts_of_a_million_points_fit_in_300_megabytes() {
     let chart = |name| format!("[[table.chart]]\nname = 'c{name}'\nkind = 'line'\nx = 'stones'\ny = 'alice_wins'\n");
     let table = "columns = ['wish']\ngrid = { stones = { from = 1, to = 1_000_000 }, p = 0.6, q = 0.5 }";
