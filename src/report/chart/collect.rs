@@ -3,11 +3,11 @@
 use super::compose::compose;
 use super::rows::{LeftOut, Rows, index_in, shows_words};
 use super::text::Typesetter;
+use super::titles::ChartRules;
 use super::{Drawn, File, render, titles};
 use crate::batch::{Batch, Condition, Datum, Row};
 use crate::error::{Error, Fault, Result, quoted, with_commas};
 use crate::report::view::{Chart, ChartKind, Outline, View};
-use crate::report::words::Rules;
 use crate::schema::{Field, Figure, Role};
 use crate::value::Value;
 
@@ -24,8 +24,7 @@ pub(crate) struct Collector<'a> {
     chart: &'a Chart,
     rows: Rows,
     table_is_empty: bool,
-    /// What has had one value in every row so far.
-    rules: Rules,
+    rules: ChartRules<'a>,
     /// The present row's values of `series`, kept here to save an allocation for each row.
     series: Vec<Value>,
 }
@@ -39,8 +38,7 @@ impl<'a> Collector<'a> {
             }
         }
         let rows = Rows { columns: fields.into_iter().map(|field| (field, Vec::new())).collect(), ..Rows::default() };
-        let watched: Vec<usize> = view.schema.identifying().chain(chart.placing_fields()).collect();
-        let rules = Rules::new(&view.schema, &watched);
+        let rules = ChartRules::new(view, chart);
         Self { outline, view, chart, rows, table_is_empty: true, rules, series: Vec::new() }
     }
 
@@ -156,9 +154,7 @@ impl<'a> Collector<'a> {
 
     /// Names the columns that still vary within a point.
     fn way_to_one_row(&self) -> String {
-        let (chart, schema) = (self.chart, &self.view.schema);
-        let used: Vec<usize> = chart.series.iter().copied().chain([chart.x]).chain(chart.facet).collect();
-        let held = self.rules.held();
+        let (schema, used, held) = (&self.view.schema, &self.rules.drawn, self.rules.everywhere.held());
         let varies = |field: &usize| held.iter().all(|(constant, _)| constant != field);
         let loose: Vec<usize> = schema.identifying().filter(|field| !used.contains(field)).filter(varies).collect();
         // One column of a list of cases usually settles the others.

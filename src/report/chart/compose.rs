@@ -9,11 +9,10 @@ use super::diagram::{
     ChartAxis, Diagram, DiagramKind, ErrorBar, Extent, Key, NumberForm, Panel, Reference, Scale, Series,
 };
 use super::rows::{LeftOut, Positions, Rows, Slots, natural_order, shows_words};
-use super::titles;
+use super::titles::{self, ChartRules};
 use crate::batch::Datum;
 use crate::error::{Result, counted, quoted};
 use crate::report::view::{Chart, ChartKind, RowOrder, View};
-use crate::report::words::Rules;
 use crate::schema::Figure;
 use crate::value::Value;
 
@@ -28,14 +27,14 @@ pub(super) fn compose(
     view: &View,
     chart: &Chart,
     rows: &Rows,
-    rules: &Rules,
+    rules: &ChartRules,
     remarks: &mut Vec<String>,
 ) -> Result<Diagram> {
     let [title, x_title, y_title] = titles::of_chart(view, chart);
     let blank = |title: String| ChartAxis::new(title, Scale::Names(vec![String::new()]), false);
     let mut diagram = Diagram {
         title,
-        notes: titles::rules(view, chart, rules, rows.len() > 0),
+        notes: rules.notes(rows.len() > 0),
         kind: DiagramKind::Scatter,
         x: blank(x_title),
         y: blank(y_title),

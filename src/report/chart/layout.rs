@@ -226,7 +226,7 @@ impl<'a> Layout<'a> {
         let above_plot = if tallest > 0.0 { tallest + gap } else { 0.0 };
         let bottom_title = theme.axis_title().wrap(&bottom_axis.full_title(), width - margin - left, 3);
         let around_plot = above_plot + to_labels + bottom.depth() + row_gap;
-        let top = masthead.bottom + 2.0 * gap;
+        let top = masthead.bottom + 2.5 * gap;
         let taken = top + rows * around_plot - row_gap + 0.7 * gap + bottom_title.height() + 0.8 * margin;
         let plot_height = format.plot_height(taken, wanted);
 

@@ -30,10 +30,7 @@ impl<'a> Masthead<'a> {
         let (left, width) = (theme.margin(), picture_width - 2.0 * theme.margin());
         let mut masthead = Self { diagram, theme, left, width, items: Vec::new(), bottom: left, has_cut_label: false };
         masthead.add_paragraph(&diagram.title, theme.title(), 0.0, if theme.is_narrow { 8 } else { 4 });
-        // These are never cut, since a rule that is lost changes what the figures mean.
-        for note in &diagram.notes {
-            masthead.add_paragraph(note, theme.note(), 0.4 * theme.gap(), usize::MAX);
-        }
+        diagram.notes.iter().for_each(|note| masthead.add_note(note));
         match diagram.kind {
             DiagramKind::Shades => masthead.add_colour_bar(),
             _ => masthead.add_legend(),
@@ -48,6 +45,20 @@ impl<'a> Masthead<'a> {
             self.items.push((area, Item::Text(text)));
             self.bottom = area.bottom;
         }
+    }
+
+    /// A note is never cut, since a rule that is lost changes what the figures mean. Its lines end between phrases
+    /// where they can, so that "no" is not parted from "surrender".
+    fn add_note(&mut self, note: &str) {
+        let (font, mut line) = (self.theme.note(), String::new());
+        self.bottom += 0.4 * self.theme.gap();
+        for phrase in note.split_inclusive(" · ") {
+            if font.width(&format!("{line}{phrase}")) > self.width {
+                self.add_paragraph(&std::mem::take(&mut line), font, 0.0, usize::MAX);
+            }
+            line += phrase;
+        }
+        self.add_paragraph(&line, font, 0.0, usize::MAX);
     }
 
     /// Entries follow the legend's title in one row if they can, and otherwise stand in columns under it.

@@ -140,5 +140,5 @@ fn the_bytes_are_the_same_on_every_machine() {
         digest.update(canvas.png().unwrap());
     }
     let hex: String = digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(hex, "2173e7ae27450e7e");
+    assert_eq!(hex, "f1810bab5186ded9");
 }

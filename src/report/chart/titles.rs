@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::diagram::{Colour, Key, KeyEntry, NumberForm};
-use crate::batch::Datum;
-use crate::declare::{Kind, Word};
+use crate::batch::{Datum, Row};
+use crate::declare::{Kind, Parameter, Word};
 use crate::report::view::{Chart, ChartKind, ReferenceLine, View};
 use crate::report::words::{self, Rules, capitalised};
 use crate::schema::{Field, Figure, Role, Schema};
@@ -13,6 +13,9 @@ use crate::value::style::NumberFormat;
 
 /// A word of up to so many characters is its own code.
 const LONGEST_CODE: usize = 2;
+
+/// A base game is sought among no more cases than this.
+const MOST_CASES: usize = 100;
 
 /// How the numbers of some fields are written on one scale.
 pub(super) fn number_form(view: &View, fields: &[usize]) -> NumberForm {
@@ -35,7 +38,7 @@ fn phrase(view: &View, field: usize, value: &Value) -> String {
 /// closed with a left-to-right mark. Otherwise it would draw to its own side a number that starts the next.
 fn joined(phrases: Vec<String>) -> String {
     let ends_foreign = |phrase: &str| phrase.chars().rfind(|c| c.is_alphabetic()) >= Some('\u{590}');
-    let after = |phrase: &str| if ends_foreign(phrase) { "\u{200e}\u{a0}· " } else { "\u{a0}· " };
+    let after = |phrase: &str| if ends_foreign(phrase) { "\u{200e} · " } else { " · " };
     phrases.into_iter().reduce(|row, phrase| format!("{row}{}{phrase}", after(&row))).unwrap_or_default()
 }
 
@@ -70,31 +73,85 @@ pub(super) fn of_panel(view: &View, field: usize, value: &Value) -> String {
     if is_name && is_own { label(view, field, value) } else { capitalised(&phrase(view, field, value)) }
 }
 
-/// The rules behind the figures, so that the picture can be passed on alone: a paragraph of those that hold at every
-/// point, and one that names those that differ between points though no axis shows them, as between a list's cases.
-pub(super) fn rules(view: &View, chart: &Chart, rules: &Rules, has_rows: bool) -> Vec<String> {
-    let schema = &view.schema;
-    let drawn: Vec<usize> = chart.series.iter().copied().chain([chart.x]).chain(chart.facet).collect();
-    let is_tested = |field: usize| chart.conditions.iter().any(|condition| condition.field == field);
-    let is_wanted = |field: usize| !drawn.contains(&field) && (schema[field].parameter().is_some() || is_tested(field));
-    let stated = rules.stated(schema, view.csv.decimal).into_iter().filter(|&(field, _)| is_wanted(field));
-    let stated: Vec<String> = stated.map(|(_, phrase)| phrase).collect();
+/// Finds the rules behind a chart's figures, so that the picture can be passed on alone.
+pub(super) struct ChartRules<'a> {
+    view: &'a View,
+    chart: &'a Chart,
+    /// The fields that an axis, the legend or the panels show.
+    pub(super) drawn: Vec<usize>,
+    /// What has had one value in every row so far.
+    pub(super) everywhere: Rules,
+    /// A drawn label, which hides the rules of the cases that it names, and those rules.
+    label: Option<usize>,
+    cases: Vec<(Value, Rules)>,
+}
 
-    let held = rules.held();
-    let value_of = |name: &str| held.iter().find(|(field, _)| schema[*field].name == name).map(|own| own.1.clone());
-    let varies = |&field: &usize| {
-        let bears = schema[field].parameter().is_some_and(|parameter| parameter.has_bearing(&value_of));
-        has_rows && bears && !drawn.contains(&field) && held.iter().all(|own| own.0 != field)
-    };
-    let varying: Vec<String> = (0..schema.width_without_copies())
-        .filter(varies)
-        .map(|field| words::title_in_sentence(&schema[field]))
-        .collect();
-    [("", stated), ("Also varying: ", varying)]
-        .into_iter()
-        .filter(|(_, phrases)| !phrases.is_empty())
-        .map(|(lead, phrases)| capitalised(&format!("{lead}{}", joined(phrases))))
-        .collect()
+impl<'a> ChartRules<'a> {
+    pub(super) fn new(view: &'a View, chart: &'a Chart) -> Self {
+        let drawn: Vec<usize> = [chart.x].into_iter().chain(chart.series.iter().copied()).chain(chart.facet).collect();
+        let label = drawn.iter().copied().find(|&field| matches!(view.schema[field].role, Role::Label));
+        let watched: Vec<usize> = view.schema.identifying().chain(chart.placing_fields()).collect();
+        Self { view, chart, drawn, everywhere: Rules::new(&view.schema, &watched), label, cases: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, row: Row) {
+        self.everywhere.add(row);
+        let Some(name) = self.label.filter(|_| self.cases.len() <= MOST_CASES).map(|field| row.get(field)) else {
+            return;
+        };
+        let case = self.cases.iter().position(|(own, _)| name.is(own)).unwrap_or_else(|| {
+            self.cases.push((name.to_value(), Rules::new(&self.view.schema, &[])));
+            self.cases.len() - 1
+        });
+        self.cases[case].1.add(row);
+    }
+
+    /// Up to three paragraphs: the rules that hold at every point, the rest of a base game's, and the names of those
+    /// that differ between points though nothing drawn shows them.
+    pub(super) fn notes(&self, has_rows: bool) -> Vec<String> {
+        let common = self.phrases(&self.everywhere);
+        let base = self.base_game(&common).map(|(name, phrases)| format!("{name}: {}", joined(phrases)));
+        let varying = Some(self.varying()).filter(|names| has_rows && !names.is_empty());
+        let varying = varying.map(|names| format!("Also varying: {}", joined(names)));
+        [capitalised(&joined(common))].into_iter().chain(base).chain(varying).filter(|note| !note.is_empty()).collect()
+    }
+
+    fn phrases(&self, rules: &Rules) -> Vec<String> {
+        let is_tested = |field: usize| self.chart.conditions.iter().any(|condition| condition.field == field);
+        let is_rule = |field: usize| self.view.schema[field].parameter().is_some() || is_tested(field);
+        let stated = rules.stated(&self.view.schema, self.view.csv.decimal).into_iter();
+        stated.filter(|&(field, _)| is_rule(field) && !self.drawn.contains(&field)).map(|(_, phrase)| phrase).collect()
+    }
+
+    /// The case that has just the rules that most cases have, as when each of the others changes one of them.
+    fn base_game(&self, common: &[String]) -> Option<(String, Vec<String>)> {
+        let own =
+            |(_, rules): &(_, Rules)| self.phrases(rules).into_iter().filter(|own| !common.contains(own)).collect();
+        let cases: Vec<Vec<String>> = self.cases.iter().filter(|_| self.cases.len() <= MOST_CASES).map(own).collect();
+        let is_usual = |phrase: &&String| 2 * cases.iter().filter(|case| case.contains(phrase)).count() > cases.len();
+        let usual: FxHashSet<&String> = cases.iter().flatten().filter(is_usual).collect();
+        let base = cases.iter().position(|case| !usual.is_empty() && usual == case.iter().collect())?;
+        Some((label(self.view, self.label?, &self.cases[base].0), cases[base].clone()))
+    }
+
+    fn varying(&self) -> Vec<String> {
+        let (schema, held) = (&self.view.schema, self.everywhere.held());
+        let value_of = |name: &str| held.iter().find(|(field, _)| schema[*field].name == name).map(|own| own.1.clone());
+        let bears = |parameter: &Parameter| parameter.sets_others.is_none() && parameter.has_bearing(&value_of);
+        let is_unseen = |field: &usize| !self.drawn.contains(field) && held.iter().all(|own| own.0 != *field);
+        let fields = (0..schema.width_without_copies()).filter(is_unseen).map(|field| &schema[field]);
+        let titles = fields.filter(|field| field.parameter().is_some_and(bears)).map(words::title_in_sentence);
+        // Neighbours say their last word once: "twos, threes removed".
+        let mut names: Vec<String> = Vec::new();
+        for title in titles {
+            let last_word = title.rfind(' ').map(|at| &title[at..]);
+            match names.last_mut().zip(last_word).filter(|(name, word)| name.ends_with(word)) {
+                Some((name, word)) => name.replace_range(name.len() - word.len().., &format!(", {title}")),
+                None => names.push(title),
+            }
+        }
+        names
+    }
 }
 
 /// A warning, if the fields on the y axis are known to measure different things. A formula may measure anything.

@@ -108,6 +108,9 @@ fn a_chart_states_every_rule_behind_its_figures_and_no_other() {
     };
     let cases = "labels = ['game']\ngrid = { upcard = 6 }\n\
                  cases = [{ game = 'a', decks = 2, soft_17 = 'hit' }, { game = 'b', decks = 8, soft_17 = 'hit' }]";
+    let changes = "labels = ['game']\ngrid = { upcard = 6 }\ncases = [{ game = 'H17', decks = 6, soft_17 = 'hit' }, \
+                   { game = 'Base', decks = 6 }, { game = 'Two', decks = 2 }, \
+                   { game = 'Short', decks = 6, removed_2 = 1, removed_3 = 1 }]";
     insta::assert_snapshot!(
         [
             rules(
@@ -117,6 +120,7 @@ fn a_chart_states_every_rule_behind_its_figures_and_no_other() {
             ),
             rules("dealer", cases, "x = 'game'\ny = 'bust'"),
             rules("dealer", cases, "x = 'upcard'\ny = 'bust'\nwhere = { game = 'b' }"),
+            rules("dealer", changes, "x = 'game'\ny = 'bust'"),
             rules("dice-roll", "grid = { roll = '2d6' }", "x = 'outcome'\ny = 'chance'"),
         ]
         .concat()

@@ -93,7 +93,7 @@ impl Built {
         let text = |element: &str| {
             let (tag, rest) = element.split_once('>').unwrap();
             let length = |name: &str| attribute(tag, name).parse::<f64>().unwrap();
-            let words = rest.split_once("</text>").unwrap().0.replace('\u{a0}', " ");
+            let words = rest.split_once("</text>").unwrap().0.to_owned();
             let y = length("y") - 0.365 * length("font-size");
             Text { words, x: length("x"), y, anchor: attribute(tag, "text-anchor").to_owned() }
         };
