@@ -73,6 +73,16 @@ fn codes_that_are_silent_on_doubling_after_a_split_mean_what_empty_says() {
 }
 
 #[test]
+fn a_variation_may_depart_from_the_codes_of_its_baseline() {
+    let keys = "labels = ['game']\nbaseline = { game = 'Base' }\nshow = ['rules', 'decks', 'soft_17', 'surrender']
+        cases = [{ game = 'Base', rules = '1D H17 DAS NRS' }, { surrender = 'late' }, { soft_17 = 'stand' }]";
+    assert_eq!(
+        Project::table("blackjack", keys).csv(),
+        "rules,decks,soft_17,surrender\n1D H17 DAS NRS,1,hit,none\n1D H17 DAS NRS,1,hit,late\n,1,stand,none\n"
+    );
+}
+
+#[test]
 fn codes_that_leave_the_game_open_or_contradict_it_are_refused() {
     let table = |keys: &str| Project::table("blackjack", keys);
     insta::assert_snapshot!(refusals([

@@ -7,7 +7,7 @@ use super::values::{CaseReader, Flaw};
 use super::{Empty, Hidden, InlineCase, RuleCodes, Table, TypedCases, WrittenAt};
 use crate::declare::Origin;
 use crate::error::{Diagnostic, Diagnostics, Fault, Result, Span, quoted};
-use crate::input::sheet::{Fit, Header, SheetCell, SheetReader, SheetRow, encoding_named};
+use crate::input::sheet::{Content, Fit, Header, SheetCell, SheetReader, SheetRow, encoding_named};
 use crate::user_file::{InputFiles, UserFile, encoding_warning};
 use crate::value::Value;
 use crate::value::spelling::trimmed;
@@ -84,7 +84,7 @@ impl<'a> Rows<'a> {
                 let _ = numbered.try_for_each(|(number, case)| read_inline(case, number, self.names, reader, take));
                 Ok(())
             }
-            Source::File(file) => file.each(&self.columns, self.names.table, reader, take),
+            Source::File(file) => file.each(&self.columns, self.names, reader, take),
         }
     }
 
@@ -194,11 +194,11 @@ impl CasesFile {
     fn each<'a>(
         &mut self,
         columns: &[Column],
-        table: &Table,
+        names: &Names,
         reader: &mut CaseReader<'a>,
         take: Take<'_, 'a>,
     ) -> Result<()> {
-        let (Header { reading, row: header, .. }, keys) = (&self.header, table.keys);
+        let (Header { reading, row: header, .. }, table, keys) = (&self.header, names.table, names.table.keys);
         let mut rows = RowKinds { header, columns, table, last_case: 0, is_after_gap: false };
         if keys.empty.is_some() {
             self.reader.rows(*reading, &mut |row| {
@@ -229,10 +229,7 @@ impl CasesFile {
                 }
                 _ => {}
             }
-            if row.line < header.line {
-                let fault = Fault::new("this case stands above the header", "move the header to the top of the table");
-                reader.flaws.push((Flaw::Unclear(fault), first));
-            }
+            reader.flaws.extend(rows.fault_of_place(row).map(|(fault, position)| (Flaw::Unclear(fault), position)));
             for (position, text) in row.filled().filter(|(position, _)| header.cell(*position).is_empty()) {
                 if self.index != Some(position) {
                     reader.flaws.push((Flaw::Invalid(under_no_header(text, position, table)), position));
@@ -243,6 +240,10 @@ impl CasesFile {
             }
             if let Some(fault) = totals.add_case(&reader.values) {
                 reader.flaws = vec![(Flaw::Invalid(fault), first)];
+            }
+            if !reader.flaws.is_empty() && row.filled().all(|(_, text)| names.column(text).is_some()) {
+                let fault = Fault::new("this is another header", "give all the cases one header, at the top");
+                reader.flaws = vec![(Flaw::Unclear(fault), first)];
             }
             take(reader, row.line, &|position| row.span(position))
         })
@@ -305,6 +306,20 @@ impl RowKinds<'_> {
             Some(_) if self.parameter_cell(row).is_some() => RowKind::Case,
             _ => RowKind::Note,
         }
+    }
+
+    /// Why a case's cells may not belong under the headers above them, and the position to blame.
+    fn fault_of_place(&self, row: &SheetRow) -> Option<(Fault, usize)> {
+        if row.line < self.header.line {
+            let fix = "move the header to the top of the table";
+            return Some((Fault::new("this case stands above the header", fix), row.filled().next()?.0));
+        }
+        let is_covered =
+            |own: &&Column| own.parameter().is_some() && row.cell(own.position).content == Content::Covered;
+        // A heading that is merged across its row gives no parameter.
+        let covered = self.columns.iter().find(is_covered).filter(|_| self.gives_parameter(row))?;
+        let cause = format!("the cell under `{}` is merged with one to its left", covered.name);
+        Some((Fault::new(cause, "give each parameter a cell of its own"), covered.position))
     }
 
     fn parameter_cell<'c>(&self, row: &'c SheetRow) -> Option<(&Column<'_>, &'c str)> {

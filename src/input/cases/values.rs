@@ -56,6 +56,7 @@ pub(super) struct CaseReader<'a> {
     /// By written column: what the last case said, and what a case takes where it says nothing.
     said: Vec<Said>,
     inherited: Vec<Said>,
+    has_baseline: bool,
     /// By written column, the first currency seen.
     currencies: Vec<Option<&'static str>>,
     /// Whether a rule has been answered with a tick, and with an `x`.
@@ -89,6 +90,7 @@ impl<'a> CaseReader<'a> {
             grid_codes: table.grid_codes.iter().filter_map(|text| codes?.read(text).ok()).collect(),
             said: Vec::new(),
             inherited: Vec::new(),
+            has_baseline: false,
             currencies: vec![None; written],
             marks: [false; 2],
             values: Vec::new(),
@@ -101,6 +103,7 @@ impl<'a> CaseReader<'a> {
 
     /// Makes defaults of the parameters that another reader's last case gave. Its labels and numbers stay its own.
     pub(super) fn inherit_from(&mut self, baseline: &Self) {
+        self.has_baseline = true;
         let given = baseline.said.iter().zip(&self.columns);
         self.inherited = given.map(|(said, column)| column.parameter().and(said.clone())).collect();
     }
@@ -245,7 +248,21 @@ impl<'a> CaseReader<'a> {
                 Some(Err(Flaw::Unclear(Fault::new(cause, "give it in every case, or in none"))))
             };
         }
-        !lists.is_empty() || of_codes.is_some_and(|(_, column)| matches!(self.said[column], Some(Ok(_))))
+        let has_codes =
+            !lists.is_empty() || of_codes.is_some_and(|(_, column)| matches!(self.said[column], Some(Ok(_))));
+        // A variation may depart from its baseline's codes. They then no longer describe it, and only give its defaults.
+        if let Some((codes, column)) = of_codes.filter(|_| own_codes.is_none() && self.has_baseline)
+            && let Some(Ok(inherited)) = &self.said[column]
+            && codes.read(inherited).is_ok_and(|coded| coded.iter().any(|own| self.departs_from(own)))
+        {
+            self.said[column] = Some(Ok(Value::Empty));
+        }
+        has_codes
+    }
+
+    fn departs_from(&self, coded: &Coded) -> bool {
+        let said = self.column_of(coded.field).map(|column| &self.said[column]);
+        coded.code.is_some() && matches!(said, Some(Some(Ok(value))) if *value != coded.value)
     }
 
     /// Whether the last case or the grid says what a parameter is.

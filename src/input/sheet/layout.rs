@@ -17,8 +17,8 @@ pub(super) type Position = (u32, u32);
 
 #[derive(Default)]
 pub(super) struct SheetLayout {
-    /// The first cell of each merge, and the last row that it covers.
-    pub(super) merges: BTreeMap<Position, u32>,
+    /// The first and the last cell of each merge.
+    pub(super) merges: BTreeMap<Position, Position>,
     /// In rising order.
     hidden_rows: Vec<Range<u32>>,
     /// The formulas whose stored value is missing or 0.
@@ -127,10 +127,10 @@ impl XlsxScan {
     }
 }
 
-/// The first cell and the last row of an area such as `B2:C4`.
-fn merge_of(area: &str) -> Option<(Position, u32)> {
+/// The first and the last cell of an area such as `B2:C4`.
+fn merge_of(area: &str) -> Option<(Position, Position)> {
     let (first, last) = area.split_once(':')?;
-    Some((position_of(first)?, position_of(last)?.0))
+    Some((position_of(first)?, position_of(last)?))
 }
 
 /// `B7` is `(6, 1)`.
@@ -211,8 +211,10 @@ impl OdsScan {
     }
 
     fn open_cell(&mut self, own: Attributes) {
-        if let Some(rows @ 2..) = own.number("number-rows-spanned") {
-            self.layout.merges.insert(self.position, self.position.0.saturating_add(rows - 1));
+        let last = |first: u32, span| first.saturating_add(own.number(span).unwrap_or(1).saturating_sub(1));
+        let end = (last(self.position.0, "number-rows-spanned"), last(self.position.1, "number-columns-spanned"));
+        if end != self.position {
+            self.layout.merges.insert(self.position, end);
         }
         self.cell = Some(OpenCell {
             repeats: own.number("number-columns-repeated").unwrap_or(1),

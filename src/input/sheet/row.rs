@@ -24,6 +24,8 @@ pub(crate) enum Content {
     /// A number so long that the spreadsheet may have dropped its last digits.
     LongNumber,
     Date,
+    /// Empty, since a cell to its left is merged across it.
+    Covered,
     Error,
     /// A formula with no value, or with a 0 that is a placeholder: the file asks for its formulas to be worked out on
     /// opening, or no formula of the sheet has another value.
@@ -51,7 +53,7 @@ impl<'a> SheetCell<'a> {
     /// Why the cell cannot be trusted as a value.
     pub(crate) fn fault(&self) -> Option<Fault> {
         Some(match self.content {
-            Content::Text | Content::Number(_) | Content::NumberOfUnknownFormat => return None,
+            Content::Text | Content::Covered | Content::Number(_) | Content::NumberOfUnknownFormat => return None,
             Content::LongNumber => Fault::new(
                 format!(
                     "a spreadsheet keeps only 15 digits of a number, so {:e} may have lost its last ones",

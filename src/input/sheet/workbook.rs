@@ -109,7 +109,7 @@ fn layout_of(book: &mut Book, file: &UserFile, sheet: &str) -> Result<SheetLayou
         let place = book.sheets_metadata().iter().position(|own| own.name == sheet).unwrap_or_default();
         layout::hide_rows_of_xls(file.reader(), place, &mut layout)?;
     }
-    layout.merges.extend(merges.into_iter().map(|Dimensions { start, end }| (start, end.0)));
+    layout.merges.extend(merges.into_iter().map(|Dimensions { start, end }| (start, end)));
 
     // The values are still good if a formula's text cannot be decoded.
     let (values, formulas) = (book.worksheet_range(sheet)?, book.worksheet_formula(sheet).unwrap_or_default());
@@ -175,13 +175,14 @@ struct RowBuilder<'a> {
     /// The row whose cells are being gathered, and those cells by column.
     index: u32,
     cells: BTreeMap<u32, OwnedCell>,
-    /// By column, the value of a merge that began above, and the last row that it covers.
-    merged: BTreeMap<u32, (OwnedCell, u32)>,
+    last_column: u32,
+    /// By its first column, the value of each merge that has begun, and its last cell.
+    merged: BTreeMap<u32, (OwnedCell, Position)>,
 }
 
 impl<'a> RowBuilder<'a> {
     fn new(layout: &'a SheetLayout, row: SheetRow, visit: VisitMut<'a>) -> Self {
-        Self { layout, row, visit, index: 0, cells: BTreeMap::new(), merged: BTreeMap::new() }
+        Self { layout, row, visit, index: 0, cells: BTreeMap::new(), last_column: 0, merged: BTreeMap::new() }
     }
 
     /// Cells must come row by row.
@@ -197,21 +198,28 @@ impl<'a> RowBuilder<'a> {
     /// A row with no cell of its own is not visited: merges only make the row above it taller.
     fn end_row(&mut self) -> ControlFlow<()> {
         let Some(&last_own) = self.cells.keys().next_back() else { return ControlFlow::Continue(()) };
-        self.merged.retain(|_, (_, last_row)| *last_row >= self.index);
-        let last_column = self.merged.keys().next_back().map_or(last_own, |&merged| merged.max(last_own));
+        self.merged.retain(|_, (_, last)| last.0 >= self.index);
+        for (&(_, column), &last) in self.layout.merges.range((self.index, 0)..=(self.index, MOST_COLUMNS)) {
+            self.merged.extend(self.cells.remove(&column).map(|cell| (column, (cell, last))));
+        }
+        // A title may be merged across the whole sheet, but no column lies beyond the cells seen so far.
+        self.last_column = self.last_column.max(last_own);
+        let last_column = self.merged.values().fold(last_own, |end, (_, last)| end.max(last.1)).min(self.last_column);
 
         self.row.start(self.index as usize + 1);
         self.row.is_hidden = self.layout.is_hidden(self.index);
         for column in 0..=last_column {
             // A covered cell may keep a value from before the merge, which the sheet no longer shows.
-            let cell = self.merged.get(&column).map(|(above, _)| above).or_else(|| self.cells.get(&column));
-            push(&mut self.row, cell.map(OwnedCell::as_cell).unwrap_or_default());
+            let cell = match self.merged.range(..=column).next_back() {
+                Some((&first, (merged, _))) if first == column => merged.as_cell(),
+                Some((_, (_, last))) if last.1 >= column => {
+                    SheetCell { content: Content::Covered, ..SheetCell::default() }
+                }
+                _ => self.cells.get(&column).map(OwnedCell::as_cell).unwrap_or_default(),
+            };
+            push(&mut self.row, cell);
         }
-        for (column, cell) in std::mem::take(&mut self.cells) {
-            if let Some(&last_row) = self.layout.merges.get(&(self.index, column)) {
-                self.merged.insert(column, (cell, last_row));
-            }
-        }
+        self.cells.clear();
         (self.visit)(&mut self.row)
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Expander {
     is_given: Vec<bool>,
     /// What the table's `empty` makes of the parameters that codes may not otherwise leave out.
     unsaid: Vec<Coded>,
+    /// The baseline case's codes, which are the defaults of a case that has none.
+    inherited: Vec<Coded>,
 }
 
 /// What the codes make of a parameter that no axis sets.
@@ -64,12 +66,17 @@ impl Expander {
             Some(Coded { field, value, code: None })
         });
         let is_given = parameters.map(|(field, _)| axis_of(field).is_some()).collect();
-        Ok(Some((Self { codes, is_given, unsaid: unsaid.collect() }, axis)))
+        let inherited = of_baseline.iter().map(|own| Coded { code: None, ..own.clone() }).collect();
+        Ok(Some((Self { codes, is_given, unsaid: unsaid.collect(), inherited }, axis)))
     }
 
     fn settings(&self, codes: &Value) -> Result<Vec<Coded>, Fault> {
-        let mut settings = self.codes.read(codes)?;
-        for unsaid in self.unsaid.iter().filter(|_| *codes != Value::Empty) {
+        let mut settings = match codes {
+            Value::Empty if self.inherited.is_empty() => return Ok(Vec::new()),
+            Value::Empty => self.inherited.clone(),
+            _ => self.codes.read(codes)?,
+        };
+        for unsaid in &self.unsaid {
             if settings.iter().all(|own| own.field != unsaid.field) {
                 settings.push(unsaid.clone());
             }

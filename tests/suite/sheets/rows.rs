@@ -110,6 +110,7 @@ fn what_is_unclear_is_refused_with_the_line_to_add() {
         ("a mistyped last case", games("", "soft_17,decks\nhit,2\n\nhitt\n")),
         ("prose that may be a case", games("empty = 'default'", "soft_17,decks\nhits often\nhit,2\n")),
         ("a case above the header", named("", "Alder,2\ngame,decks\nBirch,6\n")),
+        ("a second header", games("invalid = 'skip'", "decks,removed_5\n6,2\nremoved_5,decks\n2,6\n")),
         ("no row with a parameter", named("", "game,decks\nAlder,\n")),
         ("a baseline that gives no parameter", named("baseline = { game = 'Base' }", "game,decks\nBase,\nAlder,2\n")),
         (

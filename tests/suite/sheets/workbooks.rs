@@ -103,6 +103,7 @@ fn what_a_workbook_leaves_unclear_is_refused() {
         sheet.write_with_format(1, 1, 25, &money("\"$\"0"))?.write_with_format(2, 1, 25, &money("0 [$€-407]"))
     });
     let error = xlsx(&[("S", "game,decks\n,2")], |sheet| sheet.write(1, 0, Formula::new("=NA()").set_result("#N/A")));
+    let across = xlsx(&[("S", "decks,DAS,RSA\n6")], |sheet| sheet.merge_range(1, 1, 1, 2, "yes", &Format::new()));
     let zero = ods_text("Alder") + &ods_number(0.0, "0", "table:formula=\"of:=1+1\"");
     insta::assert_snapshot!(refusals([
         ("a hidden row", named_games(xlsx(&[("S", "game,decks\nAlder,2\nBirch,6")], |sheet| sheet.set_row_hidden(2)))),
@@ -111,6 +112,7 @@ fn what_a_workbook_leaves_unclear_is_refused() {
             games("", xlsx(&[("May", "decks\n2"), ("June", "decks,peek\n6,no")], |sheet| Ok(sheet)))
         ),
         ("two currencies in formats", games("numbers = ['Min']", two_currencies)),
+        ("a cell that is merged across", edges("empty = 'no'", across)),
         ("an error in a label", named_games(error)),
         ("formulas that are all 0", games("labels = ['game']\ninvalid = 'skip'", ods(&[&zero]))),
     ]));
