@@ -3,7 +3,8 @@
 //! The lock is on a file, the only kind that holds between hosts on NFS, and the system frees it when a process dies.
 //! Some cluster file systems have no locks, and there a live run cannot be told from a dead one. So each such run
 //! works in a folder of its own name, and starts by taking over any other. A run whose folder is gone can move
-//! nothing into place, so it fails, and two runs never publish a report between them.
+//! nothing into place, so it fails, and two runs never publish a report between them. Others have locks that hold
+//! only within a host, so every run also looks for its own scratch folder before it publishes.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
@@ -31,6 +32,8 @@ const SEAL_START: &str = "<!-- oddsmith replaces this page unless it has been ed
 pub(crate) struct OutputFolder<'a> {
     root: PathBuf,
     work: PathBuf,
+    /// Inside the work folder, under a name that no other run has.
+    scratch: PathBuf,
     warn: &'a dyn Fn(&str),
     lock: Option<File>,
     /// What this run made just to start. If it publishes nothing, it leaves no trace.
@@ -42,12 +45,13 @@ impl<'a> OutputFolder<'a> {
     pub(crate) fn open(root: &Path, warn: &'a dyn Fn(&str)) -> Result<Self> {
         let (made_root, made_lock) = (!root.exists(), !is_taken(&root.join(LOCK)));
         fs::create_dir_all(root).on("create", root)?;
+        let run = format!("{:016x}", RandomState::new().hash_one(()));
         let (lock, work) = match take_lock(root) {
-            Ok(lock) => (Some(lock), WORK.to_owned()),
-            Err(TryLockError::Error(_)) => (None, format!("{WORK}-{:016x}", RandomState::new().hash_one(()))),
+            Ok(lock) => (Some(lock), root.join(WORK)),
+            Err(TryLockError::Error(_)) => (None, root.join(format!("{WORK}-{run}"))),
             Err(TryLockError::WouldBlock) => return Err(in_use(root)),
         };
-        let output = Self { root: root.to_owned(), work: root.join(work), warn, lock, made_root, made_lock };
+        let output = Self { root: root.to_owned(), scratch: work.join(run), work, warn, lock, made_root, made_lock };
         output.clear_up()?;
         for entry in entries(root).on("read", root)? {
             if entry.file_name().as_encoded_bytes().starts_with(WORK.as_bytes()) && entry.path().is_dir() {
@@ -84,13 +88,15 @@ impl<'a> OutputFolder<'a> {
 
     /// Has `build` fill an empty folder, with a second one for temporary files. Then clears up, whatever happened.
     pub(crate) fn staging<T>(&mut self, build: impl FnOnce(&mut Self, &Path, &Path) -> Result<T>) -> Result<T> {
-        let (staged, scratch) = (self.work.join(swap::STAGED), self.work.join("scratch"));
-        let made =
-            [&staged, &scratch].into_iter().try_for_each(|folder| fs::create_dir_all(folder).on("create", folder));
-        let built = made.and_then(|()| {
-            build(self, &staged, &scratch)
-                .map_err(|error| if is_taken(&self.work) { error } else { in_use(&self.root) })
-        });
+        let (staged, scratch) = (self.work.join(swap::STAGED), self.scratch.clone());
+        for folder in [&staged, &scratch] {
+            fs::create_dir_all(folder).on("create", folder)?;
+        }
+        let built = build(self, &staged, &scratch);
+        if !is_taken(&scratch) {
+            // What is there now is the other run's.
+            return built.map_err(|_| in_use(&self.root));
+        }
         let cleared = self.clear_up();
         built.and_then(|built| cleared.map(|()| built))
     }
@@ -105,6 +111,9 @@ impl<'a> OutputFolder<'a> {
     ) -> Result<()> {
         let swap = Swap::ready(self.root.join(name), &self.work, manifest, force)?;
         before_swap()?;
+        if !is_taken(&self.scratch) {
+            return Err(in_use(&self.root));
+        }
         swap.run(self.warn)?;
         sync_folder(&self.root);
         // The lock's file stays, so that a later run with nothing to do need not touch the folder.

@@ -213,6 +213,28 @@ fn a_lock_on_the_lock_file_keeps_a_run_out() {
     project.run("build --force").exits(0);
 }
 
+/// The first run waits on its list of changes, while a second, whose host sees no lock, stages another report.
+#[cfg(unix)]
+#[test]
+fn a_run_never_publishes_what_another_has_staged() {
+    use std::io::Read;
+
+    let stones =
+        |most: u32| table_text("coin", &format!("grid = {{ p = 0.5, q = 0.5, stones = {{ from = 1, to = {most} }} }}"));
+    let project = Project::new(&stones(1));
+    let before = project.csv();
+    let mut first = project.scenario(&format!("sheet_rows = 0\n{}", stones(3000))).command("build --changes");
+    let mut first = first.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    first.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+
+    let staged = project.files("output/.oddsmith-work/new");
+    fs::remove_dir_all(project.path("output/.oddsmith-work")).unwrap();
+    staged.keys().for_each(|name| _ = project.write(&format!("output/.oddsmith-work/new/{name}"), "half"));
+    let said = first.wait_with_output().unwrap().stderr;
+    assert!(String::from_utf8(said).unwrap().contains("in use by another run"));
+    assert_eq!(project.read("output/r/t.csv"), before);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_second_run_on_one_folder_stops_and_a_dead_run_leaves_no_lock() {
