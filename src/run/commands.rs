@@ -93,16 +93,11 @@ impl Builder<'_> {
         let plans = self.plans(scenario, Purpose::Report, errors)?;
         output.staging(|output, staged, scratch| {
             // A merge checks its parts even if the report is current.
-            let merged = match results {
-                ResultSource::Computed => Vec::new(),
-                ResultSource::Merged { parts: folder, fill } => merge::join(
-                    PartFolder { folder, outline, plans: &plans },
-                    fill,
-                    scratch,
-                    &self.workers,
-                    self.listener,
-                )?,
-            };
+            let mut merged = Vec::new();
+            if let ResultSource::Merged { parts: folder, fill } = results {
+                let parts = PartFolder { folder, outline, plans: &plans };
+                merged = merge::join(parts, fill, scratch, &self.workers, self.listener)?;
+            }
             if is_current {
                 return Ok(Outcome::Unchanged);
             }
