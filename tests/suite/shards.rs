@@ -171,11 +171,11 @@ fn a_long_table_is_cut_by_a_sample_in_every_command() {
 
 #[test]
 fn a_shard_of_a_long_table_refuses_its_own_invalid_point() {
-    let project = long_table_of_rolls("", 2999);
+    let project = long_table_of_rolls("", 3000);
     project.run("build --shard 1/20 --out parts").exits(0);
-    project.run("build --shard 20/20 --out parts").exits(2).says(&["c.csv:2999", "does not use `dice`"]);
+    project.run("build --shard 20/20 --out parts").exits(2).says(&["c.csv:3000", "does not use `dice`"]);
     assert_eq!(project.files("parts").len(), 1);
-    project.run("missing --parts parts --shards 20").exits(2).says(&["c.csv:2999"]);
+    project.run("missing --parts parts --shards 20").exits(2).says(&["c.csv:3000"]);
 }
 
 #[test]
