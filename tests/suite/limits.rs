@@ -7,9 +7,15 @@ use crate::support::{Project, table_text};
 /// What these tests guard against takes minutes or hours, and what they run takes a few seconds at most.
 const CAPS: &str = "ulimit -v 262144; ulimit -t 60";
 
-#[track_caller]
-fn refused(project: &Project, parts: &[&str]) {
-    project.run_after(CAPS, "build --jobs 2").exits(2).says(parts);
+/// The whole messages of some refusals.
+#[derive(Default)]
+struct Refusals(String);
+
+impl Refusals {
+    #[track_caller]
+    fn add(&mut self, project: &Project) {
+        self.0 += &project.run_after(CAPS, "build --jobs 2 --quiet").exits(2).err;
+    }
 }
 
 fn coin(grid: &str, rest: &str) -> Project {
@@ -22,15 +28,16 @@ fn stones(most: u64) -> String {
 
 #[test]
 fn files_past_their_limits_are_refused() {
+    let mut refusals = Refusals::default();
     let mut scenario = table_text("dealer", "#");
     scenario.insert_str(scenario.len() - 1, &"x".repeat((1 << 20) - scenario.len()));
     Project::new(&scenario).run_after(CAPS, "check").exits(0);
-    refused(&Project::new(&(scenario + "\n")), &["1 MiB"]);
+    refusals.add(&Project::new(&(scenario + "\n")));
 
     let project = Project::table("dealer", "cases = 'c'");
     std::fs::File::create(project.path("scenarios/c")).unwrap().set_len((1 << 30) + 1).unwrap();
-    refused(&project, &["1 GiB"]);
-    refused(project.write("scenarios/c", format!("decks\n\"{}", "1\n".repeat(1 << 20))), &["c:2", "1 MiB"]);
+    refusals.add(&project);
+    refusals.add(project.write("scenarios/c", format!("decks\n\"{}", "1\n".repeat(1 << 20))));
 
     // A small archive whose directory says that its sheet unpacks to 1 GiB and a byte.
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
@@ -39,7 +46,8 @@ fn files_past_their_limits_are_refused() {
     let mut bytes = archive.finish().unwrap().into_inner();
     let entry = bytes.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
     bytes[entry + 24..entry + 28].copy_from_slice(&((1_u32 << 30) + 1).to_le_bytes());
-    refused(project.write("scenarios/c", bytes), &["1 GiB"]);
+    refusals.add(project.write("scenarios/c", bytes));
+    insta::assert_snapshot!(refusals.0);
 }
 
 #[test]
@@ -52,44 +60,46 @@ fn deep_nesting_and_heaps_of_errors_are_refused() {
         "= [\n".repeat(200_000),
         "[[table]]\n".repeat(100_000),
     ] {
-        refused(&Project::new(&text), &["r.toml:"]);
+        Project::new(&text).run_after(CAPS, "build --jobs 2").exits(2).says(&["r.toml:"]);
     }
 }
 
 #[test]
 fn too_many_rows_are_refused() {
+    let mut refusals = Refusals::default();
     coin(&format!("p = 0.5, {}", stones(1_000_000_000)), "").run_after(CAPS, "check").exits(0);
     let over = coin(&format!("p = 0.5, {}", stones(1_000_000_001)), "");
-    refused(&over, &["1,000,000,000", "--max-rows"]);
+    refusals.add(&over);
     over.run_after(CAPS, "check --max-rows 2e9").exits(0);
-    refused(&coin("stones = 1, p = { from = 0, to = 1, step = 1e-30 }", ""), &["step", "--max-rows"]);
+    refusals.add(&coin("stones = 1, p = { from = 0, to = 1, step = 1e-30 }", ""));
     let removed: Vec<String> = (2..=10).map(|rank| format!("removed_{rank} = {{ from = 0, to = 999 }}")).collect();
-    refused(&Project::table("dealer", &format!("grid = {{ {} }}", removed.join(", "))), &["--max-rows"]);
-    refused(
-        &Project::table(
-            "dealer",
-            &format!("invalid = 'skip'\ngrid = {{ {}, decks = {{ from = 1, to = 101 }} }}", removed[..2].join(", ")),
-        ),
-        &["--max-rows"],
-    );
-    refused(&Project::table("dealer", "shoes = { removed = 26000 }\ngrid = { decks = 1000 }"), &["--max-rows"]);
+    refusals.add(&Project::table("dealer", &format!("grid = {{ {} }}", removed.join(", "))));
+    refusals.add(&Project::table(
+        "dealer",
+        &format!("invalid = 'skip'\ngrid = {{ {}, decks = {{ from = 1, to = 101 }} }}", removed[..2].join(", ")),
+    ));
+    refusals.add(&Project::table("dealer", "shoes = { removed = 26000 }\ngrid = { decks = 1000 }"));
+    insta::assert_snapshot!(refusals.0);
 }
 
 #[test]
 fn huge_rolls_and_games_are_refused() {
+    let mut refusals = Refusals::default();
     let dice = |grid: &str| Project::table("dice", &format!("invalid = 'skip'\ngrid = {{ {grid} }}"));
-    refused(&dice("faces = 20001"), &["20,000"]);
-    refused(&dice("dice = 201, faces = 6"), &["200"]);
-    refused(&dice("dice = 200, faces = 101"), &["20,001 outcomes"]);
-    refused(&dice(&format!("weights = '{}'", "1 ".repeat(20_001))), &["20,001 outcomes"]);
-    refused(&dice("faces = 2155, players = 4"), &["10,000,000,000", "--max-work"]);
-    refused(&dice("faces = 2155, indifferent = 'random'"), &["--max-work"]);
+    refusals.add(&dice("faces = 20001"));
+    refusals.add(&dice("dice = 201, faces = 6"));
+    refusals.add(&dice("dice = 200, faces = 101"));
+    refusals.add(&dice(&format!("weights = '{}'", "1 ".repeat(20_001))));
+    refusals.add(&dice("faces = 2155, players = 4"));
+    refusals.add(&dice("faces = 2155, indifferent = 'random'"));
     dice("faces = 2154, players = 4").run_after(CAPS, "check").exits(0);
     dice("faces = 2155, players = 4").run_after(CAPS, "check --max-work 2e10").exits(0);
+    insta::assert_snapshot!(refusals.0);
 }
 
 #[test]
 fn huge_pivots_and_charts_are_refused() {
+    let mut refusals = Refusals::default();
     let (square, wide) = (
         format!("{}, p = {{ from = 0, to = 1, step = 0.0005 }}", stones(2000)),
         format!("{}, p = 0.5", stones(16_385)),
@@ -97,14 +107,15 @@ fn huge_pivots_and_charts_are_refused() {
     let (pivot, chart) =
         ("pivot = { across = 'stones', value = 'wish' }", "[[table.chart]]\nname = 'c'\nx = 'stones'\n");
     for watcher in [pivot, &format!("{chart}kind = 'heatmap'\ny = 'p'\nvalue = 'alice_wins'")] {
-        refused(&coin(&square, watcher), &["4,000,000 cells"]);
-        refused(&coin(&wide, watcher), &["16,384 columns"]);
+        refusals.add(&coin(&square, watcher));
+        refusals.add(&coin(&wide, watcher));
     }
     let line = format!("{chart}kind = 'line'\ny = 'alice_wins'\nseries = 'p'");
-    refused(&coin(&format!("{}, p = 0.5", stones(1_000_001)), &line), &["1,000,000 points"]);
-    refused(&coin("stones = 1, p = { from = 0, to = 0.24, step = 0.01 }", &line), &["24 series"]);
-    refused(&coin("stones = 1, p = 0.5", &format!("{line}\nsize = [10001, 100]")), &["10,000"]);
-    refused(&Project::new(&format!("sheet_rows = 1048576\n{}", table_text("dealer", ""))), &["1,048,575"]);
+    refusals.add(&coin(&format!("{}, p = 0.5", stones(1_000_001)), &line));
+    refusals.add(&coin("stones = 1, p = { from = 0, to = 0.24, step = 0.01 }", &line));
+    refusals.add(&coin("stones = 1, p = 0.5", &format!("{line}\nsize = [10001, 100]")));
+    refusals.add(&Project::new(&format!("sheet_rows = 1048576\n{}", table_text("dealer", ""))));
+    insta::assert_snapshot!(refusals.0);
 }
 
 #[test]
@@ -127,11 +138,13 @@ fn ten_million_rows_and_a_million_cases_fit_in_100_megabytes() {
 
 #[test]
 fn a_long_table_that_is_too_long_to_play_is_refused_without_going_through_it() {
+    let mut refusals = Refusals::default();
     let played = |trials: u32| {
         coin(&format!("p = 0.5, {}", stones(100_000_000)), &format!("simulate = {{ trials = {trials} }}"))
     };
-    refused(&played(1000), &["too long", "100,000,000,000"]);
-    refused(&played(2), &["too long for the whole table", "10,000,000,000,000", "--max-work"]);
+    refusals.add(&played(1000));
+    refusals.add(&played(2));
+    insta::assert_snapshot!(refusals.0);
 }
 
 #[test]
@@ -182,10 +195,12 @@ const SEVENTY_MILLION_SHOES: &str = "shoes = { removed = 26 }\ngrid = { decks = 
 
 #[test]
 fn a_pivot_or_a_line_over_seventy_million_shoes_is_refused() {
+    let mut refusals = Refusals::default();
     let over_shoes = |rest: &str| Project::table("dealer-overall", &format!("{SEVENTY_MILLION_SHOES}\n{rest}"));
-    refused(&over_shoes("pivot = { across = 'decks', value = 'bust' }"), &["4,000,000 cells"]);
+    refusals.add(&over_shoes("pivot = { across = 'decks', value = 'bust' }"));
     let line = "[[table.chart]]\nname = 'c'\nkind = 'line'\nx = 'removed_2'\ny = 'bust'";
-    refused(&over_shoes(line), &["r.toml:"]);
+    refusals.add(&over_shoes(line));
+    insta::assert_snapshot!(refusals.0);
 }
 
 #[test]
