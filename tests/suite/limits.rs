@@ -5,7 +5,8 @@ use std::io::Write;
 use crate::support::{Project, table_text};
 
 /// What these tests guard against takes minutes or hours, and what they run takes a few seconds at most.
-const CAPS: &str = "ulimit -v 262144; ulimit -t 60";
+/// The cap is on writable memory. One on addresses would also count what malloc only reserves for each thread.
+const CAPS: &str = "ulimit -d 200000; ulimit -t 60";
 
 /// The whole messages of some refusals.
 #[derive(Default)]
@@ -121,7 +122,6 @@ fn huge_pivots_and_charts_are_refused() {
 #[test]
 #[ignore = "slow"]
 fn ten_million_rows_and_a_million_cases_fit_in_100_megabytes() {
-    // This caps writable memory. A cap on addresses would also count what malloc only reserves for each thread.
     let cap = "ulimit -d 97000";
     Project::empty()
         .run_after(cap, "table coin stones=1..1000 p=0.01..1:0.01 q=0.01..1:0.01 --jobs 2 >/dev/null")
