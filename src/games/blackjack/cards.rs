@@ -93,9 +93,10 @@ impl Hand {
 
     /// This hand and one more card.
     #[inline]
-    pub fn with(mut self, rank: Rank) -> Self {
-        self.counts[rank] += 1;
-        Self { size: self.size + 1, hard: self.hard + points(rank), ..self }
+    pub fn with(self, rank: Rank) -> Self {
+        // Storing one count alone would stall the read of the whole hand that follows.
+        let counts = std::array::from_fn(|own| self.counts[own] + u8::from(own == rank));
+        Self { size: self.size + 1, hard: self.hard + points(rank), counts }
     }
 
     /// Its cards, from the twos to the aces.

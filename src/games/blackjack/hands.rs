@@ -1,7 +1,9 @@
 //! Every hand that can be held without busting, numbered so that drawing a card only counts up.
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use super::cards::{Cards, Hand, RANKS, Rank, points};
 
@@ -25,6 +27,8 @@ pub(super) struct Hands {
     next: Vec<[u16; RANKS]>,
     /// For each hand but the empty one: the hand without one of its cards, and that card.
     shorter: Vec<(u16, u8)>,
+    /// Made on first use, since the house edge needs none.
+    ids: OnceLock<FxHashMap<Cards, HandId>>,
 }
 
 impl Hands {
@@ -34,6 +38,7 @@ impl Hands {
             packed: Vec::with_capacity(HAND_COUNT),
             next: vec![[0; RANKS]; HAND_COUNT],
             shorter: Vec::with_capacity(HAND_COUNT),
+            ids: OnceLock::new(),
         };
         hands.add(Hand::default(), Cards::NONE, Default::default());
         let mut by_hard_total = Vec::from([Range { start: EMPTY_HAND, end: 1 }]);
@@ -103,13 +108,8 @@ impl Hands {
     /// A hand's number, unless it is bust.
     #[inline]
     pub(super) fn id(&self, hand: &Hand) -> Option<HandId> {
-        let mut id = EMPTY_HAND;
-        for (rank, count) in hand.counts.into_iter().enumerate() {
-            for _ in 0..count {
-                id = self.after(id, rank)?;
-            }
-        }
-        Some(id)
+        (hand.hard <= 21)
+            .then(|| self.ids.get_or_init(|| self.packed.iter().copied().zip(0..).collect())[&Cards::of(hand)])
     }
 }
 

@@ -82,7 +82,9 @@ pub(super) struct Step<Staked> {
 #[derive(Default)]
 pub(super) struct Walk {
     /// The hands that drawing has made, shortest first, each with the place of its stake among those met so far.
-    queue: Vec<(HandId, usize)>,
+    /// Only the first `queued` entries count.
+    queue: Vec<(u16, u8)>,
+    queued: usize,
     /// By that place and by hand. They are all zero between walks.
     orders: Vec<Vec<Orders>>,
 }
@@ -101,13 +103,14 @@ impl Walk {
         mut visit: impl FnMut(Step<Staked>),
     ) {
         let (hands, mut stakes) = (&*HANDS, vec![(stake, look_up(stake))]);
-        self.queue.clear();
+        self.queued = 0;
         // The queue is in order of size, so every way to a hand is counted before its turn comes.
         let mut turn = 0;
         loop {
             let (hand, mut place, orders, first_action) = if let Some((hand, orders, action)) = starts.next() {
                 (hand, 0, orders, Some(action))
-            } else if let Some(&(hand, place)) = self.queue.get(turn) {
+            } else if turn < self.queued {
+                let (hand, place) = (usize::from(self.queue[turn].0), usize::from(self.queue[turn].1));
                 turn += 1;
                 (hand, place, std::mem::take(&mut self.orders[place][hand]), None)
             } else {
@@ -137,13 +140,17 @@ impl Walk {
         if place >= self.orders.len() {
             self.orders.resize_with(place + 1, || vec![[0.0; 2]; HANDS.all.len()]);
         }
-        let by_hand = &mut self.orders[place][..];
-        for longer in longer_hands {
-            let so_far = &mut by_hand[longer];
-            if so_far[0] + so_far[1] == 0.0 {
-                self.queue.push((longer, place));
-            }
-            *so_far = [so_far[0] + orders[0], so_far[1] + orders[1]];
+        if self.queue.len() < self.queued + RANKS {
+            self.queue.resize(2 * self.queued + RANKS, (0, 0));
         }
+        let (by_hand, queue, mut queued) = (&mut self.orders[place][..], &mut self.queue[..], self.queued);
+        for longer in longer_hands {
+            // Whether a hand is new is too hard to predict for a branch, so it is written in any case.
+            let so_far = by_hand[longer];
+            queue[queued] = (longer as u16, place as u8);
+            queued += usize::from(so_far[0] + so_far[1] == 0.0);
+            by_hand[longer] = [so_far[0] + orders[0], so_far[1] + orders[1]];
+        }
+        self.queued = queued;
     }
 }

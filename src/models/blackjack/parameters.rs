@@ -230,7 +230,7 @@ words! {
     pub(crate) struct DoubleCards(usize) = [
         Word::new("2").phrased("double on two cards only"), Word::new("3"), Word::new("4"), Word::new("5"),
         Word::new("6"), Word::new("7"), Word::new("8"), Word::new("9"), Word::new("10"),
-        Word::new("any").or(&["any number"]).phrased("double on any number of cards"),
+        Word::new("any").or(&["any number"]).phrased("any number of cards may be doubled"),
     ]
 }
 

@@ -333,12 +333,21 @@ type ByShowdown = [PerUpcard; Showdown::ALL.len()];
 
 #[inline(always)]
 fn add_each(totals: &mut PerUpcard, more: &PerUpcard) {
-    *totals = std::array::from_fn(|upcard| totals[upcard] + more[upcard]);
+    for upcard in 0..RANKS {
+        totals[upcard] += more[upcard];
+    }
 }
 
 #[inline(always)]
 fn add_weighed(means: &mut Means<PerUpcard>, weights: &PerUpcard, paid: &Means) {
-    means.combine(paid, |own, &paid| *own = std::array::from_fn(|upcard| own[upcard] + weights[upcard] * paid));
+    // Most of a payoff's figures are 0, since a hand has one result.
+    means.combine(paid, |own, &paid| {
+        if paid != 0.0 {
+            for upcard in 0..RANKS {
+                own[upcard] += weights[upcard] * paid;
+            }
+        }
+    });
 }
 
 /// A hand of three cards or more against one upcard.
