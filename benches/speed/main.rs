@@ -13,6 +13,7 @@ mod races;
 mod released;
 mod scaling;
 mod shaping;
+mod side_bets;
 mod sweeps;
 
 use std::path::PathBuf;
@@ -80,6 +81,8 @@ fn main() {
         ("dice-games-cores", &|| dice_games::cores(&desk)),
         ("shape-summary", &|| shaping::summary(&desk)),
         ("shape-sort", &|| shaping::sort(&desk)),
+        ("side-bet", &|| side_bets::one_shoe(&desk)),
+        ("side-bet-sweep", &|| side_bets::sweep(&desk)),
         ("scale-judge", &|| scaling::judge(&desk)),
         ("scale-rules", &|| scaling::rules(&desk)),
         ("scale-axes", &|| scaling::axes(&desk)),

@@ -117,6 +117,11 @@ pub(super) enum Command {
         #[arg(long, hide = true)]
         spellings: bool,
     },
+    /// Print a built-in pay table, to start one of your own from
+    PayTable {
+        /// A side bet such as perfect_pairs, or spanish_21
+        name: String,
+    },
     /// Write the bundled scenarios into DIR/scenarios, overwriting nothing
     Init {
         /// Where to start

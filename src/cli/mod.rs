@@ -116,6 +116,7 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
             print(describe::model(models::find(&name).map_err(Error::input)?.declaration()))
         }
         Command::Init { folder, slurm } => init(&folder, slurm, terminal),
+        Command::PayTable { name } => print(crate::input::pay_table::built_in_text(&name).map_err(Error::input)?),
         Command::Schema => print(format!("{:#}\n", schema::schema())),
         Command::Completions { shell } => {
             let mut script = Vec::new();

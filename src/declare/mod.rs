@@ -14,7 +14,7 @@ use crate::error::Fault;
 pub(crate) use domain::{Choice, Code, Domain, OpenDomain, Origin};
 pub(crate) use keys::{KeyValue, Keys, keys};
 pub(crate) use parameter::{FixedValues, Parameter, Preset, SetOthers, Setting};
-pub(crate) use results::{Kind, Output, ROW_CHANCE, ResultColumn, ResultValue, Results, kind_of, results};
+pub(crate) use results::{Kind, Output, ROW_CHANCE, ResultColumn, ResultValue, Results, TextNumber, kind_of, results};
 pub(crate) use typed_parameters::{
     ParameterList, ParameterValue, Parameters, Payout, Probability, WholeOrInfinite, WholeOrNone, checked,
     declaration_of_field, joined, parameters, total_len,

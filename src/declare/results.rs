@@ -59,6 +59,11 @@ impl Output {
         Self { choices, wording: Wording { words, ..self.wording }, ..self }
     }
 
+    /// For a name that Rust keeps for itself, such as `return`.
+    pub(crate) const fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
     pub(crate) const fn beyond_play(self) -> Self {
         Self { playable: false, ..self }
     }
@@ -163,6 +168,17 @@ macro_rules! whole_results {
     )+};
 }
 whole_results!(i64, usize);
+
+/// A result that is a user's text. Its cell holds only this number, for which the model's `text` gives the text.
+pub(crate) struct TextNumber(pub(crate) usize);
+
+impl ResultValue for TextNumber {
+    const KIND: Option<Kind> = Some(Kind::Text);
+
+    fn to_cell(self) -> Cell {
+        Cell::whole(self.0)
+    }
+}
 
 impl<T: Words> ResultValue for T {
     const KIND: Option<Kind> = Some(Kind::Word);

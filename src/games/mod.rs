@@ -6,4 +6,5 @@ pub mod blackjack;
 pub mod coin;
 pub mod counting;
 pub mod dice;
+pub(crate) mod side_bet;
 pub mod sim;

@@ -5,8 +5,9 @@ use super::job::Job;
 use super::request::{Cost, Progress, Request, Trials};
 use super::typed::{JobOf, TypedModel};
 use crate::chunk::{Cell, Chunk, Point, PointRows};
-use crate::declare::{Declaration, Keys, ParameterList, Parameters, Results};
+use crate::declare::{Declaration, Keys, ParameterList, Parameters, Results, TextNumber};
 use crate::error::Fault;
+use crate::value::Value;
 
 /// Every [`TypedModel`] is one, and its functions are explained there.
 pub(crate) trait Model: Sync {
@@ -25,6 +26,8 @@ pub(crate) trait Model: Sync {
     fn rows_and_cost(&self, point: Point, request: &Request, add: &mut dyn FnMut(&[Cell])) -> Result<Cost, Fault>;
 
     fn shoe_weight(&self, point: Point) -> f64;
+
+    fn text(&self, point: Point, cell: Cell) -> Value;
 
     fn draws_per_trial(&self, job: &mut PointRows) -> f64;
 
@@ -95,6 +98,10 @@ impl<M: TypedModel> Model for M {
 
     fn shoe_weight(&self, point: Point) -> f64 {
         M::shoe_weight(&parameters::<M>(point))
+    }
+
+    fn text(&self, point: Point, cell: Cell) -> Value {
+        cell.get().map_or(Value::Empty, |_| Value::Text(M::text(&parameters::<M>(point), TextNumber(cell.index()))))
     }
 
     fn draws_per_trial(&self, job: &mut PointRows) -> f64 {

@@ -1,12 +1,13 @@
 //! Every model, family by family.
 
 use super::any::Model;
-use super::{blackjack, coin, counting, dealer, dice};
+use super::{blackjack, coin, counting, dealer, dice, side_bet};
 use crate::declare::{joined, total_len};
 use crate::error::Fault;
 use crate::value::spelling;
 
-const FAMILIES: &[&[&dyn Model]] = &[coin::MODELS, dice::MODELS, dealer::MODELS, blackjack::MODELS, counting::MODELS];
+const FAMILIES: &[&[&dyn Model]] =
+    &[coin::MODELS, dice::MODELS, dealer::MODELS, blackjack::MODELS, counting::MODELS, side_bet::MODELS];
 
 pub(crate) static MODELS: [&dyn Model; total_len(FAMILIES)] = joined(FAMILIES);
 

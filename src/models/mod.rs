@@ -17,6 +17,7 @@ pub(crate) mod rule_codes;
 pub(crate) mod shoe;
 mod shoe_list;
 mod shorthand;
+pub(crate) mod side_bet;
 mod typed;
 
 pub(crate) use any::Model;

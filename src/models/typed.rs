@@ -1,9 +1,11 @@
 //! What a model implements.
 
+use std::sync::Arc;
+
 use super::cache::Cache;
 use super::job::Job;
 use super::request::{Cost, Request, Trials};
-use crate::declare::{IsGiven, Keys, ParameterList, Results};
+use crate::declare::{IsGiven, Keys, ParameterList, Results, TextNumber};
 use crate::error::Fault;
 
 /// A job of the model `M`.
@@ -49,6 +51,11 @@ pub(crate) trait TypedModel: Sync + Sized {
     /// that is with these cards removed as with none. It weighs the shoes of a table in `row_chance`.
     fn shoe_weight(_parameters: &Self::Parameters) -> f64 {
         1.0
+    }
+
+    /// The text of a result of a valid point. Only a model with a [`TextNumber`] among its results is asked.
+    fn text(_parameters: &Self::Parameters, _number: TextNumber) -> Arc<str> {
+        Arc::default()
     }
 
     /// About how many random draws one trial of these rows takes: infinite if it may never end.

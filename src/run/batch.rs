@@ -32,6 +32,7 @@ impl<'a> Batcher<'a> {
         let Computation { columns, needs, axes, model, .. } = self.computation;
         let is_row_chance = |(field, source)| matches!(source, &FieldSource::RowChance) && needs.has(field);
         let row_chances = columns.sources.iter().enumerate().any(is_row_chance).then(|| self.row_chances(&chunk));
+        let texts = self.text_columns(&chunk);
         let own_values = Arc::new(chunk.points.take_own_values());
         let chunk = &chunk;
         let column = |(field, source): (usize, &FieldSource)| match *source {
@@ -42,6 +43,7 @@ impl<'a> Batcher<'a> {
                 slots: chunk.for_each_row(chunk.points.slots_of(field)),
             }),
             FieldSource::Key(key) => self.key_column(field, &model.declaration().keys[key], chunk.column(key)),
+            FieldSource::Result(..) if texts.contains_key(&field) => texts[&field].clone(),
             FieldSource::Result(output, figure) => self.result_column(field, output, figure, chunk),
             FieldSource::RowChance => Column::Reals(row_chances.clone().unwrap_or_default()),
             FieldSource::Position(axis) => {
@@ -51,6 +53,23 @@ impl<'a> Batcher<'a> {
             }
         };
         Batch { len: chunk.row_count(), columns: columns.sources.iter().enumerate().map(column).collect() }
+    }
+
+    /// The results that are text, by field. Their cells hold numbers, which mean something only beside their points.
+    fn text_columns(&self, chunk: &Chunk) -> FxHashMap<usize, Column> {
+        let Computation { columns, needs, layout, model, .. } = self.computation;
+        let column = |field: usize| {
+            let FieldSource::Result(output, _) = columns.sources[field] else { return None };
+            let cells = chunk.for_each_row(0..chunk.numbers.len()).into_iter().zip(chunk.column(layout.exact(output)));
+            let texts = cells.map(|(point, cell)| model.text(chunk.points.get(point), cell));
+            Some((field, Column::of_values(texts.collect())))
+        };
+        columns
+            .schema
+            .those(|field| field.kind == Kind::Text)
+            .filter(|&field| needs.has(field))
+            .filter_map(column)
+            .collect()
     }
 
     fn row_chances(&self, chunk: &Chunk) -> Vec<Cell> {

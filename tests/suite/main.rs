@@ -38,6 +38,7 @@ mod rule_settings;
 mod shaping;
 mod shards;
 mod sheets;
+mod side_bets;
 mod simulation;
 #[cfg(unix)]
 mod slurm;

@@ -29,7 +29,8 @@ pub(crate) fn read_formula(
 }
 
 /// Reads a formula that must be true or false, and takes it apart at `and`, `or` and `not`.
-pub(crate) fn read_logic(text: &str, span: &Span, rows: &Schema) -> Result<Logic, Diagnostic> {
+/// An error starts with `owner`, which says whose formula it is.
+pub(crate) fn read_logic(text: &str, span: &Span, rows: &Schema, owner: &str) -> Result<Logic, Diagnostic> {
     fn parts(node: &Node, test: &dyn Fn(&Node) -> Checked<Formula>) -> Checked<Logic> {
         let each = |operands: &[Node]| operands.iter().map(|operand| parts(operand, test)).collect::<Checked<_>>();
         Ok(match &node.term {
@@ -42,7 +43,9 @@ pub(crate) fn read_logic(text: &str, span: &Span, rows: &Schema) -> Result<Logic
     let test = |node: &Node| Checker::of_rows(text, span, rows).formula(node, Some(Type::Flag));
     // The whole is checked first, since its errors know more of what was meant.
     let logic = parse(text).and_then(|tree| test(&tree).and_then(|_| parts(&tree, &test)));
-    logic.map_err(|FormulaError { fault, at }| fault.at(&span.part_of(text, at)))
+    logic.map_err(|FormulaError { fault, at }| {
+        Fault::new(format!("{owner}: {}", fault.cause), fault.fix).at(&span.part_of(text, at))
+    })
 }
 
 struct Checker<'a, 'g> {

@@ -43,6 +43,16 @@ pub(crate) enum Logic {
     Any(Vec<Logic>),
 }
 
+impl Logic {
+    pub(crate) fn reads(&self, field: usize) -> bool {
+        match self {
+            Self::Test(test) => test.fields.contains(&field),
+            Self::Not(negated) => negated.reads(field),
+            Self::All(operands) | Self::Any(operands) => operands.iter().any(|operand| operand.reads(field)),
+        }
+    }
+}
+
 impl Formula {
     /// The field that it reads, if it does nothing more.
     pub(crate) fn bare_field(&self) -> Option<usize> {

@@ -7,6 +7,7 @@ pub(crate) mod dealer;
 pub(crate) mod dice;
 pub(crate) mod dice_unpruned;
 pub(crate) mod notation;
+pub(crate) mod side_bet;
 
 use num_rational::BigRational;
 

@@ -1,0 +1,5 @@
+//! Side bets and their pay tables.
+
+mod exact;
+mod pay_tables;
+mod published;
