@@ -47,16 +47,33 @@ pub(crate) const CODES: &[Meaning] = &[
 ];
 
 /// The names of whole games. Another code, a column or the grid may change any of their rules.
-pub(crate) const GAMES: &[Meaning] = &[(
-    &["Free Bet"],
-    &[
-        ("free_double", "9_to_11"),
-        ("free_split", "not_tens"),
-        ("dealer_22", "pushes"),
-        ("double_after_split", "true"),
-        ("resplit_aces", "true"),
-    ],
-)];
+pub(crate) const GAMES: &[Meaning] = &[
+    (
+        &["Spanish 21", "SP21"],
+        &[
+            ("spanish_decks", "true"),
+            ("bonuses", "spanish_21"),
+            ("blackjack_always_wins", "true"),
+            ("twenty_one_always_wins", "true"),
+            ("double_cards", "any"),
+            ("rescue", "true"),
+            ("double_after_split", "true"),
+            ("surrender", "late"),
+            ("resplit_aces", "true"),
+            ("hit_split_aces", "true"),
+        ],
+    ),
+    (
+        &["Free Bet"],
+        &[
+            ("free_double", "9_to_11"),
+            ("free_split", "not_tens"),
+            ("dealer_22", "pushes"),
+            ("double_after_split", "true"),
+            ("resplit_aces", "true"),
+        ],
+    ),
+];
 
 /// The parameters whose own phrases, such as `no DAS` and `late surrender`, are codes too.
 const PHRASED: &[(&str, &Shorthand)] = &[

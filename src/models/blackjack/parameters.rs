@@ -1,15 +1,15 @@
 //! The parameters that every model of a blackjack player has.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::chunk::FileContents;
 use crate::declare::{
     Domain, FixedValues, OpenDomain, ParameterValue, Payout, WholeOrNone, Word, Words, parameters, words,
 };
 use crate::error::{Fault, Result, quoted};
-use crate::games::blackjack::{Dealer22, DoubleOn, FreeSplit, Rules, StrategyCard, Surrender};
-use crate::input::card;
+use crate::games::blackjack::{Bonuses, Dealer22, DoubleOn, FreeSplit, Rules, StrategyCard, Surrender};
+use crate::input::{card, pay_table};
 use crate::models::shoe::ShoeParameters;
 use crate::models::{rule_codes, shorthand};
 use crate::user_file::UserFile;
@@ -114,6 +114,8 @@ parameters! {
             .or("false")
             .phrased_as("a dealer blackjack takes no doubles", "a dealer blackjack takes doubles too")
             .listed_if(|fixed| fixed("peek") != Some(Value::Flag(true)) && may_double(fixed)),
+        /// What some hands win in place of even money: the bonuses of Spanish 21, or those of a pay table.
+        bonuses: BonusTable = "Bonuses".or("none").naming_a_file(read_bonuses).phrased("the bonuses of {}"),
     }
 }
 
@@ -145,6 +147,7 @@ impl PlayerParameters {
                     blackjack_always_wins,
                     twenty_one_always_wins,
                     doubles_refunded,
+                    bonuses: BonusTable(ref bonuses),
                 },
             rules: None | Some(RuleCodes),
         } = *self;
@@ -169,7 +172,7 @@ impl PlayerParameters {
             blackjack_always_wins,
             twenty_one_always_wins,
             doubles_refunded,
-            bonuses: None,
+            bonuses: bonuses.clone(),
         }
     }
 }
@@ -246,7 +249,7 @@ const TEN_TO_ELEVEN: Word = Word::new("10_to_11").or(&["10 11", "D10"]).shown("1
 const EIGHT_TO_ELEVEN: Word = Word::new("8_to_11").or(&["8 11", "D8"]);
 const NINE_TO_TEN: Word = Word::new("9_to_10").or(&["9 10"]).shown("9 or 10");
 const ELEVEN: Word = Word::new("11").or(&["D11"]);
-const NO_TOTAL: Word = Word::new("none").or(&["no", "false"]);
+const NONE: Word = Word::new("none").or(&["no", "false"]);
 const OTHER_TOTALS: &str = "another range of hard totals from 4 to 20, or one";
 
 impl ParameterValue for DoubleOn {
@@ -259,7 +262,7 @@ impl ParameterValue for DoubleOn {
         Word::new("any").or(&["any two", "DA2"]).shown("any two cards").phrased("double on any two cards"),
         NINE_TO_ELEVEN,
         TEN_TO_ELEVEN,
-        NO_TOTAL.phrased("no doubling"),
+        NONE.phrased("no doubling"),
         EIGHT_TO_ELEVEN,
         NINE_TO_TEN,
         ELEVEN,
@@ -282,7 +285,7 @@ impl ParameterValue for FreeDouble {
         check: |text| hard_totals(text).map(drop),
     });
     const WORDS: &'static [Word] =
-        &[NO_TOTAL.phrased("no free doubles"), NINE_TO_ELEVEN, TEN_TO_ELEVEN, EIGHT_TO_ELEVEN, NINE_TO_TEN, ELEVEN];
+        &[NONE.phrased("no free doubles"), NINE_TO_ELEVEN, TEN_TO_ELEVEN, EIGHT_TO_ELEVEN, NINE_TO_TEN, ELEVEN];
 
     #[inline]
     fn read(value: &Value, _: &FileContents) -> Self {
@@ -379,6 +382,35 @@ pub(crate) fn check_is_path<Names: Words>(text: &str, hint: &str) -> Result<(), 
 
 fn read_card(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
     Ok(Arc::new(card::read(file)?))
+}
+
+/// The value of `bonuses`.
+pub(crate) struct BonusTable(Option<Arc<Bonuses>>);
+
+impl ParameterValue for BonusTable {
+    const DOMAIN: Domain = Domain::Open(&OpenDomain {
+        words: &Word::choices::<2>(Self::WORDS),
+        others: "the path of a pay table",
+        check: |text| pay_table::check_is_path(text, ["none", "spanish_21"]),
+    });
+    const WORDS: &'static [Word] = &[
+        NONE.phrased("no bonuses"),
+        Word::new("spanish_21").or(&["SP21"]).shown("Spanish 21").phrased("Spanish 21 bonuses"),
+    ];
+
+    #[inline]
+    fn read(value: &Value, files: &FileContents) -> Self {
+        static SPANISH_21: LazyLock<Arc<Bonuses>> = LazyLock::new(|| Arc::new(pay_table::spanish_21()));
+        Self(match value {
+            Value::Word(_, "none") => None,
+            Value::Word(..) => Some(Arc::clone(&SPANISH_21)),
+            path => Some(files.get(&path.to_string())),
+        })
+    }
+}
+
+fn read_bonuses(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
+    Ok(Arc::new(pay_table::bonuses(file)?))
 }
 
 /// The value of `rules`. A model has no use for its text, which has set the other parameters already.

@@ -34,6 +34,11 @@ fn each_rule_of_the_variants_has_its_known_edge() {
         ("decks=8 spanish_decks=true", 0.023252929162788),
         ("decks=8 free_double=9_to_11", -0.0419948464092475),
         ("decks=8 free_split=any", -0.0323730919297357),
+        ("rules=6D+SP21", 0.00364586186316974),
+        ("rules=6D+H17+Spanish+21", 0.00777427756748044),
+        ("rules=6D+H17+SP21+redouble", 0.00417469481658748),
+        ("rules=8D+SP21", 0.00384819985584207),
+        ("rules=6D+H17+Free+Bet", 0.0101436943870371),
     ] {
         assert_near(&unrounded("blackjack", settings)[0], "house_edge", edge, 1e-12);
     }

@@ -58,7 +58,7 @@ pub(crate) fn random_variant(random: &mut Random, split_hands: usize) -> Rules {
         blackjack_always_wins,
         twenty_one_always_wins,
         doubles_refunded,
-        bonuses: random.pick(&["none", "none", "none"]),
+        bonuses: random.pick(&["none", "spanish_21", "odd"]),
         ..random_rules(random, split_hands)
     }
 }
@@ -116,7 +116,7 @@ pub(crate) fn rule_settings(project: &Project, rules: &Rules) -> String {
         ("blackjack_always_wins", rules.blackjack_always_wins.to_string()),
         ("twenty_one_always_wins", rules.twenty_one_always_wins.to_string()),
         ("doubles_refunded", rules.doubles_refunded.to_string()),
-        //BONUS ("bonuses", if rules.bonuses == "odd" { saved("odd.toml", ODD_BONUSES) } else { rules.bonuses.to_owned() }),
+        ("bonuses", if rules.bonuses == "odd" { saved("odd.toml", ODD_BONUSES) } else { rules.bonuses.to_owned() }),
         ("strategy", rules.card.as_ref().map_or("perfect".to_owned(), |card| saved("card.csv", &card.to_csv()))),
     ];
     settings.map(|(name, value)| format!("{name}={value}")).join(" ")

@@ -4,7 +4,7 @@ use crate::support::{Project, rows, unrounded};
 
 const ALL_RULES: &str = "decks spanish_decks soft_17 peek blackjack_pays double_on double_after_split split_hands \
     resplit_aces hit_split_aces surrender surrender_to_ace double_cards redoubles rescue free_double free_split \
-    dealer_22 blackjack_always_wins twenty_one_always_wins doubles_refunded";
+    dealer_22 blackjack_always_wins twenty_one_always_wins doubles_refunded bonuses";
 
 fn edge(settings: &str) -> String {
     unrounded("blackjack", settings).remove(0).remove("house_edge").unwrap()
@@ -28,6 +28,11 @@ fn each_code_sets_the_parameters_that_it_names() {
         (
             "NDAS free bet, SD NRSA",
             "decks=1 free_double=9_to_11 free_split=not_tens dealer_22=pushes double_after_split=false",
+        ),
+        (
+            "SD Spanish 21 NLS",
+            "decks=1 spanish_decks=true bonuses=spanish_21 blackjack_always_wins=true twenty_one_always_wins=true \
+             double_cards=any rescue=true resplit_aces=true hit_split_aces=true",
         ),
         ("SD DAS S17 DOA NLS NRSA NHSA SPL3 3:2 CSM 75% pen nmm ni min hide 1spot all", "decks=1"),
     ];
