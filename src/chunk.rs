@@ -235,11 +235,6 @@ impl<'a> Point<'a> {
 pub(crate) struct Wanted(u32);
 
 impl Wanted {
-    /// The first so many results.
-    pub(crate) fn first(outputs: usize) -> Self {
-        Self((1 << outputs) - 1)
-    }
-
     pub(crate) fn insert(&mut self, output: usize) {
         self.0 |= 1 << output;
     }

@@ -86,11 +86,6 @@ impl Output {
     pub(crate) fn cell_words(&self, value: &Value) -> String {
         self.wording.cell(value, None)
     }
-
-    /// A word result as readers see it in a sentence or a key.
-    pub(crate) fn phrase(&self, value: &Value) -> String {
-        self.wording.phrase(self.title, value, None)
-    }
 }
 
 /// The 32-bit FNV-1a hash of a name, which stays the same wherever the result is declared.

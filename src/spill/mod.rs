@@ -85,15 +85,9 @@ pub(crate) struct Records {
     count: u64,
 }
 
-pub(crate) type RecordWriter = Records;
-
 impl Records {
     pub(crate) fn new(scratch: &Path) -> Self {
         Self { logs: Mutex::new((Log::new(scratch), Log::new(scratch))), bytes: 0, count: 0 }
-    }
-
-    pub(crate) fn finish(self) -> Result<Self> {
-        Ok(self)
     }
 
     pub(crate) fn len(&self) -> u64 {
