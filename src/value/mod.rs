@@ -2,16 +2,13 @@
 
 pub mod digits;
 mod number;
-mod serial;
 pub(crate) mod spelling;
 pub(crate) mod style;
-mod weights;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use number::Number;
-pub(crate) use weights::Weights;
+pub(crate) use number::{Number, Weights};
 
 /// What a parameter or a label holds at one point of a table.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -21,7 +18,7 @@ pub(crate) enum Value {
     Infinite,
     Flag(bool),
     /// One of a parameter's words, with its place among them.
-    Word(u8, #[serde(with = "serial::word")] serial::word::Text),
+    Word(u8, #[serde(with = "stored_word")] stored_word::Text),
     Weights(Arc<Weights>),
     Text(Arc<str>),
     /// A computed figure that describes a point, as the bits of a double.
@@ -73,5 +70,29 @@ impl fmt::Display for Value {
         let mut text = Vec::new();
         self.write(&mut text, b'.');
         out.write_str(&String::from_utf8_lossy(&text))
+    }
+}
+
+/// A word is text in the program itself, so it is stored as its slot in a table of the words met so far.
+mod stored_word {
+    use std::hash::BuildHasher;
+    use std::sync::OnceLock;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    /// Under its own name, serde would try to borrow it from the bytes.
+    pub(crate) type Text = &'static str;
+
+    /// A hash table that needs no lock. All the models together declare a few hundred words.
+    static MET: [OnceLock<Text>; 4096] = [const { OnceLock::new() }; 4096];
+
+    pub(crate) fn serialize<S: Serializer>(word: &Text, out: S) -> Result<S::Ok, S::Error> {
+        let home = rustc_hash::FxBuildHasher.hash_one(word) as usize % MET.len();
+        let slot = (home..MET.len()).chain(0..home).find(|&slot| MET[slot].get_or_init(|| word) == word);
+        slot.expect("the table has room for every word").serialize(out)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Text, D::Error> {
+        usize::deserialize(input).map(|slot| *MET[slot].get().expect("this process stored the word"))
     }
 }
