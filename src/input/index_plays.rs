@@ -9,15 +9,15 @@
 use super::card;
 use super::sheet::{RowFaults, SheetRow, small_table};
 use crate::error::{Diagnostics, Error, Fault, Result, quoted};
-use crate::games::blackjack::{ACE, Action, CardRow, Rank};
+use crate::games::blackjack::{Action, CardRow, Rank};
 use crate::games::counting::{IndexPlay, Play, Side};
 use crate::user_file::UserFile;
 use crate::value::spelling::{self, Notation, plain_name};
 
 const COLUMNS: [&str; 5] = ["hand", "upcard", "action", "when", "index"];
 
-/// `None` is insurance.
-const ACTIONS: [(&str, Option<Action>); 6] = [
+/// In the order in which a player weighs them, which suits a sheet, where the first row that holds wins.
+pub(crate) const ACTIONS: [(&str, Option<Action>); 6] = [
     ("insure", None),
     ("surrender", Some(Action::Surrender)),
     ("split", Some(Action::Split)),
@@ -36,63 +36,52 @@ pub(crate) fn read(file: &UserFile) -> Result<Vec<IndexPlay>> {
             Fault::new(format!("{} has no index plays", file.path()), "add a row, or set `index_plays` to none");
         return Err(Error::input(fault.at(file.named_at())));
     }
-    let (mut plays, mut faults) = (Vec::<IndexPlay>::new(), RowFaults::default());
+    let (mut plays, mut faults, mut errors) = (Vec::new(), RowFaults::default(), Diagnostics::default());
     for row in &rows {
-        let read = plays_of_row(row, positions)
-            .and_then(|own| check_is_new(own, &plays).map_err(|fault| (fault, positions[0])));
-        match read {
-            Ok(own) => plays.extend(own),
-            Err((fault, position)) => faults.add(fault, row.line, || row.span(position)),
+        if let Err((fault, position)) = add_row(row, positions, &mut plays) {
+            faults.add(fault, row.line, || row.span(position));
         }
     }
-    let mut errors = Diagnostics::default();
     faults.report(&mut errors);
     errors.finish().map(|()| plays)
 }
 
-/// One play, or one for each total of a range. A fault comes with its cell's position.
-fn plays_of_row(
-    row: &SheetRow,
-    [hand, upcard, action, when, index]: [usize; 5],
-) -> Result<Vec<IndexPlay>, (Fault, usize)> {
+/// Adds one play, or one for each total of a range. A fault comes with its cell's position.
+fn add_row(row: &SheetRow, positions: [usize; 5], plays: &mut Vec<IndexPlay>) -> Result<(), (Fault, usize)> {
     fn cell<T>(row: &SheetRow, position: usize, read: fn(&str) -> Result<T, Fault>) -> Result<T, (Fault, usize)> {
         row.value(position).and_then(read).map_err(|fault| (fault, position))
     }
-    let (hands, against) = (cell(row, hand, read_hands)?, cell(row, upcard, read_upcard)?);
-    let does = cell(row, action, read_action)?;
-    let counts = cell(row, when, read_side)?.of(cell(row, index, read_index)?);
-    let plays = match (hands, does) {
-        (None, None) if against == ACE => vec![Play::Insure],
-        (None, _) | (_, None) => {
-            let fix = "write insurance as the hand `insurance`, the upcard `A` and the action `insure`";
-            return Err((Fault::new("the row is only partly about insurance", fix), hand));
+    let [hand, upcard, action, when, index] = positions;
+    let (hands, upcard) = (cell(row, hand, read_hands)?, cell(row, upcard, read_upcard)?);
+    let (does, side) = (cell(row, action, read_action)?, cell(row, when, read_side)?);
+    let counts = side.of(cell(row, index, read_index)?);
+    for held in hands {
+        let fix = "split only a pair, such as `pair 10`, and write insurance as `insurance`, `A` and `insure`";
+        let misfit = || (Fault::new("the hand, the upcard and the action do not go together", fix), action);
+        let own = IndexPlay { play: Play::of(held, does, upcard).ok_or_else(misfit)?, upcard, counts: counts.clone() };
+        // Two indices on one side of a play would make it the looser of the two.
+        let key = |play: &IndexPlay| (play.play, play.upcard, play.counts.start == i64::MIN);
+        match plays.iter().find(|earlier| key(earlier) == key(&own)) {
+            None => plays.push(own),
+            Some(earlier) if *earlier == own => {}
+            Some(_) => {
+                let fix = "keep one index for each play; the indices of each game need a sheet of their own";
+                return Err((Fault::new("an earlier row gives this play another index", fix), index));
+            }
         }
-        (Some(rows), Some(Action::Split)) if !matches!(rows[..], [CardRow::Pair(_)]) => {
-            return Err((Fault::new("only a pair can be split", "write the hand as a pair, such as `pair 10`"), hand));
-        }
-        (Some(rows), Some(action)) => rows.into_iter().map(|row| Play::Act(row, action)).collect(),
-    };
-    Ok(plays.into_iter().map(|play| IndexPlay { play, upcard: against, counts: counts.clone() }).collect())
-}
-
-/// Two indices on one side of a play would make it the looser of the two. Such a sheet holds the tables of several games.
-fn check_is_new(own: Vec<IndexPlay>, earlier: &[IndexPlay]) -> Result<Vec<IndexPlay>, Fault> {
-    let key = |play: &IndexPlay| (play.play, play.upcard, play.counts.start == i64::MIN);
-    if own.iter().any(|play| earlier.iter().any(|other| key(other) == key(play) && other.counts != play.counts)) {
-        let fix = "keep one index for each play; the indices of each game need a sheet of their own";
-        return Err(Fault::new("an earlier row gives this play another index", fix));
     }
-    Ok(own.into_iter().filter(|play| !earlier.contains(play)).collect())
+    Ok(())
 }
 
 /// `None` is insurance.
-fn read_hands(text: &str) -> Result<Option<Vec<CardRow>>, Fault> {
+fn read_hands(text: &str) -> Result<Vec<Option<CardRow>>, Fault> {
     if plain_name(text) == "insurance" {
-        return Ok(None);
+        return Ok(vec![None]);
     }
     let rows = card::hand_rows(text).filter(|rows| rows.iter().all(|row| row.index().is_some()));
     let fix = "write hard 5 to hard 19, soft 13 to soft 20, pair 2 to pair A, or insurance";
-    rows.map(Some).ok_or_else(|| Fault::new(format!("`hand` cannot be {}", quoted(text)), fix))
+    let rows = rows.ok_or_else(|| Fault::new(format!("`hand` cannot be {}", quoted(text)), fix))?;
+    Ok(rows.into_iter().map(Some).collect())
 }
 
 fn read_upcard(text: &str) -> Result<Rank, Fault> {

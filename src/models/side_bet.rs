@@ -17,7 +17,7 @@ use crate::games::side_bet::Sight;
 use crate::games::sim::{Estimate, Seed, SpreadTally, Tally};
 use crate::input::pay_table::{self, NamedBet, PAYOUT, SideBetTable};
 use crate::user_file::UserFile;
-use crate::value::{Number, Value};
+use crate::value::Value;
 
 pub(super) const MODELS: &[&dyn Model] = &[&WholeBet, &ByLine];
 
@@ -39,14 +39,14 @@ fn read_table(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
 }
 
 /// What each line pays, in place of its own payout.
-pub(crate) struct Payouts(Vec<Number>);
+pub(crate) struct Payouts(Vec<f64>);
 
 impl Payouts {
     fn parse(text: &str) -> Result<Self, Fault> {
-        // The domain puts the parameter's name before the cause.
-        let payout = |typed: &str| {
-            pay_table::read_payout(&PAYOUT, typed)
-                .map_err(|fault| Fault::new(format!("{} is no payout", quoted(typed)), fault.fix))
+        let payout = |typed: &str| match pay_table::read_payout(&PAYOUT, typed) {
+            Ok(pays) => Ok(pays.to_f64()),
+            // The domain puts the parameter's name before the cause.
+            Err(fault) => Err(Fault::new(format!("{} is no payout", quoted(typed)), fault.fix)),
         };
         text.split_whitespace().map(payout).collect::<Result<_, _>>().map(Self)
     }
@@ -80,24 +80,25 @@ pub(crate) struct Wager {
     pub(crate) odds: Vec<f64>,
 }
 
+impl Wager {
+    /// How far apart two bets can end.
+    pub(crate) fn span(&self) -> f64 {
+        1.0 + self.odds.iter().copied().fold(0.0, f64::max)
+    }
+}
+
 impl BetParameters {
     pub(crate) fn wager(&self) -> Result<Wager, Fault> {
-        let lines = &self.bet.lines;
-        let mut odds: Vec<f64> = match &self.pays {
-            Some(Payouts(pays)) => pays.iter().map(Number::to_f64).collect(),
-            None => lines.iter().map(|(_, pays)| pays.to_f64()).collect(),
-        };
-        if odds.len() != lines.len() {
+        let own = &self.bet.pays;
+        let pays = self.pays.as_ref().map_or(own, |Payouts(pays)| pays);
+        if pays.len() != own.len() {
             let table = self.bet.title.as_deref().map_or("the pay table".to_owned(), quoted);
-            let [given, needed] =
-                [(odds.len(), "number"), (lines.len(), "line")].map(|(count, noun)| counted(count as u64, noun));
-            let own: Vec<String> = lines.iter().map(|(_, pays)| Value::Number(pays.clone()).to_string()).collect();
-            let fix =
-                format!("give one for each line, in order and with spaces between them, as in \"{}\"", own.join(" "));
+            let (given, needed) = (counted(pays.len() as u64, "number"), counted(own.len() as u64, "line"));
+            let own = own.iter().map(f64::to_string).collect::<Vec<_>>().join(" ");
+            let fix = format!("give one for each line, in order and with spaces between them, as in \"{own}\"");
             return Err(Fault::new(format!("`pays` has {given}, but {table} has {needed}"), fix));
         }
-        odds.push(-1.0);
-        Ok(Wager { table: Arc::clone(&self.bet), odds })
+        Ok(Wager { table: Arc::clone(&self.bet), odds: [pays, &[-1.0][..]].concat() })
     }
 }
 
@@ -123,7 +124,7 @@ const POINTS_FOR_A_WHOLE_HAND: u32 = 37;
 impl Round {
     fn new(SideBetParameters { bet, table, removed }: &SideBetParameters) -> Result<Self, Fault> {
         let (wager, shoe) = (bet.wager()?, table.shoe_less(removed)?);
-        let sight = wager.table.bet.sight();
+        let sight = wager.table.bet.sight;
         let least_cards = if sight == Sight::Upcard { 3 } else { 4 };
         if shoe.size() < least_cards {
             let cause =
@@ -159,7 +160,7 @@ impl Round {
     }
 
     fn cost(&self) -> Cost {
-        Cost { shared: 0.0, own: if self.wager.table.bet.sight() == Sight::WholeHand { 30_000.0 } else { 4000.0 } }
+        Cost { shared: 0.0, own: if self.wager.table.bet.sight == Sight::WholeHand { 30_000.0 } else { 4000.0 } }
     }
 
     fn draws_per_trial(&self) -> f64 {
@@ -171,8 +172,12 @@ impl Round {
     fn play(&self, seed: &Seed, trials: u64) -> Option<Vec<u64>> {
         let mut times = vec![0; self.chances()?.len()];
         let (mut pack, mut suits) = (Pack::new(&self.shoe, &[], seed.stream(&[0])), seed.stream(&[1]));
-        let rounds =
-            std::iter::repeat_with(|| self.wager.table.bet.play(&self.full_shoe, self.soft_17, &mut pack, &mut suits));
+        let rounds = std::iter::repeat_with(|| {
+            pack.gather();
+            let [first, second, upcard, hole] = [(); 4].map(|()| pack.deal());
+            let dealer = pack.finish_dealer([upcard, hole], self.soft_17);
+            self.wager.table.bet.settle(&self.full_shoe, [first, second, upcard], dealer, &mut suits)
+        });
         rounds.flatten().zip(0..trials).for_each(|(outcome, _)| times[outcome] += 1);
         Some(times)
     }
@@ -225,16 +230,9 @@ impl TypedModel for WholeBet {
 
     fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<BetFigures>, _: &mut Cache) {
         for job in jobs {
-            let chances = job.game.chances();
+            let (chances, odds) = (job.game.chances(), &job.game.wager.odds);
             let mean = |of: &dyn Fn(f64) -> f64| {
-                Some(
-                    chances
-                        .as_ref()?
-                        .iter()
-                        .zip(&job.game.wager.odds)
-                        .map(|(chance, &odds)| chance * of(odds))
-                        .sum::<f64>(),
-                )
+                Some(chances.as_ref()?.iter().zip(odds).map(|(chance, &odds)| chance * of(odds)).sum::<f64>())
             };
             let gain = mean(&|odds| odds).unwrap_or_default();
             job.rows.only().set(BetFigures {
@@ -253,8 +251,7 @@ impl TypedModel for WholeBet {
             (0..times).for_each(|_| spread.add(odds));
             wins += if odds > 0.0 { times } else { 0 };
         }
-        let span = 1.0 + job.game.wager.odds.iter().copied().fold(0.0, f64::max);
-        let mut row = job.rows.only();
+        let (mut row, span) = (job.rows.only(), job.game.wager.span());
         row.set_played_mean(BetFigures::house_edge, losses.estimate(), span);
         row.set_played_share(BetFigures::wins, Estimate::of_count(wins, trials.count));
         let exact = row.result(BetFigures::std_dev).unwrap_or_default();
@@ -295,7 +292,7 @@ impl TypedModel for ByLine {
     type Results = LineFigures;
 
     fn most_rows(parameters: &SideBetParameters, _: &Request<LineFigures>) -> Result<u64, Fault> {
-        Ok(parameters.bet.bet.lines.len() as u64 + 1)
+        Ok(parameters.bet.bet.events.len() as u64)
     }
 
     fn game(parameters: SideBetParameters) -> Result<Round, Fault> {
@@ -315,7 +312,7 @@ impl TypedModel for ByLine {
     }
 
     fn text(parameters: &SideBetParameters, TextNumber(outcome): TextNumber) -> Arc<str> {
-        parameters.bet.bet.lines.get(outcome).map_or_else(|| "Loss".into(), |(name, _)| Arc::clone(name))
+        Arc::clone(&parameters.bet.bet.events[outcome])
     }
 
     fn draws_per_trial(round: &Round, _: &[LineKey]) -> f64 {

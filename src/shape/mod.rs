@@ -14,7 +14,6 @@ mod sort;
 mod steps;
 mod summary;
 
-pub(crate) use crate::spill::{Sorted, Sorter};
 pub(crate) use formula::{Formula, Groups, Logic, read_formula, read_logic};
 pub(crate) use pivot::{MOST_COLUMNS, Pivot, Pivoting, check_pivot_size};
 pub(crate) use rows::Spool;

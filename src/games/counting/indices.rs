@@ -69,6 +69,8 @@ pub struct Index {
 #[derive(Clone, Copy)]
 struct Departure {
     upcard: Rank,
+    /// `None` for insurance.
+    row: Option<CardRow>,
     play: Play,
     instead_of: Option<Action>,
 }
@@ -118,7 +120,7 @@ pub fn indices(
 ) -> FxHashMap<(Rank, Play), Index> {
     let departures = Departures::new(game, shoe, true);
     let Gains { counts, below } = departures.gains(depths.range(), kept, report);
-    let best = |(&Departure { upcard, play, instead_of }, below): (&Departure, &Vec<f64>)| {
+    let best = |(&Departure { upcard, play, instead_of, .. }, below): (&Departure, &Vec<f64>)| {
         let (&total, below) = below.split_last()?;
         let thresholds = below.iter().enumerate().map(|(place, &gain)| (counts.start + place as i64, gain));
         let from_top = thresholds.clone().rev().map(|(index, gain)| (Side::AtOrAbove, index, total - gain));
@@ -139,31 +141,25 @@ pub fn best_plays(game: &Game, shoe: &CountedShoe, depths: Depths, report: Repor
     let departures = Departures::new(game, shoe, false);
     let Gains { counts, below } = departures.gains(depths.range(), &mut KeptBins::default(), report);
     let departures: Vec<(Departure, Vec<f64>)> = departures.all.into_iter().zip(below).collect();
-    let row_of = |departure: &Departure| if let Play::Act(row, _) = departure.play { Some(row) } else { None };
-    let cells = departures.chunk_by(|(one, _), (other, _)| (one.upcard, row_of(one)) == (other.upcard, row_of(other)));
+    let cells = departures.chunk_by(|(one, _), (other, _)| (one.upcard, one.row) == (other.upcard, other.row));
     let mut plays = Vec::new();
     // Pairs go first, so that the row of its total never speaks for one.
     for cell in cells.rev() {
-        let (first, _) = &cell[0];
-        let usual = row_of(first).zip(first.instead_of).map(|(row, action)| (DUST, Play::Act(row, action)));
+        let (Departure { upcard, row, instead_of, .. }, _) = cell[0];
         for (place, count) in counts.clone().enumerate() {
-            let (is_least, is_greatest) = (count == counts.start, count + 1 == counts.end);
-            let gain =
-                |below: &[f64]| below[place + 1 + usize::from(is_greatest)] - if is_least { 0.0 } else { below[place] };
+            let (from, before) = if count == counts.start { (i64::MIN, None) } else { (count, Some(place)) };
+            let (end, after) = if count + 1 == counts.end { (i64::MAX, place + 2) } else { (count + 1, place + 1) };
+            let gains =
+                cell.iter().map(|(one, below)| (below[after] - before.map_or(0.0, |place| below[place]), one.play));
+            // Where no deal of the row has this count, longer hands may still come to it. They keep to the strategy.
+            let telling = gains.filter(|&(gain, _)| gain > DUST || (gain < -DUST && row.is_some()));
             let mut ranked: Vec<_> =
-                usual.into_iter().chain(cell.iter().map(|(one, below)| (gain(below), one.play))).collect();
-            ranked.retain(|&(gain, play)| play != Play::Insure || gain > DUST);
+                telling.chain(row.zip(instead_of).map(|(row, usual)| (0.0, Play::Act(row, usual)))).collect();
             ranked.sort_by(|(one, _), (other, _)| other.total_cmp(one));
             // Any hand may stand or hit, so nothing after the better of those is ever reached.
-            let always_open =
-                ranked.iter().position(|(_, play)| matches!(play, Play::Act(_, Action::Stand | Action::Hit)));
-            ranked.truncate(always_open.map_or(ranked.len(), |last| last + 1));
-            let counts = if is_least { i64::MIN } else { count }..if is_greatest { i64::MAX } else { count + 1 };
-            plays.extend(ranked.into_iter().map(|(_, play)| IndexPlay {
-                play,
-                upcard: first.upcard,
-                counts: counts.clone(),
-            }));
+            let reached =
+                ranked.split_inclusive(|(_, play)| matches!(play, Play::Act(_, Action::Stand | Action::Hit))).take(1);
+            plays.extend(reached.flatten().map(|&(_, play)| IndexPlay { play, upcard, counts: from..end }));
         }
     }
     IndexPlays::new(&plays)
@@ -175,12 +171,21 @@ impl<'a> Departures<'a> {
         let mut all = Vec::new();
         for upcard in 0..RANKS {
             let deals: Vec<Start> = Player { game, plays: &PlayList::default(), upcard }.deals().collect();
-            all.extend((upcard == ACE).then_some(Departure { upcard, play: Play::Insure, instead_of: None }));
+            all.extend((upcard == ACE).then_some(Departure {
+                upcard,
+                row: None,
+                play: Play::Insure,
+                instead_of: None,
+            }));
             for row in CardRow::all() {
                 let Some(usual) = deals.iter().find(|start| CardRow::of(&start.hand) == row) else { continue };
                 let moves = game.setup.rules.first_moves(&usual.hand, upcard).with(usual.action, false);
-                let departure =
-                    |action| Departure { upcard, play: Play::Act(row, action), instead_of: Some(usual.action) };
+                let departure = |action| Departure {
+                    upcard,
+                    row: Some(row),
+                    play: Play::Act(row, action),
+                    instead_of: Some(usual.action),
+                };
                 all.extend(Action::ALL.into_iter().filter(|&action| moves.allow(action)).map(departure));
             }
         }

@@ -19,6 +19,7 @@
 //! | `states` | `P_k`, for many bins at once |
 //! | `tables`, `indices` | the sums: by the count as a round starts, and by the count at a decision |
 //! | `chain` | how often a round starts in each state, under a cut card |
+//! | `sim` | estimates, by dealing real shoes |
 
 mod bins;
 mod chain;
@@ -31,9 +32,9 @@ mod tables;
 mod terms;
 
 pub use indices::{Index, KeptBins, Side, best_plays, indices};
-pub use plays::{IndexPlay, IndexPlays, Play};
+pub use plays::{Counter, IndexPlay, IndexPlays, Play};
 pub use shoe::{CountBy, CountedShoe, Depths, System};
-pub use tables::{AtCount, CountTables, Subject};
+pub use tables::{AtCount, CountTables, Payoffs};
 
 /// Is told each further share of some work that is finished.
 pub type Report<'a> = &'a (dyn Fn(f64) + Sync);

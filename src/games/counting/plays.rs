@@ -2,7 +2,18 @@
 
 use std::ops::Range;
 
-use crate::games::blackjack::{Action, CardRow, Game, Hand, Moves, RANKS, Rank, Stake};
+use super::shoe::CountedShoe;
+use crate::games::blackjack::{ACE, Action, CardRow, Game, Hand, Moves, RANKS, Rank, Stake};
+
+/// A player who counts.
+pub struct Counter {
+    /// The game of the full shoe, played by a card.
+    pub game: Game,
+    /// That shoe, and how it is counted.
+    pub shoe: CountedShoe,
+    /// Where the player leaves the card.
+    pub plays: IndexPlays,
+}
 
 /// Something that a counter may do against an upcard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,6 +22,17 @@ pub enum Play {
     Insure,
     /// Take this action with the hands of this row, whatever their size.
     Act(CardRow, Action),
+}
+
+impl Play {
+    /// The play for a row and an action, where `None` is insurance, unless they do not fit each other and the upcard.
+    pub fn of(row: Option<CardRow>, action: Option<Action>, upcard: Rank) -> Option<Self> {
+        match (row, action) {
+            (None, None) => (upcard == ACE).then_some(Self::Insure),
+            (Some(CardRow::Hard(_) | CardRow::Soft(_)), Some(Action::Split)) => None,
+            _ => Some(Self::Act(row?, action?)),
+        }
+    }
 }
 
 /// A play, and when it is made.
@@ -63,16 +85,9 @@ impl PlayList {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IndexPlays {
     /// The least count of each band but the first.
-    edges: Vec<i64>,
+    pub(super) edges: Vec<i64>,
     /// By band and upcard.
-    lists: Vec<[PlayList; RANKS]>,
-}
-
-impl Default for IndexPlays {
-    /// No plays.
-    fn default() -> Self {
-        Self::new(&[])
-    }
+    pub(super) lists: Vec<[PlayList; RANKS]>,
 }
 
 impl IndexPlays {
@@ -97,15 +112,7 @@ impl IndexPlays {
         self.lists.len()
     }
 
-    pub(super) fn edges(&self) -> &[i64] {
-        &self.edges
-    }
-
-    pub(super) fn in_band(&self, band: usize, upcard: Rank) -> &PlayList {
-        &self.lists[band][upcard]
-    }
-
     pub(super) fn at_count(&self, count: i64, upcard: Rank) -> &PlayList {
-        self.in_band(self.edges.partition_point(|&edge| edge <= count), upcard)
+        &self.lists[self.edges.partition_point(|&edge| edge <= count)][upcard]
     }
 }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::judge::{Judge, facts};
-use super::{BuiltIn, Line, MOST_BYTES, PayTable, VALUES, built_in};
+use super::judge::{Fact, Judge, fact};
+use super::{Line, MOST_BYTES, PayTable, VALUES};
 use crate::declare::{Code, Domain, Origin, Parameter};
 use crate::error::{Error, Fault, Result, Source, quoted};
 use crate::games::blackjack::{Bonus, BonusCase, BonusSees, Bonuses, Hand, unbusted_hands};
 use crate::user_file::UserFile;
 
-pub(super) const SPANISH_21: BuiltIn = built_in!("spanish_21");
+pub(super) const SPANISH_21: &str = include_str!("../../../pay-tables/spanish_21.toml");
 
 const PAYOUT: Parameter = Parameter::new("pays", "", "", Domain::Payout { least: 0, most: 10_000 });
 
@@ -41,52 +41,42 @@ fn hand_text(index: u32) -> String {
     unbusted_hands()[index as usize].cards().rev().map(|rank| VALUES[rank].0).collect::<Vec<_>>().join(" ")
 }
 
-facts! {
-    Total = "total" in Domain::Whole { least: 4, most: 21 },
-    Cards = "cards" in Domain::Whole { least: 2, most: 21 },
-    Held = "held" in Domain::Coded(&HELD),
-    Doubled = "doubled" in Domain::Flag,
-    Split = "split" in Domain::Flag,
-    Upcard = "upcard" in Domain::Words(VALUES),
-    Suit = "suit" in SUITS,
-}
+/// Of a case, with its hand's index among all hands. Here a suiting is one of [`SUITS`].
+const FACTS: &[Fact<(BonusCase, usize)>] = &[
+    fact("total", Domain::Whole { least: 4, most: 21 }, |(case, _), _| case.hand.total().into()),
+    fact("cards", Domain::Whole { least: 2, most: 21 }, |(case, _), _| case.hand.size.into()),
+    fact("held", Domain::Coded(&HELD), |&(_, index), _| index),
+    fact("doubled", Domain::Flag, |(case, _), _| case.doubled.into()),
+    fact("split", Domain::Flag, |(case, _), _| case.split.into()),
+    fact("upcard", Domain::Words(VALUES), |(case, _), _| case.upcard),
+    fact("suit", SUITS, |_, suiting| suiting),
+];
 
 pub(crate) fn bonuses(file: &UserFile) -> Result<Bonuses> {
     of(&file.source(MOST_BYTES)?)
 }
 
 pub(crate) fn spanish_21() -> Bonuses {
-    of(&SPANISH_21.source()).expect("a built-in pay table is sound")
+    of(&Source::new("spanish_21", SPANISH_21, 1)).expect("a built-in pay table is sound")
 }
 
 fn of(source: &Arc<Source>) -> Result<Bonuses> {
-    let table = PayTable::read(source, Fact::DECLARED, &PAYOUT)?;
+    let table = PayTable::read(source, FACTS, &PAYOUT)?;
     if let Some((_, span)) = &table.offered {
         let fix = "leave it out, and add the condition to each line's `when`";
         return Err(Error::input(Fault::new("`offered` is for side bets, not for bonuses", fix).at(span)));
     }
-    let [doubled, split, upcard, suit] =
-        [Fact::Doubled, Fact::Split, Fact::Upcard, Fact::Suit].map(|fact| table.reads(fact as usize));
+    let [doubled, split, upcard, suit] = ["doubled", "split", "upcard", "suit"].map(|fact| table.reads(fact));
     let is_always = |line: &Line| line.always.as_ref().is_some_and(|always| always.value);
     let lines = table.lines.iter().map(|line| Bonus { pays: line.pays.clone(), always: is_always(line) });
     let indices: FxHashMap<Hand, usize> = unbusted_hands().iter().copied().zip(0..).collect();
 
-    let (mut judge, mut verdict) = (Judge::new(&table, Fact::Suit as usize), vec![0; table.lines.len() + 1]);
+    let (mut judge, mut verdict) = (Judge::new(&table, FACTS), vec![0; table.lines.len() + 1]);
     let bonuses = Bonuses::new(lines.collect(), BonusSees { doubled, split, upcard, suit }, |case: &BonusCase| {
-        let BonusCase { hand, doubled, split, upcard, suit } = *case;
-        let value = |fact: usize, suiting: usize| match Fact::ALL[fact] {
-            Fact::Total => hand.total().into(),
-            Fact::Cards => hand.size.into(),
-            Fact::Held => indices[&hand],
-            Fact::Doubled => doubled.into(),
-            Fact::Split => split.into(),
-            Fact::Upcard => upcard,
-            Fact::Suit => suiting,
-        };
         // A hand that has doubled has a third card.
-        let asked = if doubled && hand.size == 2 { 0 } else { 1 << suit as usize };
-        judge.judge(&value, asked, &mut verdict)?;
+        let asked = if case.doubled && case.hand.size == 2 { 0 } else { 1 << case.suit as usize };
+        judge.judge(&(*case, indices[&case.hand]), asked, &mut verdict)?;
         Ok::<_, Error>(verdict[..table.lines.len()].iter().position(|&paid| paid != 0).map(|line| line as u16))
     })?;
-    table.check_all_are_paid(&judge).map(|()| bonuses)
+    judge.finish().map(|()| bonuses)
 }

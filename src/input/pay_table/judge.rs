@@ -9,22 +9,29 @@ use rustc_hash::FxHashMap;
 use super::PayTable;
 use crate::batch::{Batch, Column};
 use crate::chunk::Cell;
-use crate::declare::Kind;
-use crate::error::Result;
+use crate::declare::{Domain, Kind, Parameter};
+use crate::error::{Diagnostics, Fault, Result, quoted};
 use crate::games::side_bet::Suitings;
 use crate::shape::{Formula, Logic};
 use crate::value::Value;
 
-/// Gives a fact's value in one suiting of a case: a number, 1 for true, or the index of a word.
-///
-/// A fact's values in the suitings 0 and 1 must tell its values in all the others.
-pub(super) type Case<'a> = &'a dyn Fn(usize, usize) -> usize;
+/// Something about a case that a formula can name.
+pub(super) struct Fact<Case> {
+    pub(super) declared: Parameter,
+    /// In one suiting: a number, 1 for true, or the index of a word. The suitings 0 and 1 must tell it for all others.
+    value: fn(&Case, usize) -> usize,
+}
+
+pub(super) const fn fact<Case>(name: &'static str, domain: Domain, value: fn(&Case, usize) -> usize) -> Fact<Case> {
+    Fact { declared: Parameter::new(name, "", "", domain), value }
+}
 
 /// Only tests that name nearly every fact come to so many answers, and those are never asked twice.
 const MOST_KEPT_ANSWERS: usize = 1 << 18;
 
-pub(super) struct Judge<'a> {
+pub(super) struct Judge<'a, Case> {
     table: &'a PayTable,
+    facts: &'a [Fact<Case>],
     /// The facts from this one on depend on the suits.
     first_of_suits: usize,
     /// Those that some formula names.
@@ -35,7 +42,7 @@ pub(super) struct Judge<'a> {
     answers: FxHashMap<Vec<usize>, Answer>,
     key: Vec<usize>,
     /// For each line, whether it has been the first to hold in any case so far.
-    pub(super) is_paid: Vec<bool>,
+    is_paid: Vec<bool>,
 }
 
 /// A condition in the suitings that were `asked`. It is empty in those that are neither `yes` nor `no`.
@@ -52,24 +59,19 @@ impl Answer {
     }
 }
 
-impl<'a> Judge<'a> {
-    pub(super) fn new(table: &'a PayTable, first_of_suits: usize) -> Self {
-        let facts = table.facts.fields.len();
-        Self {
-            table,
-            first_of_suits,
-            named_facts: (0..facts).filter(|&fact| table.reads(fact)).collect(),
-            codes: vec![0; facts],
-            answers: FxHashMap::default(),
-            key: Vec::new(),
-            is_paid: vec![false; table.lines.len()],
-        }
+impl<'a, Case> Judge<'a, Case> {
+    pub(super) fn new(table: &'a PayTable, facts: &'a [Fact<Case>]) -> Self {
+        let first_of_suits = facts.iter().take_while(|fact| !fact.declared.name.starts_with("suit")).count();
+        let named_facts = (0..facts.len()).filter(|&fact| table.reads(facts[fact].declared.name)).collect();
+        let (codes, is_paid) = (vec![0; facts.len()], vec![false; table.lines.len()]);
+        Self { table, facts, first_of_suits, named_facts, codes, answers: FxHashMap::default(), key: vec![], is_paid }
     }
 
     /// Sets the suitings in which each line is paid, and last those that are offered the bet and meet no line.
-    pub(super) fn judge(&mut self, case: Case, mut open: Suitings, verdict: &mut [Suitings]) -> Result<()> {
+    pub(super) fn judge(&mut self, case: &Case, mut open: Suitings, verdict: &mut [Suitings]) -> Result<()> {
         for &fact in &self.named_facts {
-            self.codes[fact] = case(fact, 0) << 8 | if fact < self.first_of_suits { 0 } else { case(fact, 1) };
+            let value = self.facts[fact].value;
+            self.codes[fact] = value(case, 0) << 8 | if fact < self.first_of_suits { 0 } else { value(case, 1) };
         }
         if self.answers.len() > MOST_KEPT_ANSWERS {
             self.answers.clear();
@@ -87,8 +89,23 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
+    /// Refuses each line that was paid in no case. It is a slip, and the figures would be those of another table.
+    pub(super) fn finish(self) -> Result<()> {
+        let mut errors = Diagnostics::default();
+        for (line, _) in self.table.lines.iter().zip(self.is_paid).filter(|(_, is_paid)| !is_paid) {
+            let cause = format!("the line {} can never be paid", quoted(&line.name.text));
+            let offered = if self.table.offered.is_some() { ". It must also hold where `offered` does" } else { "" };
+            let fix = format!(
+                "no cards meet its `when`, or the lines above take them all: only the first line that holds is paid, \
+                 so put the rarer hands first{offered}"
+            );
+            errors.push(Fault::new(cause, fix).at(&line.name.span));
+        }
+        errors.finish()
+    }
+
     /// As in any formula, a test is not worked out where an earlier one has settled the whole.
-    fn ask(&mut self, logic: &Logic, case: Case, asked: Suitings) -> Result<Answer> {
+    fn ask(&mut self, logic: &Logic, case: &Case, asked: Suitings) -> Result<Answer> {
         let (operands, is_any) = match logic {
             _ if asked == 0 => return Ok(Answer::default()),
             Logic::Test(test) => return self.test(test, case, asked),
@@ -106,7 +123,7 @@ impl<'a> Judge<'a> {
         Ok(as_all(all))
     }
 
-    fn test(&mut self, test: &Formula, case: Case, asked: Suitings) -> Result<Answer> {
+    fn test(&mut self, test: &Formula, case: &Case, asked: Suitings) -> Result<Answer> {
         self.key.clear();
         self.key.push(std::ptr::from_ref(test).addr());
         self.key.extend(test.fields.iter().map(|&fact| self.codes[fact]));
@@ -128,32 +145,17 @@ impl<'a> Judge<'a> {
         Ok(Answer { asked, yes: known.yes & asked, no: known.no & asked })
     }
 
-    fn evaluate(&self, test: &Formula, case: Case, suitings: &[usize]) -> Result<Vec<Option<bool>>> {
+    fn evaluate(&self, test: &Formula, case: &Case, suitings: &[usize]) -> Result<Vec<Option<bool>>> {
         let facts = &self.table.facts;
         let mut batch = Batch { len: suitings.len(), columns: vec![Column::Absent; facts.fields.len()] };
         for &fact in &test.fields {
-            let value = |&suiting: &usize| match facts[fact].parameter() {
-                Some(declared) if facts[fact].kind != Kind::Flag => {
-                    declared.key_value(Cell::whole(case(fact, suiting)))
-                }
-                _ => Value::Flag(case(fact, suiting) == 1),
+            let Fact { declared, value } = &self.facts[fact];
+            let value = |&suiting: &usize| match facts[fact].kind {
+                Kind::Flag => Value::Flag(value(case, suiting) == 1),
+                _ => declared.key_value(Cell::whole(value(case, suiting))),
             };
             batch.columns[fact] = Column::of_values(suitings.iter().map(value).collect());
         }
         test.flags(&batch, facts)
     }
 }
-
-/// Defines an enum of the facts that a table can name, with `DECLARED`, whose entries are in the same order.
-macro_rules! facts {
-    ($($variant:ident = $name:literal in $domain:expr),+ $(,)?) => {
-        #[derive(Clone, Copy)]
-        enum Fact { $($variant),+ }
-
-        impl Fact {
-            const ALL: &[Self] = &[$(Self::$variant),+];
-            const DECLARED: &[$crate::declare::Parameter] = &[$($crate::declare::Parameter::new($name, "", "", $domain)),+];
-        }
-    };
-}
-pub(super) use facts;

@@ -15,13 +15,13 @@ mod side_bet;
 use std::sync::Arc;
 
 pub(crate) use bonuses::{bonuses, spanish_21};
-use judge::Judge;
+use judge::Fact;
 use schemars::JsonSchema;
 use serde::Deserialize;
 pub(crate) use side_bet::{NamedBet, PAYOUT, SideBetTable};
 
 use super::toml::{self, Filled, Placed, PlacedText};
-use crate::declare::{Choice, Origin, Parameter};
+use crate::declare::{Choice, Origin, Parameter, Words};
 use crate::error::{Diagnostics, Fault, Result, Source, Span, quoted};
 use crate::schema::{Field, Role, Schema};
 use crate::shape::{Logic, read_logic};
@@ -44,45 +44,13 @@ const VALUES: &[Choice] = &[
     ("A", &["ace", "11", "1"]),
 ];
 
-/// A file of `pay-tables/`, which is compiled in.
-#[derive(Clone, Copy)]
-struct BuiltIn {
-    name: &'static str,
-    text: &'static str,
-}
-
-macro_rules! built_in {
-    ($name:literal) => {
-        $crate::input::pay_table::BuiltIn {
-            name: $name,
-            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/pay-tables/", $name, ".toml")),
-        }
-    };
-}
-use built_in;
-
-impl BuiltIn {
-    fn source(self) -> Arc<Source> {
-        Source::new(self.name, self.text, 1)
-    }
-
-    /// From its first line.
-    const fn title(self) -> &'static str {
-        let (_, rest) = self.text.split_at("title = \"".len());
-        let mut end = 0;
-        while rest.as_bytes()[end] != b'"' {
-            end += 1;
-        }
-        rest.split_at(end).0
-    }
-}
-
 /// The file of a built-in table, for a user to start from.
 pub(crate) fn built_in_text(typed: &str) -> Result<&'static str, Fault> {
-    let tables = side_bet::BUILT_IN.into_iter().chain([bonuses::SPANISH_21]);
-    let is_named = |name: &str| spelling::plain_name(name) == spelling::plain_name(typed);
-    let found = tables.clone().find(|table| is_named(table.name) || is_named(table.title()));
-    found.map(|table| table.text).ok_or_else(|| Fault::unknown("pay table", typed, tables.map(|table| table.name)))
+    let bonuses: (&Choice, _) = (&("spanish_21", &[]), bonuses::SPANISH_21);
+    let tables = NamedBet::CHOICES.iter().zip(side_bet::FILES.iter().copied()).chain([bonuses]);
+    let is_typed = |name: &&str| spelling::plain_name(name) == spelling::plain_name(typed);
+    let found = tables.clone().find(|((name, titles), _)| is_typed(name) || titles.iter().any(is_typed));
+    found.map(|(_, text)| text).ok_or_else(|| Fault::unknown("pay table", typed, tables.map(|((name, _), _)| *name)))
 }
 
 /// Refuses a bare word that is none of a parameter's `names`, since that is far more likely a slip than a file.
@@ -135,9 +103,9 @@ struct Line {
 }
 
 impl PayTable {
-    fn read(source: &Arc<Source>, facts: &'static [Parameter], payout: &Parameter) -> Result<Self> {
+    fn read<Case>(source: &Arc<Source>, facts: &'static [Fact<Case>], payout: &Parameter) -> Result<Self> {
         let mut errors = Diagnostics::default();
-        let fields = facts.iter().map(|fact| Field { identifies: true, ..Field::declared(fact, Role::Key) });
+        let fields = facts.iter().map(|fact| Field { identifies: true, ..Field::declared(&fact.declared, Role::Key) });
         let facts = Schema { fields: fields.collect() };
         let file = toml::read::<PayTableFile>(source, &mut errors);
         let table = file.map(|file| Self::check(file, facts, payout, &mut errors));
@@ -161,25 +129,10 @@ impl PayTable {
     }
 
     /// Whether any of its formulas names this fact.
-    fn reads(&self, fact: usize) -> bool {
+    fn reads(&self, fact: &str) -> bool {
         let offered = self.offered.iter().map(|(offered, _)| offered);
-        self.lines.iter().map(|line| &line.when).chain(offered).any(|logic| logic.reads(fact))
-    }
-
-    /// Refuses each line that was paid in no case. It is a slip, and the figures would be those of another table.
-    fn check_all_are_paid(&self, judge: &Judge) -> Result<()> {
-        let mut errors = Diagnostics::default();
-        for (Line { name, .. }, _) in self.lines.iter().zip(&judge.is_paid).filter(|(_, is_paid)| !**is_paid) {
-            let cause = format!("the line {} can never be paid", quoted(&name.text));
-            let mut fix = "no cards meet its `when`, or the lines above take them all: only the first line that holds \
-                           is paid, so put the rarer hands first"
-                .to_owned();
-            if self.offered.is_some() {
-                fix += ". It must also hold where `offered` does";
-            }
-            errors.push(Fault::new(cause, fix).at(&name.span));
-        }
-        errors.finish()
+        let mut formulas = self.lines.iter().map(|line| &line.when).chain(offered);
+        self.facts.find(fact).is_ok_and(|fact| formulas.any(|logic| logic.reads(fact)))
     }
 }
 

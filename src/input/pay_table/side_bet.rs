@@ -2,28 +2,30 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::judge::{Judge, facts};
-use super::{BuiltIn, MOST_BYTES, PayTable, built_in};
-use crate::declare::{Choice, Domain, Parameter, Word, Words};
+use super::judge::{Fact, Judge, fact};
+use super::{MOST_BYTES, PayTable};
+use crate::declare::{Domain, Parameter, Word, words};
 use crate::error::{Error, Fault, Result, Source};
 use crate::games::blackjack::{Count, MOST_CARDS};
-use crate::games::side_bet::{Deal, Face, SideBet, Sight, Suitings, rank_of, suits_of};
+use crate::games::side_bet::{Deal, SideBet, Sight, Suitings, rank_of, suits_of};
 use crate::user_file::UserFile;
-use crate::value::Number;
 
-pub(super) const BUILT_IN: [BuiltIn; 11] = [
-    built_in!("perfect_pairs"),
-    built_in!("21_plus_3"),
-    built_in!("lucky_ladies"),
-    built_in!("royal_match"),
-    built_in!("lucky_lucky"),
-    built_in!("match_the_dealer"),
-    built_in!("super_sevens"),
-    built_in!("buster"),
-    built_in!("over_13"),
-    built_in!("under_13"),
-    built_in!("insurance"),
-];
+/// Compiles in these files of `pay-tables/`.
+macro_rules! built_in {
+    ($($name:literal: $title:literal),+) => {
+        words! {
+            /// One of the built-in bets. Readers see it by its title, which may be typed too.
+            pub(crate) struct NamedBet(usize) = [$(Word::new($name).or(&[$title]).shown($title).phrased($title)),+]
+        }
+        pub(super) const FILES: &[&str] = &[$(include_str!(concat!("../../../pay-tables/", $name, ".toml"))),+];
+    };
+}
+
+built_in! {
+    "perfect_pairs": "Perfect Pairs", "21_plus_3": "21+3", "lucky_ladies": "Lucky Ladies", "royal_match": "Royal Match",
+    "lucky_lucky": "Lucky Lucky", "match_the_dealer": "Match the Dealer", "super_sevens": "Super Sevens",
+    "buster": "Buster", "over_13": "Over 13", "under_13": "Under 13", "insurance": "Insurance"
+}
 
 /// What a line can pay. It may also lose some or all of the stake.
 pub(crate) const PAYOUT: Parameter = Parameter::new("pays", "", "", Domain::Payout { least: -1, most: 1_000_000_000 });
@@ -49,17 +51,6 @@ const SUITS: Domain = Domain::Words(&[("spades", &[]), ("hearts", &[]), ("diamon
 const COLOURS: Domain = Domain::Words(&[("black", &[]), ("red", &[])]);
 
 /// From the worst hand up, so that `poker >= 'straight'` means a straight or better.
-#[derive(Clone, Copy)]
-enum Poker {
-    None,
-    Pair,
-    Flush,
-    Straight,
-    ThreeOfAKind,
-    StraightFlush,
-    SuitedTrips,
-}
-
 const POKER_HANDS: Domain = Domain::Words(&[
     ("none", &[]),
     ("pair", &[]),
@@ -70,75 +61,58 @@ const POKER_HANDS: Domain = Domain::Words(&[
     ("suited_trips", &[]),
 ]);
 
-impl Poker {
-    fn of(mut faces: [Face; 3], suits: [usize; 3]) -> Self {
-        faces.sort_unstable();
-        let [low, middle, high] = faces;
-        // The ace is the highest face, and also goes below a two and a three.
-        let is_straight = (middle == low + 1 && high == low + 2) || faces == [0, 1, 12];
-        match suits[0] == suits[1] && suits[1] == suits[2] {
-            true if low == high => Self::SuitedTrips,
-            true if is_straight => Self::StraightFlush,
-            true => Self::Flush,
-            false if low == high => Self::ThreeOfAKind,
-            false if is_straight => Self::Straight,
-            false if low == middle || middle == high => Self::Pair,
-            false => Self::None,
-        }
-    }
+/// The best of [`POKER_HANDS`] that the three cards make.
+fn poker(&Deal { mut faces, .. }: &Deal, suiting: usize) -> usize {
+    faces.sort_unstable();
+    let ([low, middle, high], suits) = (faces, suits_of(suiting));
+    let (pair, trips, flush) = (low == middle || middle == high, low == high, suits == [suits[0]; 3]);
+    // The ace is the highest face, and also goes below a two and a three.
+    let straight = (middle == low + 1 && high == low + 2) || faces == [0, 1, 12];
+    [pair, flush, straight, trips, straight && flush, trips && flush]
+        .iter()
+        .rposition(|&is| is)
+        .map_or(0, |best| best + 1)
 }
 
-// Those that depend on the suits come last.
-facts! {
-    Card1 = "card_1" in VALUES,
-    Card2 = "card_2" in VALUES,
-    Upcard = "upcard" in VALUES,
-    Rank1 = "rank_1" in RANKS,
-    Rank2 = "rank_2" in RANKS,
-    RankUp = "rank_up" in RANKS,
-    Total = "total" in Domain::Whole { least: 4, most: 21 },
-    Total3 = "total_3" in Domain::Whole { least: 6, most: 30 },
-    DealerTotal = "dealer_total" in Domain::Whole { least: 17, most: 26 },
-    DealerCards = "dealer_cards" in Domain::Whole { least: 2, most: MOST_CARDS as i64 },
-    DealerBlackjack = "dealer_blackjack" in Domain::Flag,
-    Suit1 = "suit_1" in SUITS,
-    Suit2 = "suit_2" in SUITS,
-    SuitUp = "suit_up" in SUITS,
-    Colour1 = "colour_1" in COLOURS,
-    Colour2 = "colour_2" in COLOURS,
-    ColourUp = "colour_up" in COLOURS,
-    Poker = "poker" in POKER_HANDS,
+fn player(deal: &Deal) -> Count {
+    Count::of([deal.faces[0], deal.faces[1]].map(rank_of))
 }
 
-impl Fact {
-    fn value(self, &Deal { faces, dealer }: &Deal, suits: [usize; 3]) -> usize {
-        let place = |first: Self| self as usize - first as usize;
-        let player = || Count::of([faces[0], faces[1]].map(rank_of));
-        match self {
-            Self::Card1 | Self::Card2 | Self::Upcard => rank_of(faces[place(Self::Card1)]),
-            Self::Rank1 | Self::Rank2 | Self::RankUp => faces[place(Self::Rank1)],
-            Self::Total => player().total.into(),
-            Self::Total3 => player().with(rank_of(faces[2])).total.into(),
-            Self::DealerTotal => dealer.total.into(),
-            Self::DealerCards => dealer.cards.into(),
-            Self::DealerBlackjack => dealer.is_blackjack().into(),
-            Self::Suit1 | Self::Suit2 | Self::SuitUp => suits[place(Self::Suit1)],
-            Self::Colour1 | Self::Colour2 | Self::ColourUp => matches!(suits[place(Self::Colour1)], 1 | 2).into(),
-            Self::Poker => Poker::of(faces, suits) as usize,
-        }
-    }
-
-    fn is_of_dealer_alone(self) -> bool {
-        let is_of_upcard = matches!(self, Self::Upcard | Self::RankUp | Self::SuitUp | Self::ColourUp);
-        is_of_upcard || matches!(self, Self::DealerTotal | Self::DealerCards | Self::DealerBlackjack)
-    }
+fn colour(suit: usize) -> usize {
+    matches!(suit, 1 | 2).into()
 }
+
+/// Those that depend on the suits come last.
+const FACTS: &[Fact<Deal>] = &[
+    fact("card_1", VALUES, |deal, _| rank_of(deal.faces[0])),
+    fact("card_2", VALUES, |deal, _| rank_of(deal.faces[1])),
+    fact("upcard", VALUES, |deal, _| rank_of(deal.faces[2])),
+    fact("rank_1", RANKS, |deal, _| deal.faces[0]),
+    fact("rank_2", RANKS, |deal, _| deal.faces[1]),
+    fact("rank_up", RANKS, |deal, _| deal.faces[2]),
+    fact("total", Domain::Whole { least: 4, most: 21 }, |deal, _| player(deal).total.into()),
+    fact("total_3", Domain::Whole { least: 6, most: 30 }, |deal, _| {
+        player(deal).with(rank_of(deal.faces[2])).total.into()
+    }),
+    fact("dealer_total", Domain::Whole { least: 17, most: 26 }, |deal, _| deal.dealer.total.into()),
+    fact("dealer_cards", Domain::Whole { least: 2, most: MOST_CARDS as i64 }, |deal, _| deal.dealer.cards.into()),
+    fact("dealer_blackjack", Domain::Flag, |deal, _| deal.dealer.is_blackjack().into()),
+    fact("suit_1", SUITS, |_, suiting| suits_of(suiting)[0]),
+    fact("suit_2", SUITS, |_, suiting| suits_of(suiting)[1]),
+    fact("suit_up", SUITS, |_, suiting| suits_of(suiting)[2]),
+    fact("colour_1", COLOURS, |_, suiting| colour(suits_of(suiting)[0])),
+    fact("colour_2", COLOURS, |_, suiting| colour(suits_of(suiting)[1])),
+    fact("colour_up", COLOURS, |_, suiting| colour(suits_of(suiting)[2])),
+    fact("poker", POKER_HANDS, poker),
+];
 
 /// A side bet's pay table, judged.
 pub(crate) struct SideBetTable {
     pub(crate) title: Option<String>,
-    /// Each line's name, and what it pays.
-    pub(crate) lines: Vec<(Arc<str>, Number)>,
+    /// Each line's name, and last the loss.
+    pub(crate) events: Vec<Arc<str>>,
+    /// What each line pays.
+    pub(crate) pays: Vec<f64>,
     pub(crate) is_always_offered: bool,
     pub(crate) bet: SideBet,
 }
@@ -149,66 +123,34 @@ impl SideBetTable {
     }
 
     fn of(source: &Arc<Source>) -> Result<Self> {
-        let table = PayTable::read(source, Fact::DECLARED, &PAYOUT)?;
+        let table = PayTable::read(source, FACTS, &PAYOUT)?;
         if let Some(always) = table.lines.iter().find_map(|line| line.always.as_ref()) {
             let fix = "leave it out: a side bet's line is paid whenever it is the first that holds";
             return Err(Error::input(Fault::new("`always` is for bonuses, not for side bets", fix).at(&always.span)));
         }
-        let reads = |fact: Fact| table.reads(fact as usize);
-        let sight = match (reads(Fact::DealerTotal) || reads(Fact::DealerCards), reads(Fact::DealerBlackjack)) {
+        let sight = match (table.reads("dealer_total") || table.reads("dealer_cards"), table.reads("dealer_blackjack"))
+        {
             (true, _) => Sight::WholeHand,
             (false, true) => Sight::HoleCard,
             (false, false) => Sight::Upcard,
         };
-        let sees_player = Fact::ALL.iter().any(|&fact| !fact.is_of_dealer_alone() && reads(fact));
-        let mut judge = Judge::new(&table, Fact::Suit1 as usize);
-        let bet = SideBet::new(table.lines.len() + 1, sight, sees_player, |deal, verdict| {
-            judge.judge(&|fact, suiting| Fact::ALL[fact].value(deal, suits_of(suiting)), Suitings::MAX, verdict)
-        })?;
-        table.check_all_are_paid(&judge)?;
-        let lines = table.lines.into_iter().map(|line| (line.name.text.into(), line.pays)).collect();
-        Ok(Self { title: table.title, lines, is_always_offered: table.offered.is_none(), bet })
-    }
-}
-
-/// One of the built-in bets. Readers see it by its title, which may be typed too.
-#[derive(Clone, Copy)]
-pub(crate) struct NamedBet(usize);
-
-impl Words for NamedBet {
-    const WORDS: &'static [Word] = &{
-        const TITLES: &[&str] = &{
-            let (mut titles, mut index) = ([""; BUILT_IN.len()], 0);
-            while index < titles.len() {
-                titles[index] = BUILT_IN[index].title();
-                index += 1;
-            }
-            titles
-        };
-        let (mut words, mut index) = ([Word::new(""); BUILT_IN.len()], 0);
-        while index < words.len() {
-            let title = &TITLES[index];
-            words[index] = Word::new(BUILT_IN[index].name).or(std::slice::from_ref(title)).shown(title).phrased(title);
-            index += 1;
-        }
-        words
-    };
-    const CHOICES: &'static [Choice] = &Word::choices::<{ BUILT_IN.len() }>(Self::WORDS);
-
-    fn index(self) -> usize {
-        self.0
-    }
-
-    fn from_index(index: usize) -> Self {
-        Self(index)
+        let is_dealers = |name: &str| name == "upcard" || name.ends_with("_up") || name.starts_with("dealer_");
+        let sees_player = FACTS.iter().any(|fact| !is_dealers(fact.declared.name) && table.reads(fact.declared.name));
+        let (mut judge, outcomes) = (Judge::new(&table, FACTS), table.lines.len() + 1);
+        let bet =
+            SideBet::new(outcomes, sight, sees_player, |deal, verdict| judge.judge(deal, Suitings::MAX, verdict))?;
+        judge.finish()?;
+        let events = table.lines.iter().map(|line| line.name.text.as_str()).chain(["Loss"]).map(Arc::from).collect();
+        let pays = table.lines.iter().map(|line| line.pays.to_f64()).collect();
+        Ok(Self { title: table.title, events, pays, is_always_offered: table.offered.is_none(), bet })
     }
 }
 
 impl NamedBet {
     /// It is read and judged on first use.
     pub(crate) fn table(self) -> Arc<SideBetTable> {
-        static TABLES: [OnceLock<Arc<SideBetTable>>; BUILT_IN.len()] = [const { OnceLock::new() }; _];
-        let read = || SideBetTable::of(&BUILT_IN[self.0].source()).expect("a built-in pay table is sound");
+        static TABLES: [OnceLock<Arc<SideBetTable>>; FILES.len()] = [const { OnceLock::new() }; _];
+        let read = || SideBetTable::of(&Source::new("", FILES[self.0], 1)).expect("a built-in pay table is sound");
         Arc::clone(TABLES[self.0].get_or_init(|| Arc::new(read())))
     }
 }

@@ -1,22 +1,23 @@
-//! The model `dealer-count`: the dealer's final hand at each count.
+//! The models `dealer-count` and `side-bet-count`: what no play can change, at each count.
 
-use super::parameters::{CountParameters, Counting};
-use super::work::{DEALER_POINTS, Effort, Leeway, Played, Tabled, with_tables};
+use super::cost::most_counts;
+use super::parameters::{CountKey, CountParameters};
+use super::{Counting, Leeway, Played, Subject, by_count, mean, share};
 use crate::declare::{ResultColumn, keys, parameters, results};
 use crate::error::Fault;
-use crate::games::blackjack::{DealerEnding, Game, RANKS, Rank, Rules, Soft17};
-use crate::games::counting::sim::Total;
-use crate::games::counting::{CountTables, Report, Subject};
-use crate::models::blackjack::{Games, NamedStrategy, Player, Strategy};
+use crate::games::blackjack::{Cards, DealerEnding, RANKS, Rules, Shoe, Soft17, final_hands};
+use crate::games::counting::Payoffs;
+use crate::models::blackjack::{NamedStrategy, Player, Strategy, without_dust};
 use crate::models::cache::Cache;
 use crate::models::request::{Cost, Request, Trials};
-use crate::models::shoe::{Card, ShoeParameters};
+use crate::models::shoe::{Card, ShoeParameters, TableShoe};
+use crate::models::side_bet::{BetParameters, Wager};
 use crate::models::typed::{JobOf, TypedModel};
 
-/// The rounds that take the cards from the shoe: basic strategy, under the default rules.
-pub(super) fn usual_game(counting: &Counting, soft_17: Soft17, cache: &mut Cache) -> Game {
-    let (shoe, strategy) = (counting.shoe.shoe, Strategy::Named(NamedStrategy::Basic));
-    Games::of(cache).game(&Player { shoe, full_shoe: shoe, soft_17, rules: Rules::default(), strategy })
+/// The player who takes the cards from the shoe: by basic strategy, under the default rules.
+fn usual_player(table: &TableShoe, shoe: Shoe) -> Player {
+    let strategy = Strategy::Named(NamedStrategy::Basic);
+    Player { shoe, full_shoe: table.full_shoe(), soft_17: table.soft_17, rules: Rules::default(), strategy }
 }
 
 parameters! {
@@ -73,31 +74,27 @@ const ENDINGS: [ResultColumn<DealerAtCount>; DealerEnding::ALL.len()] = [
     DealerAtCount::bust,
 ];
 
-pub(crate) struct CountedDealer {
-    counting: Counting,
-    soft_17: Soft17,
-    peek: bool,
-}
-
 impl DealerCountParameters {
-    fn dealer(&self) -> Result<CountedDealer, Fault> {
-        let counting = self.count.counting(self.shoe.shoe()?, self.shoe.table.full_shoe())?;
-        Ok(CountedDealer { counting, soft_17: self.shoe.table.soft_17, peek: self.shoe.peek })
+    fn counting(&self) -> Result<Counting, Fault> {
+        let player = usual_player(&self.shoe.table, self.shoe.shoe()?);
+        self.count.counting(player, Subject::Dealer { peek: self.shoe.peek })
     }
 }
 
-impl Tabled for CountedDealer {
-    fn counting(&self) -> &Counting {
-        &self.counting
+/// A payoff of 1 for each upcard and each ending, the upcard slowest.
+pub(super) fn endings_as_payoffs(soft_17: Soft17) -> Payoffs {
+    let mut payoffs = vec![Vec::new(); RANKS * ENDINGS.len()];
+    for (hand, orders) in final_hands(soft_17) {
+        for (of_upcard, &orders) in payoffs.chunks_mut(ENDINGS.len()).zip(orders) {
+            of_upcard[DealerEnding::of(hand.count()).index()].push((Cards::of(hand), orders.into()));
+        }
     }
+    Payoffs::Terms(payoffs)
+}
 
-    fn effort(&self, _: bool) -> Effort {
-        Effort::of_sweeps(&self.counting, RANKS * ENDINGS.len(), (DEALER_POINTS, 2e7), 6.0)
-    }
-
-    fn tables(&self, _: bool, cache: &mut Cache, _: Report) -> CountTables {
-        CountTables::new(usual_game(&self.counting, self.soft_17, cache), self.counting.shoe.clone(), Subject::Dealer)
-    }
+/// Whether a round goes on, after any peek, with a hand that has this ending.
+fn goes_on(counting: &Counting, ending: DealerEnding) -> bool {
+    ending != DealerEnding::Blackjack || !matches!(counting.subject, Subject::Dealer { peek: true })
 }
 
 pub(crate) struct DealerByCount;
@@ -109,59 +106,53 @@ impl TypedModel for DealerByCount {
     const SHARES_WORK: bool = true;
 
     type Parameters = DealerCountParameters;
-    type Game = CountedDealer;
+    type Game = Counting;
     type Keys = CountAndUpcard;
     type Results = DealerAtCount;
 
     fn most_rows(parameters: &DealerCountParameters, request: &Request<DealerAtCount>) -> Result<u64, Fault> {
-        parameters.dealer().map_or(Ok(1), |dealer| Ok(RANKS as u64 * dealer.most_counts(false, request.max_work)?))
+        Ok(RANKS as u64 * most_counts(parameters.counting(), false, request.max_work)?)
     }
 
-    fn game(parameters: DealerCountParameters) -> Result<CountedDealer, Fault> {
-        parameters.dealer()
+    fn game(parameters: DealerCountParameters) -> Result<Counting, Fault> {
+        parameters.counting()
     }
 
-    fn list_rows(dealer: &CountedDealer, add: impl FnMut(CountAndUpcard)) {
+    fn list_rows(counting: &Counting, add: impl FnMut(CountAndUpcard)) {
         let at_count = |count| (0..RANKS).map(move |upcard| CountAndUpcard { count, upcard: Card(upcard) });
-        dealer.counting.counts().flat_map(at_count).for_each(add);
+        counting.counts().flat_map(at_count).for_each(add);
     }
 
-    fn cost(dealer: &CountedDealer, _: &Request<DealerAtCount>) -> Cost {
-        dealer.cost(false)
+    fn cost(counting: &Counting, _: &Request<DealerAtCount>) -> Cost {
+        counting.cost(false)
     }
 
-    fn draws_per_trial(dealer: &CountedDealer, _: &[CountAndUpcard]) -> f64 {
-        dealer.counting.draws_per_round()
+    fn draws_per_trial(counting: &Counting, _: &[CountAndUpcard]) -> f64 {
+        counting.draws_per_round()
     }
 
     fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<DealerAtCount>, cache: &mut Cache) {
-        with_tables(jobs, false, cache, |job, tables| {
-            let by_count = tables.by_count(job.game.counting.depths);
-            let blackjack = DealerEnding::Blackjack.index();
-            let goes_on = |slot: usize, chance: f64| {
-                if job.game.peek && slot % ENDINGS.len() == blackjack { 0.0 } else { chance }
+        by_count(jobs, false, cache, |job, counts| {
+            // The share of all rounds that has each ending, at a count and an upcard.
+            let shares = |count: i64, upcard: usize| {
+                let share =
+                    |place| counts.get(&count).map_or(0.0, |at| at.chance * at.means[upcard * ENDINGS.len() + place]);
+                DealerEnding::ALL.map(|ending| (ending, share(ending.index())))
             };
-            let all_going_on: f64 = by_count
-                .values()
-                .flat_map(|at| at.means.iter().enumerate().map(|(slot, mean)| goes_on(slot, at.chance * mean)))
-                .sum();
+            let going_on = |(ending, share)| if goes_on(&job.game, ending) { share } else { 0.0 };
+            let all = counts.keys().flat_map(|&count| (0..RANKS).flat_map(move |upcard| shares(count, upcard)));
+            let all_going_on: f64 = all.map(going_on).sum();
             for mut row in job.rows.each() {
-                let Card(upcard) = row.keys.upcard;
-                let found = by_count
-                    .get(&row.keys.count)
-                    .map(|at| (at.chance, &at.means[upcard * ENDINGS.len()..][..ENDINGS.len()]));
-                let Some((of_count, endings)) = found.filter(|(_, endings)| endings.iter().any(|&chance| chance > 0.0))
-                else {
+                let shares = shares(row.keys.count, row.keys.upcard.0);
+                let (chance, mut endings) = (shares.iter().map(|(_, share)| share).sum(), shares.map(going_on));
+                if chance == 0.0 {
                     row.leave_out();
                     continue;
-                };
-                let chance = of_count * endings.iter().sum::<f64>();
-                let mut endings: [f64; ENDINGS.len()] = std::array::from_fn(|ending| goes_on(ending, endings[ending]));
-                let going_on: f64 = endings.iter().sum();
+                }
+                let after_peek: f64 = endings.iter().sum();
                 endings[DealerEnding::Bust.index()] += endings[DealerEnding::TwentyTwo.index()];
                 let [total_17, total_18, total_19, total_20, total_21, blackjack, total_22, bust] =
-                    endings.map(|chance| (going_on > 0.0).then(|| chance / going_on));
-                let chance_after_peek = of_count * going_on / all_going_on;
+                    endings.map(|share| (after_peek > 0.0).then(|| share / after_peek));
                 row.set(DealerAtCount {
                     chance,
                     total_17,
@@ -172,7 +163,7 @@ impl TypedModel for DealerByCount {
                     blackjack,
                     bust,
                     total_22,
-                    chance_after_peek,
+                    chance_after_peek: after_peek / all_going_on,
                 });
             }
         });
@@ -180,22 +171,124 @@ impl TypedModel for DealerByCount {
 
     fn simulate(job: &mut JobOf<Self>, trials: &Trials<DealerAtCount>, cache: &mut Cache) {
         // A key with no ending stands for the upcard itself.
-        let played = Played::<(i64, Rank, Option<usize>)>::new(job, trials, cache, |round, ledger| {
+        let played = Played::new(&job.game, trials, cache, |round, ledger| {
             let ([.., upcard], own) = (round.cards, DealerEnding::of(round.dealer));
             ledger.add((round.count, upcard, None), 1.0, 0.0);
-            for ending in DealerEnding::ALL.into_iter().filter(|_| !(job.game.peek && round.dealer.is_blackjack())) {
+            for ending in DealerEnding::ALL.into_iter().filter(|_| goes_on(&job.game, own)) {
                 let counts = own == ending || (own, ending) == (DealerEnding::TwentyTwo, DealerEnding::Bust);
                 ledger.add((round.count, upcard, Some(ending.index())), 1.0, counts.into());
             }
         });
         for mut row in job.rows.each() {
             let CountAndUpcard { count, upcard: Card(upcard) } = row.keys;
-            let shown = ((count, upcard, None), Total::Weight, Total::Rounds);
-            played.set_ratio(&mut row, DealerAtCount::chance, shown, Leeway::OF_SHARE);
+            played.set(&mut row, DealerAtCount::chance, ((count, upcard, None), share), Leeway::OF_SHARE);
             for (ending, result) in ENDINGS.into_iter().enumerate() {
-                let ended = ((count, upcard, Some(ending)), Total::Value, Total::Weight);
-                played.set_ratio(&mut row, result, ended, Leeway { span: 1.0, by_chain: 0.002 });
+                let leeway = Leeway { span: 1.0, by_chain: 0.002 };
+                played.set(&mut row, result, ((count, upcard, Some(ending)), mean), leeway);
             }
+        }
+    }
+}
+
+parameters! {
+    pub(crate) struct BetCountParameters {
+        bet: BetParameters = group.sharing_work(),
+        table: TableShoe = group.setting_size(),
+        count: CountParameters = group.setting_size(),
+    }
+}
+
+impl BetCountParameters {
+    fn counting(&self) -> Result<Counting, Fault> {
+        self.count.counting(usual_player(&self.table, self.table.full_shoe()), Subject::SideBet(self.bet.wager()?))
+    }
+}
+
+results! {
+    pub(crate) struct BetAtCount {
+        /// The share of the rounds that start at this count.
+        chance: f64 as Chance = "Share of the rounds",
+        /// The mean loss per bet in those rounds, given that the bet is offered. Empty if it never is.
+        house_edge: Option<f64> as Gain = "House edge",
+        /// The share of this count among the rounds in which the bet is offered.
+        chance_if_offered: f64 as Chance = "Share of the offers".on_request().beyond_play().weighing_rows(),
+    }
+}
+
+/// A payoff of 1 where the bet is offered, and its net.
+pub(super) fn bet_as_payoffs(Wager { table, odds }: &Wager, player: &Player) -> Payoffs {
+    let polynomial = table.bet.polynomial(&player.shoe, player.soft_17);
+    let terms = |pays: &[f64]| {
+        let payoff = |lines: &[f64]| lines.iter().zip(pays).map(|(line, pays)| line * pays).sum();
+        polynomial.terms().map(|(cards, lines)| (Cards::of(cards), payoff(lines))).collect()
+    };
+    Payoffs::Terms(vec![terms(&vec![1.0; odds.len()]), terms(odds)])
+}
+
+pub(crate) struct SideBetByCount;
+
+impl TypedModel for SideBetByCount {
+    const NAME: &'static str = "side-bet-count";
+    const ABOUT: &'static str = "A side bet's edge at each count, summed over every shoe. It is exact at `cards_left`. \
+        Under `penetration` each depth and count is exact, and a Markov chain models how often a round starts there.";
+    const SHARES_WORK: bool = true;
+
+    type Parameters = BetCountParameters;
+    type Game = Counting;
+    type Keys = CountKey;
+    type Results = BetAtCount;
+
+    fn most_rows(parameters: &BetCountParameters, request: &Request<BetAtCount>) -> Result<u64, Fault> {
+        most_counts(parameters.counting(), false, request.max_work)
+    }
+
+    fn game(parameters: BetCountParameters) -> Result<Counting, Fault> {
+        parameters.counting()
+    }
+
+    fn list_rows(counting: &Counting, add: impl FnMut(CountKey)) {
+        counting.counts().map(|count| CountKey { count }).for_each(add);
+    }
+
+    fn cost(counting: &Counting, _: &Request<BetAtCount>) -> Cost {
+        counting.cost(false)
+    }
+
+    fn draws_per_trial(counting: &Counting, _: &[CountKey]) -> f64 {
+        counting.draws_per_round()
+    }
+
+    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<BetAtCount>, cache: &mut Cache) {
+        by_count(jobs, false, cache, |job, counts| {
+            let all_offers: f64 = counts.values().map(|at| at.chance * at.means[0]).sum();
+            for mut row in job.rows.each() {
+                match counts.get(&row.keys.count).map(|at| (at.chance, at.means[0], at.means[1])) {
+                    Some((chance, offered, net)) => row.set(BetAtCount {
+                        chance,
+                        house_edge: (offered > 0.0).then(|| without_dust(-net / offered)),
+                        chance_if_offered: if offered > 0.0 { chance * offered / all_offers } else { 0.0 },
+                    }),
+                    None => row.leave_out(),
+                }
+            }
+        });
+    }
+
+    fn simulate(job: &mut JobOf<Self>, trials: &Trials<BetAtCount>, cache: &mut Cache) {
+        let Subject::SideBet(wager) = &job.game.subject else { unreachable!("its points are side bets") };
+        let mut suits = trials.seed.stream(&[1]);
+        // The flag in a key is whether the bet was offered.
+        let played = Played::new(&job.game, trials, cache, |round, ledger| {
+            ledger.add((round.count, false), 1.0, 0.0);
+            if let Some(line) = wager.table.bet.settle(&job.game.player.shoe, round.cards, round.dealer, &mut suits) {
+                ledger.add((round.count, true), 1.0, -wager.odds[line]);
+            }
+        });
+        for mut row in job.rows.each() {
+            let (count, edge) = (row.keys.count, row.result(BetAtCount::house_edge).unwrap_or_default());
+            played.set(&mut row, BetAtCount::chance, ((count, false), share), Leeway::OF_SHARE);
+            let leeway = Leeway { span: wager.span(), by_chain: 0.01 * (1.0 + edge.abs()) };
+            played.set(&mut row, BetAtCount::house_edge, ((count, true), mean), leeway);
         }
     }
 }

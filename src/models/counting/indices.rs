@@ -1,12 +1,12 @@
 //! The model `blackjack-indices`: at which count each departure from the strategy starts to pay.
 
-use rustc_hash::FxHashMap;
-
-use super::player::{Counter, CounterParameters};
+use super::Counting;
+use super::parameters::CounterParameters;
 use crate::declare::{Choice, Word, Words, joined, keys, results, words};
 use crate::error::Fault;
-use crate::games::blackjack::{ACE, Action, CardRow, RANKS, Rank};
+use crate::games::blackjack::{Action, CardRow, RANKS};
 use crate::games::counting::{Index, KeptBins, Play, Side, indices};
+use crate::input::index_plays::ACTIONS;
 use crate::models::blackjack::{Games, RowName};
 use crate::models::cache::Cache;
 use crate::models::request::{Cost, Request, Trials};
@@ -38,24 +38,12 @@ const fn word_of(action: Action) -> Word {
 }
 
 words! {
-    /// In the order in which a player weighs them. That suits a sheet, where the first row that holds wins.
-    pub(crate) enum Move {
-        Insure = Word::new("insure").lettered("I").coloured([0xdd, 0xdd, 0xdd]),
-        Surrender = word_of(Action::Surrender),
-        Split = word_of(Action::Split),
-        Double = word_of(Action::Double),
-        Stand = word_of(Action::Stand),
-        Hit = word_of(Action::Hit),
-    }
+    /// One of [`ACTIONS`].
+    pub(crate) struct Move(usize) = [
+        Word::new("insure").lettered("I").coloured([0xdd, 0xdd, 0xdd]),
+        word_of(Action::Surrender), word_of(Action::Split), word_of(Action::Double), word_of(Action::Stand), word_of(Action::Hit),
+    ]
 }
-
-const ACTIONS: [(Move, Action); 5] = [
-    (Move::Surrender, Action::Surrender),
-    (Move::Split, Action::Split),
-    (Move::Double, Action::Double),
-    (Move::Stand, Action::Stand),
-    (Move::Hit, Action::Hit),
-];
 
 words! {
     impl Side {
@@ -88,19 +76,20 @@ results! {
     }
 }
 
-/// Every departure that a row can be for, in the order of the rows.
-fn candidates() -> impl Iterator<Item = (Departure, (Rank, Play))> {
-    let insurance = (Departure { hand: Decision(0), upcard: Card(ACE), action: Move::Insure }, (ACE, Play::Insure));
-    let cells =
-        CardRow::all().zip(1..).flat_map(|(row, place)| (0..RANKS).map(move |upcard| (row, Decision(place), upcard)));
-    let of_cell = |(row, hand, upcard)| {
-        let fitting =
-            ACTIONS.into_iter().filter(move |&(name, _)| name != Move::Split || matches!(row, CardRow::Pair(_)));
-        fitting.map(move |(name, action)| {
-            (Departure { hand, upcard: Card(upcard), action: name }, (upcard, Play::Act(row, action)))
-        })
-    };
-    std::iter::once(insurance).chain(cells.flat_map(of_cell))
+impl Departure {
+    /// Its play, if its keys fit together.
+    fn play(self) -> Option<Play> {
+        let row = self.hand.0.checked_sub(1).and_then(|place| CardRow::all().nth(place));
+        Play::of(row, ACTIONS[self.action.0].1, self.upcard.0)
+    }
+
+    /// All that a row can be for, in the order of the rows.
+    fn all() -> impl Iterator<Item = Self> {
+        let cells = (0..=CardRow::COUNT).flat_map(|hand| (0..RANKS).map(move |upcard| (Decision(hand), Card(upcard))));
+        let of_cell =
+            |(hand, upcard)| (0..ACTIONS.len()).map(move |action| Self { hand, upcard, action: Move(action) });
+        cells.flat_map(of_cell).filter(|departure| departure.play().is_some())
+    }
 }
 
 pub(crate) struct Indices;
@@ -112,45 +101,42 @@ impl TypedModel for Indices {
     const SHARES_WORK: bool = true;
 
     type Parameters = CounterParameters;
-    type Game = Counter;
+    type Game = Counting;
     type Keys = Departure;
     type Results = BestIndex;
 
     fn most_rows(parameters: &CounterParameters, request: &Request<BestIndex>) -> Result<u64, Fault> {
-        let within_limit =
-            parameters.counter().map_or(Ok(()), |counter| counter.effort_of_indices().check(request.max_work));
-        within_limit.map(|()| candidates().count() as u64)
+        parameters.counting().map_or(Ok(()), |counting| counting.effort_of_indices().check(request.max_work))?;
+        Ok(Departure::all().count() as u64)
     }
 
-    fn game(parameters: CounterParameters) -> Result<Counter, Fault> {
-        parameters.counter()
+    fn game(parameters: CounterParameters) -> Result<Counting, Fault> {
+        parameters.counting()
     }
 
-    fn list_rows(_: &Counter, add: impl FnMut(Departure)) {
-        candidates().map(|(keys, _)| keys).for_each(add);
+    fn list_rows(_: &Counting, add: impl FnMut(Departure)) {
+        Departure::all().for_each(add);
     }
 
-    fn cost(counter: &Counter, _: &Request<BestIndex>) -> Cost {
-        let effort = counter.effort_of_indices();
+    fn cost(counting: &Counting, _: &Request<BestIndex>) -> Cost {
+        let effort = counting.effort_of_indices();
         Cost { shared: effort.bins, own: effort.sums }
     }
 
-    fn draws_per_trial(_: &Counter, _: &[Departure]) -> f64 {
+    fn draws_per_trial(_: &Counting, _: &[Departure]) -> f64 {
         0.0
     }
 
     fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<BestIndex>, cache: &mut Cache) {
-        let cells = |keys: Departure| (keys.hand.0, keys.upcard, keys.action);
-        let plays: FxHashMap<_, _> = candidates().map(|(keys, play)| (cells(keys), play)).collect();
         for job in jobs {
-            let (Counter { player, counting }, effort) = (&job.game, job.game.effort_of_indices());
-            let game = Games::of(cache).game(player);
+            let (game, report) =
+                (Games::of(cache).game(&job.game.player), job.progress.of(job.game.effort_of_indices().total()));
             let kept = cache.shared(job.shared_work(), |_| KeptBins::default());
-            let indices = indices(&game, &counting.shoe, counting.depths, kept, &job.progress.of(effort.total()));
+            let indices = indices(&game, &job.game.shoe, job.game.depths, kept, &report);
             for mut row in job.rows.each() {
-                match indices.get(&plays[&cells(row.keys)]) {
+                match row.keys.play().and_then(|play| indices.get(&(row.keys.upcard.0, play))) {
                     Some(&Index { instead_of, side, index, worth }) => {
-                        row.set(BestIndex { instead_of, when: side, index, worth });
+                        row.set(BestIndex { instead_of, when: side, index, worth })
                     }
                     None => row.leave_out(),
                 }

@@ -7,13 +7,14 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
+use super::{Counting, Subject};
 use crate::chunk::FileContents;
 use crate::declare::{Domain, OpenDomain, ParameterValue, Probability, Word, Words, keys, parameters, words};
 use crate::error::{Fault, Result, counted, quoted};
-use crate::games::blackjack::{ACE, RANKS, Shoe};
-use crate::games::counting::{CountBy, CountedShoe, Depths, IndexPlays, System};
+use crate::games::blackjack::{ACE, RANKS};
+use crate::games::counting::{CountBy, CountedShoe, Depths, IndexPlay, System};
 use crate::input::index_plays;
-use crate::models::blackjack::check_is_path;
+use crate::models::blackjack::{NamedStrategy, Player, PlayerParameters, Strategy, check_is_path};
 use crate::user_file::UserFile;
 use crate::value::spelling::{self, Notation};
 use crate::value::{Number, Value};
@@ -63,40 +64,67 @@ parameters! {
     }
 }
 
+parameters! {
+    pub(crate) struct CounterParameters {
+        player: PlayerParameters = group.or_for("strategy", "basic").sharing_work().setting_size(),
+        count: CountParameters = group.setting_size(),
+    }
+}
+
+parameters! {
+    pub(crate) struct PlaysParameters {
+        counter: CounterParameters = group,
+        /// Where the player leaves the strategy, by the count after the deal: nowhere; wherever another first action or
+        /// insurance gains; or as a sheet says, such as `blackjack-indices` writes.
+        index_plays: PlaysChoice = "Index plays"
+            .or("none")
+            .naming_a_file(read_plays)
+            .sharing_work()
+            .setting_size()
+            .headline()
+            .phrased("the index plays of {}"),
+    }
+}
+
 fn penetration_in_words(share: &Value) -> String {
     let percent = share.as_number().map_or(0.0, |share| (1e4 * share.to_f64()).round() / 100.0);
     format!("{percent}% of the shoe dealt")
 }
 
 keys! {
-    pub(crate) struct AtCount {
+    pub(crate) struct CountKey {
         /// The count as the round starts, rounded down: the true count, unless the system is unbalanced or `count_by`
         /// says otherwise.
         count: i64 = "Count".within(-1_000_000_000, 1_000_000_000).phrased("a count of {}"),
     }
 }
 
-/// A valid way to count a shoe.
-#[derive(Clone)]
-pub(crate) struct Counting {
-    pub(super) shoe: CountedShoe,
-    pub(super) depths: Depths,
+impl PlaysParameters {
+    pub(super) fn counting(&self) -> Result<Counting, Fault> {
+        Ok(Counting { subject: Subject::Round(self.index_plays.clone()), ..self.counter.counting()? })
+    }
 }
 
-impl Counting {
-    /// Every count that may have a row, rising.
-    pub(super) fn counts(&self) -> impl Iterator<Item = i64> + use<> {
-        self.shoe.counts(self.depths).into_iter()
+impl CounterParameters {
+    pub(super) fn counting(&self) -> Result<Counting, Fault> {
+        let player = Player::new(&self.player)?;
+        if player.strategy == Strategy::Named(NamedStrategy::Perfect) {
+            let cause = "perfect play needs the rank of every unseen card, and a counter knows only the count";
+            let fix = "set `strategy` to basic or a card, and `index_plays` to all for the best plays";
+            return Err(Fault::new(cause, fix));
+        }
+        self.count.counting(player, Subject::Round(PlaysChoice::Listed(Arc::default())))
     }
 }
 
 impl CountParameters {
-    /// `shoe` is what the shoe's parameters leave of `full_shoe`.
-    pub(super) fn counting(&self, shoe: Shoe, full_shoe: Shoe) -> Result<Counting, Fault> {
+    /// With flat bets.
+    pub(super) fn counting(&self, player: Player, subject: Subject) -> Result<Counting, Fault> {
+        let shoe = player.shoe;
         if shoe.is_infinite() {
             return Err(Fault::new("an infinite shoe cannot be counted", "give `decks` a number"));
         }
-        if shoe != full_shoe {
+        if shoe != player.full_shoe {
             let fix = "remove no cards, and give `cards_left`: the model then sums over every shoe of that size";
             return Err(Fault::new("a count starts from a full shoe, but cards are removed", fix));
         }
@@ -106,8 +134,14 @@ impl CountParameters {
         // KO starts so that it ends at +4, and a shoe has four aces a deck.
         let usual_start = if name == Some(NamedSystem::Ko) { 4 - i64::from(shoe.counts[ACE]) } else { 0 };
         let start_count = self.start_count.unwrap_or(usual_start);
-        let depths = self.depths(shoe.size().into())?;
-        Ok(Counting { shoe: CountedShoe::new(shoe, System { tags, parts_per_point, start_count, count_by }), depths })
+        let shoe = CountedShoe::new(shoe, System { tags, parts_per_point, start_count, count_by });
+        Ok(Counting {
+            depths: self.depths(shoe.size())?,
+            player,
+            shoe,
+            subject,
+            bets: Bets { units: vec![1.0], from: 0 },
+        })
     }
 
     fn depths(&self, size: usize) -> Result<Depths, Fault> {
@@ -122,16 +156,16 @@ impl CountParameters {
             )),
             (None, Some(Probability(share))) => {
                 let dealt = (share.to_ratio() * BigRational::from_integer(size.into())).round();
-                match dealt.to_usize().expect("it is a share of the shoe") {
-                    cut if (1..=most_dealt).contains(&cut) => Ok(Depths::UpToCut(cut)),
-                    cut => Err(Fault::new(
-                        format!(
-                            "`penetration` deals {} of {size}, but must deal one and leave {FEWEST_CARDS_LEFT}",
-                            counted(cut as u64, "card")
-                        ),
+                let cut = dealt.to_usize().expect("it is a share of the shoe");
+                (1..=most_dealt).contains(&cut).then_some(Depths::UpToCut(cut)).ok_or_else(|| {
+                    let cut = counted(cut as u64, "card");
+                    let cause =
+                        format!("`penetration` deals {cut} of {size}, but must deal one and leave {FEWEST_CARDS_LEFT}");
+                    Fault::new(
+                        cause,
                         format!("give it a value from 1/{size} to {most_dealt}/{size}, or change `decks`"),
-                    )),
-                }
+                    )
+                })
             }
             (Some(_), Some(_)) => Err(Fault::new("`cards_left` and `penetration` are both given", CHOICE)),
             (None, None) => Err(Fault::new("neither `cards_left` nor `penetration` is given", CHOICE)),
@@ -176,12 +210,8 @@ impl Tags {
             let cause = format!("{} has tags beyond ±{TAG_LIMIT}, or finer than 1/{TAG_LIMIT}", quoted(text));
             return Err(Fault::new(cause, "round the tags; the fewer values they take, the less work they are"));
         }
-        let in_parts = |tag: BigRational| (tag * &parts).to_i32().expect("it is within the limits");
-        Ok(Self {
-            parts_per_point: in_parts(BigRational::from_integer(1.into())),
-            tags: tags.map(in_parts),
-            name: None,
-        })
+        let tags = tags.map(|tag| (tag * &parts).to_i32().expect("it is within the limits"));
+        Ok(Self { tags, parts_per_point: parts.to_i32().expect("it is within the limits"), name: None })
     }
 }
 
@@ -199,18 +229,25 @@ impl ParameterValue for Tags {
     }
 }
 
-/// The value of `bets`: one at least.
-#[derive(Clone)]
-pub(crate) struct Bets(pub(super) Vec<f64>);
+/// A ramp.
+pub(crate) struct Bets {
+    /// One at least: for the count `from`, and for each above.
+    pub(super) units: Vec<f64>,
+    pub(super) from: i64,
+}
 
 impl Bets {
+    pub(super) fn at(&self, count: i64) -> f64 {
+        self.units[((count - self.from).max(0) as usize).min(self.units.len() - 1)]
+    }
+
     fn parse(text: &str) -> Result<Self, Fault> {
         let bets: Vec<f64> = numbers(text)?.iter().map(Number::to_f64).collect();
         if bets.is_empty() || bets.iter().any(|bet| !(0.0..=BET_LIMIT).contains(bet)) {
             let cause = format!("{} is no list of bets from 0 to 1,000,000,000", quoted(text));
             return Err(Fault::new(cause, "give the bet for each count, as in 1 2 4 8"));
         }
-        Ok(Self(bets))
+        Ok(Self { units: bets, from: 0 })
     }
 }
 
@@ -251,7 +288,7 @@ words! {
 pub(crate) enum PlaysChoice {
     All,
     /// From a sheet, or none.
-    Listed(Arc<IndexPlays>),
+    Listed(Arc<Vec<IndexPlay>>),
 }
 
 impl ParameterValue for PlaysChoice {
@@ -271,6 +308,6 @@ impl ParameterValue for PlaysChoice {
     }
 }
 
-pub(super) fn read_plays(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
-    Ok(Arc::new(IndexPlays::new(&index_plays::read(file)?)))
+fn read_plays(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
+    Ok(Arc::new(index_plays::read(file)?))
 }
