@@ -10,6 +10,7 @@ mod coin;
 mod coin_dice_fractions;
 mod coin_length;
 mod commands;
+mod counting;
 mod datapackage;
 mod dealer;
 mod dice;

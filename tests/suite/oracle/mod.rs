@@ -3,6 +3,7 @@
 pub(crate) mod blackjack;
 pub(crate) mod blackjack_card;
 pub(crate) mod coin;
+pub(crate) mod counting;
 pub(crate) mod dealer;
 pub(crate) mod dice;
 pub(crate) mod dice_unpruned;
