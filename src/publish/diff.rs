@@ -6,25 +6,31 @@
 //! that was left alone keeps its row when the other is edited. The differences are sorted back into the table's order.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, HashMap, VecDeque};
-use std::fs::{self, File};
+use std::collections::{HashMap, VecDeque};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use csv::ByteRecord;
+use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use super::manifest::DATA_PACKAGE;
-use crate::declare::Declaration;
+use super::manifest::data_package;
 use crate::error::{IoContext, Result};
 use crate::models;
 use crate::spill::{Sorted, Sorter, decode, encode, encode_bytes};
 
-/// `row` names the row, as in `decks=8 upcard=A`, and `cells` has all of its cells in that form.
-pub(super) enum Change<'a> {
-    Added { row: &'a str, cells: &'a str },
-    Removed { row: &'a str, cells: &'a str },
-    Changed { row: &'a str, column: &'a str, old: &'a [u8], new: &'a [u8] },
+/// One line of `--changes`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change<'a> {
+    /// `added`, `removed` or `changed`.
+    pub(super) kind: &'a str,
+    /// As `decks=8 upcard=A`.
+    pub(super) row: &'a str,
+    pub(super) column: &'a str,
+    /// A cell, or all the cells of a row that came or went.
+    pub(super) old: &'a [u8],
+    pub(super) new: &'a [u8],
 }
 
 type Tell<'a> = &'a mut dyn FnMut(Change) -> Result<()>;
@@ -33,79 +39,88 @@ type Tell<'a> = &'a mut dyn FnMut(Change) -> Result<()>;
 const OLD: usize = 0;
 const NEW: usize = 1;
 
-/// A table before and after.
-pub(super) struct TablePair {
-    pub(super) file_name: String,
-    tables: [Table; 2],
+/// A report before and after.
+pub(super) struct Builds<'a> {
+    folders: [&'a Path; 2],
+    /// What the two Data Packages say of each CSV file. Where only one has the file, its word stands for both.
+    tables: IndexMap<String, [Json; 2]>,
 }
 
-/// What a Data Package says of one build of a table. Columns are named as in the scenario, whatever their headings.
-#[derive(Default)]
-struct Table {
-    /// `None` if this build has no such table.
-    file: Option<PathBuf>,
-    separator: u8,
-    model: Option<&'static Declaration>,
-    /// The columns' names, by their headings.
-    names: BTreeMap<String, String>,
-    /// The columns that say which row it is.
-    identity: Vec<String>,
-    /// The rows also differ in something that is not written.
-    identity_is_partial: bool,
-    /// The parameters that are the same in every row, written or not.
-    fixed: BTreeMap<String, String>,
-}
+impl<'a> Builds<'a> {
+    pub(super) fn new(old: &'a Path, new: &'a Path) -> Self {
+        let mut tables: IndexMap<String, [Json; 2]> = IndexMap::new();
+        for resource in [new, old].map(data_package).iter().flat_map(|package| items(&package["resources"])) {
+            let file = resource["path"].as_str().and_then(|path| Path::new(path).file_name()?.to_str());
+            if let Some(file) = file.filter(|file| file.ends_with(".csv")) {
+                tables.entry(file.to_owned()).or_insert_with(|| [Json::Null, resource.clone()])[OLD] = resource.clone();
+            }
+        }
+        Self { folders: [old, new], tables }
+    }
 
-impl Table {
-    fn read(resource: &Json, file: PathBuf) -> Self {
-        let text = |json: &Json| json.as_str().map(str::to_owned);
-        let fields = resource["schema"]["fields"].as_array().into_iter().flatten();
-        let ours = &resource["oddsmith"];
-        let fixed = ours["fixed"].as_object().into_iter().flatten();
-        let table = Self {
-            file: file.is_file().then_some(file),
-            separator: resource["dialect"]["delimiter"].as_str().and_then(|own| own.bytes().next()).unwrap_or(b','),
-            model: ours["model"].as_str().and_then(|name| Some(models::find(name).ok()?.declaration())),
-            names: fields.filter_map(|own| Some((text(&own["name"])?, text(&own["oddsmith"]["column"])?))).collect(),
-            identity: Vec::new(),
-            identity_is_partial: ours["identityIsPartial"] == true || ours["identity"].is_null(),
-            fixed: fixed.filter_map(|(name, value)| Some((name.clone(), text(value)?))).collect(),
+    /// The new report's CSV files in their order, and then those that only the old one has.
+    pub(super) fn tables(&self) -> impl Iterator<Item = &str> {
+        self.tables.keys().map(String::as_str)
+    }
+
+    /// Tells of the added and changed rows in the new table's order, and then of the removed ones in the old table's.
+    pub(super) fn compare(&self, file: &str, scratch: &Path, tell: Tell) -> Result<()> {
+        let [old, new] = [OLD, NEW].map(|side| Table::open(self.folders[side].join(file), &self.tables[file][side]));
+        let (mut old, mut new) = (old?, new?);
+        let pairing = Pairing::new([&old, &new]);
+        let (mut old_key, mut new_key) = (Vec::new(), Vec::new());
+        loop {
+            match [old.next()?, new.next()?] {
+                [None, None] => return Ok(()),
+                [Some(old), Some(new)] => {
+                    write_key(OLD, old, &pairing.closely, &mut old_key);
+                    write_key(NEW, new, &pairing.closely, &mut new_key);
+                    if old_key != new_key {
+                        break;
+                    }
+                    pairing.tell([Some(old), Some(new)], tell)?;
+                }
+                alone => pairing.tell(alone, tell)?,
+            }
+        }
+
+        let mut closely = Join::new(&pairing.closely, scratch);
+        for (side, mut table) in [(OLD, old), (NEW, new)] {
+            closely.add(side, &table.row)?;
+            while let Some(row) = table.next()? {
+                closely.add(side, row)?;
+            }
+        }
+        let (mut loosely, mut differences) = (Join::new(&pairing.identity, scratch), Sorter::new(scratch));
+        let mut note = |rows: [Option<&Row>; 2]| {
+            let order = match rows {
+                [Some(old), Some(new)] if pairing.differing(old, new).next().is_none() => return Ok(()),
+                [_, Some(new)] => [0, new.number],
+                [old, None] => [1, old.map_or(0, |old| old.number)],
+            };
+            let mut body = Vec::new();
+            encode(&rows.map(|row| row.is_some()), &mut body);
+            rows.into_iter().flatten().for_each(|row| row.encode(&mut body));
+            differences.add(order.map(u64::to_be_bytes).as_flattened(), &body)
         };
-        let headers = ours["identity"].as_array().into_iter().flatten().filter_map(Json::as_str);
-        Self { identity: headers.map(|header| table.name_of(header).to_owned()).collect(), ..table }
-    }
+        closely.run(|rows| match rows {
+            [Some(old), None] => loosely.add(OLD, old),
+            [None, Some(new)] => loosely.add(NEW, new),
+            both => note(both),
+        })?;
+        loosely.run(note)?;
 
-    fn name_of<'a>(&'a self, header: &'a str) -> &'a str {
-        self.names.get(header.trim()).map_or(header.trim(), String::as_str)
+        let mut differences = differences.finish()?;
+        while let Some((_, mut body)) = differences.next_record()? {
+            let rows = decode::<[bool; 2]>(&mut body).map(|is_there| is_there.then(|| Row::decode(&mut body)));
+            pairing.tell(rows.each_ref().map(Option::as_ref), tell)?;
+        }
+        Ok(())
     }
 }
 
-/// Each CSV file that a package names, and its description. `None` if the package is missing or damaged.
-fn resources(folder: &Path) -> Option<Vec<(String, Json)>> {
-    let mut package: Json = serde_json::from_slice(&fs::read(folder.join(DATA_PACKAGE)).ok()?).ok()?;
-    let named = |resource: Json| {
-        let name = Path::new(resource["path"].as_str()?).file_name()?.to_str()?.to_owned();
-        name.ends_with(".csv").then_some((name, resource))
-    };
-    Some(std::mem::take(package.get_mut("resources")?.as_array_mut()?).into_iter().filter_map(named).collect())
-}
-
-/// The new report's tables in their order, and then those that only the old one has.
-pub(super) fn table_pairs(old_folder: &Path, new_folder: &Path) -> Vec<TablePair> {
-    let mut old_resources = resources(old_folder).unwrap_or_default();
-    let mut pairs = Vec::new();
-    for (file_name, resource) in resources(new_folder).unwrap_or_default() {
-        let old_place = old_resources.iter().position(|(name, _)| *name == file_name);
-        let old_resource = old_place.map(|place| old_resources.remove(place).1);
-        // If the table is there and its description is lost, the new one is the best guess.
-        let old = Table::read(old_resource.as_ref().unwrap_or(&resource), old_folder.join(&file_name));
-        pairs.push(TablePair { tables: [old, Table::read(&resource, new_folder.join(&file_name))], file_name });
-    }
-    for (file_name, resource) in old_resources {
-        let old = Table::read(&resource, old_folder.join(&file_name));
-        pairs.push(TablePair { file_name, tables: [old, Table::default()] });
-    }
-    pairs
+fn items(list: &Json) -> impl Iterator<Item = &Json> {
+    list.as_array().into_iter().flatten()
 }
 
 #[derive(Default)]
@@ -133,99 +148,72 @@ impl Row {
     }
 }
 
-/// Reads a table's rows in order. A table that is not there has no columns and no rows.
-#[derive(Default)]
-struct Rows {
-    file: Option<(csv::Reader<File>, PathBuf)>,
+/// One build of a table, read in order. If the build has no such file, it has no columns and no rows.
+struct Table<'a> {
+    path: PathBuf,
+    resource: &'a Json,
+    reader: Option<csv::Reader<File>>,
     headers: Vec<String>,
+    /// The scenario's name for each column that has a heading of its own.
+    names: HashMap<&'a str, &'a str>,
     /// The row last read.
     row: Row,
 }
 
-impl Rows {
-    fn open(table: &Table) -> Result<Self> {
-        let Some(path) = &table.file else { return Ok(Self::default()) };
-        let file = File::open(path).on("read", path)?;
-        let mut reader = csv::ReaderBuilder::new().delimiter(table.separator).flexible(true).from_reader(file);
-        let headers = reader.byte_headers().map_err(io::Error::from).on("read", path)?;
-        let headers = headers.iter().map(|header| String::from_utf8_lossy(header).into_owned()).collect();
-        Ok(Self { file: Some((reader, path.clone())), headers, row: Row::default() })
+impl<'a> Table<'a> {
+    fn open(path: PathBuf, resource: &'a Json) -> Result<Self> {
+        let separator = resource["dialect"]["delimiter"].as_str().and_then(|own| own.bytes().next()).unwrap_or(b',');
+        let open = || csv::ReaderBuilder::new().delimiter(separator).flexible(true).from_path(&path);
+        let mut reader = path.is_file().then(open).transpose().map_err(io::Error::from).on("read", &path)?;
+        let headers = reader.as_mut().map(csv::Reader::byte_headers).transpose();
+        let headers = headers.map_err(io::Error::from).on("read", &path)?.into_iter().flatten();
+        let headers = headers.map(|header| String::from_utf8_lossy(header).into_owned()).collect();
+        let renamed = |field: &'a Json| field["name"].as_str().zip(field["oddsmith"]["column"].as_str());
+        let names = items(&resource["schema"]["fields"]).filter_map(renamed).collect();
+        Ok(Self { path, resource, reader, headers, names, row: Row::default() })
+    }
+
+    fn name_of<'h>(&'h self, header: &'h str) -> &'h str {
+        self.names.get(header.trim()).copied().unwrap_or(header.trim())
+    }
+
+    /// The names of the columns that say which row it is.
+    fn identity(&self) -> Vec<&str> {
+        let headers = items(&self.resource["oddsmith"]["identity"]).filter_map(Json::as_str);
+        headers.map(|header| self.name_of(header)).collect()
     }
 
     /// Moves on to the next row, if there is one.
     fn next(&mut self) -> Result<Option<&Row>> {
-        let Some((reader, path)) = &mut self.file else { return Ok(None) };
+        let Some(reader) = &mut self.reader else { return Ok(None) };
         self.row.number += 1;
-        let is_there = reader.read_byte_record(&mut self.row.cells).map_err(io::Error::from).on("read", path)?;
+        let is_there = reader.read_byte_record(&mut self.row.cells).map_err(io::Error::from).on("read", &self.path)?;
         Ok(is_there.then_some(&self.row))
     }
 }
 
-/// Tells of the added and changed rows in the new table's order, and then of the removed ones in the old table's.
-pub(super) fn compare(TablePair { tables, .. }: &TablePair, scratch: &Path, tell: Tell) -> Result<()> {
-    let (mut old, mut new) = (Rows::open(&tables[OLD])?, Rows::open(&tables[NEW])?);
-    let pairing = Pairing::new(tables, [old.headers.clone(), new.headers.clone()]);
-    let (mut old_key, mut new_key) = (Vec::new(), Vec::new());
-    loop {
-        match [old.next()?, new.next()?] {
-            [None, None] => return Ok(()),
-            [Some(old), Some(new)] => {
-                pairing.write_key(OLD, old, &pairing.closely, &mut old_key);
-                pairing.write_key(NEW, new, &pairing.closely, &mut new_key);
-                if old_key != new_key {
-                    break;
-                }
-                pairing.tell([Some(old), Some(new)], tell)?;
-            }
-            alone => pairing.tell(alone, tell)?,
-        }
-    }
-
-    let mut closely = Join::new(&pairing, &pairing.closely, scratch);
-    for (side, mut rows) in [(OLD, old), (NEW, new)] {
-        closely.add(side, &rows.row)?;
-        while let Some(row) = rows.next()? {
-            closely.add(side, row)?;
-        }
-    }
-    let (mut loosely, mut differences) = (Join::new(&pairing, &pairing.identity, scratch), Sorter::new(scratch));
-    let mut note = |rows: [Option<&Row>; 2]| {
-        let order = match rows {
-            [Some(old), Some(new)] if pairing.differing(old, new).next().is_none() => return Ok(()),
-            [_, Some(new)] => [0, new.number],
-            [old, None] => [1, old.map_or(0, |old| old.number)],
-        };
-        let mut body = Vec::new();
-        encode(&rows.map(|row| row.is_some()), &mut body);
-        rows.into_iter().flatten().for_each(|row| row.encode(&mut body));
-        differences.add(order.map(u64::to_be_bytes).as_flattened(), &body)
-    };
-    closely.run(|rows| match rows {
-        [Some(old), None] => loosely.add(OLD, old),
-        [None, Some(new)] => loosely.add(NEW, new),
-        both => note(both),
-    })?;
-    loosely.run(note)?;
-
-    let mut differences = differences.finish()?;
-    while let Some((_, mut body)) = differences.next_record()? {
-        let rows = decode::<[bool; 2]>(&mut body).map(|is_there| is_there.then(|| Row::decode(&mut body)));
-        pairing.tell(rows.each_ref().map(Option::as_ref), tell)?;
-    }
-    Ok(())
-}
-
-/// A column, and its place in each table that has it.
 #[derive(Clone)]
 struct Column {
     name: String,
+    /// Its place in each table that has it.
     places: [Option<usize>; 2],
+    /// Where only one build writes it, the value that it had in every row of the other, if any.
+    fixed: String,
+}
+
+/// Writes bytes that are the same for rows that agree in some columns.
+fn write_key(side: usize, row: &Row, columns: &[Column], key: &mut Vec<u8>) {
+    key.clear();
+    for Column { places, fixed, .. } in columns {
+        encode_bytes(if places[side].is_some() { row.cell(places[side]) } else { fixed.as_bytes() }, key);
+    }
 }
 
 /// Which column of the old table is which of the new one. A scenario's edit may add, drop, move or retitle any.
-struct Pairing<'a> {
-    tables: &'a [Table; 2],
+struct Pairing {
     headers: [Vec<String>; 2],
+    /// Whether each table's rows also differ in something that is not written.
+    is_partial: [bool; 2],
     /// The new table's in their order, and then those that only the old one has.
     columns: Vec<Column>,
     /// What identifies a row in either table.
@@ -234,40 +222,34 @@ struct Pairing<'a> {
     closely: Vec<Column>,
 }
 
-impl<'a> Pairing<'a> {
-    fn new(tables: &'a [Table; 2], headers: [Vec<String>; 2]) -> Self {
-        let names = |side: usize| headers[side].iter().map(move |header| tables[side].name_of(header)).enumerate();
+impl Pairing {
+    fn new(tables: [&Table; 2]) -> Self {
+        let ours = tables.map(|table| &table.resource["oddsmith"]);
+        let names = |side: usize| tables[side].headers.iter().map(move |own| tables[side].name_of(own)).enumerate();
+        let column = |name: &str, places: [Option<usize>; 2]| {
+            let fixed = ours[if places[OLD].is_none() { OLD } else { NEW }]["fixed"][name].as_str();
+            Column { name: name.to_owned(), places, fixed: fixed.unwrap_or_default().to_owned() }
+        };
         // `show` may write one column twice, under two headings.
         let mut old_places: HashMap<&str, VecDeque<usize>> = HashMap::new();
         names(OLD).for_each(|(place, name)| old_places.entry(name).or_default().push_back(place));
-        let mut columns = Vec::new();
-        for (place, name) in names(NEW) {
-            let old = old_places.get_mut(name).and_then(VecDeque::pop_front);
-            columns.push(Column { name: name.to_owned(), places: [old, Some(place)] });
-        }
+        let kept = |(place, name)| column(name, [old_places.get_mut(name).and_then(VecDeque::pop_front), Some(place)]);
+        let mut columns: Vec<Column> = names(NEW).map(kept).collect();
         let dropped = names(OLD).filter(|(place, name)| old_places[name].contains(place));
-        columns.extend(dropped.map(|(place, name)| Column { name: name.to_owned(), places: [Some(place), None] }));
+        columns.extend(dropped.map(|(place, name)| column(name, [Some(place), None])));
 
-        let [old, new] = tables.each_ref().map(|table| &table.identity);
+        let [old, new] = tables.map(Table::identity);
         let identifying = new.iter().chain(old.iter().filter(|name| !new.contains(name)));
         let identity: Vec<Column> =
             identifying.filter_map(|name| columns.iter().find(|column| column.name == *name)).cloned().collect();
-        let is_other_parameter = |Column { name, places }: &&Column| {
-            let is_parameter = tables[NEW].model.is_some_and(|model| model.parameter(name).is_some());
-            is_parameter && !places.contains(&None) && !new.contains(name)
+        let model = ours[NEW]["model"].as_str().and_then(|name| Some(models::find(name).ok()?.declaration()));
+        let is_other_parameter = |Column { name, places, .. }: &&Column| {
+            let is_parameter = model.is_some_and(|model| model.parameter(name).is_some());
+            is_parameter && !places.contains(&None) && !new.contains(&name.as_str())
         };
         let closely = identity.iter().chain(columns.iter().filter(is_other_parameter)).cloned().collect();
-        Self { tables, headers, columns, identity, closely }
-    }
-
-    /// Writes bytes that are the same for rows that agree in some columns.
-    fn write_key(&self, side: usize, row: &Row, columns: &[Column], key: &mut Vec<u8>) {
-        key.clear();
-        for Column { name, places } in columns {
-            // Where only the other build writes a column, it had one value for all rows here, or none.
-            let fixed = places[side].is_none().then(|| self.tables[side].fixed.get(name)).flatten();
-            encode_bytes(fixed.map_or(row.cell(places[side]), String::as_bytes), key);
-        }
+        let is_partial = ours.map(|ours| ours["identityIsPartial"] == true || ours["identity"].is_null());
+        Self { headers: tables.map(|table| table.headers.clone()), is_partial, columns, identity, closely }
     }
 
     /// Each column in which two rows differ, with the old cell and the new.
@@ -278,30 +260,34 @@ impl<'a> Pairing<'a> {
 
     /// `decks=8 upcard=A`.
     fn in_words(&self, side: usize, row: &Row, places: impl Iterator<Item = usize>) -> String {
-        let pair =
-            |place: usize| format!("{}={}", self.headers[side][place], String::from_utf8_lossy(row.cell(Some(place))));
+        let pair = |at: usize| format!("{}={}", self.headers[side][at], String::from_utf8_lossy(row.cell(Some(at))));
         places.map(pair).collect::<Vec<_>>().join(" ")
     }
 
     /// Where nothing written tells the rows apart, a row goes by its number.
     fn name(&self, side: usize, row: &Row) -> String {
         let name = self.in_words(side, row, self.identity.iter().filter_map(|column| column.places[side]));
-        if name.is_empty() && self.tables[side].identity_is_partial { format!("row={}", row.number) } else { name }
+        if name.is_empty() && self.is_partial[side] { format!("row={}", row.number) } else { name }
     }
 
     /// Tells how an old row and its new one differ, where either may be absent.
     fn tell(&self, rows: [Option<&Row>; 2], tell: Tell) -> Result<()> {
-        let cells = |side: usize, row: &Row| self.in_words(side, row, 0..self.headers[side].len());
+        let cells = |side: usize, row: &Row| self.in_words(side, row, 0..self.headers[side].len()).into_bytes();
+        let none = Change::default();
         match rows {
             [None, None] => Ok(()),
-            [None, Some(new)] => tell(Change::Added { row: &self.name(NEW, new), cells: &cells(NEW, new) }),
-            [Some(old), None] => tell(Change::Removed { row: &self.name(OLD, old), cells: &cells(OLD, old) }),
+            [None, Some(new)] => {
+                tell(Change { kind: "added", row: &self.name(NEW, new), new: &cells(NEW, new), ..none })
+            }
+            [Some(old), None] => {
+                tell(Change { kind: "removed", row: &self.name(OLD, old), old: &cells(OLD, old), ..none })
+            }
             [Some(old_row), Some(new_row)] => {
                 let mut name = None;
                 self.differing(old_row, new_row).try_for_each(|(Column { places, .. }, [old, new])| {
                     let header = |side: usize| Some(self.headers[side][places[side]?].as_str());
                     let row = name.get_or_insert_with(|| self.name(NEW, new_row));
-                    tell(Change::Changed { row, column: header(NEW).or(header(OLD)).unwrap_or_default(), old, new })
+                    tell(Change { kind: "changed", row, column: header(NEW).or(header(OLD)).unwrap_or(""), old, new })
                 })
             }
         }
@@ -310,7 +296,6 @@ impl<'a> Pairing<'a> {
 
 /// Pairs the rows that agree in some columns. Those that are alike are paired in their tables' order.
 struct Join<'a> {
-    pairing: &'a Pairing<'a>,
     columns: &'a [Column],
     sorters: [Sorter; 2],
     key: Vec<u8>,
@@ -318,12 +303,12 @@ struct Join<'a> {
 }
 
 impl<'a> Join<'a> {
-    fn new(pairing: &'a Pairing, columns: &'a [Column], scratch: &Path) -> Self {
-        Self { pairing, columns, sorters: [OLD, NEW].map(|_| Sorter::new(scratch)), key: Vec::new(), body: Vec::new() }
+    fn new(columns: &'a [Column], scratch: &Path) -> Self {
+        Self { columns, sorters: [OLD, NEW].map(|_| Sorter::new(scratch)), key: Vec::new(), body: Vec::new() }
     }
 
     fn add(&mut self, side: usize, row: &Row) -> Result<()> {
-        self.pairing.write_key(side, row, self.columns, &mut self.key);
+        write_key(side, row, self.columns, &mut self.key);
         self.key.extend(row.number.to_be_bytes());
         self.body.clear();
         row.encode(&mut self.body);

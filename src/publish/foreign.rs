@@ -1,14 +1,12 @@
 //! What a user has put in a report's folder: files of their own, and edits of ours. Neither is ever lost.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs::{self, DirEntry, Metadata};
+use std::fs::{self, DirEntry};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::manifest::{self, Manifest, holds};
-use super::owners;
-use super::steps::{entries, identity, is_taken, step};
+use super::steps::{access, entries, identity, is_taken, set_mode, set_owner, step};
 use crate::digest::Digest;
 use crate::error::{IoContext, Result};
 
@@ -34,18 +32,15 @@ pub(super) fn in_the_way(live: &Path, staged: &Path, new: &Manifest) -> Result<V
 }
 
 /// Our files that have been changed since we wrote them, and that the new report would not bring back as they are.
-pub(super) fn edited(live: &Path, new: &Manifest) -> Result<Vec<PathBuf>> {
+pub(super) fn edited(live: &Path, new: &Manifest) -> Vec<PathBuf> {
     let old = Manifest::read(live).map(|old| old.files).unwrap_or_default();
-    let is_edited = |entry: &DirEntry| {
-        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-        let is_as_in = |files: &BTreeMap<String, Digest>| files.get(&name).is_some_and(|digest| holds(&path, digest));
-        let is_ours = old.contains_key(&name) && entry.file_type().is_ok_and(|kind| kind.is_file());
-        is_ours && !is_as_in(&old) && !is_as_in(&new.files)
+    let is_edited = |name: &&String| {
+        let (path, digests) = (live.join(name), old.get(*name).into_iter().chain(new.files.get(*name)));
+        // A damaged manifest could name a path outside the report.
+        let is_ours = path.parent() == Some(live) && fs::symlink_metadata(&path).is_ok_and(|found| found.is_file());
+        is_ours && !digests.into_iter().any(|digest| holds(&path, digest))
     };
-    let mut paths: Vec<PathBuf> =
-        entries(live).on("read", live)?.into_iter().filter(is_edited).map(|entry| entry.path()).collect();
-    paths.sort();
-    Ok(paths)
+    old.keys().filter(is_edited).map(|name| live.join(name)).collect()
 }
 
 /// Gives a file a second name, under which it is the user's. The old report stays whole meanwhile.
@@ -64,10 +59,7 @@ pub(super) fn keep_copy(file: &Path) -> io::Result<PathBuf> {
 pub(super) fn carry_over(live: &Path, staged: &Path) -> Result<bool> {
     for entry in foreign_entries(live).on("read", live)? {
         let (from, to) = (entry.path(), staged.join(entry.file_name()));
-        if is_taken(&to) {
-            continue;
-        }
-        match link_tree(&from, &to) {
+        match if is_taken(&to) { Ok(()) } else { link_tree(&from, &to) } {
             Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => return Ok(false),
             linked => linked.on("keep", &from)?,
         }
@@ -79,12 +71,11 @@ fn link_tree(from: &Path, to: &Path) -> io::Result<()> {
     let found = fs::symlink_metadata(from)?;
     if found.is_dir() {
         step("keep", || fs::create_dir(to))?;
-        if !owners::copy_owner(to, &found)? {
+        let (old, new) = (access(&found), set_owner(to, access(&found))?);
+        if (new.user, new.group) != (old.user, old.group) {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
-        for entry in entries(from)? {
-            link_tree(&entry.path(), &to.join(entry.file_name()))?;
-        }
+        entries(from)?.iter().try_for_each(|entry| link_tree(&entry.path(), &to.join(entry.file_name())))?;
         return fs::set_permissions(to, found.permissions());
     }
     #[cfg(unix)]
@@ -101,40 +92,25 @@ fn link_tree(from: &Path, to: &Path) -> io::Result<()> {
 
 /// Moves into the new report whatever of the user's is only in the old one, such as a file saved during the swap.
 pub(super) fn rescue(old: &Path, live: &Path) -> io::Result<()> {
-    for entry in foreign_entries(old)? {
-        rescue_tree(&entry.path(), &live.join(entry.file_name()))?;
-    }
-    Ok(())
+    foreign_entries(old)?.iter().try_for_each(|entry| rescue_tree(&entry.path(), &live.join(entry.file_name())))
 }
 
 fn rescue_tree(from: &Path, to: &Path) -> io::Result<()> {
     let old = fs::symlink_metadata(from)?;
-    let Ok(new) = fs::symlink_metadata(to) else {
-        return step("rescue", || fs::rename(from, to));
-    };
+    let Ok(new) = fs::symlink_metadata(to) else { return step("rescue", || fs::rename(from, to)) };
     if old.is_dir() && new.is_dir() {
-        for entry in entries(from)? {
-            rescue_tree(&entry.path(), &to.join(entry.file_name()))?;
-        }
-        Ok(())
+        entries(from)?.iter().try_for_each(|entry| rescue_tree(&entry.path(), &to.join(entry.file_name())))
     } else if identity(&old).is_some() && identity(&old) == identity(&new) {
         Ok(())
-    } else if is_copy((from, &old), (to, &new))? {
+    } else if old.is_symlink() && fs::read_link(from).ok() == fs::read_link(to).ok()
+        || old.is_file() && holds(to, &Digest::of_file(from)?)
+    {
         // The original has the right owner. If it cannot be moved, as from a read-only folder, the copy will do.
         step("rescue", || fs::rename(from, to)).ok();
         Ok(())
     } else {
         keep_beside(from, to).map(drop)
     }
-}
-
-fn is_copy((from, old): (&Path, &Metadata), (to, new): (&Path, &Metadata)) -> io::Result<bool> {
-    Ok(match old.file_type() {
-        kind if kind != new.file_type() => false,
-        kind if kind.is_symlink() => fs::read_link(from)? == fs::read_link(to)?,
-        kind if kind.is_file() => holds(to, &Digest::of_file(from)?),
-        _ => false,
-    })
 }
 
 /// Moves a file to a free name that starts with that of `taken`.
@@ -153,12 +129,9 @@ fn rescue_name(file: &Path, will_do: impl Fn(&Path) -> bool) -> PathBuf {
 /// Removes a folder of ours, even if it holds the copy of a folder that is read-only.
 pub(super) fn remove_tree(folder: &Path) -> io::Result<()> {
     if fs::symlink_metadata(folder)?.is_dir() {
-        owners::unprotect(folder);
-        for entry in entries(folder)? {
-            if entry.file_type()?.is_dir() {
-                remove_tree(&entry.path())?;
-            }
-        }
+        set_mode(folder, 0o700);
+        let is_folder = |entry: &&DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir());
+        entries(folder)?.iter().filter(is_folder).try_for_each(|entry| remove_tree(&entry.path()))?;
     }
     step("delete", || fs::remove_dir_all(folder))
 }

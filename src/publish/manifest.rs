@@ -55,9 +55,8 @@ impl Manifest {
     /// Whether the folder holds this manifest and all its files, byte for byte.
     pub(super) fn is_intact(&self, folder: &Path) -> bool {
         let is_as_written = fs::read(folder.join(FILE)).is_ok_and(|bytes| bytes == self.text().as_bytes());
-        is_as_written
-            && !self.files.is_empty()
-            && self.files.iter().all(|(name, digest)| holds(&folder.join(name), digest))
+        let is_sound = is_as_written && self.format == Self::FORMAT && !self.files.is_empty();
+        is_sound && self.files.iter().all(|(name, digest)| holds(&folder.join(name), digest))
     }
 }
 
@@ -70,14 +69,17 @@ pub(super) fn our_files(folder: &Path) -> BTreeSet<String> {
     }
 }
 
+/// A report's Data Package, or null if it is missing or damaged.
+pub(super) fn data_package(folder: &Path) -> Json {
+    serde_json::from_slice(&fs::read(folder.join(DATA_PACKAGE)).unwrap_or_default()).unwrap_or_default()
+}
+
 /// Our Data Package has the hash of every other file, so it can stand in for a damaged manifest.
 fn files_in_data_package(folder: &Path) -> Option<BTreeSet<String>> {
-    let package: Json = serde_json::from_slice(&fs::read(folder.join(DATA_PACKAGE)).ok()?).ok()?;
-    let tables = package["resources"].as_array()?;
-    let other_files = package["oddsmith"]["files"].as_array()?;
+    let package = data_package(folder);
+    let (tables, other_files) = (package["resources"].as_array()?, package["oddsmith"]["files"].as_array()?);
     let name_if_unchanged = |file: &Json| {
-        let name = file["path"].as_str()?;
-        let sha256 = file["hash"].as_str()?.strip_prefix("sha256:")?.to_owned();
+        let (name, sha256) = (file["path"].as_str()?, file["hash"].as_str()?.strip_prefix("sha256:")?.to_owned());
         let digest = Digest { bytes: file["bytes"].as_u64()?, sha256 };
         holds(&folder.join(name), &digest).then(|| name.to_owned())
     };

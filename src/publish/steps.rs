@@ -1,7 +1,9 @@
-//! Every file operation of a swap passes through here, so that a test can stop or fail each one. A request to
-//! stop waits here too, for the few steps among which the report is not whole.
+//! The file operations that a swap is made of, and all that differs between systems.
+//!
+//! Each passes through [`step`], so that a test can stop or fail it. A request to stop waits here too, for the few
+//! steps among which the report is not whole.
 
-use std::fs::{self, DirEntry, File};
+use std::fs::{self, DirEntry, File, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -69,12 +71,77 @@ pub(super) fn is_taken(path: &Path) -> bool {
 }
 
 /// The number that stays with a file or a folder when it is renamed or linked, on systems that have one.
-#[cfg(unix)]
-pub(super) fn identity(found: &fs::Metadata) -> Option<u64> {
-    Some(std::os::unix::fs::MetadataExt::ino(found))
+pub(super) fn identity(found: &Metadata) -> Option<u64> {
+    access(found).inode
 }
 
-#[cfg(not(unix))]
-pub(super) fn identity(_: &fs::Metadata) -> Option<u64> {
-    None
+#[cfg(any(target_os = "linux", target_vendor = "apple"))]
+pub(super) fn exchange(first: &Path, second: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE)?)
+}
+
+#[cfg(not(any(target_os = "linux", target_vendor = "apple")))]
+pub(super) fn exchange(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Whose a file is. Where the system has no owners, all files are alike.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Access {
+    inode: Option<u64>,
+    pub(super) user: u32,
+    pub(super) group: u32,
+    mode: u32,
+}
+
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub(super) fn access(found: &Metadata) -> Access {
+    #[cfg(unix)]
+    use std::os::unix::fs::MetadataExt;
+    #[cfg(unix)]
+    return Access { inode: Some(found.ino()), user: found.uid(), group: found.gid(), mode: found.mode() };
+    #[cfg(not(unix))]
+    Access::default()
+}
+
+/// Sets as much as we may, and says what the file then has. Only root may give a file away, and others may give it
+/// only to a group of their own.
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub(super) fn set_owner(path: &Path, Access { user, group, .. }: Access) -> io::Result<Access> {
+    #[cfg(unix)]
+    [Some(user), None].into_iter().any(|user| std::os::unix::fs::lchown(path, user, Some(group)).is_ok());
+    Ok(access(&fs::symlink_metadata(path)?))
+}
+
+/// Some file systems have no permissions to set, so this cannot fail.
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub(super) fn set_mode(path: &Path, mode: u32) {
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode)).ok();
+}
+
+/// Readies a file to become `name` in `folder`, with the owner and the group of what it replaces, so that nobody
+/// loses access.
+pub(super) fn hand_over_file(file: &Path, folder: &Path, name: &str) -> io::Result<()> {
+    /// On a folder, this bit gives its group to every file that is made in it.
+    const SET_GROUP_ID: u32 = 0o2000;
+
+    let parent = access(&fs::metadata(folder)?);
+    let replaced = fs::symlink_metadata(folder.join(name)).map_or(parent, |found| access(&found));
+    let folder_sets_group = parent.mode & SET_GROUP_ID != 0;
+    let group = if folder_sets_group { parent.group } else { replaced.group };
+    if set_owner(file, Access { group, ..replaced })?.group == group || !folder_sets_group {
+        return Ok(());
+    }
+    // We are not in the group, so the only way to get it is to make the file in that folder.
+    let remade = tempfile::Builder::new().prefix(".oddsmith-").tempfile_in(folder)?;
+    fs::copy(file, remade.path())?;
+    remade.persist(file)?.sync_all()
+}
+
+/// Lets all who may write in a folder write to this file of it.
+pub(super) fn share_with_writers(file: &Path, folder: &Path) -> io::Result<()> {
+    let folder = access(&fs::metadata(folder)?);
+    set_owner(file, folder).map(|_| set_mode(file, folder.mode & 0o666))
 }

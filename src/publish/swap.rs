@@ -15,9 +15,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::foreign;
 use super::manifest::{self, Manifest};
-use super::steps::{entries, identity, is_taken, step, sync_folder, without_stopping, write_synced};
-use super::{foreign, owners};
+use super::steps::{self, access, entries, identity, is_taken, set_owner, step, sync_folder, write_synced};
 use crate::error::{Error, Fault, IoContext, Result};
 
 pub(super) const STAGED: &str = "new";
@@ -70,18 +70,16 @@ impl<'a> Swap<'a> {
             }
             Err(_) => Vec::new(),
         };
-        match in_doubt.first() {
-            Some(file) if !Manifest::is_damaged(&live) => refuse(
-                format!("{} would be overwritten, but oddsmith has no record of writing it", file.display()),
-                "move or delete it, or rename the table or chart",
-            ),
-            Some(_) if !force => refuse(
-                format!(
-                    "the manifest {} is damaged, so oddsmith cannot tell its own files from yours",
-                    live.join(manifest::FILE).display()
-                ),
-                "run again with --force, which keeps each file that is in the way as NAME.rescued",
-            ),
+        match in_doubt.first().map(|file| file.display()) {
+            Some(file) if !Manifest::is_damaged(&live) => {
+                let cause = format!("{file} would be overwritten, but oddsmith has no record of writing it");
+                refuse(cause, "move or delete it, or rename the table or chart")
+            }
+            Some(_) if !force => {
+                let file = live.join(manifest::FILE).display().to_string();
+                let cause = format!("the manifest {file} is damaged, so oddsmith cannot tell its own files from yours");
+                refuse(cause, "run again with --force, which keeps each file that is in the way as NAME.rescued")
+            }
             _ => Ok(Self { work, staged, live, manifest, in_doubt }),
         }
     }
@@ -99,22 +97,22 @@ impl<'a> Swap<'a> {
             Ok(())
         };
         self.in_doubt.iter().try_for_each(|file| tell(file, foreign::keep_beside(file, file)))?;
-        foreign::edited(live, manifest)?.iter().try_for_each(|file| tell(file, foreign::keep_copy(file)))?;
+        foreign::edited(live, manifest).iter().try_for_each(|file| tell(file, foreign::keep_copy(file)))?;
 
         for file in manifest.files.keys().map(String::as_str).chain([manifest::FILE]) {
-            owners::hand_over_file(&staged.join(file), live, file).on("replace", &live.join(file))?;
+            steps::hand_over_file(&staged.join(file), live, file).on("replace", &live.join(file))?;
         }
         // To move the folder must take nothing from another user.
         let may_move = foreign::carry_over(live, staged)? && hand_over_folder(staged, live).on("replace", live)?;
         sync_folder(staged);
-        without_stopping(|| if may_move && self.move_folders()? { Ok(()) } else { self.replace_in_place() })
+        steps::without_stopping(|| if may_move && self.move_folders()? { Ok(()) } else { self.replace_in_place() })
             .on("replace", live)
     }
 
     /// False if the old folder cannot be moved: it is in a container's image, or a volume is mounted on it.
     fn move_folders(&self) -> io::Result<bool> {
         self.write_journal(false)?;
-        if step("exchange", || exchange(&self.staged, &self.live)).is_ok() {
+        if step("exchange", || steps::exchange(&self.staged, &self.live)).is_ok() {
             return Ok(true);
         }
         match step("retire", || fs::rename(&self.live, self.work.join(RETIRED))) {
@@ -168,7 +166,7 @@ fn move_in(staged: &Path, live: &Path, name: &str) -> io::Result<()> {
     match step("replace", || fs::rename(&from, live.join(name))) {
         Err(cause) if cause.kind() == ErrorKind::CrossesDevices => {
             step("copy", || fs::copy(&from, &arriving).and_then(|_| File::open(&arriving)?.sync_all()))?;
-            owners::copy_owner(&arriving, &fs::metadata(&from)?)?;
+            set_owner(&arriving, access(&fs::metadata(&from)?))?;
             step("arrive", || fs::rename(&arriving, live.join(name)))?;
             fs::remove_file(&from)
         }
@@ -180,9 +178,9 @@ fn move_in(staged: &Path, live: &Path, name: &str) -> io::Result<()> {
 /// so through a group.
 fn hand_over_folder(staged: &Path, live: &Path) -> io::Result<bool> {
     let old = fs::metadata(live)?;
-    owners::copy_owner(staged, &old)?;
+    let new = set_owner(staged, access(&old))?;
     fs::set_permissions(staged, old.permissions())?;
-    Ok(owners::have_one_group(&old, &fs::metadata(staged)?))
+    Ok(new.group == access(&old).group)
 }
 
 /// Finishes or undoes any swap, and removes the work folder.
@@ -214,15 +212,4 @@ fn settle(root: &Path, work: &Path, journal: &Journal) -> io::Result<()> {
         (false, false) => return Ok(()),
     };
     if live.exists() { foreign::rescue(&old, &live) } else { step("restore", || fs::rename(&old, &live)) }
-}
-
-#[cfg(any(target_os = "linux", target_vendor = "apple"))]
-fn exchange(first: &Path, second: &Path) -> io::Result<()> {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-    Ok(renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE)?)
-}
-
-#[cfg(not(any(target_os = "linux", target_vendor = "apple")))]
-fn exchange(_: &Path, _: &Path) -> io::Result<()> {
-    Err(ErrorKind::Unsupported.into())
 }
