@@ -59,22 +59,17 @@ impl<'a> Matcher<'a> {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Score {
-    rows: u64,
-    misses: u64,
-}
-
 /// Checks all of one table's expectations.
 pub(super) struct Checks<'a> {
     schema: &'a Schema,
     matcher: Matcher<'a>,
-    scores: Vec<Score>,
+    /// For each expectation, the rows that it is about and the figures that it missed in them.
+    scores: Vec<(u64, u64)>,
 }
 
 impl<'a> Checks<'a> {
     pub(super) fn new(expectations: &'a [Expectation], schema: &'a Schema) -> Self {
-        Self { schema, matcher: Matcher::new(expectations, schema), scores: vec![Score::default(); expectations.len()] }
+        Self { schema, matcher: Matcher::new(expectations, schema), scores: vec![(0, 0); expectations.len()] }
     }
 
     pub(super) fn add(&mut self, batch: &Batch, failures: &mut Diagnostics) {
@@ -83,11 +78,11 @@ impl<'a> Checks<'a> {
         }
         for row in batch.rows() {
             self.matcher.each_match(row, |index| {
-                let (expectation, score) = (&self.matcher.expectations[index], &mut self.scores[index]);
-                score.rows += 1;
+                let (expectation, (rows, misses)) = (&self.matcher.expectations[index], &mut self.scores[index]);
+                *rows += 1;
                 for expected in expectation.values.iter().filter(|expected| !holds(expected, row.get(expected.field))) {
-                    score.misses += 1;
-                    if score.misses <= MOST_SHOWN {
+                    *misses += 1;
+                    if *misses <= MOST_SHOWN {
                         failures.absorb(missed(expectation, expected, self.schema, row));
                     }
                 }
@@ -97,18 +92,16 @@ impl<'a> Checks<'a> {
 
     /// How many rows each expectation was checked on.
     pub(super) fn finish(self, failures: &mut Diagnostics) -> Vec<u64> {
-        for (expectation, score) in self.matcher.expectations.iter().zip(&self.scores) {
-            if score.rows == 0 {
+        for (expectation, &(rows, misses)) in self.matcher.expectations.iter().zip(&self.scores) {
+            if rows == 0 {
                 failures.absorb(matches_no_row(expectation));
-            } else if score.misses > MOST_SHOWN {
-                let fault = Fault::new(
-                    format!("the expectation is missed {} more times", score.misses - MOST_SHOWN),
-                    "narrow its `where`, if it is meant for fewer rows",
-                );
+            } else if misses > MOST_SHOWN {
+                let cause = format!("the expectation is missed {} more times", misses - MOST_SHOWN);
+                let fault = Fault::new(cause, "narrow its `where`, if it is meant for fewer rows");
                 failures.absorb(Error::failed(fault.at(&expectation.span)));
             }
         }
-        self.scores.iter().map(|score| score.rows).collect()
+        self.scores.iter().map(|(rows, _)| *rows).collect()
     }
 }
 
@@ -116,9 +109,7 @@ fn holds(expected: &Expected, found: Datum) -> bool {
     match (found, expected.value.as_number(), expected.within) {
         (Datum::Exact(_, fraction), Some(number), None) => fraction == number,
         _ if found.is(&expected.value) => true,
-        (_, Some(number), Some(within)) => {
-            found.to_f64().is_some_and(|found| (found - number.to_f64()).abs() <= within)
-        }
+        (_, Some(number), Some(within)) => found.to_f64().is_some_and(|own| (own - number.to_f64()).abs() <= within),
         _ => false,
     }
 }

@@ -13,12 +13,10 @@
 mod chart;
 mod datapackage;
 mod expect;
-mod folder;
 pub(crate) mod formats;
 mod page;
 mod prose;
 mod reader;
-mod sink;
 pub(crate) mod view;
 mod words;
 mod workbook;
@@ -26,6 +24,7 @@ mod writer;
 
 pub(crate) use chart::{Collector, FONT_NOTICE, check_size as check_chart_size};
 pub(crate) use expect::{Matcher, matches_no_row};
+pub(crate) use formats::Sink;
 pub(crate) use page::{Listed, front_page};
-pub(crate) use sink::{Played, Presented, Provenance, Sink};
+pub(crate) use view::{Played, Presented, Provenance};
 pub(crate) use writer::{Report, Written};

@@ -1,73 +1,100 @@
 //! Users' prose: Markdown as HTML that can run nothing and loads nothing, or as plain text; and the links in a source.
 
 use maud::{Markup, PreEscaped, html};
-use pulldown_cmark::{CowStr, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream};
 
-fn events(markdown: &str) -> impl Iterator<Item = Event<'_>> {
-    TextMergeStream::new(Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH))
-}
+pub(super) struct Prose<'a>(Vec<Event<'a>>);
 
-/// Markdown that stands under a heading of level `under`: as far as the end of its first block, and the rest.
-pub(super) fn first_and_rest(markdown: &str, under: usize) -> (Markup, Markup) {
-    let (mut all, mut depth): (Vec<Event>, i32) = (events(markdown).collect(), 0);
-    let ends_block = |event: &Event| {
-        depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
-        // A heading stays with what it heads.
-        depth == 0 && !matches!(event, Event::End(TagEnd::Heading(_)))
-    };
-    let rest = all.split_off(all.iter().position(ends_block).map_or(all.len(), |end| end + 1));
-    (rendered(all.into_iter(), under), rendered(rest.into_iter(), under))
-}
+impl<'a> Prose<'a> {
+    pub(super) fn new(markdown: &'a str) -> Self {
+        let parser = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
+        Self(TextMergeStream::new(parser).collect())
+    }
 
-/// The words with no markup, and a line for each paragraph, heading or item.
-pub(super) fn plain_text(markdown: &str) -> String {
-    let all: Vec<Event> = events(markdown).collect();
-    let ends_line = |event: &Event| {
-        matches!(
-            event,
-            Event::End(TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow)
-        )
-    };
-    let lines = all.split(ends_line).map(|line| words(line.iter().cloned())).filter(|line| !line.is_empty());
-    lines.collect::<Vec<_>>().join("\n")
-}
+    /// Takes out the first block, and any headings above it.
+    pub(super) fn take_first(&mut self) -> Self {
+        let mut depth = 0;
+        let ends_block = |event: &Event| {
+            depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+            depth == 0 && !matches!(event, Event::End(TagEnd::Heading(_)))
+        };
+        let end = self.0.iter().position(ends_block).map_or(self.0.len(), |end| end + 1);
+        Self(self.0.drain(..end).collect())
+    }
 
-/// The address of each link, in order.
-pub(super) fn addresses(markdown: &str) -> impl Iterator<Item = CowStr<'_>> {
-    events(markdown)
-        .filter_map(|event| if let Event::Start(Tag::Link { dest_url, .. }) = event { Some(dest_url) } else { None })
-}
+    /// Takes out the first element of a kind, if there is one.
+    fn take(&mut self, is_it: fn(TagEnd) -> bool) -> Self {
+        let start = self.0.iter().position(|event| matches!(event, Event::Start(tag) if is_it(tag.to_end())));
+        let end = self.0.iter().position(|event| matches!(event, Event::End(tag) if is_it(*tag)));
+        Self(start.zip(end).map(|(start, end)| self.0.drain(start..=end).collect()).unwrap_or_default())
+    }
 
-/// The first paragraph alone.
-pub(super) fn opening(markdown: &str) -> Markup {
-    let paragraph = events(markdown).skip_while(|event| *event != Event::Start(Tag::Paragraph));
-    let inside = paragraph.skip(1).take_while(|event| *event != Event::End(TagEnd::Paragraph));
-    rendered(inside, 1)
-}
+    /// Takes out the first heading, and gives its words.
+    pub(super) fn take_title(&mut self) -> Option<String> {
+        Some(self.take(|tag| matches!(tag, TagEnd::Heading(_))).text()).filter(|title| !title.is_empty())
+    }
 
-/// The words of the first paragraph, with no markup.
-pub(super) fn opening_words(markdown: &str) -> String {
-    words(events(markdown).take_while(|event| *event != Event::End(TagEnd::Paragraph)))
-}
+    pub(super) fn first_paragraph(mut self) -> Self {
+        self.take(|tag| tag == TagEnd::Paragraph)
+    }
 
-/// The words of the first heading, if there is one, and all the rest.
-pub(super) fn title_and_rest(markdown: &str) -> (Option<String>, Markup) {
-    let mut all: Vec<Event> = events(markdown).collect();
-    let start = all.iter().position(|event| matches!(event, Event::Start(Tag::Heading { .. })));
-    let end = all.iter().position(|event| matches!(event, Event::End(TagEnd::Heading(_))));
-    let title = start.zip(end).map(|(start, end)| words(all.drain(start..=end)));
-    (title.filter(|title| !title.trim().is_empty()), rendered(all.into_iter(), 1))
-}
+    /// The address of each link, in order.
+    pub(super) fn addresses(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|event| match event {
+            Event::Start(Tag::Link { dest_url, .. }) => Some(&**dest_url),
+            _ => None,
+        })
+    }
 
-fn words<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
-    let texts = events.filter_map(|event| match event {
-        Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => Some(text),
-        Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableCell) => {
-            Some(" ".into())
-        }
-        _ => None,
-    });
-    texts.map(CowStr::into_string).collect::<String>().trim().to_owned()
+    /// The words with no markup, and a line for each paragraph, heading or item.
+    pub(super) fn text(&self) -> String {
+        use TagEnd::{Heading, Item, Paragraph, TableCell, TableHead, TableRow};
+        let pieces = self.0.iter().map(|event| match event {
+            Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => &**text,
+            Event::SoftBreak | Event::HardBreak | Event::End(TableCell) => " ",
+            Event::End(Paragraph | Heading(_) | Item | TableHead | TableRow) => "\n",
+            _ => "",
+        });
+        let text: String = pieces.collect();
+        text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Headings nest as typed, but below the level of the page's own, `under`, and with no level left out.
+    pub(super) fn html(self, under: usize) -> Markup {
+        let level_at = |depth: usize| HeadingLevel::try_from(under + depth).unwrap_or(HeadingLevel::H6);
+        // The typed levels of the headings above, and for each open link whether it was let through.
+        let (mut headings, mut links, mut is_in_code) = (Vec::new(), Vec::new(), false);
+        let tamed = |event: Event<'a>| match event {
+            Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
+            Event::Start(Tag::HtmlBlock) => Some(Event::Start(Tag::Paragraph)),
+            Event::End(TagEnd::HtmlBlock) => Some(Event::End(TagEnd::Paragraph)),
+            // A picture becomes a link to it, since a page must be whole with no network.
+            Event::Start(
+                Tag::Link { link_type, dest_url, title, id } | Tag::Image { link_type, dest_url, title, id },
+            ) => {
+                let is_let_through = (link_type == LinkType::Email || is_safe(&dest_url)) && !links.contains(&true);
+                links.push(is_let_through);
+                is_let_through.then_some(Event::Start(Tag::Link { link_type, dest_url, title, id }))
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => links.pop()?.then_some(Event::End(TagEnd::Link)),
+            Event::Start(Tag::Heading { level, id, classes, attrs }) => {
+                headings.retain(|&above| above < level);
+                headings.push(level);
+                Some(Event::Start(Tag::Heading { level: level_at(headings.len()), id, classes, attrs }))
+            }
+            Event::End(TagEnd::Heading(_)) => Some(Event::End(TagEnd::Heading(level_at(headings.len())))),
+            Event::Text(text) if links.is_empty() && !is_in_code => {
+                Some(Event::InlineHtml(linked(&bare_links(&text)).into_string().into()))
+            }
+            other => {
+                is_in_code ^= matches!(other, Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock));
+                Some(other)
+            }
+        };
+        let mut html = String::new();
+        pulldown_cmark::html::push_html(&mut html, self.0.into_iter().filter_map(tamed));
+        PreEscaped(html)
+    }
 }
 
 /// Plain text with some links in it.
@@ -79,71 +106,15 @@ pub(super) fn linked(pieces: &[Piece]) -> Markup {
     }
 }
 
-fn rendered<'a>(events: impl Iterator<Item = Event<'a>>, under: usize) -> Markup {
-    let mut guard = Guard { under, headings: Vec::new(), links: Vec::new(), is_in_code: false };
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events.filter_map(|event| guard.tamed(event)));
-    PreEscaped(html)
-}
-
-/// What is open around the next event.
-struct Guard {
-    under: usize,
-    /// The typed levels of the headings that the text is under.
-    headings: Vec<HeadingLevel>,
-    /// For each open link or picture, whether it was let through as a link.
-    links: Vec<bool>,
-    is_in_code: bool,
-}
-
-impl Guard {
-    /// Headings nest as typed, but below the page's own and with no level left out.
-    fn heading_level(&self) -> HeadingLevel {
-        HeadingLevel::try_from(self.under + self.headings.len()).unwrap_or(HeadingLevel::H6)
-    }
-
-    fn tamed<'a>(&mut self, event: Event<'a>) -> Option<Event<'a>> {
-        Some(match event {
-            Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-            Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
-            Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
-            // A picture becomes a link to it, since a page must be whole with no network.
-            Event::Start(
-                Tag::Link { link_type, dest_url, title, id } | Tag::Image { link_type, dest_url, title, id },
-            ) => {
-                let is_let_through =
-                    (link_type == LinkType::Email || is_safe(&dest_url)) && !self.links.contains(&true);
-                self.links.push(is_let_through);
-                is_let_through.then_some(Event::Start(Tag::Link { link_type, dest_url, title, id }))?
-            }
-            Event::End(TagEnd::Link | TagEnd::Image) => self.links.pop()?.then_some(Event::End(TagEnd::Link))?,
-            Event::Start(Tag::Heading { level, id, classes, attrs }) => {
-                self.headings.retain(|&above| above < level);
-                self.headings.push(level);
-                Event::Start(Tag::Heading { level: self.heading_level(), id, classes, attrs })
-            }
-            Event::End(TagEnd::Heading(_)) => Event::End(TagEnd::Heading(self.heading_level())),
-            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
-                self.is_in_code = !self.is_in_code;
-                event
-            }
-            Event::Text(text) if self.links.is_empty() && !self.is_in_code => {
-                Event::InlineHtml(linked(&bare_links(&text)).into_string().into())
-            }
-            other => other,
-        })
-    }
-}
-
 /// A stretch of a source's text, and where it leads if it is a link.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Piece {
-    pub(crate) text: String,
-    pub(crate) address: Option<String>,
+pub(super) struct Piece {
+    pub(super) text: String,
+    pub(super) address: Option<String>,
 }
 
 impl Piece {
-    pub(crate) fn plain(text: impl Into<String>) -> Self {
+    pub(super) fn plain(text: impl Into<String>) -> Self {
         Self { text: text.into(), address: None }
     }
 
@@ -172,13 +143,8 @@ pub(super) fn pieces(source: &str) -> Vec<Piece> {
     while let Some((event, bytes)) = events.next() {
         let Event::Start(Tag::Link { dest_url, .. }) = event else { continue };
         let inside = events.by_ref().map(|(event, _)| event).take_while(|event| *event != Event::End(TagEnd::Link));
-        let words = inside.filter_map(|event| match event {
-            Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) => Some(text.into_string()),
-            Event::SoftBreak => Some(" ".to_owned()),
-            _ => None,
-        });
-        let text: String = words.collect();
-        if is_safe(&dest_url) && !text.trim().is_empty() {
+        let text = Prose(inside.collect()).text();
+        if is_safe(&dest_url) && !text.is_empty() {
             found.extend(bare_links(&source[done..bytes.start]));
             found.push(Piece { text, address: Some(dest_url.into_string()) });
             done = bytes.end;
@@ -218,11 +184,8 @@ fn web_address(word: &str) -> Option<String> {
     }
     let host = word.split('/').next()?;
     let (name, ending) = host.rsplit_once('.')?;
-    let is_host = name
-        .split('.')
-        .all(|label| !label.is_empty() && label.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-'))
-        && ending.len() >= 2
-        && ending.chars().all(|letter| letter.is_ascii_lowercase());
+    let is_label = |label: &str| !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    let is_host = name.split('.').all(is_label) && ending.len() >= 2 && ending.chars().all(|c| c.is_ascii_lowercase());
     (is_host && (host != word || host.starts_with("www."))).then(|| format!("https://{word}"))
 }
 
@@ -231,7 +194,7 @@ mod tests {
     use super::*;
 
     fn html(markdown: &str) -> String {
-        rendered(events(markdown), 2).into_string().replace('\n', "")
+        Prose::new(markdown).html(2).into_string().replace('\n', "")
     }
 
     #[test]
@@ -250,8 +213,8 @@ mod tests {
 
     #[test]
     fn the_first_heading_is_the_title_wherever_it_stands() {
-        let (title, rest) = title_and_rest("Hello\n\n# The *odds*\n\n# More");
-        assert_eq!((title.unwrap().as_str(), rest.0.as_str()), ("The odds", "<p>Hello</p>\n<h2>More</h2>\n"));
+        let mut prose = Prose::new("Hello\n\n# The *odds*\n\n# More");
+        assert_eq!([prose.take_title().unwrap(), prose.html(1).0], ["The odds", "<p>Hello</p>\n<h2>More</h2>\n"]);
     }
 
     fn marked(source: &str) -> String {

@@ -1,12 +1,13 @@
-//! What a scenario asks to be written: each table's source, steps, columns, charts and checks.
+//! What a report's sinks are told: what the scenario asks to be written, and how each table's rows were computed.
 
 use std::sync::Arc;
 
+use super::words::Rules;
 use crate::batch::Condition;
 use crate::declare::Declaration;
 use crate::digest::Digest;
 use crate::error::Span;
-use crate::schema::{Figure, Need, Needs, Schema};
+use crate::schema::{Field, Figure, Need, Needs, Schema};
 use crate::shape::{Pivot, Steps};
 use crate::value::Value;
 use crate::value::style::NumberFormat;
@@ -33,16 +34,6 @@ pub(crate) struct Outline {
     pub(crate) inputs: Vec<(String, Digest)>,
     /// What reading the scenario and those files gave cause to say.
     pub(crate) warnings: Vec<String>,
-}
-
-impl Outline {
-    /// A view, the one that its rows come `from`, and so on.
-    pub(super) fn lineage<'a>(&'a self, view: &'a View) -> impl Iterator<Item = &'a View> {
-        std::iter::successors(Some(view), |view| match view.source {
-            RowSource::View(source) => Some(&self.views[source]),
-            RowSource::Computation(_) => None,
-        })
-    }
 }
 
 /// The file that `font` names, for the characters that the built-in font lacks. It may turn out to be no font.
@@ -101,6 +92,11 @@ impl View {
         format!("{}.csv", self.name)
     }
 
+    /// The fields that its pivot, if it has one, spreads over columns.
+    pub(super) fn pivoted(&self) -> impl Iterator<Item = usize> {
+        self.pivot.iter().flat_map(|pivot| pivot.across.iter().copied().chain([pivot.value]))
+    }
+
     /// Adds what its own files, charts and expectations need of its rows.
     pub(crate) fn add_needs(&self, needs: &mut Needs) {
         let as_written = |field: usize| match self.schema[field].style.format {
@@ -129,6 +125,66 @@ impl View {
         // Messages name a row by these, and blank rows are told by their problem.
         needs.add_values(self.schema.identifying().chain(self.schema.problem()));
     }
+}
+
+/// A table as a sink is to write it: long, or wide after its pivot.
+#[derive(Clone)]
+pub(crate) struct Presented<'a> {
+    pub(crate) view: &'a View,
+    /// The view's own fields keep their indices. A pivot's wide columns come after them.
+    pub(crate) schema: Schema,
+    /// The fields to write, in order.
+    pub(crate) fields: Vec<usize>,
+    /// What is known of its rules so far. A pivot's were found in its long rows.
+    pub(super) rules: Rules,
+}
+
+impl<'a> Presented<'a> {
+    /// The table before any pivot, whose columns `show` need not name.
+    pub(crate) fn long(view: &'a View) -> Self {
+        let fields = view.written.iter().copied().chain(view.pivoted().filter(|field| !view.written.contains(field)));
+        Self { view, schema: view.schema.clone(), fields: fields.collect(), rules: Rules::new(&view.schema, &[]) }
+    }
+
+    pub(crate) fn written(&self) -> impl Iterator<Item = &Field> + Clone {
+        self.fields.iter().map(|&field| &self.schema[field])
+    }
+
+    /// The rules that all its rows depend on, in words, less those of some fields.
+    pub(super) fn rules_but(&self, is_left_out: impl Fn(usize) -> bool) -> Vec<String> {
+        let stated = self.rules.stated(&self.schema, self.view.csv.decimal).into_iter();
+        stated.filter(|(field, _)| !is_left_out(*field)).map(|(_, phrase)| phrase).collect()
+    }
+
+    pub(super) fn all_rules(&self) -> Vec<String> {
+        self.rules_but(|_| false)
+    }
+}
+
+/// How a table's rows were computed. A table that is made from another has that one's.
+#[derive(Clone, Default)]
+pub(crate) struct Provenance {
+    /// Invalid points that have no row.
+    pub(crate) skipped_points: u64,
+    /// The first of those, by their written columns, or none if the table may not name them.
+    pub(crate) skipped: Vec<String>,
+    /// The rows of a cases file that are no case: headings, notes and hidden rows.
+    pub(crate) rows_left_out: u64,
+    /// Invalid points whose row has no results.
+    pub(crate) blank_points: u64,
+    /// The sum of the `shoe_chance` of the points of both kinds, if they have one.
+    pub(crate) invalid_chance: Option<f64>,
+    pub(crate) played: Option<Played>,
+    /// Its shoes were dealt at random, and are not all that there are.
+    pub(crate) has_sampled_shoes: bool,
+}
+
+/// Simulated play that agreed with theory.
+#[derive(Clone, Copy)]
+pub(crate) struct Played {
+    pub(crate) figures: u64,
+    pub(crate) trials: u64,
+    pub(crate) seed: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
@@ -173,17 +229,25 @@ pub(crate) struct ReferenceLine {
 }
 
 impl Chart {
+    /// The fields that an axis, the legend or the panels show.
+    pub(super) fn drawn_fields(&self) -> impl Iterator<Item = usize> {
+        [self.x].into_iter().chain(self.series.iter().copied()).chain(self.facet)
+    }
+
     /// The fields that say whether and where a row is drawn.
     pub(crate) fn placing_fields(&self) -> impl Iterator<Item = usize> {
-        let tested = self.conditions.iter().map(|condition| condition.field);
-        tested.chain(self.series.iter().copied()).chain([self.x]).chain(self.facet)
+        self.conditions.iter().map(|condition| condition.field).chain(self.drawn_fields())
+    }
+
+    /// The simulated figures of its values, and their standard errors.
+    pub(super) fn played_fields(&self, schema: &Schema) -> impl Iterator<Item = usize> {
+        let played = |&value: &usize| [Figure::Simulated, Figure::Stderr].map(|figure| schema.figure_of(value, figure));
+        self.values.iter().flat_map(played).flatten()
     }
 
     /// Every field that it reads. Any other may be absent from the batches.
     pub(crate) fn fields(&self, schema: &Schema) -> Vec<usize> {
-        let played = |&value: &usize| [Figure::Simulated, Figure::Stderr].map(|figure| schema.figure_of(value, figure));
-        let played = self.values.iter().flat_map(played).flatten();
-        self.placing_fields().chain(self.values.iter().copied()).chain(played).collect()
+        self.placing_fields().chain(self.values.iter().copied()).chain(self.played_fields(schema)).collect()
     }
 }
 

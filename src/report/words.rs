@@ -3,8 +3,6 @@
 //! Every format for readers and every chart words things here, so that no two can disagree. Each function that may
 //! print a number takes the decimal `mark` of the table's `csv`.
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 
 use crate::batch::{Batch, Column, Datum, Row};
@@ -56,18 +54,15 @@ impl ReaderCell {
         is_plain.then(|| digits.find(['.', ',']).map_or(0, |mark| digits.len() - mark))
     }
 
-    /// The cell as a heading of its own.
-    pub(crate) fn in_words(&self) -> &str {
-        if self.phrase.is_empty() { &self.text } else { &self.phrase }
+    /// Its number, if it is one.
+    pub(crate) fn number(&self) -> Option<f64> {
+        self.rank.filter(|_| self.form != TextForm::Words)
     }
 }
 
-/// The text, or its first [`LONGEST_TEXT`] characters and an ellipsis.
-fn shortened(text: &str) -> Cow<'_, str> {
-    match text.char_indices().nth(LONGEST_TEXT) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
-    }
+/// The text, or so many of its first characters and an ellipsis.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// The text with a capital, unless it starts with a symbol such as the coin's `p`.
@@ -111,15 +106,9 @@ pub(crate) fn declared(field: &Field) -> &'static [Word] {
     }
 }
 
-/// The word of this name that has a colour among a model's results, for a formula's text or a column's name.
-pub(crate) fn coloured(model: &Declaration, name: &str) -> Option<&'static Word> {
-    let mut words = model.outputs.iter().flat_map(|output| output.wording.words);
-    words.find(|word| word.colour.is_some() && word.choice.0 == name)
-}
-
 /// A value as it stands under its field's title, with no phrase unless it is a code that needs a key.
 pub(crate) fn cell(field: &Field, datum: Datum, mark: u8) -> ReaderCell {
-    let words = |text: &str, rank| ReaderCell { text: shortened(text).into_owned(), rank, ..ReaderCell::default() };
+    let words = |text: &str, rank| ReaderCell { text: shortened(text, LONGEST_TEXT), rank, ..ReaderCell::default() };
     match datum {
         Datum::Empty => ReaderCell::default(),
         Datum::Given(value @ Value::Word(place, _)) => {
@@ -150,7 +139,7 @@ pub(crate) fn phrase(field: &Field, value: &Value, mark: u8) -> String {
         (Some(parameter), Value::Number(_) | Value::Weights(_)) => {
             parameter.phrase(value).replacen(&parameter.cell_words(value), &text, 1)
         }
-        (Some(parameter), _) => shortened(&parameter.phrase(value)).into_owned(),
+        (Some(parameter), _) => shortened(&parameter.phrase(value), LONGEST_TEXT),
         (None, _) => format!("{}: {text}", title_in_sentence(field)),
     }
 }
@@ -282,10 +271,8 @@ impl Rules {
 
     /// The same rules, which no further row changes.
     pub(crate) fn settled(&self) -> Self {
-        Self {
-            fixed: self.held().into_iter().map(|(field, value)| (field, value.clone())).collect(),
-            watched: Vec::new(),
-        }
+        let fixed = self.held().into_iter().map(|(field, value)| (field, value.clone())).collect();
+        Self { fixed, watched: Vec::new() }
     }
 
     /// Each field that has one value throughout, in the schema's order.
@@ -296,7 +283,7 @@ impl Rules {
         held
     }
 
-    fn value_of(&self, schema: &Schema, name: &str) -> Option<Value> {
+    pub(crate) fn value_of(&self, schema: &Schema, name: &str) -> Option<Value> {
         let is_it = |field: &Field| field.name == name && field.parameter().is_some();
         self.held().into_iter().find(|(field, _)| is_it(&schema[*field])).map(|(_, value)| value.clone())
     }
@@ -315,10 +302,6 @@ impl Rules {
         let stated = |(field, value): (usize, &Value)| Some((field, mention(&schema[field], value, &others, mark)?));
         self.held().into_iter().filter_map(stated).collect()
     }
-
-    pub(crate) fn phrases(&self, schema: &Schema, mark: u8) -> Vec<String> {
-        self.stated(schema, mark).into_iter().map(|(_, phrase)| phrase).collect()
-    }
 }
 
 /// Phrases as one sentence.
@@ -328,21 +311,20 @@ pub(crate) fn rules_sentence(phrases: &[String]) -> Option<String> {
 }
 
 /// Codes and their meanings, in a sentence each.
-pub(crate) fn key_sentence(key: &[(String, String)]) -> Option<String> {
-    key.iter().map(|(code, meaning)| format!("{code}: {meaning}.")).reduce(|before, entry| before + " " + &entry)
+pub(crate) fn key_sentence(key: impl Iterator<Item = (impl AsRef<str>, String)>) -> Option<String> {
+    key.map(|(code, meaning)| format!("{}: {meaning}.", code.as_ref())).reduce(|before, entry| before + " " + &entry)
 }
 
-/// The trade's codes in some texts, such as `H17`, each with what it says of a model's rules.
-pub(crate) fn codes<'a>(model: &Declaration, texts: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
+/// A key to the trade's codes in some texts, such as `H17`: what each says of some models' rules.
+pub(crate) fn key_to_codes<'a>(models: &[&Declaration], texts: impl Iterator<Item = &'a str>) -> Option<String> {
     let is_code =
         |word: &&str| word.len() > 1 && word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
     let words = texts.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric()));
-    let found: indexmap::IndexSet<&str> = words.filter(is_code).collect();
-    let explained = |code: &str| {
-        let meaning = model.parameters.iter().find_map(|parameter| meaning(model, parameter, code))?;
-        Some((code.to_owned(), meaning))
+    let explained = |code| {
+        let in_model = |model: &&Declaration| model.parameters.iter().find_map(|own| meaning(model, own, code));
+        Some((code, models.iter().find_map(in_model)?))
     };
-    found.into_iter().filter_map(explained).collect()
+    key_sentence(words.filter(is_code).collect::<indexmap::IndexSet<_>>().into_iter().filter_map(explained))
 }
 
 /// What a code means as a value of one parameter: the rules that it sets, or the word that it spells.

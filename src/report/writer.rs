@@ -1,23 +1,21 @@
 //! Writes a report: each table's batches through all its sinks, and then the files that describe them all.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::fs::File;
+use std::io::{BufWriter, IntoInnerError, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::chart::{Collector, Drawn};
 use super::datapackage::{self, RowCheck};
 use super::expect::Checks;
-use super::folder::{Folder, OpenFile};
 use super::formats::csv::{CsvRows, CsvSink, Formatted};
-use super::formats::{EXTRA, Format};
-use super::page::{self, rows_for_page};
-use super::reader::ReaderTable;
-use super::sink::{Presented, Provenance, Sink};
-use super::view::{Outline, View};
-use super::words::Rules;
-use super::workbook::{SheetRows, Workbook};
+use super::formats::{Format, Sink};
+use super::page::{self, PageRows};
+use super::view::{Outline, Presented, Provenance, View};
+use super::workbook::Workbook;
 use crate::batch::{Batch, Datum};
-use crate::digest::Digest;
+use crate::digest::{Digest, Hashing};
 use crate::error::{Diagnostics, IoContext, Result, counted};
 use crate::shape::Pivoting;
 
@@ -26,75 +24,91 @@ pub(super) const SCENARIO_FILE: &str = "scenario.toml";
 /// What the tables of a report have added up to so far.
 pub(crate) struct Report<'a> {
     outline: &'a Outline,
-    folder: Folder,
+    folder: PathBuf,
     /// A folder for temporary files.
     scratch: &'a Path,
-    workbook: Workbook,
-    tables: Vec<Written<'a>>,
+    workbook: Workbook<'a>,
     /// Missed expectations.
     failures: Diagnostics,
-    warnings: Vec<String>,
-}
-
-/// A whole report, not yet published.
-pub(crate) struct Finished<'a> {
     pub(crate) files: BTreeMap<String, Digest>,
     /// Published or not.
     pub(crate) tables: Vec<Written<'a>>,
     pub(crate) warnings: Vec<String>,
 }
 
+struct OpenFile {
+    name: String,
+    out: BufWriter<Hashing<File>>,
+}
+
 impl<'a> Report<'a> {
     /// Writes into `folder`, which must be empty.
     pub(crate) fn new(outline: &'a Outline, folder: &Path, scratch: &'a Path) -> Result<Self> {
-        Ok(Self {
-            outline,
-            folder: Folder::new(folder),
-            scratch,
-            workbook: Workbook::new(outline, scratch),
-            tables: Vec::new(),
-            failures: Diagnostics::default(),
-            warnings: Vec::new(),
-        })
+        let (workbook, (failures, files, tables, warnings)) = (Workbook::new(outline, scratch), Default::default());
+        Ok(Self { outline, folder: folder.to_owned(), scratch, workbook, failures, files, tables, warnings })
     }
 
     pub(crate) fn table<'r>(&'r mut self, view: &'a View) -> Result<TableWriter<'r, 'a>> {
-        TableWriter::new(self, view)
+        let pivot = view.pivot.as_ref().filter(|_| view.is_published);
+        let mut writer = TableWriter {
+            written: Written::new(Presented::long(view), self.scratch),
+            pivoting: pivot.map(|pivot| Pivoting::new(pivot, &view.schema, self.scratch)),
+            csv: None,
+            extra: Vec::new(),
+            charts: view.charts.iter().map(|chart| Collector::new(self.outline, view, chart)).collect(),
+            checks: Checks::new(&view.expectations, &view.schema),
+            report: self,
+        };
+        if view.is_published {
+            writer.open(pivot.is_none(), |format| pivot.is_none() || format.is_always_long)?;
+        }
+        Ok(writer)
     }
 
     /// Fails if any expectation was missed, or if there are `other_failures`.
-    pub(crate) fn finish(self, other_failures: Diagnostics) -> Result<Finished<'a>> {
-        let Self { outline, mut folder, workbook, tables, mut failures, warnings, .. } = self;
-        failures.attempt(other_failures.finish());
-        failures.finish()?;
+    pub(crate) fn finish(mut self, other_failures: Diagnostics) -> Result<Self> {
+        self.failures.attempt(other_failures.finish());
+        std::mem::take(&mut self.failures).finish()?;
 
+        let (outline, warnings) = (self.outline, self.outline.warnings.len() + self.warnings.len());
+        let tables = std::mem::take(&mut self.tables);
         let published: Vec<&Written> = tables.iter().filter(|written| written.view().is_published).collect();
-        let workbook_file = format!("{}.xlsx", outline.name);
-        let mut file = folder.create(&workbook_file)?;
-        workbook.finish(outline, &published, &mut file)?;
-        folder.close(file)?;
-        let mut file = folder.create(page::FILE)?;
-        let warning_count = outline.warnings.len() + warnings.len();
-        page::write_report(outline, &published, warning_count, &mut file).on("write", Path::new(page::FILE))?;
-        folder.close(file)?;
+        let [workbook, page] = [&format!("{}.xlsx", outline.name), page::FILE].map(|name| self.create(name));
+        let (mut workbook, mut page) = (workbook?, page?);
+        self.workbook.finish(&published, &mut workbook.out)?;
+        page::write_report(outline, &published, warnings, &mut page.out).on("write", page::FILE.as_ref())?;
+        [workbook, page].into_iter().try_for_each(|file| self.close(file))?;
         if outline.publish_scenario {
-            folder.write(SCENARIO_FILE, outline.text.as_bytes())?;
+            self.write(SCENARIO_FILE, outline.text.as_bytes())?;
         }
-        let package = datapackage::describe(outline, &published, &folder.files);
-        folder.write("datapackage.json", package.as_bytes())?;
-        Ok(Finished { files: folder.files, tables, warnings })
+        self.write("datapackage.json", datapackage::describe(outline, &published, &self.files).as_bytes())?;
+        Ok(Self { tables, ..self })
+    }
+
+    fn create(&self, name: &str) -> Result<OpenFile> {
+        let file = File::create_new(self.folder.join(name)).on("create", name.as_ref())?;
+        Ok(OpenFile { name: name.to_owned(), out: BufWriter::new(Hashing::new(file)) })
+    }
+
+    fn close(&mut self, OpenFile { name, out }: OpenFile) -> Result<()> {
+        let hashing = out.into_inner().map_err(IntoInnerError::into_error).on("write", name.as_ref())?;
+        self.files.insert(name, hashing.finish().1);
+        Ok(())
+    }
+
+    fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let mut file = self.create(name)?;
+        file.out.write_all(bytes).on("write", name.as_ref())?;
+        self.close(file)
     }
 }
 
 /// What is known of a table once it is written, for the files that describe it.
 pub(crate) struct Written<'a> {
-    /// As in its CSV, so wide after a pivot.
-    pub(crate) table: Presented<'a>,
-    pub(crate) rows: u64,
+    pub(super) for_page: PageRows<'a>,
     pub(super) row_check: RowCheck,
+    pub(crate) rows: u64,
     pub(crate) provenance: Provenance,
-    /// The rows that the page shows.
-    pub(crate) for_page: ReaderTable,
     pub(crate) charts: Vec<Drawn>,
     /// How many rows each expectation held on.
     pub(crate) rows_checked: Vec<u64>,
@@ -102,172 +116,102 @@ pub(crate) struct Written<'a> {
 
 impl<'a> Written<'a> {
     fn new(table: Presented<'a>, scratch: &Path) -> Self {
-        Self {
-            rows: 0,
-            row_check: RowCheck::new(&table),
-            provenance: Provenance::default(),
-            for_page: rows_for_page(&table, scratch),
-            charts: Vec::new(),
-            rows_checked: Vec::new(),
-            table,
-        }
+        let (row_check, (rows, provenance, charts, rows_checked)) = (RowCheck::new(&table), Default::default());
+        Self { for_page: PageRows::new(table, scratch), row_check, rows, provenance, charts, rows_checked }
+    }
+
+    /// As in its CSV, so wide after a pivot.
+    pub(super) fn table(&self) -> &Presented<'a> {
+        &self.for_page.rows.table
     }
 
     pub(crate) fn view(&self) -> &'a View {
-        self.table.view
-    }
-
-    /// The rules that all its rows depend on, in words.
-    pub(super) fn rules(&self) -> Vec<String> {
-        self.for_page.rules.phrases(&self.table.schema, self.view().csv.decimal)
+        self.table().view
     }
 }
 
-/// The sinks that take a table as it is presented: long, or wide after its pivot.
-struct Presenting<'a> {
-    written: Written<'a>,
-    csv: CsvSink,
-    csv_file: OpenFile,
-    extra: ExtraFiles<'a>,
-    sheet: SheetRows,
-}
-
-impl<'a> Presenting<'a> {
-    fn new(table: Presented<'a>, report: &Report) -> Result<Self> {
-        Ok(Self {
-            csv: CsvSink::new(&table),
-            csv_file: report.folder.create(&table.view.csv_file())?,
-            extra: ExtraFiles::create(&table, |format| !format.is_always_long, report)?,
-            sheet: report.workbook.sheet_rows(report.scratch),
-            written: Written::new(table, report.scratch),
-        })
-    }
-
-    fn add(&mut self, batch: &Batch, csv: &Formatted) -> Result<()> {
-        self.written.rows += batch.len as u64;
-        self.written.for_page.add(batch)?;
-        self.written.row_check.add(batch);
-        self.csv.add_formatted(batch, csv, &mut self.csv_file).on("write", Path::new(&self.csv_file.name))?;
-        self.extra.add(batch)?;
-        self.sheet.add(batch)
-    }
-
-    fn finish(mut self, provenance: &Provenance, report: &mut Report) -> Result<Written<'a>> {
-        self.csv.finish(provenance, &mut self.csv_file)?;
-        report.folder.close(self.csv_file)?;
-        self.extra.close(provenance, &mut report.folder)?;
-        report.workbook.add(&self.written.table, self.sheet)?;
-        Ok(self.written)
-    }
-}
-
-/// What becomes of the long rows.
-enum Destination<'a> {
-    Unpublished,
-    Long(Box<Presenting<'a>>),
-    /// The wide rows lack some fields, so the rules are found in the long ones.
-    Pivot(Box<Pivoting<'a>>, Rules),
-}
-
+/// Takes a table's long rows. Under a pivot, most sinks are opened only at the end, and take the wide ones.
 pub(crate) struct TableWriter<'r, 'a> {
     report: &'r mut Report<'a>,
-    view: &'a View,
-    destination: Destination<'a>,
-    always_long: ExtraFiles<'a>,
+    written: Written<'a>,
+    pivoting: Option<Pivoting<'a>>,
+    /// While this is open, the page and the workbook take the rows too.
+    csv: Option<(CsvSink, OpenFile)>,
+    /// The files that `formats` asks for.
+    extra: Vec<(Box<dyn Sink + 'a>, OpenFile)>,
     charts: Vec<Collector<'a>>,
     checks: Checks<'a>,
 }
 
-impl<'r, 'a> TableWriter<'r, 'a> {
-    fn new(report: &'r mut Report<'a>, view: &'a View) -> Result<Self> {
-        let long = Presented::long(view);
-        let always_long = ExtraFiles::create(&long, |format| format.is_always_long, report)?;
-        let destination = match &view.pivot {
-            _ if !view.is_published => Destination::Unpublished,
-            Some(pivot) => Destination::Pivot(Box::new(Pivoting::new(pivot, &view.schema, report.scratch)), long.rules),
-            None => Destination::Long(Box::new(Presenting::new(long, report)?)),
-        };
-        let charts = view.charts.iter().map(|chart| Collector::new(report.outline, view, chart)).collect();
-        let checks = Checks::new(&view.expectations, &view.schema);
-        Ok(Self { report, view, destination, always_long, charts, checks })
+impl TableWriter<'_, '_> {
+    fn open(&mut self, with_csv: bool, is_wanted: impl Fn(&Format) -> bool) -> Result<()> {
+        let (report, table) = (&self.report, self.written.table());
+        if with_csv {
+            self.csv = Some((CsvSink::new(table), report.create(&table.view.csv_file())?));
+        }
+        for format in Format::of(table.view).filter(|format| is_wanted(format)) {
+            self.extra.push(((format.open)(table, report.scratch)?, report.create(&format.file(table.view))?));
+        }
+        Ok(())
     }
 
     /// What workers can format batches with, for [`Self::add`], if the rows are written as they come.
     pub(crate) fn formatter(&self) -> Option<Arc<CsvRows>> {
-        match &self.destination {
-            Destination::Long(presenting) => Some(presenting.csv.formatter()),
-            _ => None,
-        }
+        self.csv.as_ref().map(|(csv, _)| csv.formatter())
     }
 
-    pub(crate) fn add(&mut self, batch: &Batch, csv: &Formatted) -> Result<()> {
-        match &mut self.destination {
-            Destination::Unpublished => {}
-            Destination::Long(presenting) => presenting.add(batch, csv)?,
-            Destination::Pivot(pivoting, rules) => {
-                rules.add_all(batch);
-                pivoting.add(batch)?;
-            }
+    pub(crate) fn add(&mut self, batch: &Batch, text: &Formatted) -> Result<()> {
+        if let Some(pivoting) = &mut self.pivoting {
+            // The wide rows lack some fields, so the rules are found in the long ones.
+            self.written.for_page.rows.table.rules.add_all(batch);
+            pivoting.add(batch)?;
         }
-        self.always_long.add(batch)?;
+        self.write(batch, text)?;
         self.checks.add(batch, &mut self.report.failures);
         self.charts.iter_mut().try_for_each(|chart| chart.add(batch))
     }
 
-    pub(crate) fn finish(self, provenance: Provenance) -> Result<()> {
-        let Self { report, view, destination, always_long, charts, checks } = self;
+    fn write(&mut self, batch: &Batch, text: &Formatted) -> Result<()> {
+        if let Some((csv, file)) = &mut self.csv {
+            csv.add_formatted(batch, text, &mut file.out).on("write", file.name.as_ref())?;
+            self.written.rows += batch.len as u64;
+            self.written.row_check.add(batch);
+            self.written.for_page.add(batch)?;
+            self.report.workbook.add(batch)?;
+        }
+        self.extra.iter_mut().try_for_each(|(sink, file)| sink.add(batch, &mut file.out))
+    }
+
+    fn close(&mut self, provenance: &Provenance) -> Result<()> {
+        let has_sheet = self.csv.is_some();
+        self.extra.extend(self.csv.take().map(|(csv, file)| (Box::new(csv) as _, file)));
+        for (mut sink, mut file) in self.extra.drain(..) {
+            sink.finish(provenance, &mut file.out)?;
+            self.report.close(file)?;
+        }
+        if has_sheet { self.report.workbook.end_table(self.written.table()) } else { Ok(()) }
+    }
+
+    pub(crate) fn finish(mut self, provenance: Provenance) -> Result<()> {
+        let view = self.written.view();
+        self.close(&provenance)?;
+        if let Some(pivoting) = self.pivoting.take() {
+            let (mut wide, rules) = (pivoting.finish(view.csv.decimal)?, self.written.table().rules.settled());
+            let table = Presented { view, schema: wide.schema.clone(), fields: wide.fields.clone(), rules };
+            self.written = Written::new(table, self.report.scratch);
+            self.open(true, |format| !format.is_always_long)?;
+            wide.emit_rows(&mut |batch| self.write(batch, &Formatted::default()))?;
+            self.close(&provenance)?;
+        }
+        let Self { report, mut written, charts, checks, .. } = self;
         report.warnings.extend(omissions(view, &provenance));
-        always_long.close(&provenance, &mut report.folder)?;
-        let mut written = match destination {
-            Destination::Unpublished => Written::new(Presented::long(view), report.scratch),
-            Destination::Long(presenting) => presenting.finish(&provenance, report)?,
-            Destination::Pivot(pivoting, rules) => {
-                let mut wide = pivoting.finish(view.csv.decimal)?;
-                let table = Presented {
-                    view,
-                    schema: wide.schema.clone(),
-                    fields: wide.fields.clone(),
-                    rules: rules.settled(),
-                };
-                let mut presenting = Presenting::new(table, report)?;
-                wide.emit_rows(&mut |batch| presenting.add(batch, &Formatted::default()))?;
-                presenting.finish(&provenance, report)?
-            }
-        };
-        written.provenance = provenance;
-        written.rows_checked = checks.finish(&mut report.failures);
         for collector in charts {
             let (chart, files) = collector.draw(&mut report.warnings)?;
-            files.iter().try_for_each(|(name, bytes)| report.folder.write(name, bytes))?;
+            files.iter().try_for_each(|(name, bytes)| report.write(name, bytes))?;
             written.charts.push(chart);
         }
-        report.tables.push(written);
+        report.tables.push(Written { provenance, rows_checked: checks.finish(&mut report.failures), ..written });
         Ok(())
-    }
-}
-
-/// The files that `formats` asks for.
-struct ExtraFiles<'a>(Vec<(Box<dyn Sink + 'a>, OpenFile)>);
-
-impl<'a> ExtraFiles<'a> {
-    /// Those of the table's formats that pass a test.
-    fn create(table: &Presented<'a>, test: fn(&Format) -> bool, report: &Report) -> Result<Self> {
-        let view = table.view;
-        let formats = EXTRA.iter().filter(|format| view.is_published && view.formats.contains(&format.name));
-        let open =
-            |format: &Format| Ok(((format.open)(table, report.scratch)?, report.folder.create(&format.file(view))?));
-        formats.filter(|format| test(format)).map(open).collect::<Result<_>>().map(Self)
-    }
-
-    fn add(&mut self, batch: &Batch) -> Result<()> {
-        self.0.iter_mut().try_for_each(|(sink, file)| sink.add(batch, file))
-    }
-
-    fn close(self, provenance: &Provenance, folder: &mut Folder) -> Result<()> {
-        self.0.into_iter().try_for_each(|(mut sink, mut file)| {
-            sink.finish(provenance, &mut file)?;
-            folder.close(file)
-        })
     }
 }
 
@@ -279,7 +223,6 @@ fn omissions(view: &View, provenance: &Provenance) -> Option<String> {
         (skipped, 0) => format!("leaves out {}", counted(skipped, "skipped point")),
         (_, blank) => format!("has no results for {}", counted(blank, "blank point")),
     };
-    let chance =
-        provenance.invalid_chance.map(|chance| format!(", whose `shoe_chance` adds up to {}", Datum::Real(chance)));
+    let chance = provenance.invalid_chance.map(|sum| format!(", whose `shoe_chance` adds up to {}", Datum::Real(sum)));
     Some(format!("the summary in `{}` {points}{}", view.name, chance.unwrap_or_default()))
 }

@@ -33,7 +33,7 @@ impl Ruler {
     /// Round numbers, about `most_steps` apart from end to end. With `ends_on_ticks`, the range grows to the next ones.
     fn linear(extent: Extent, form: NumberForm, most_steps: f64, ends_on_ticks: bool) -> (Self, Ticks) {
         let mut ends = extent.widened();
-        let least_step = if extent.all_whole && !form.percent { 1.0 } else { 0.0 };
+        let least_step = if extent.all_whole && !form.is_percent() { 1.0 } else { 0.0 };
         let step = round_step((ends.1 - ends.0) / most_steps).max(least_step);
         if ends_on_ticks {
             ends = ((ends.0 / step + 1e-9).floor() * step, (ends.1 / step - 1e-9).ceil() * step);

@@ -92,8 +92,6 @@ pub(super) struct Canvas {
     stamps: FxHashMap<(ID, u16, u16, u32, bool), Option<Stamp>>,
     /// The SVG's elements so far, if one is wanted.
     elements: Option<String>,
-    /// The size of the smallest font so far.
-    pub(super) smallest_text: f64,
 }
 
 impl Canvas {
@@ -104,13 +102,7 @@ impl Canvas {
         white.resize(bytes, 255);
         let pixmap = Pixmap::from_vec(white, IntSize::from_wh(width, height)?)?;
         let inks = FxHashSet::from_iter([[255; 3]]);
-        Some(Self {
-            pixmap,
-            inks,
-            stamps: FxHashMap::default(),
-            elements: with_svg.then(String::new),
-            smallest_text: f64::INFINITY,
-        })
+        Some(Self { pixmap, inks, stamps: FxHashMap::default(), elements: with_svg.then(String::new) })
     }
 
     /// Fills the whole pixels nearest to an area, and at least one, so that edges are sharp and neighbours meet.
@@ -130,12 +122,8 @@ impl Canvas {
             self.element(colour, "circle", "fill", rest);
             PathBuilder::from_circle(x as f32, y as f32, radius as f32)
         } else {
-            self.element(
-                colour,
-                "polygon",
-                "fill",
-                format_args!(r#"points="{}" opacity="{opacity}"/>"#, list(&corners)),
-            );
+            let rest = format_args!(r#"points="{}" opacity="{opacity}"/>"#, list(&corners));
+            self.element(colour, "polygon", "fill", rest);
             path_through(&corners)
         };
         let paint = self.paint(colour, opacity);
@@ -171,8 +159,8 @@ impl Canvas {
 
     /// Draws a text whose stack of lines is centred on `at`. An upright one reads from bottom to top.
     pub(super) fn text(&mut self, text: &Text, anchor: Anchor, at: Spot, is_upright: bool) {
-        let (font, (share_before, anchor)) =
-            (text.font, [(0.0, "start"), (0.5, "middle"), (1.0, "end")][anchor as usize]);
+        let (share_before, anchor) = [(0.0, "start"), (0.5, "middle"), (1.0, "end")][anchor as usize];
+        let font @ Font { size, colour, .. } = text.font;
         for (index, (characters, line)) in text.lines.iter().enumerate() {
             let down = (index as f64 + 0.5) * font.line_height() - text.height() / 2.0 + CAPITAL * font.size / 2.0;
             let (x, y) = if is_upright { ((at.0 + down).round(), at.1) } else { (at.0, (at.1 + down).round()) };
@@ -182,18 +170,13 @@ impl Canvas {
                 self.stamp(glyph, font, if is_upright { (x - up, y - along) } else { (x + along, y - up) }, is_upright);
             }
             self.inks.insert(font.colour);
-            self.smallest_text = self.smallest_text.min(font.size);
 
             // A viewer takes each line to run from left to right, unless these marks embed it the other way.
             let words = if text.is_right_to_left { &format!("\u{202b}{characters}\u{202c}") } else { characters };
             let weight = if font.bold { r#" font-weight="bold""# } else { "" };
             let turn = if is_upright { format!(r#" transform="rotate(-90 {x:.1} {y:.1})""#) } else { String::new() };
-            let rest = format_args!(
-                r#"x="{x:.1}" y="{y:.1}" font-size="{:.1}" text-anchor="{anchor}"{weight}{turn}>{}</text>"#,
-                font.size,
-                escaped(words)
-            );
-            self.element(font.colour, "text", "fill", rest);
+            let place = format!(r#"x="{x:.1}" y="{y:.1}" font-size="{size:.1}" text-anchor="{anchor}""#);
+            self.element(colour, "text", "fill", format_args!("{place}{weight}{turn}>{}</text>", escaped(words)));
         }
     }
 
@@ -208,10 +191,10 @@ impl Canvas {
         for (y, row) in (y.round() as i32 + corner.y()..).zip(mask.data().chunks(mask.width() as usize)) {
             for (x, &cover) in (x.round() as i32 + corner.x()..).zip(row) {
                 if cover > 0 && (0..width).contains(&x) && (0..height).contains(&y) {
-                    for (under, ink) in pixels[(y * width + x) as usize].iter_mut().zip(font.colour) {
-                        *under =
-                            ((u16::from(*under) * u16::from(!cover) + u16::from(ink) * u16::from(cover)) / 255) as u8;
-                    }
+                    let blend =
+                        |under, ink| (u16::from(under) * u16::from(!cover) + u16::from(ink) * u16::from(cover)) / 255;
+                    let pixel = &mut pixels[(y * width + x) as usize];
+                    pixel.iter_mut().zip(font.colour).for_each(|(under, ink)| *under = blend(*under, ink) as u8);
                 }
             }
         }
@@ -292,17 +275,13 @@ type Stamp = (IntRect, Mask);
 
 fn stamp_of(glyph: &LayoutGlyph, font: Font, is_upright: bool) -> Option<Stamp> {
     // A font's y runs upwards, and a picture's downwards.
-    let turn =
-        if is_upright { Transform::from_row(0.0, -1.0, -1.0, 0.0, 0.0, 0.0) } else { Transform::from_scale(1.0, -1.0) };
+    let (level, upright) = if is_upright { (0.0, -1.0) } else { (1.0, 0.0) };
+    let turn = Transform::from_row(level, upright, upright, -level, 0.0, 0.0);
     let outline = font.typesetter.outline(glyph)?.transform(turn)?;
     let bounds = outline.bounds().round_out()?;
     let mut mask = Mask::new(bounds.width(), bounds.height())?;
-    mask.fill_path(
-        &outline,
-        FillRule::Winding,
-        true,
-        Transform::from_translate(-bounds.x() as f32, -bounds.y() as f32),
-    );
+    let to_corner = Transform::from_translate(-bounds.x() as f32, -bounds.y() as f32);
+    mask.fill_path(&outline, FillRule::Winding, true, to_corner);
     Some((bounds, mask))
 }
 

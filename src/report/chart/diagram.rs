@@ -1,11 +1,16 @@
 //! What a chart shows, in words and numbers. It knows no table and no pixels.
 
 use super::canvas::Rgb;
+use crate::batch::Datum;
 use crate::error::with_commas;
 use crate::report::words;
-use crate::value::digits;
 use crate::value::style::{NumberFormat, NumberStyle};
 
+/// A text alternative names this many things of a list, and has this many characters of any one name.
+const MOST_LISTED: usize = 8;
+const LONGEST_NAME: usize = 120;
+
+#[derive(Default)]
 pub(super) struct Diagram {
     pub(super) title: String,
     /// Paragraphs under the title: first the rules behind the figures, and then what else a reader must know.
@@ -24,9 +29,10 @@ pub(super) struct Diagram {
     pub(super) longest_values: [f64; 4],
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum DiagramKind {
     Line,
+    #[default]
     Scatter,
     Bars,
     StackedBars,
@@ -46,6 +52,7 @@ impl DiagramKind {
     }
 }
 
+#[derive(Default)]
 pub(super) struct ChartAxis {
     pub(super) title: String,
     pub(super) scale: Scale,
@@ -56,8 +63,13 @@ pub(super) struct ChartAxis {
 }
 
 impl ChartAxis {
-    pub(super) fn new(title: String, scale: Scale, reads_down: bool) -> Self {
-        Self { title, scale, reads_down, extent: Extent::NOTHING }
+    /// A position as it is read.
+    fn in_words(&self, at: f64) -> String {
+        match &self.scale {
+            Scale::Numbers { form, .. } => form.rounded(at),
+            Scale::Names(names) => names[at as usize].clone(),
+            Scale::Steps { values, form } => form.write(values[at as usize]),
+        }
     }
 
     pub(super) fn full_title(&self) -> String {
@@ -77,6 +89,12 @@ pub(super) enum Scale {
     Names(Vec<String>),
     /// A run of rising numbers, a slot for each. A reader can tell the rest from a few labels.
     Steps { values: Vec<f64>, form: NumberForm },
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        Self::Names(vec![String::new()])
+    }
 }
 
 impl Scale {
@@ -141,10 +159,6 @@ impl Series {
     pub(super) fn present(&self) -> impl Iterator<Item = (f64, f64)> {
         self.points.iter().copied().filter(|(_, y)| !y.is_nan())
     }
-
-    pub(super) fn simulated_at(&self, x: f64) -> Option<ErrorBar> {
-        Some(self.simulated[self.simulated.binary_search_by(|bar| bar.x.total_cmp(&x)).ok()?])
-    }
 }
 
 /// A simulated figure, and how far it may be from the truth.
@@ -202,45 +216,43 @@ impl Diagram {
     /// have none.
     pub(super) fn figure_forms(&self) -> impl Iterator<Item = NumberForm> {
         let size = self.values.size();
-        let is_whole = size == 0.0 || (self.values.all_whole && !self.form.percent);
+        let is_whole = size == 0.0 || (self.values.all_whole && !self.form.is_percent());
         let form = self.form.down_to(if is_whole { 1.0 } else { size / 100.0 }, size);
-        let shorter = |form: NumberForm| NumberForm { decimals: form.decimals.map(|count| count.max(1) - 1), ..form };
+        let shorter = |mut form: NumberForm| {
+            form.style.decimals = form.style.decimals.map(|count| count.saturating_sub(1));
+            form
+        };
         form.into_iter().chain(form.map(shorter))
+    }
+
+    /// Each value, with its panel, its x, and its series or its row of a heatmap.
+    fn each_value(&self) -> impl Iterator<Item = (f64, &Panel, f64, usize)> {
+        let columns = self.x.scale.slots();
+        self.panels.iter().flat_map(move |panel| {
+            let series = panel.series.iter().enumerate();
+            let points = series.flat_map(move |(group, own)| own.present().map(move |(x, y)| (y, panel, x, group)));
+            let cells = panel.cells.iter().enumerate().filter(|(_, cell)| !cell.is_nan());
+            points.chain(cells.map(move |(at, &cell)| (cell, panel, (at % columns) as f64, at / columns)))
+        })
     }
 
     /// Finds how far the numbers reach, once they are all in.
     pub(super) fn measured(mut self) -> Self {
-        let (mut x, mut y, mut values, mut uncertain) =
-            (Extent::NOTHING, Extent::NOTHING, Extent::NOTHING, Extent::NOTHING);
-        let is_log = self.y.scale.is_log();
-        let mut add_value = |value: f64| {
+        let ([mut x, mut y, mut values, mut uncertain], is_log) = ([Extent::default(); 4], self.y.scale.is_log());
+        self.each_value().for_each(|(value, ..)| {
             values.add(value);
-            if value > 0.0 && value < 1.0 {
-                uncertain.add(value);
-            }
-        };
+            uncertain.add(if value > 0.0 && value < 1.0 { value } else { f64::NAN });
+        });
         for panel in &self.panels {
             let mut stacks = Stacks::default();
-            for series in &panel.series {
-                for &(at, value) in &series.points {
-                    let is_stacked = self.kind == DiagramKind::StackedBars && !value.is_nan();
-                    let start = if is_stacked { stacks.add(at, value) } else { 0.0 };
-                    x.add(at);
-                    y.add(start + value);
-                    add_value(value);
-                    if let Some(bar) = series.simulated_at(at) {
-                        bar.heights()
-                            .into_iter()
-                            .filter(|&end| !is_log || end > 0.0)
-                            .for_each(|end| y.add(start + end));
-                    }
-                }
-                // Rows of a scatter plot may share an x, and the search above finds only one of them.
-                let ends = series.simulated.iter().flat_map(|bar| bar.heights());
-                ends.filter(|&end| !is_log || end > 0.0).for_each(|end| y.add(end));
+            for &(at, value) in panel.series.iter().flat_map(|series| &series.points) {
+                let is_stacked = self.kind == DiagramKind::StackedBars && !value.is_nan();
+                x.add(at);
+                y.add(value + if is_stacked { stacks.add(at, value) } else { 0.0 });
             }
-            panel.cells.iter().copied().for_each(&mut add_value);
         }
+        let bar_ends = self.all_series().flat_map(|series| &series.simulated).flat_map(|bar| bar.heights());
+        bar_ends.filter(|&end| !is_log || end > 0.0).for_each(|end| y.add(end));
         self.references.iter().for_each(|line| if line.is_on_x { x.add(line.at) } else { y.add(line.at) });
         // A bar's length is its value. A line that comes near zero also reads better with zero in view.
         if self.kind.is_bars() || (!is_log && y.least > 0.0 && y.least < 0.3 * y.most) {
@@ -252,6 +264,57 @@ impl Diagram {
         self.longest_values = [self.values.least, self.values.most, least, most];
         self
     }
+
+    /// What it shows, for readers who cannot see it.
+    pub(super) fn in_words(&self) -> String {
+        let Self { kind, x, y, key, panels, .. } = self;
+        let least = self.each_value().find(|found| found.0 == self.values.least);
+        let Some(extremes) = least.zip(self.each_value().find(|found| found.0 == self.values.most)) else {
+            return "An empty chart: there are no values to draw.".to_owned();
+        };
+        // The user may have left an axis without a title.
+        let listed = |before: &str, names: &[&String], between: &str| {
+            let names = names.iter().filter(|name| !name.is_empty()).map(|name| words::shortened(name, LONGEST_NAME));
+            let shown = names.clone().take(MOST_LISTED).reduce(|list, name| list + between + &name);
+            let rest = if names.count() > MOST_LISTED { "; and more" } else { "" };
+            shown.map_or(String::new(), |shown| format!("{before}{shown}{rest}"))
+        };
+        let (x_title, y_title) = (&x.full_title(), &y.full_title());
+        let (name, of, by): (_, _, &[_]) = match kind {
+            DiagramKind::Line => ("Line chart", y_title, &[x_title]),
+            DiagramKind::Scatter => ("Scatter plot", y_title, &[x_title]),
+            DiagramKind::Bars => ("Bar chart", y_title, &[x_title]),
+            DiagramKind::StackedBars => ("Stacked bar chart", y_title, &[x_title]),
+            DiagramKind::Shades | DiagramKind::Words => ("Heatmap", &key.title, &[x_title, y_title]),
+        };
+        let entries: Vec<_> =
+            key.entries.iter().map(|own| if own.meaning.is_empty() { &own.name } else { &own.meaning }).collect();
+        let mut sentences = vec![
+            format!("{name}{}{}", listed(" of ", &[of], ""), listed(" by ", by, " and ")),
+            listed(&format!("Key{}: ", listed(" to ", &[&key.title], "")), &entries, "; "),
+            listed("Panels: ", &panels.iter().map(|panel| &panel.title).collect::<Vec<_>>(), "; "),
+        ];
+        let [low, high] = <[_; 2]>::from(extremes).map(|(value, panel, at, group)| {
+            let group = if kind.is_heatmap() {
+                format!("{} {}", y.title, y.in_words(group as f64))
+            } else {
+                entries[group].clone()
+            };
+            let place = listed("", &[&format!("{} {}", x.title, x.in_words(at)), &group, &panel.title], "; ");
+            format!("{} ({})", self.form.rounded(value), place.trim())
+        });
+        sentences.extend(
+            (*kind != DiagramKind::Words).then(|| format!("The lowest value is {low}, and the highest is {high}")),
+        );
+        sentences.extend(self.is_simulated().then(|| "Simulated figures are marked with error bars".to_owned()));
+        sentences.push(listed(
+            "Lines mark: ",
+            &self.references.iter().map(|line| &line.label).collect::<Vec<_>>(),
+            "; ",
+        ));
+        let sentences = sentences.iter().chain(&self.notes).filter(|sentence| !sentence.is_empty());
+        sentences.map(|sentence| format!("{}.", sentence.trim_end_matches('.'))).collect::<Vec<_>>().join(" ")
+    }
 }
 
 /// How far some numbers reach.
@@ -262,9 +325,13 @@ pub(super) struct Extent {
     pub(super) all_whole: bool,
 }
 
-impl Extent {
-    pub(super) const NOTHING: Self = Self { least: f64::INFINITY, most: f64::NEG_INFINITY, all_whole: true };
+impl Default for Extent {
+    fn default() -> Self {
+        Self { least: f64::INFINITY, most: f64::NEG_INFINITY, all_whole: true }
+    }
+}
 
+impl Extent {
     /// NaN, which stands for an empty value, is passed over.
     fn add(&mut self, value: f64) {
         (self.least, self.most) = (self.least.min(value), self.most.max(value));
@@ -291,35 +358,33 @@ impl Extent {
 }
 
 /// How a set of numbers is written, so that they all have one form.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct NumberForm {
-    /// `None` writes each number as briefly as it can be.
-    pub(super) decimals: Option<usize>,
-    pub(super) percent: bool,
+    /// Plain or as a percentage. With no `decimals`, each number is as brief as it can be.
+    pub(super) style: NumberStyle,
     /// The decimal mark.
     pub(super) mark: u8,
 }
 
 impl NumberForm {
+    pub(super) fn is_percent(self) -> bool {
+        self.style.format == NumberFormat::Percent
+    }
+
     /// With enough decimals to show the first digit of `least`, unless numbers up to `size` would then be too long.
-    pub(super) fn down_to(self, least: f64, size: f64) -> Option<Self> {
-        let decimals = -libm::log10(if self.percent { 100.0 * least } else { least }).floor();
-        (decimals < 9.0 && size < 1e12).then_some(Self { decimals: Some(decimals as usize), ..self })
+    pub(super) fn down_to(mut self, least: f64, size: f64) -> Option<Self> {
+        let decimals = -libm::log10(if self.is_percent() { 100.0 * least } else { least }).floor();
+        self.style.decimals = Some(decimals as usize);
+        (decimals < 9.0 && size < 1e12).then_some(self)
     }
 
     pub(super) fn write(self, value: f64) -> String {
-        let (mut bytes, shift) = (Vec::new(), if self.percent { 2 } else { 0 });
-        match self.decimals {
-            Some(decimals) => digits::write_fixed(&mut bytes, value, decimals, shift, b'.'),
-            None => digits::write_significant(&mut bytes, value, shift, b'.'),
-        }
-        self.typeset(&String::from_utf8_lossy(&bytes)) + if self.percent { "%" } else { "" }
+        self.typeset(&Datum::Real(value).text(self.style))
     }
 
     /// A value on a bar or in a cell, where a rare outcome must not read as an impossible one.
     pub(super) fn figure(self, value: f64) -> String {
-        let format = if self.percent { NumberFormat::Percent } else { NumberFormat::Number };
-        self.typeset(&words::chance(NumberStyle { format, decimals: self.decimals }, value))
+        self.typeset(&words::chance(self.style, value))
     }
 
     /// A number on its own, to four significant digits.
@@ -330,7 +395,7 @@ impl NumberForm {
 
     /// Gives plain digits their minus sign and their decimal mark, and groups those of a large whole number.
     fn typeset(self, plain: &str) -> String {
-        let grouped = match plain.trim_start_matches('-').parse::<u64>() {
+        let grouped = match plain.trim_matches(['-', '%']).parse::<u64>() {
             Ok(whole @ 10_000..) => &plain.replace(&whole.to_string(), &with_commas(whole)),
             _ => plain,
         };

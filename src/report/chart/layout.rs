@@ -7,8 +7,8 @@
 use super::axis::{Fitted, Unfitted};
 use super::canvas::Area;
 use super::diagram::{ChartAxis, Diagram, DiagramKind, Scale};
-use super::marks;
 use super::masthead::Masthead;
+use super::plot;
 use super::style::Theme;
 use super::text::{Font, Text, Typesetter};
 
@@ -25,19 +25,16 @@ const LEAST_UNIT: f64 = 0.48;
 
 /// The layout of the chart's main picture. With no `size`, it grows as far as it must and may.
 pub(super) fn wide<'a>(diagram: &'a Diagram, typesetter: &'a Typesetter, size: Option<(u32, u32)>) -> Layout<'a> {
-    let theme = Theme { typesetter, unit: 1.0, is_narrow: false };
     let Some((width, height)) = size.map(|(width, height)| (f64::from(width), f64::from(height))) else {
-        let grown = grown(diagram, theme, DEFAULT_SIZE);
+        let grown = grown(diagram, Theme::new(typesetter, 1.0, false), DEFAULT_SIZE);
         let is_too_large = grown.height > LONGEST_SIDE || grown.unlabelled() > 0;
         let format = Format { height: grown.height.min(LONGEST_SIDE), may_grow: false, ..grown.format };
         return if is_too_large { shrunk(&[format]) } else { grown };
     };
     // Text is in proportion to the picture, but larger than that in a small one, where it could not be read.
-    let in_proportion =
-        (width * height / (DEFAULT_SIZE.0 * DEFAULT_SIZE.1)).sqrt().min(width / 1000.0).min(height / 650.0);
-    let theme = Theme { unit: in_proportion.max(LEAST_UNIT.min(width / 700.0).min(height / 450.0)), ..theme };
-
-    let panels = diagram.panels.len();
+    let by_area = (width * height / (DEFAULT_SIZE.0 * DEFAULT_SIZE.1)).sqrt();
+    let unit = by_area.min(width / 1000.0).min(height / 650.0).max(LEAST_UNIT.min(width / 700.0).min(height / 450.0));
+    let (theme, panels) = (Theme::new(typesetter, unit, false), diagram.panels.len());
     let columns = ((panels as f64 * width / height / 1.4).sqrt().round() as usize).clamp(1, panels);
     let columns = panels.div_ceil(panels.div_ceil(columns));
     let best = Format { diagram, theme, width, height, may_grow: false, columns, is_turned: false }.turned_if_need_be();
@@ -46,7 +43,7 @@ pub(super) fn wide<'a>(diagram: &'a Diagram, typesetter: &'a Typesetter, size: O
 
 /// The layout of the picture for phones, unless it could not hold every label at its size.
 pub(super) fn narrow<'a>(diagram: &'a Diagram, typesetter: &'a Typesetter) -> Option<Layout<'a>> {
-    let layout = grown(diagram, Theme { typesetter, unit: 1.0, is_narrow: true }, (NARROW_WIDTH, 0.0));
+    let layout = grown(diagram, Theme::new(typesetter, 1.0, true), (NARROW_WIDTH, 0.0));
     (layout.unlabelled() == 0 && !layout.has_cut_label() && layout.height <= LONGEST_SIDE).then_some(layout)
 }
 
@@ -58,11 +55,8 @@ fn grown<'a>(diagram: &'a Diagram, theme: Theme<'a>, (width, height): (f64, f64)
         panels @ ..=9 => panels.min(3),
         _ => 4,
     };
-    let with_columns = |columns: usize| {
-        Layout::new(
-            Format { diagram, theme, width, height, may_grow: true, columns, is_turned: false }.turned_if_need_be(),
-        )
-    };
+    let format = Format { diagram, theme, width, height, may_grow: true, columns: 1, is_turned: false };
+    let with_columns = |columns: usize| Layout::new(Format { columns, ..format }.turned_if_need_be());
     let lacking = |layout: &Layout| layout.bottom.wanted_length - layout.plot().width();
     let is_roomy = |layout: &Layout| {
         !layout.bottom.is_upright && lacking(layout) <= 0.0 && !layout.is_cramped() && !layout.has_cut_label()
@@ -86,7 +80,8 @@ fn shrunk<'a>(formats: &[Format<'a>]) -> Layout<'a> {
     let full_unit = formats[0].theme.unit;
     let mut unit = full_unit;
     loop {
-        let attempt = |format: &Format<'a>| Layout::new(Format { theme: Theme { unit, ..format.theme }, ..*format });
+        let theme = Theme::new(formats[0].theme.label.typesetter, unit, false);
+        let attempt = |format: &Format<'a>| Layout::new(Format { theme, ..*format });
         let best = formats.iter().map(attempt).min_by_key(losses).expect("there is a format");
         let (is_cramped, unlabelled, has_cut_label) = losses(&best);
         if (unlabelled > 0 || has_cut_label) && unit > LEAST_UNIT {
@@ -118,7 +113,7 @@ impl<'a> Format<'a> {
     /// Bars lie down if their names cannot stand level under them, or if they would be too thin on a phone.
     fn turned_if_need_be(self) -> Self {
         let Self { diagram, theme, width, columns, .. } = self;
-        let length = (width - 2.0 * theme.margin() - 5.0 * theme.label().size) / columns as f64 - 3.0 * theme.gap();
+        let length = (width - 2.0 * theme.margin - 5.0 * theme.label.size) / columns as f64 - 3.0 * theme.gap;
         let (slots, bars) = (diagram.x.scale.slots(), diagram.x.scale.slots() * diagram.bars_in_a_slot());
         let are_thin = theme.is_narrow && slots < bars && bars <= 100 && length < 22.0 * bars as f64;
         let names_do_not_fit = || match &diagram.x.scale {
@@ -137,21 +132,20 @@ impl<'a> Format<'a> {
     /// Those axes, with what their marks need of them.
     fn unfitted(self) -> (Unfitted<'a, 'a>, Unfitted<'a, 'a>) {
         let Self { diagram, theme, is_turned, .. } = self;
-        let [mut x, mut y] =
-            [&diagram.x, &diagram.y].map(|axis| Unfitted::new(&axis.scale, axis.extent, theme.label()));
-        x.room = (1.2 * theme.gap(), 1.2 * theme.gap());
+        let [mut x, mut y] = [&diagram.x, &diagram.y].map(|own| Unfitted::new(&own.scale, own.extent, theme.label));
+        x.room = (1.2 * theme.gap, 1.2 * theme.gap);
         if diagram.kind.is_bars() {
-            let for_figure = marks::widest_end_figure(diagram, theme)
-                .map_or(0.0, |width| if is_turned { width + theme.gap() } else { 1.5 * theme.figure().size });
+            let for_figure = plot::widest_end_figure(diagram, theme)
+                .map_or(0.0, |width| if is_turned { width + theme.gap } else { 1.5 * theme.figure.size });
             let room_if = |has_bars: bool| if has_bars { for_figure } else { 0.0 };
             y.room = (room_if(diagram.values.least < 0.0), room_if(diagram.values.most >= 0.0));
-            x.slot = if is_turned { marks::lying_slot(diagram, theme) } else { 0.0 };
+            x.slot = if is_turned { plot::lying_slot(diagram, theme) } else { 0.0 };
         } else if diagram.kind.is_heatmap() {
             // On a phone, single pixels cannot be told apart anyway.
             let least_slot = if theme.is_narrow { 0.0 } else { 1.0 };
-            (x.least_slot, y.least_slot, y.slot) = (least_slot, least_slot, 1.6 * theme.figure().size);
+            (x.least_slot, y.least_slot, y.slot) = (least_slot, least_slot, 1.6 * theme.figure.size);
             if diagram.kind == DiagramKind::Words {
-                x.slot = marks::cell_width(diagram, theme, |entry| &entry.code);
+                x.slot = plot::cell_width(diagram, theme, |entry| &entry.code);
             }
         }
         let (mut bottom, mut side) = if is_turned { (y, x) } else { (x, y) };
@@ -195,21 +189,21 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     fn new(format: Format<'a>) -> Self {
         let Format { diagram, theme, width, columns, .. } = format;
-        let (margin, gap, to_labels) = (theme.margin(), theme.gap(), 2.0 * theme.tick());
+        let (margin, gap, to_labels) = (theme.margin, theme.gap, 2.0 * theme.tick);
         let ((bottom_axis, side_axis), (unfitted_bottom, unfitted_side)) = (format.axes(), format.unfitted());
         let (rows, row_gap, column_gap) = (format.rows(), 2.0 * gap, 3.5 * gap);
 
         // The side's labels and the bottom's each depend on the room that the other leaves. So the side is first fitted
         // to a guess at its height, and again at the end.
         let mut masthead = Masthead::new(diagram, theme, width);
-        let taken = masthead.bottom + margin + (1.0 + rows) * 2.0 * theme.label().line_height();
+        let taken = masthead.bottom + margin + (1.0 + rows) * 2.0 * theme.label.line_height();
         let wanted = unfitted_side.at_side(format.plot_height(taken, 0.0)).wanted_length;
         let guessed_height = format.plot_height(taken, wanted);
         let side_depth = unfitted_side.at_side(guessed_height).widest();
 
-        let mut side_title = theme.axis_title().line(&side_axis.full_title());
+        let mut side_title = theme.axis_title.line(&side_axis.full_title());
         if theme.is_narrow || format.is_turned || side_title.width() > 0.9 * rows * guessed_height {
-            masthead.add_paragraph(&side_axis.full_title(), theme.axis_title(), gap, 3);
+            masthead.add_paragraph(&side_axis.full_title(), theme.axis_title, gap, 3);
             side_title.lines.clear();
         }
         let for_side_title = if side_title.lines.is_empty() { 0.0 } else { side_title.height() + gap };
@@ -221,10 +215,10 @@ impl<'a> Layout<'a> {
         let bottom = unfitted_bottom.at_bottom(plot_width);
 
         let titles: Vec<&String> = diagram.panels.iter().map(|panel| &panel.title).collect();
-        let titles = Font { bold: true, ..theme.label() }.wrap_apart(&titles, plot_width, 4);
+        let titles = Font { bold: true, ..theme.label }.wrap_apart(&titles, plot_width, 4);
         let tallest = titles.iter().map(Text::height).fold(0.0, f64::max);
         let above_plot = if tallest > 0.0 { tallest + gap } else { 0.0 };
-        let bottom_title = theme.axis_title().wrap(&bottom_axis.full_title(), width - margin - left, 3);
+        let bottom_title = theme.axis_title.wrap(&bottom_axis.full_title(), width - margin - left, 3);
         let around_plot = above_plot + to_labels + bottom.depth() + row_gap;
         let top = masthead.bottom + 2.5 * gap;
         let taken = top + rows * around_plot - row_gap + 0.7 * gap + bottom_title.height() + 0.8 * margin;
@@ -267,7 +261,7 @@ impl<'a> Layout<'a> {
 
     /// Whether the text leaves the data too little of the picture.
     fn is_cramped(&self) -> bool {
-        let (plot, line) = (self.plot(), self.format.theme.label().line_height());
+        let (plot, line) = (self.plot(), self.format.theme.label.line_height());
         let is_thin = plot.height() < 2.5 * line && self.format.axes().1.scale.slots() == 0;
         let has_small_share = self.format.rows() * plot.height() < 0.25 * self.height;
         plot.width() < 5.0 * line || is_thin || (has_small_share && !self.format.may_grow)

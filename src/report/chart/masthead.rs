@@ -1,25 +1,21 @@
 //! What stands above the data: the title, the rules, any notes, and a legend or a bar of colours.
 
-use super::axis::{Fitted, Unfitted};
+use super::axis::Unfitted;
 use super::canvas::{Anchor, Area, Canvas};
 use super::diagram::{Diagram, DiagramKind, ErrorBar, KeyEntry, Scale};
-use super::marks::Markers;
+use super::plot::Markers;
 use super::style::{FAINT_INK, MARKER_RADIUS, Pen, Theme, cell_colour, error_bar, shade};
 use super::text::{Font, Text};
 
-enum Item<'a> {
-    Text(Text<'a>),
-    /// The sample before a name in the legend: of the key's entry with this index, or else of a simulated figure.
-    Swatch(usize),
-    ColourBar(Fitted<'a>),
-}
+/// Something that has its place, and is drawn if this layout is chosen.
+type Item<'a> = Box<dyn Fn(&mut Canvas) + 'a>;
 
 pub(super) struct Masthead<'a> {
     diagram: &'a Diagram,
     theme: Theme<'a>,
     left: f64,
     width: f64,
-    items: Vec<(Area, Item<'a>)>,
+    pub(super) items: Vec<Item<'a>>,
     /// Where the next thing can go.
     pub(super) bottom: f64,
     pub(super) has_cut_label: bool,
@@ -27,9 +23,9 @@ pub(super) struct Masthead<'a> {
 
 impl<'a> Masthead<'a> {
     pub(super) fn new(diagram: &'a Diagram, theme: Theme<'a>, picture_width: f64) -> Self {
-        let (left, width) = (theme.margin(), picture_width - 2.0 * theme.margin());
+        let (left, width) = (theme.margin, picture_width - 2.0 * theme.margin);
         let mut masthead = Self { diagram, theme, left, width, items: Vec::new(), bottom: left, has_cut_label: false };
-        masthead.add_paragraph(&diagram.title, theme.title(), 0.0, if theme.is_narrow { 8 } else { 4 });
+        masthead.add_paragraph(&diagram.title, theme.title, 0.0, if theme.is_narrow { 8 } else { 4 });
         diagram.notes.iter().for_each(|note| masthead.add_note(note));
         match diagram.kind {
             DiagramKind::Shades => masthead.add_colour_bar(),
@@ -41,17 +37,22 @@ impl<'a> Masthead<'a> {
     pub(super) fn add_paragraph(&mut self, text: &str, font: Font<'a>, space_above: f64, most_lines: usize) {
         let text = font.wrap(text, self.width, most_lines);
         if !text.lines.is_empty() {
-            let area = Area::new((self.left, self.bottom + space_above), text.width(), text.height());
-            self.items.push((area, Item::Text(text)));
-            self.bottom = area.bottom;
+            self.bottom += space_above + text.height();
+            self.add_text((self.left, self.bottom - text.height()), text);
         }
+    }
+
+    fn add_text(&mut self, (left, top): (f64, f64), text: Text<'a>) {
+        let (anchor, x) =
+            if text.is_right_to_left { (Anchor::End, left + text.width()) } else { (Anchor::Start, left) };
+        self.items.push(Box::new(move |canvas| canvas.text(&text, anchor, (x, top + text.height() / 2.0), false)));
     }
 
     /// A note is never cut, since a rule that is lost changes what the figures mean. Its lines end between phrases
     /// where they can, so that "no" is not parted from "surrender".
     fn add_note(&mut self, note: &str) {
-        let (font, mut line) = (self.theme.note(), String::new());
-        self.bottom += 0.4 * self.theme.gap();
+        let (font, mut line) = (self.theme.note, String::new());
+        self.bottom += 0.4 * self.theme.gap;
         for phrase in note.split_inclusive(" · ") {
             if font.width(&format!("{line}{phrase}")) > self.width {
                 self.add_paragraph(&std::mem::take(&mut line), font, 0.0, usize::MAX);
@@ -76,17 +77,17 @@ impl<'a> Masthead<'a> {
         } else if diagram.key.entries.iter().all(|entry| entry.name.is_empty()) {
             return;
         }
-        let font = theme.label();
+        let font = theme.label;
         let swatch =
             theme.unit * if matches!(diagram.kind, DiagramKind::Line | DiagramKind::Words) { 46.0 } else { 26.0 };
-        let (indent, spacing) = (swatch + 0.7 * theme.gap(), 2.2 * theme.gap());
+        let (indent, spacing) = (swatch + 0.7 * theme.gap, 2.2 * theme.gap);
         let names = font.wrap_apart(&names, self.width - indent, 4);
         self.has_cut_label = names.iter().any(|name| name.is_cut);
 
         let title = if diagram.key.title.is_empty() { String::new() } else { format!("{}:", diagram.key.title) };
         let title_width = if title.is_empty() { 0.0 } else { font.width(&title) + 0.7 * spacing };
         let widths: Vec<f64> = names.iter().map(|name| indent + name.width() + spacing).collect();
-        let (room, mut left, top) = (self.width + spacing, self.left, self.bottom + theme.gap());
+        let (room, mut left, top) = (self.width + spacing, self.left, self.bottom + theme.gap);
         self.bottom = top;
         self.add_paragraph(&title, Font { colour: FAINT_INK, ..font }, 0.0, 3);
         if title_width + widths.iter().sum::<f64>() <= room {
@@ -104,76 +105,68 @@ impl<'a> Masthead<'a> {
                 top = self.bottom;
             }
             let x = left + columns[..index % columns.len()].iter().sum::<f64>();
-            self.bottom = self.bottom.max(top + name.height() + 0.35 * theme.gap());
-            self.items.push((Area::new((x, top), swatch, font.line_height()), Item::Swatch(index)));
-            self.items.push((Area::new((x + indent, top), name.width(), name.height()), Item::Text(name)));
+            self.bottom = self.bottom.max(top + name.height() + 0.35 * theme.gap);
+            let area = Area::new((x, top), swatch, font.line_height());
+            self.items.push(Box::new(move |canvas| draw_swatch(canvas, diagram, theme, area, index)));
+            self.add_text((x + indent, top), name);
         }
     }
 
     fn add_colour_bar(&mut self) {
-        let (diagram, theme, font) = (self.diagram, self.theme, self.theme.label());
-        self.add_paragraph(&diagram.key.title, theme.axis_title(), theme.gap(), 3);
+        let (diagram, theme, font) = (self.diagram, self.theme, self.theme.label);
+        self.add_paragraph(&diagram.key.title, theme.axis_title, theme.gap, 3);
         let scale = Scale::Numbers { form: diagram.form, log: false };
         let length = (self.width - 2.0 * font.size).min(720.0 * theme.unit).max(1.0);
-        let bar = Area::new((self.left, self.bottom + 0.4 * theme.gap()), length, 20.0 * theme.unit);
-        self.items.push((bar, Item::ColourBar(Unfitted::new(&scale, diagram.values, font).at_bottom(length))));
-        self.bottom = bar.bottom + theme.tick() + font.line_height();
+        let bar = Area::new((self.left, self.bottom + 0.4 * theme.gap), length, 20.0 * theme.unit);
+        let (axis, top) = (Unfitted::new(&scale, diagram.values, font).at_bottom(length), bar.bottom + theme.tick);
+        let ticks: Vec<f64> = axis.ticks.iter().map(|(at, _)| bar.left + axis.ruler.share(*at) * length).collect();
+        for (x, (_, label)) in ticks.iter().zip(axis.ticks) {
+            let half = label.width() / 2.0;
+            let centre = (x.max(self.left + half).min(self.left + self.width - half), top + label.height() / 2.0);
+            self.items.push(Box::new(move |canvas| canvas.text(&label, Anchor::Middle, centre, false)));
+        }
+        self.bottom = top + font.line_height();
+        let ((least, most), strips) = (axis.ruler.ends, length.ceil().min(240.0));
+        self.items.push(Box::new(move |canvas| {
+            for strip in 0..strips as u32 {
+                let [start, middle] = [0.0, 0.5].map(|part| (f64::from(strip) + part) / strips);
+                // Each strip runs on under the next, so that no viewer of an SVG shows a seam.
+                let rest = Area { left: bar.left + start * length, ..bar };
+                canvas.fill(rest, shade(least + middle * (most - least), diagram.values));
+            }
+            ticks.iter().for_each(|&x| canvas.line(&[(x, bar.bottom), (x, top)], theme.hairline, FAINT_INK, &[]));
+        }));
     }
+}
 
-    pub(super) fn draw(&self, canvas: &mut Canvas) {
-        for (area, item) in &self.items {
-            match item {
-                Item::Text(text) if text.is_right_to_left => {
-                    canvas.text(text, Anchor::End, (area.right, area.centre().1), false);
-                }
-                Item::Text(text) => canvas.text(text, Anchor::Start, (area.left, area.centre().1), false),
-                Item::Swatch(index) => self.draw_swatch(canvas, *area, *index),
-                Item::ColourBar(axis) => self.draw_colour_bar(canvas, *area, axis),
+/// The sample before a name in the legend: of the key's entry with this index, or else of a simulated figure.
+fn draw_swatch(canvas: &mut Canvas, diagram: &Diagram, theme: Theme, area: Area, index: usize) {
+    let ((x, y), unit, markers) = (area.centre(), theme.unit, Markers::of(diagram));
+    let patch = Area::around((x, y), 26.0 * unit, 24.0 * unit);
+    let Some(entry) = diagram.key.entries.get(index) else {
+        return error_bar(canvas, [(x, patch.bottom), (x, y), (x, patch.top)], false, unit);
+    };
+    let pen = Pen::new(index, entry.colour, unit);
+    match diagram.kind {
+        DiagramKind::Line => {
+            pen.stroke(canvas, &[(area.left + 2.0 * unit, y), (area.right, y)], markers.show(diagram));
+            if markers != Markers::None {
+                pen.mark(canvas, (x, y), MARKER_RADIUS, 1.0);
             }
         }
-    }
-
-    fn draw_swatch(&self, canvas: &mut Canvas, area: Area, index: usize) {
-        let ((x, y), unit) = (area.centre(), self.theme.unit);
-        let patch = Area::around((x, y), 26.0 * unit, 24.0 * unit);
-        let Some(entry) = self.diagram.key.entries.get(index) else {
-            return error_bar(canvas, [(x, patch.bottom), (x, y), (x, patch.top)], false, unit);
-        };
-        let pen = Pen::new(index, entry.colour, unit);
-        match self.diagram.kind {
-            DiagramKind::Line => {
-                let markers = Markers::of(self.diagram);
-                pen.stroke(canvas, &[(area.left + 2.0 * unit, y), (area.right, y)], markers.show(self.diagram));
-                if markers != Markers::None {
-                    pen.mark(canvas, (x, y), MARKER_RADIUS, 1.0);
-                }
+        DiagramKind::Scatter => pen.mark(canvas, (x, y), MARKER_RADIUS, 1.0),
+        DiagramKind::Bars | DiagramKind::StackedBars => pen.fill(canvas, patch),
+        DiagramKind::Words | DiagramKind::Shades => {
+            canvas.fill(area, cell_colour(entry.colour));
+            // Otherwise the code is said beside it.
+            if entry.code != entry.name || !entry.meaning.is_empty() {
+                canvas.text(
+                    &theme.figure_on(cell_colour(entry.colour)).line(&entry.code),
+                    Anchor::Middle,
+                    (x, y),
+                    false,
+                );
             }
-            DiagramKind::Scatter => pen.mark(canvas, (x, y), MARKER_RADIUS, 1.0),
-            DiagramKind::Bars | DiagramKind::StackedBars => pen.fill(canvas, patch),
-            DiagramKind::Words | DiagramKind::Shades => {
-                let colour = cell_colour(entry.colour);
-                canvas.fill(area, colour);
-                // Otherwise the code is said beside it.
-                if entry.code != entry.name || !entry.meaning.is_empty() {
-                    canvas.text(&self.theme.figure_on(colour).line(&entry.code), Anchor::Middle, (x, y), false);
-                }
-            }
-        }
-    }
-
-    fn draw_colour_bar(&self, canvas: &mut Canvas, bar: Area, axis: &Fitted) {
-        let (tick, (least, most), strips) = (self.theme.tick(), axis.ruler.ends, bar.width().ceil().min(240.0));
-        for strip in 0..strips as u32 {
-            let [start, middle] = [0.0, 0.5].map(|part| (f64::from(strip) + part) / strips);
-            // Each strip runs on under the next, so that no viewer of an SVG shows a seam.
-            let rest = Area { left: bar.left + start * bar.width(), ..bar };
-            canvas.fill(rest, shade(least + middle * (most - least), self.diagram.values));
-        }
-        for (at, label) in &axis.ticks {
-            let (x, half) = (bar.left + axis.ruler.share(*at) * bar.width(), label.width() / 2.0);
-            canvas.line(&[(x, bar.bottom), (x, bar.bottom + tick)], self.theme.hairline(), FAINT_INK, &[]);
-            let centre = x.max(self.left + half).min(self.left + self.width - half);
-            canvas.text(label, Anchor::Middle, (centre, bar.bottom + tick + label.height() / 2.0), false);
         }
     }
 }

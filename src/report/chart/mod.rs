@@ -3,26 +3,21 @@
 //! | step | modules | gives |
 //! |---|---|---|
 //! | gather the rows that go by | `collect` | `Rows` |
-//! | put them in order and in words | `compose`, `titles`, `alt` | a `Diagram`, which knows no table |
+//! | put them in order and in words | `compose`, `titles` | a `Diagram`, which knows no table |
 //! | find room for every label | `layout`, `masthead`, `axis`, `text` | a `Layout` for each picture |
-//! | draw that | `plot`, `marks`, `style` | a `Canvas`, which saves itself |
+//! | draw that | `plot`, `style` | a `Canvas`, which saves itself |
 //!
 //! Only + − × ÷, square roots and `libm` are used, so that the bytes are the same on every machine.
 
-mod alt;
 mod axis;
 mod canvas;
 mod collect;
 mod compose;
 mod diagram;
 mod layout;
-mod marks;
 mod masthead;
 mod plot;
-mod rows;
 mod style;
-#[cfg(test)]
-mod tests;
 mod text;
 mod titles;
 
@@ -33,7 +28,7 @@ use self::diagram::{Diagram, Scale};
 use self::layout::Layout;
 use self::text::Typesetter;
 use crate::error::{Error, Fault, Result, counted};
-use crate::report::view::{Chart, Outline};
+use crate::report::view::{Chart, Outline, View};
 
 /// The licence of the font in the binary, which must travel with it.
 pub(crate) const FONT_NOTICE: &str = include_str!("../../../LICENSE-FONT");
@@ -44,9 +39,11 @@ const LEAST_LEGIBLE: f64 = 7.0;
 /// A file's name and its bytes.
 type File = (String, Vec<u8>);
 
+/// A chart, with its table and its report.
+type Context<'a> = (&'a Outline, &'a View, &'a Chart);
+
 /// What a page needs to know of a chart.
 pub(crate) struct Drawn {
-    pub(crate) name: String,
     pub(crate) title: String,
     /// What it shows, for readers who cannot see it.
     pub(crate) alt: String,
@@ -65,27 +62,19 @@ pub(crate) struct Picture {
 }
 
 /// `remarks` gets what the user should be warned of.
-fn render(
-    diagram: &Diagram,
-    outline: &Outline,
-    chart: &Chart,
-    with_svg: bool,
-    remarks: &mut Vec<String>,
-) -> Result<(Drawn, Vec<File>)> {
-    let (name, alt) = (chart.name.clone(), chart.alt.clone().unwrap_or_else(|| alt::describe(diagram)));
-    let svg = with_svg.then(|| format!("{name}.svg"));
-    let draw = |layout: &Layout, file: String, svg: Option<&String>| {
-        let failed = |cause: &str| {
-            Error::failed(Fault::new(format!("cannot draw {file}: {cause}"), "try a smaller `size`").at(&chart.span))
-        };
-        let mut canvas =
-            Canvas::new(layout.size(), svg.is_some()).ok_or_else(|| failed("there is not enough memory"))?;
-        plot::paint(&mut canvas, layout);
-        layout.format.theme.typesetter.check(chart)?;
-        let smallest_text = canvas.smallest_text.min(layout.format.theme.label().size);
+fn render(diagram: &Diagram, (outline, view, chart): Context, remarks: &mut Vec<String>) -> Result<(Drawn, Vec<File>)> {
+    let (name, alt) = (&chart.name, chart.alt.clone().unwrap_or_else(|| diagram.in_words()));
+    let svg = view.formats.contains(&super::formats::SVG).then(|| format!("{name}.svg"));
+    let draw = |layout: Layout, file: String, svg: Option<&String>| {
+        let (size, theme, fix) = (layout.size(), layout.format.theme, "try a smaller `size`");
+        let failed =
+            |cause: &str| Error::failed(Fault::new(format!("cannot draw {file}: {cause}"), fix).at(&chart.span));
+        let mut canvas = Canvas::new(size, svg.is_some()).ok_or_else(|| failed("there is not enough memory"))?;
+        plot::paint(&mut canvas, &layout);
+        theme.label.typesetter.check(chart)?;
         let svg = svg.cloned().zip(canvas.svg(&diagram.title, &alt, &outline.language).map(String::into_bytes));
         let png = (file.clone(), canvas.png().map_err(|cause| failed(&cause.to_string()))?);
-        Ok((Picture { file, size: layout.size(), smallest_text }, [png].into_iter().chain(svg).collect::<Vec<_>>()))
+        Ok((Picture { file, size, smallest_text: theme.figure.size }, Vec::from_iter(svg.into_iter().chain([png]))))
     };
     let typesetter = || Typesetter::new(outline.font.as_ref(), &outline.language);
     let (wide, narrow): (Result<_>, Result<_>) = rayon::join(
@@ -93,25 +82,21 @@ fn render(
             let typesetter = typesetter()?;
             let layout = layout::wide(diagram, &typesetter, chart.size);
             remarks.extend(losses(&layout, chart));
-            draw(&layout, format!("{name}.png"), svg.as_ref())
+            draw(layout, format!("{name}.png"), svg.as_ref())
         },
         // No chart's name can hold an `@`, so this name is never taken.
-        || {
-            layout::narrow(diagram, &typesetter()?)
-                .map(|own| draw(&own, format!("{name}@narrow.png"), None))
-                .transpose()
-        },
+        || layout::narrow(diagram, &typesetter()?).map(|own| draw(own, format!("{name}@narrow.png"), None)).transpose(),
     );
     let ((wide, mut files), (narrow, narrow_files)) = (wide?, narrow?.unzip());
     files.extend(narrow_files.into_iter().flatten());
-    Ok((Drawn { name, title: diagram.title.clone(), alt, wide, narrow, svg }, files))
+    Ok((Drawn { title: diagram.title.clone(), alt, wide, narrow, svg }, files))
 }
 
 /// A warning, if the picture is too small for all that it should show.
 fn losses(layout: &Layout, chart: &Chart) -> Option<String> {
     let (Diagram { kind, x, y, .. }, plot) = (layout.format.diagram, layout.plot());
     let has_names = [x, y].iter().any(|axis| matches!(axis.scale, Scale::Names(_)));
-    let is_tiny = layout.format.theme.label().size < LEAST_LEGIBLE;
+    let is_tiny = layout.format.theme.label.size < LEAST_LEGIBLE;
     let hides_cells = x.scale.slots() as f64 > plot.width() || y.scale.slots() as f64 > plot.height();
     let loss = match layout.unlabelled() {
         0 if layout.has_cut_label() => "cuts some labels short".to_owned(),

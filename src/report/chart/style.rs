@@ -74,47 +74,40 @@ pub(super) fn shade(value: f64, extent: Extent) -> Rgb {
     mix(rgb(stops[along as usize]), rgb(stops[along.ceil() as usize]), along.fract())
 }
 
+/// Fonts and lengths, in pixels.
 #[derive(Clone, Copy)]
 pub(super) struct Theme<'a> {
-    pub(super) typesetter: &'a Typesetter,
-    /// Lengths are designed for a picture of 1600 by 1000 pixels, and multiplied by this.
+    /// They are designed for a picture of 1600 by 1000 pixels, and multiplied by this.
     pub(super) unit: f64,
     /// The picture is for a phone, where width is scarce and height is not.
     pub(super) is_narrow: bool,
+    pub(super) title: Font<'a>,
+    pub(super) note: Font<'a>,
+    pub(super) axis_title: Font<'a>,
+    /// For ticks, categories and the legend.
+    pub(super) label: Font<'a>,
+    /// For the figures on bars and in cells. It is the smallest text: 10 pixels in a narrow picture at half size.
+    pub(super) figure: Font<'a>,
+    pub(super) margin: f64,
+    pub(super) gap: f64,
+    /// The length of a tick mark. Labels stand twice this from their axis.
+    pub(super) tick: f64,
+    /// The width of a grid line.
+    pub(super) hairline: f64,
 }
 
 impl<'a> Theme<'a> {
-    fn choose(self, wide: f64, narrow: f64) -> f64 {
-        self.unit * if self.is_narrow { narrow } else { wide }
+    pub(super) fn new(typesetter: &'a Typesetter, unit: f64, is_narrow: bool) -> Self {
+        let length = |wide: f64, narrow: f64| unit * if is_narrow { narrow } else { wide };
+        let font = |wide, narrow| Font { typesetter, size: length(wide, narrow), bold: false, colour: INK };
+        let (title, note) = (Font { bold: true, ..font(35.0, 29.0) }, Font { colour: FAINT_INK, ..font(21.0, 20.0) });
+        let (axis_title, label, figure) = (font(24.0, 22.0), font(23.0, 22.0), font(20.0, 20.0));
+        let (margin, gap, tick) = (length(36.0, 14.0).max(2.0), length(12.0, 10.0), length(5.0, 4.0));
+        let hairline = (1.5 * unit).round().max(1.0);
+        Self { unit, is_narrow, title, note, axis_title, label, figure, margin, gap, tick, hairline }
     }
 
-    fn font(self, wide: f64, narrow: f64) -> Font<'a> {
-        Font { typesetter: self.typesetter, size: self.choose(wide, narrow), bold: false, colour: INK }
-    }
-
-    pub(super) fn title(self) -> Font<'a> {
-        Font { bold: true, ..self.font(35.0, 29.0) }
-    }
-
-    pub(super) fn note(self) -> Font<'a> {
-        Font { colour: FAINT_INK, ..self.font(21.0, 20.0) }
-    }
-
-    pub(super) fn axis_title(self) -> Font<'a> {
-        self.font(24.0, 22.0)
-    }
-
-    /// For ticks, categories and the legend.
-    pub(super) fn label(self) -> Font<'a> {
-        self.font(23.0, 22.0)
-    }
-
-    /// For the figures on bars and in cells. It is the smallest text: 10 pixels in a narrow picture at half size.
-    pub(super) fn figure(self) -> Font<'a> {
-        self.font(20.0, 20.0)
-    }
-
-    /// That font in dark or white, whichever shows better on a colour.
+    /// The figures' font in dark or white, whichever shows better on a colour.
     pub(super) fn figure_on(self, background: Rgb) -> Font<'a> {
         // The light of a channel is close to the square of its value.
         let [red, green, blue] = background.map(|channel| f64::from(channel) * f64::from(channel) / (255.0 * 255.0));
@@ -124,25 +117,7 @@ impl<'a> Theme<'a> {
             ..0.5 => rgb(0),
             _ => INK,
         };
-        Font { colour, ..self.figure() }
-    }
-
-    pub(super) fn margin(self) -> f64 {
-        self.choose(36.0, 14.0).max(2.0)
-    }
-
-    pub(super) fn gap(self) -> f64 {
-        self.choose(12.0, 10.0)
-    }
-
-    /// The length of a tick mark. Labels stand twice this from their axis.
-    pub(super) fn tick(self) -> f64 {
-        self.choose(5.0, 4.0)
-    }
-
-    /// The width of a grid line.
-    pub(super) fn hairline(self) -> f64 {
-        (1.5 * self.unit).round().max(1.0)
+        Font { colour, ..self.figure }
     }
 }
 

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
 
+use super::Sink;
 use crate::batch::{Batch, Column, Datum};
 use crate::chunk::Cell;
 use crate::error::{IoContext, Result};
-use crate::report::sink::{Presented, Provenance, Sink};
-use crate::report::view::CsvStyle;
+use crate::report::view::{CsvStyle, Presented, Provenance};
 use crate::value::Value;
 use crate::value::spelling::would_run_as_formula;
 use crate::value::style::NumberStyle;
@@ -173,9 +173,7 @@ impl CsvRows {
 }
 
 fn write_quoted(out: &mut Vec<u8>, text: &str) {
-    let mut escaped = vec![0; 2 * text.len()];
-    let (.., written) = csv_core::quote(text.as_bytes(), &mut escaped, b'"', b'\\', true);
-    out.extend([b"\"", &escaped[..written], b"\""].concat());
+    out.extend(["\"", &text.replace('"', "\"\""), "\""].concat().bytes());
 }
 
 pub(crate) struct CsvSink {

@@ -3,9 +3,8 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use super::markup::{MarkupLanguage, wrapped};
-use crate::report::prose::Piece;
-use crate::report::reader::{Extent, TablePart, spans};
+use super::markup::{Block, wrapped};
+use crate::report::reader::{Extent, Part, spans};
 use crate::report::words::{ReaderCell, TextForm};
 
 /// A `tabular` cannot break, so a longer table is cut into several, each with its headings.
@@ -26,7 +25,40 @@ const CHARACTER_MACRO: &str = r"\providecommand{\oddsmithchar}[2]{\ifdefined\Uma
 /// The letters beyond ASCII that every font encoding has.
 const ALWAYS_SET: &str = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿ‘’“”–—…";
 
-pub(super) struct Latex;
+const FOOT: &str = "\\bottomrule\n\\end{tabular}\n\\end{center}\n";
+
+pub(super) fn latex(out: &mut dyn Write, block: Block) -> io::Result<()> {
+    match block {
+        Block::Title(title) => {
+            writeln!(out, "% Needs \\usepackage{{booktabs}}.\n{CHARACTER_MACRO}")?;
+            writeln!(out, r"\par\bigskip\noindent\textbf{{{}}}\par\nopagebreak", escaped(title))
+        }
+        Block::Heading(text) => writeln!(out, "\n\\medskip\\noindent\\textit{{{}}}\\par\\nopagebreak", escaped(text)),
+        Block::Paragraph(pieces) => {
+            // On paper a link has to show its address, which may then break at a slash.
+            let printed = pieces.iter().map(|piece| {
+                let text = escaped(&piece.with_address());
+                if piece.address.is_some() { text.replace('/', r"/\allowbreak{}") } else { text }
+            });
+            writeln!(out, r"{{\small\raggedright\noindent {}\par}}", printed.collect::<String>())
+        }
+        Block::Rows(part) => {
+            let (head, mut lines) = (head(part), 0);
+            out.write_all(head.as_bytes())?;
+            part.each_row(|row| {
+                let height = row.iter().map(|cell| cell.text.chars().count().div_ceil(WIDEST_CELL)).fold(1, usize::max);
+                if lines > 0 && lines + height > LINES_ON_A_PAGE {
+                    write!(out, "{FOOT}{head}")?;
+                    lines = 0;
+                }
+                lines += height;
+                let room = if row.iter().any(|cell| cell.fraction().is_some()) { "[2pt]" } else { "" };
+                writeln!(out, r"{} \\{room}", row.iter().copied().map(cell).collect::<Vec<_>>().join(" & "))
+            })?;
+            out.write_all(FOOT.as_bytes())
+        }
+    }
+}
 
 fn escaped(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
@@ -80,7 +112,7 @@ fn cell(cell: &ReaderCell) -> String {
 }
 
 /// All that comes before a table's first row.
-fn head(part: &TablePart) -> String {
+fn head(part: &Part) -> String {
     let (mut columns, mut headings, mut width) = (String::new(), Vec::new(), 0);
     for (column, Extent { longest, .. }) in part.columns() {
         let side = if column.is_numeric { 'r' } else { 'l' };
@@ -108,7 +140,7 @@ fn head(part: &TablePart) -> String {
     )
 }
 
-fn spanners(part: &TablePart) -> String {
+fn spanners(part: &Part) -> String {
     let (mut cells, mut rules, mut first) = (Vec::new(), String::new(), 1);
     for (spanner, count) in spans(&part.columns().map(|(column, _)| column).collect::<Vec<_>>()) {
         cells.push(spanner.map_or(String::new(), |text| format!(r"\multicolumn{{{count}}}{{c}}{{{}}}", escaped(text))));
@@ -118,45 +150,4 @@ fn spanners(part: &TablePart) -> String {
         first += count;
     }
     if rules.is_empty() { rules } else { format!("{} \\\\\n{rules}\n", cells.join(" & ")) }
-}
-
-const FOOT: &str = "\\bottomrule\n\\end{tabular}\n\\end{center}\n";
-
-impl MarkupLanguage for Latex {
-    fn title(&self, out: &mut dyn Write, title: &str) -> io::Result<()> {
-        writeln!(out, "% Needs \\usepackage{{booktabs}}.\n{CHARACTER_MACRO}")?;
-        writeln!(out, r"\par\bigskip\noindent\textbf{{{}}}\par\nopagebreak", escaped(title))
-    }
-
-    fn heading(&self, out: &mut dyn Write, heading: &str) -> io::Result<()> {
-        writeln!(out, "\n\\medskip\\noindent\\textit{{{}}}\\par\\nopagebreak", escaped(heading))
-    }
-
-    fn paragraph(&self, out: &mut dyn Write, pieces: &[Piece]) -> io::Result<()> {
-        // On paper a link has to show its address, which may then break at a slash.
-        let printed = pieces.iter().map(|piece| {
-            let text = escaped(&piece.with_address());
-            if piece.address.is_some() { text.replace('/', r"/\allowbreak{}") } else { text }
-        });
-        writeln!(out, r"{{\small\raggedright\noindent {}\par}}", printed.collect::<String>())
-    }
-
-    fn rows(&self, out: &mut dyn Write, part: &TablePart) -> io::Result<()> {
-        let head = head(part);
-        let mut lines = 0;
-        out.write_all(head.as_bytes())?;
-        part.each_row(|row| {
-            let longest = row.iter().map(|cell| cell.text.chars().count()).max().unwrap_or(0);
-            let height = longest.div_ceil(WIDEST_CELL).max(1);
-            if lines > 0 && lines + height > LINES_ON_A_PAGE {
-                write!(out, "{FOOT}{head}")?;
-                lines = 0;
-            }
-            lines += height;
-            let has_fraction = row.iter().any(|cell| cell.fraction().is_some());
-            let cells: Vec<String> = row.iter().copied().map(cell).collect();
-            writeln!(out, r"{} \\{}", cells.join(" & "), if has_fraction { "[2pt]" } else { "" })
-        })?;
-        out.write_all(FOOT.as_bytes())
-    }
 }

@@ -1,21 +1,25 @@
-//! The formats that a table can be written in, one file each.
+//! The formats that a table can be written in.
 
 pub(crate) mod csv;
-mod html;
 mod latex;
-mod markdown;
 mod markup;
 mod parquet;
-mod text;
 
+use std::io::Write;
 use std::path::Path;
 
-use markup::MarkupSink;
-
-use super::sink::{Presented, Sink};
-use super::view::View;
+use super::view::{Presented, Provenance, View};
+use crate::batch::Batch;
 use crate::error::{Fault, Result};
 use crate::value::spelling;
+
+/// Writes one table in one format. It is given the same `out` each time, and batches may be empty.
+pub(crate) trait Sink {
+    fn add(&mut self, batch: &Batch, out: &mut dyn Write) -> Result<()>;
+
+    /// Called once, after the last batch.
+    fn finish(&mut self, provenance: &Provenance, out: &mut dyn Write) -> Result<()>;
+}
 
 /// Opens a sink for a table. The folder is for its temporary files.
 type Open = for<'a> fn(&Presented<'a>, &Path) -> Result<Box<dyn Sink + 'a>>;
@@ -32,56 +36,31 @@ pub(crate) struct Format {
 }
 
 impl Format {
-    /// The name of a table's file in this format.
+    const fn new(name: &'static str, title: &'static str, extension: &'static str, open: Open) -> Self {
+        Self { name, title, extension, is_always_long: false, open }
+    }
+
+    /// Those that a table asks for.
+    pub(super) fn of(view: &View) -> impl Iterator<Item = &'static Self> {
+        EXTRA.iter().filter(|format| view.formats.contains(&format.name))
+    }
+
+    /// The name of a table's file in this format, which must not be the page's.
     pub(super) fn file(&self, view: &View) -> String {
-        let file = format!("{}.{}", view.name, self.extension);
-        if file.eq_ignore_ascii_case(super::page::FILE) {
-            format!("{}.table.{}", view.name, self.extension)
-        } else {
-            file
-        }
+        let is_taken = format!("{}.{}", view.name, self.extension).eq_ignore_ascii_case(super::page::FILE);
+        format!("{}{}.{}", view.name, if is_taken { ".table" } else { "" }, self.extension)
     }
 }
 
 /// For a terminal, and never a file of a report.
-pub(crate) static TEXT: Format = Format {
-    name: "text",
-    title: "Text",
-    extension: "txt",
-    is_always_long: false,
-    open: |table, scratch| Ok(MarkupSink::boxed(&text::Text, table, scratch)),
-};
+pub(crate) static TEXT: Format = Format::new("text", "Text", "txt", |table, at| markup::open(markup::text, table, at));
 
 /// Those that a table gets on request, beside its CSV.
 pub(crate) static EXTRA: &[Format] = &[
-    Format {
-        name: "markdown",
-        title: "Markdown",
-        extension: "md",
-        is_always_long: false,
-        open: |table, scratch| Ok(MarkupSink::boxed(&markdown::Markdown, table, scratch)),
-    },
-    Format {
-        name: "latex",
-        title: "LaTeX",
-        extension: "tex",
-        is_always_long: false,
-        open: |table, scratch| Ok(MarkupSink::boxed(&latex::Latex, table, scratch)),
-    },
-    Format {
-        name: "html",
-        title: "HTML",
-        extension: "html",
-        is_always_long: false,
-        open: |table, scratch| Ok(MarkupSink::boxed(&html::Html, table, scratch)),
-    },
-    Format {
-        name: "parquet",
-        title: "Parquet",
-        extension: "parquet",
-        is_always_long: true,
-        open: |table, _| Ok(Box::new(parquet::ParquetSink::new(table))),
-    },
+    Format::new("markdown", "Markdown", "md", |table, at| markup::open(markup::markdown, table, at)),
+    Format::new("latex", "LaTeX", "tex", |table, at| markup::open(latex::latex, table, at)),
+    Format::new("html", "HTML", "html", |table, at| markup::open(markup::html, table, at)),
+    Format { is_always_long: true, ..Format::new("parquet", "Parquet", "parquet", parquet::open) },
 ];
 
 /// In `formats`, this asks for charts as SVG too.
@@ -90,8 +69,6 @@ pub(crate) const SVG: &str = "svg";
 /// A name that `formats` may hold.
 pub(crate) fn find_extra(typed: &str) -> Result<&'static str, Fault> {
     let names = EXTRA.iter().map(|format| format.name).chain([SVG]);
-    names
-        .clone()
-        .find(|name| *name == spelling::plain_name(typed))
-        .ok_or_else(|| Fault::unknown("format", typed, names))
+    let found = names.clone().find(|name| *name == spelling::plain_name(typed));
+    found.ok_or_else(|| Fault::unknown("format", typed, names))
 }

@@ -1,134 +1,159 @@
-//! One part of a table as HTML.
+//! One part of a table as rows, fitted to a screen: which columns label them, in what order the others come, how wide
+//! it will be, and how a pivot's cells are shaded.
+
+use std::collections::HashMap;
 
 use maud::{Markup, html};
 
-use super::choosers::Choosers;
-use super::fit::{Fit, LONGEST_UNBROKEN, LONGEST_UNWRAPPED, Shading, longest_word, padding};
-use crate::report::reader::{Purpose, ReaderColumn, TableLayout, TablePart, spans};
+use super::small_print;
+use super::table::{Choosers, WholePart};
+use crate::report::reader::{Extent, Part, Purpose, ReaderColumn, spans};
 use crate::report::words::{ReaderCell, TextForm};
 
 /// The script lets readers sort a table with more rows than this.
 const LONGEST_SHORT: usize = 15;
 
-/// A table with more rows than this scrolls within its frame on a desktop too.
+/// A longer table scrolls within its frame: on a phone by its lines, and on a desktop by its rows.
+const LINES_ON_PHONE: usize = 20;
 const LONGEST_UNFRAMED: usize = 42;
 
-/// A table with more lines than this scrolls within its frame on a phone.
-const LINES_ON_PHONE: usize = 20;
+/// Widths are in ems of the table's text, and allow for a wide font such as DejaVu Sans.
+const CHARACTER: f64 = 0.62;
+const PADDING: f64 = 1.2;
 
-/// A table wider than this many ems needs the room that a desktop gives to the list of contents.
-const WIDEST_BESIDE_CONTENTS: f64 = 78.0;
+/// What a phone of 390 px holds; a desktop of 1280 px, with and without its list of contents, at the smallest text
+/// that the style allows; and a sheet of paper that is not turned on its side.
+const PHONE: f64 = 27.0;
+const BESIDE_CONTENTS: f64 = 78.0;
+const DESKTOP: f64 = 100.0;
+const UPRIGHT_PAPER: f64 = 88.0;
 
-/// A table wider than this many ems is printed on its side.
-const WIDEST_UPRIGHT: f64 = 88.0;
+/// A text with more characters than this may wrap.
+const LONGEST_UNWRAPPED: usize = 16;
 
-pub(super) struct HtmlRows<'a> {
-    pub(super) layout: &'a TableLayout,
-    pub(super) part: &'a TablePart<'a>,
-    pub(super) rows: &'a [Vec<ReaderCell>],
-    pub(super) fit: &'a Fit,
-    pub(super) shading: Shading,
-    pub(super) choosers: &'a Choosers<'a>,
+/// A number or a word with more characters than this fits no screen, and may break anywhere.
+const LONGEST_UNBROKEN: usize = 40;
+
+/// The style sheet has this many shades of each colour.
+const SHADES: f64 = 9.0;
+
+pub(super) struct Rows<'a> {
+    pub(super) part: &'a Part<'a>,
+    rows: &'a [Vec<ReaderCell>],
+    shading: Shading,
+    choosers: &'a Choosers<'a>,
+    /// The places of the columns, in the order in which they are shown.
+    order: Vec<usize>,
+    /// How many of those, from the first, label the rows.
+    stub: usize,
+    /// The least width at which no word or number breaks.
+    pub(super) width: f64,
+    /// Even a desktop has no room for the labels side by side.
+    is_always_stacked: bool,
 }
 
-impl HtmlRows<'_> {
+impl<'a> Rows<'a> {
+    pub(super) fn new((part, rows): &'a WholePart, shading: Shading, choosers: &'a Choosers) -> Self {
+        let (columns, places) = (&part.table.columns, &part.places);
+        let (leading, others) = places.split_at(places.iter().take_while(|&&at| columns[at].labels_rows()).count());
+        let names: Vec<usize> = leading.iter().copied().filter(|&at| columns[at].purpose == Purpose::Name).collect();
+        // A rule that follows from the row's name is a detail, and the figures come before it unless `show` differs.
+        let is_detail = |&&at: &&usize| {
+            !part.table.table.view.has_show && columns[at].purpose == Purpose::Rule && follows_from(rows, &names, at)
+        };
+        let (details, mut order): (Vec<usize>, Vec<usize>) = leading.iter().partition(is_detail);
+        // With no labels, the first figure stands for its row, unless it is one of several under a spanner.
+        let stub = order.len().max(usize::from(places.len() > 1 && columns[places[0]].spanner.is_none()));
+        order.extend(others.iter().chain(&details));
+
+        let width_of = |(shown, &at): (usize, &usize)| {
+            let heading = if shown < stub { &columns[at].full_heading } else { &columns[at].heading };
+            let needed = rows.iter().map(|row| unbroken(&row[at]) + padding(&row[at], part.extents[at]) as usize);
+            PADDING + CHARACTER * needed.fold(longest_word(heading), usize::max).min(LONGEST_UNBROKEN) as f64
+        };
+        let widths: Vec<f64> = order.iter().enumerate().map(width_of).collect();
+        let up_to_last_figure = order.iter().rposition(|&at| !columns[at].labels_rows()).map_or(0, |last| last + 1);
+        let is_always_stacked = stub > 1 && widths[..up_to_last_figure].iter().sum::<f64>() > DESKTOP;
+        let width = if is_always_stacked { 16.0 + widths[stub..].iter().sum::<f64>() } else { widths.iter().sum() };
+        Self { part, rows, shading, choosers, order, stub, width, is_always_stacked }
+    }
+
+    fn column(&self, shown: usize) -> &'a ReaderColumn {
+        &self.part.table.columns[self.order[shown]]
+    }
+
     pub(super) fn html(&self) -> Markup {
-        let (fit, title) = (self.fit, &self.layout.title);
+        let (title, len, width) = (&self.part.table.table.view.title, self.rows.len(), self.width);
         let caption = self.part.heading.as_ref().map_or(title.clone(), |heading| format!("{title}: {heading}"));
-        let stacks = fit.stub > 1 && fit.overflows_phone;
+        let stacks = self.is_always_stacked || (self.stub > 1 && width > PHONE);
         html! {
-            div.rows
-                .long[self.rows.len() > LONGEST_SHORT]
-                .framed[self.rows.len() > LONGEST_UNFRAMED]
-                .tall[self.rows.len() * if stacks { 2 } else { 1 } > LINES_ON_PHONE]
-                .overflows[fit.overflows_phone]
-                .stacks[stacks]
-                .stacked[fit.is_always_stacked]
-                .wide[fit.width > WIDEST_BESIDE_CONTENTS]
-                .sideways[fit.width > WIDEST_UPRIGHT]
-                style={ "--width:" (fit.width.ceil()) }
+            div.rows.long[len > LONGEST_SHORT].framed[len > LONGEST_UNFRAMED].tall[len * (1 + usize::from(stacks)) > LINES_ON_PHONE]
+                .overflows[width > PHONE].wide[width > BESIDE_CONTENTS].sideways[width > UPRIGHT_PAPER]
+                .stacks[stacks].stacked[self.is_always_stacked] style={ "--width:" (width.ceil()) }
             {
                 div.scroll tabindex="0" role="group" aria-label=(caption) {
                     table {
                         caption.unseen { (caption) }
                         thead { (self.headings()) }
-                        tbody { @for number in 0..self.rows.len() { (self.row(number, stacks)) } }
+                        tbody { @for number in 0..len { (self.row(number, stacks)) } }
                     }
                 }
             }
+            (small_print(self.part.key.as_ref()))
         }
     }
 
-    /// The classes that a column's heading and cells share.
-    fn classes(&self, shown: usize) -> Vec<&'static str> {
-        let column = &self.layout.columns[self.fit.order[shown]];
-        let is_stub = shown < self.fit.stub;
-        let classes = [
-            ("first", is_stub && shown == 0),
-            ("next", is_stub && shown > 0),
-            ("text", !column.is_numeric),
-            ("name", column.purpose == Purpose::Name),
+    /// The classes of a heading or a cell, whose longest stretch without a break has so many characters.
+    fn classes(&self, shown: usize, unbroken: usize, own: &[(&str, bool)]) -> Option<String> {
+        let shared = [
+            (if shown == 0 { "first" } else { "next" }, shown < self.stub),
+            ("text", !self.column(shown).is_numeric),
+            ("name", self.column(shown).purpose == Purpose::Name),
+            ("endless", unbroken > LONGEST_UNBROKEN),
         ];
-        classes.into_iter().filter_map(|(class, applies)| applies.then_some(class)).collect()
+        let classes = shared.iter().chain(own).filter(|(_, applies)| *applies).map(|(class, _)| (*class).to_owned());
+        classes.reduce(|before, class| before + " " + &class)
     }
 
+    /// Labels are pinned or stacked one by one, so no spanner stands over them.
     fn headings(&self) -> Markup {
-        let columns: Vec<&ReaderColumn> = self.fit.order.iter().map(|&place| &self.layout.columns[place]).collect();
-        let (stub, rest) = columns.split_at(self.fit.stub);
-        let (first, next) = stub.split_at(stub.len().min(1));
-        let spanners = |columns: &[&ReaderColumn], class: Option<&str>| {
-            html! {
-                @for (spanner, count) in spans(columns) {
-                    @if let Some(spanner) = spanner {
-                        th scope="colgroup" colspan=(count) class=[class] { span { (spanner) } }
-                    } @else {
-                        td class=[class] {}
-                    }
-                }
-            }
-        };
-        // A spanner over several labels can only stay whole if the first is not pinned apart from the others.
-        let is_stub_spanned =
-            next.first().is_some_and(|next| next.spanner.is_some() && next.spanner == first[0].spanner);
+        let columns: Vec<&ReaderColumn> = (0..self.order.len()).map(|shown| self.column(shown)).collect();
+        let spans = spans(&columns[self.stub..]);
         html! {
-            @if columns.iter().any(|column| column.spanner.is_some()) {
+            @if !spans.is_empty() {
                 tr.spanners {
-                    @if is_stub_spanned {
-                        (spanners(stub, Some("next"))) td.first.spare {}
-                    } @else {
-                        (spanners(first, Some("first"))) (spanners(next, Some("next")))
-                    }
-                    (spanners(rest, None))
-                }
-            }
-            tr {
-                @for (shown, column) in columns.iter().enumerate() {
-                    @let is_unbroken = longest_word(&column.heading) > LONGEST_UNBROKEN;
-                    th scope="col" class=[joined(self.classes(shown).into_iter().chain(is_unbroken.then_some("endless")))]
-                        data-name=(column.name) data-is=[self.choosers.of_column(column)]
-                    {
-                        (column.heading)
+                    @for shown in 0..self.stub { td class=[self.classes(shown, 0, &[])] {} }
+                    @for (spanner, count) in spans {
+                        @if let Some(spanner) = spanner { th scope="colgroup" colspan=(count) { span { (spanner) } } } @else { td {} }
                     }
                 }
             }
+            tr { @for (shown, column) in columns.iter().enumerate() {
+                @let heading = if shown < self.stub { &column.full_heading } else { &column.heading };
+                th scope="col" class=[self.classes(shown, longest_word(heading), &[])]
+                    data-name=(self.part.table.table.schema[column.field].name) data-is=[self.choosers.of_column(column)] { (heading) }
+            } }
         }
     }
 
     fn row(&self, number: usize, stacks: bool) -> Markup {
-        let Fit { order, stub, .. } = self.fit;
-        let row = &self.rows[number];
+        let (Self { order, stub, .. }, row) = (self, &self.rows[number]);
         // Where the labels are stacked, the style shows these words under the first.
         let other_labels = stacks.then(|| {
-            let labels = order[1..*stub].iter().map(|&place| label_in_words(&self.layout.columns[place], &row[place]));
+            let labels = (1..*stub).map(|shown| label_in_words(self.column(shown), &row[order[shown]]));
             labels.filter(|words| !words.is_empty()).collect::<Vec<_>>().join(", ")
         });
+        // A line ends each run of rows with the same first label.
+        let label = |back: usize| &self.rows[number - back][order[0]].text;
+        let starts_group = *stub > 1 && number >= 2 && label(0) != label(1) && label(1) == label(2);
         html! {
-            tr class=[self.starts_group(number).then_some("group")] data-is=[self.choosers.of_rows(&[row])] {
-                @for (shown, &place) in order.iter().enumerate() {
-                    @let (cell, class) = (&row[place], self.cell_classes(shown, &row[place]));
-                    @let padding = padding(cell, self.part.extents[place]);
-                    @let style = (padding > 0.0).then(|| format!("--pad:{padding}ch"));
-                    @let more = other_labels.as_ref().filter(|_| shown == 0);
+            tr class=[starts_group.then_some("group")] data-is=[self.choosers.of_rows(std::slice::from_ref(row))] {
+                @for (shown, cell) in order.iter().map(|&place| &row[place]).enumerate() {
+                    @let shade = self.shading.class(self.column(shown), cell);
+                    @let is_negative = shade.is_empty() && cell.number().is_some() && cell.text.starts_with('-');
+                    @let class = self.classes(shown, unbroken(cell), &[(&shade, !shade.is_empty()), ("negative", is_negative), ("wraps", wraps(cell))]);
+                    @let padding = padding(cell, self.part.extents[order[shown]]);
+                    @let (style, more) = ((padding > 0.0).then(|| format!("--pad:{padding}ch")), other_labels.as_ref().filter(|_| shown == 0));
                     // A screen reader has no use for a header with nothing in it.
                     @if shown < *stub && !cell.text.is_empty() {
                         th scope="row" class=[class] style=[style] data-rank=[rank(cell)] data-more=[more] { (content(cell)) }
@@ -139,32 +164,38 @@ impl HtmlRows<'_> {
             }
         }
     }
+}
 
-    /// Whether a run of rows with the same first label has just ended.
-    fn starts_group(&self, number: usize) -> bool {
-        let label = |number: usize| &self.rows[number][self.fit.order[0]].text;
-        self.fit.stub > 1 && number >= 2 && label(number) != label(number - 1) && label(number - 1) == label(number - 2)
-    }
+/// Whether rows with the same names always have the same value in a column.
+fn follows_from(rows: &[Vec<ReaderCell>], names: &[usize], place: usize) -> bool {
+    let mut values = HashMap::new();
+    let name_of = |row: usize| names.iter().map(|&name| &rows[row][name].text).collect::<Vec<_>>();
+    let value_of = |row: usize| &rows[row][place].text;
+    !names.is_empty()
+        && (0..rows.len()).all(|row| *values.entry(name_of(row)).or_insert(value_of(row)) == value_of(row))
+}
 
-    fn cell_classes(&self, shown: usize, cell: &ReaderCell) -> Option<String> {
-        let shade = self.shading.class(&self.layout.columns[self.fit.order[shown]], cell);
-        let wraps = cell.form == TextForm::Words && cell.text.chars().count() > LONGEST_UNWRAPPED;
-        let unbroken = match cell.fraction() {
-            Some((_, numerator, denominator)) => numerator.len().max(denominator.len()),
-            None => longest_word(&cell.text),
-        };
-        let sign =
-            (shade.is_none() && cell.form != TextForm::Words && cell.text.starts_with('-')).then_some("negative");
-        let own =
-            [shade.as_deref().or(sign), wraps.then_some("wraps"), (unbroken > LONGEST_UNBROKEN).then_some("endless")];
-        let mut classes: Vec<&str> = self.classes(shown);
-        classes.extend(own.into_iter().flatten());
-        joined(classes.into_iter())
+fn longest_word(text: &str) -> usize {
+    text.split_whitespace().map(|word| word.chars().count()).max().unwrap_or(0)
+}
+
+fn wraps(cell: &ReaderCell) -> bool {
+    cell.form == TextForm::Words && cell.text.chars().count() > LONGEST_UNWRAPPED
+}
+
+/// The characters that a cell needs on one line.
+fn unbroken(cell: &ReaderCell) -> usize {
+    match cell.fraction() {
+        Some((sign, numerator, denominator)) => sign.len() + numerator.len().max(denominator.len()),
+        None if wraps(cell) => longest_word(&cell.text).max(LONGEST_UNWRAPPED),
+        None => cell.text.chars().count(),
     }
 }
 
-fn joined<'a>(classes: impl Iterator<Item = &'a str>) -> Option<String> {
-    Some(classes.collect::<Vec<_>>().join(" ")).filter(|classes| !classes.is_empty())
+/// The room, in digits, that a number needs after it to line up on its decimal mark, which is half as wide as a digit.
+fn padding(cell: &ReaderCell, column: Extent) -> f64 {
+    let width = |tail: usize| (tail as f64 - 0.5).max(0.0);
+    cell.tail().map_or(0.0, |tail| width(column.tail) - width(tail))
 }
 
 fn label_in_words(column: &ReaderColumn, cell: &ReaderCell) -> String {
@@ -178,19 +209,42 @@ fn label_in_words(column: &ReaderColumn, cell: &ReaderCell) -> String {
 /// What the script sorts a cell by, where its text would not tell.
 fn rank(cell: &ReaderCell) -> Option<String> {
     let is_told = cell.form == TextForm::Number && cell.text.trim_end_matches('%').parse::<f64>().is_ok();
-    let rank = cell.rank.filter(|_| !is_told)?;
-    Some(match rank {
-        f64::INFINITY => "Infinity".to_owned(),
-        _ => format!("{rank:?}").trim_end_matches(".0").to_owned(),
-    })
+    cell.rank.filter(|_| !is_told).map(|rank| format!("{rank:?}").trim_end_matches(".0").replace("inf", "Infinity"))
 }
 
 fn content(cell: &ReaderCell) -> Markup {
-    html! {
-        @if let Some((sign, numerator, denominator)) = cell.fraction() {
-            (sign) span.fraction { span { (numerator) } span.unseen { "/" } span { (denominator) } }
-        } @else {
-            (cell.text)
-        }
+    let Some((sign, numerator, denominator)) = cell.fraction() else { return html! { (cell.text) } };
+    html! { (sign) span.fraction { span { (numerator) } span.unseen { "/" } span { (denominator) } } }
+}
+
+/// The range of a pivot's values, if they have one. All its parts share it, so that their shades compare.
+#[derive(Clone, Copy)]
+pub(super) struct Shading(Option<(f64, f64)>);
+
+impl Shading {
+    pub(super) fn of(parts: &[WholePart]) -> Self {
+        let cells =
+            parts.iter().flat_map(|(part, rows)| rows.iter().flat_map(|row| part.table.columns.iter().zip(row)));
+        let values = cells.filter(|(column, _)| column.purpose == Purpose::Grid).filter_map(|(_, cell)| cell.number());
+        let range = values.fold((f64::MAX, f64::MIN), |(least, most), value| (least.min(value), most.max(value)));
+        Self((range.0 < range.1).then_some(range))
+    }
+
+    /// The style's classes for a cell. Each sign has its colour, which deepens away from zero.
+    fn class(self, column: &ReaderColumn, cell: &ReaderCell) -> String {
+        let (Some((least, most)), Some(value), Purpose::Grid) = (self.0, cell.number(), column.purpose) else {
+            return String::new();
+        };
+        let (nearest, furthest) = (0_f64.clamp(least, most).abs(), least.abs().max(most.abs()));
+        let shade = ((value.abs() - nearest) / (furthest - nearest) * (SHADES - 1.0)).round();
+        format!("{} s{shade}", if value < 0.0 { "minus" } else { "plus" })
+    }
+
+    /// How to read the shades.
+    pub(super) fn key(self) -> Option<&'static str> {
+        Some(match self.0? {
+            (..0.0, _) => "Orange is below zero and blue above it; a stronger shade is further from zero.",
+            _ => "A stronger shade is a greater value.",
+        })
     }
 }

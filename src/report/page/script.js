@@ -2,20 +2,11 @@
 // The address holds each choice as `?TABLE.COLUMN=value`, a search as `TABLE._search` and an order as `TABLE._sort`.
 "use strict";
 
-/**
- * @param {ParentNode} parent
- * @param {string} selector
- */
-const within = (parent, selector) => /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
+const within = (parent, selector) => [...parent.querySelectorAll(selector)];
 
 const settings = new URLSearchParams(location.search);
 
-/**
- * Puts a setting in the address, or takes an empty one out.
- * @param {Element} section
- * @param {string | undefined} name
- * @param {string} value
- */
+/** Puts a setting in the address, or takes an empty one out. */
 function remember(section, name, value) {
   if (value) settings.set(`${section.id}.${name}`, value);
   else settings.delete(`${section.id}.${name}`);
@@ -29,35 +20,21 @@ function remember(section, name, value) {
 /** Only the browser knows the address at which the page is published. */
 function showAddresses() {
   if (!location.protocol.startsWith("http")) return;
-  for (const link of document.querySelectorAll("a")) {
-    if (link.className === "address") link.textContent = link.href;
-  }
+  for (const link of within(document, "a.address")) link.textContent = link.href;
 }
 
-/**
- * The headings of a table's columns, in the order of each row's cells.
- * @param {Element} table
- */
+/** The headings of a table's columns, in the order of each row's cells. */
 const headingsOf = (table) => within(table, "th[scope=col]");
 
-/**
- * A cell's number, or else its text, or null if it is empty.
- * @param {HTMLElement} cell
- * @returns {number | string | null}
- */
+/** A cell's number, or else its text, or null if it is empty. */
 function rankOf(cell) {
-  const text = cell.textContent ?? "";
+  const text = cell.textContent;
   const number = Number(cell.dataset.rank ?? text.replace(/%$/, "")) / (!cell.dataset.rank && text.endsWith("%") ? 100 : 1);
   if (text === "") return null;
   return Number.isNaN(number) ? text : number;
 }
 
-/**
- * Numbers come before text, and empty cells last whichever the direction.
- * @param {number | string | null} left
- * @param {number | string | null} right
- * @param {number} direction 1 or -1
- */
+/** Numbers come before text, and empty cells last whichever the direction, which is 1 or -1. */
 function compare(left, right, direction) {
   if (left === right) return 0;
   if (left === null || right === null) return left === null ? 1 : -1;
@@ -66,10 +43,7 @@ function compare(left, right, direction) {
   return direction * String(left).localeCompare(String(right), "en", { numeric: true });
 }
 
-/**
- * Each press of a heading sorts all parts of its table up (`name`), then down (`-name`), then as they were given.
- * @param {Element} section
- */
+/** Each press of a heading sorts all parts of its table up (`name`), then down (`-name`), then as they were given. */
 function addSorting(section) {
   const tables = within(section, ".rows.long table").map((table) => ({ table, given: within(table, "tbody tr") }));
   let order = settings.get(`${section.id}._sort`) ?? "";
@@ -80,14 +54,14 @@ function addSorting(section) {
       const direction = order === headings[column]?.dataset.name ? 1 : -1;
       headings.forEach((heading) => heading.removeAttribute("aria-sort"));
       headings[column]?.setAttribute("aria-sort", direction < 0 ? "descending" : "ascending");
-      const ranked = given.map((row) => ({ row, rank: column < 0 ? null : rankOf(/** @type {HTMLElement} */ (row.children[column])) }));
+      const ranked = given.map((row) => ({ row, rank: column < 0 ? null : rankOf(row.children[column]) }));
       ranked.sort((left, right) => compare(left.rank, right.rank, direction));
       table.classList.toggle("sorted", column >= 0);
-      table.querySelector("tbody")?.append(...ranked.map(({ row }) => row));
+      table.tBodies[0].append(...ranked.map(({ row }) => row));
     }
   };
   for (const heading of tables.flatMap(({ table }) => headingsOf(table))) {
-    const [button, name] = [document.createElement("button"), heading.dataset.name ?? ""];
+    const [button, name] = [document.createElement("button"), heading.dataset.name];
     button.append(...heading.childNodes);
     heading.append(button);
     button.addEventListener("click", () => {
@@ -99,11 +73,7 @@ function addSorting(section) {
   if (order) sort();
 }
 
-/**
- * Hides the columns of a pivot that were not chosen, and narrows the headings that span them. True if none is left.
- * @param {Element} table
- * @param {(element: HTMLElement) => boolean} isChosen
- */
+/** Hides the columns of a pivot that were not chosen, and narrows the headings that span them. True if none is left. */
 function chooseColumns(table, isChosen) {
   const headings = headingsOf(table);
   const rows = within(table, "tr:not(.spanners)");
@@ -112,7 +82,7 @@ function chooseColumns(table, isChosen) {
     if (heading.hidden !== isLeftOut) rows.forEach((row) => row.children[column].toggleAttribute("hidden", isLeftOut));
   });
   let first = 0;
-  for (const spanner of within(table, ".spanners > :not(.spare)")) {
+  for (const spanner of within(table, ".spanners > *")) {
     const count = Number((spanner.dataset.span ??= spanner.getAttribute("colspan") ?? "1"));
     const left = headings.slice(first, (first += count)).filter((heading) => !heading.hidden).length;
     spanner.hidden = left === 0;
@@ -121,21 +91,17 @@ function chooseColumns(table, isChosen) {
   return headings.every((heading) => !heading.dataset.is || heading.hidden) && headings.some((heading) => heading.dataset.is);
 }
 
-/**
- * Leaves the rows, cards and columns that have all that is chosen. `choosers.rs` tells what `data-is` holds.
- * @param {Element} section
- * @param {HTMLFormElement} form
- */
+/** Leaves the rows, cards and columns that have all that is chosen. `table.rs` tells what `data-is` holds. */
 function addChoosing(section, form) {
   const [lists, search] = [[...form.querySelectorAll("select")], form.querySelector("input")];
   const controls = search ? [...lists, search] : lists;
   const choose = () => {
     const chosen = lists.map((list) => String(list.selectedIndex - 1));
     const sought = search?.value.trim().toLowerCase();
-    const isChosen = (/** @type {HTMLElement} */ element) =>
+    const isChosen = (element) =>
       (element.dataset.is?.split(" ") ?? []).every((own, at) => own === "-" || chosen[at] === "-1" || own === chosen[at]);
-    const isFound = (/** @type {HTMLElement} */ row) =>
-      !sought || within(row, ".name").some((cell) => cell.textContent?.toLowerCase().includes(sought));
+    const isFound = (row) =>
+      !sought || within(row, ".name").some((cell) => cell.textContent.toLowerCase().includes(sought));
     for (const part of within(section, ".part")) {
       const rows = within(part, ".rows tbody tr");
       const hasNoColumn = within(part, ".rows table").some((table) => chooseColumns(table, isChosen));
@@ -145,7 +111,7 @@ function addChoosing(section, form) {
     const rows = within(section, ".rows tbody tr");
     const [things, name] = rows.length ? [rows, "row"] : [within(section, ".part"), "card"];
     const [left, all] = [things.filter((thing) => !thing.hidden).length, `${things.length} ${name}${things.length === 1 ? "" : "s"}`];
-    const output = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
+    const output = form.querySelector("output");
     output.value = left === 0 ? `No ${name} on this page has all of these` : left < things.length ? `${left} of ${all}` : all;
     section.classList.toggle("chosen", controls.some((control) => control.value !== ""));
     within(section, ".rows .scroll").forEach(blankHalfCovered);
@@ -169,10 +135,7 @@ function addChoosing(section, form) {
   choose();
 }
 
-/**
- * A figure that has slid partly under the pinned column may have lost its sign or its first digits, so it is not shown.
- * @param {Element} frame
- */
+/** A figure that has slid partly under the pinned column may have lost its sign or its first digits, so it is not shown. */
 function blankHalfCovered(frame) {
   const headings = headingsOf(frame);
   const edge = frame.querySelector("th[scope=col].first")?.getBoundingClientRect().right ?? frame.getBoundingClientRect().left;
@@ -183,16 +146,13 @@ function blankHalfCovered(frame) {
   });
 }
 
-/**
- * The style sheet prints only what is marked, and sizes its text by the number of its rows.
- * @param {HTMLElement} part
- */
+/** The style sheet prints only what is marked, and sizes its text by the number of its rows. */
 function printAlone(part) {
   within(document, ".printed").forEach((marked) => marked.classList.remove("printed"));
   const marked = [document.body, part.closest("section"), part];
-  marked.forEach((element) => element?.classList.add("printed"));
+  marked.forEach((element) => element.classList.add("printed"));
   part.style.setProperty("--lines", String(within(part, "tr:not([hidden])").length));
-  addEventListener("afterprint", () => marked.forEach((element) => element?.classList.remove("printed")), { once: true });
+  addEventListener("afterprint", () => marked.forEach((element) => element.classList.remove("printed")), { once: true });
   print();
 }
 
@@ -206,6 +166,6 @@ for (const frame of within(document, ".rows .scroll")) {
 }
 for (const button of within(document, "button.print")) {
   button.hidden = false;
-  button.addEventListener("click", () => printAlone(/** @type {HTMLElement} */ (button.parentElement)));
+  button.addEventListener("click", () => printAlone(button.parentElement));
 }
 showAddresses();

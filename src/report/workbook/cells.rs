@@ -4,7 +4,6 @@ use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Worksheet, XlsxE
 
 use crate::batch::{Batch, Datum};
 use crate::declare::Kind;
-use crate::report::sink::Presented;
 use crate::report::words::is_chance;
 use crate::schema::Field;
 use crate::value::style::{NumberFormat, NumberStyle};
@@ -34,18 +33,36 @@ pub(super) fn as_heading(format: Format) -> Format {
     format.set_bold().set_background_color(Color::RGB(0xE8_EEF4)).set_border_bottom(FormatBorder::Thin)
 }
 
-/// A fraction is shown as one up to this many digits below its line, and as a decimal beyond.
-const LONGEST_DENOMINATOR: usize = 5;
-
 /// The codes for a number that its column's format would show wrongly: a long whole number, a number that would read
-/// as 0, a chance that would read as 1, and a fraction by the digits of its denominator.
+/// as 0, a chance that would read as 1, and a fraction by the digits of its denominator, up to five.
 const WHOLE: &str = "0";
 const TINY: &str = "0.00E+00";
 const NEARLY_ONE: [&str; 2] = ["0.0###########", "0.0#########%"];
-const FRACTIONS: [&str; LONGEST_DENOMINATOR] = ["?/?", "?/??", "?/???", "?/????", "?/?????"];
+const FRACTIONS: [&str; 5] = ["?/?", "?/??", "?/???", "?/????", "?/?????"];
+
+/// Writes a table's header and rows, from the top of a sheet.
+pub(super) fn fill(
+    sheet: &mut Worksheet,
+    mut columns: Vec<SheetColumn>,
+    batches: impl Iterator<Item = Batch>,
+) -> Result<(), XlsxError> {
+    sheet.set_row_height(0, HEADER_HEIGHT)?;
+    for (index, column) in (0..).zip(&columns) {
+        sheet.set_column_format(index, &column.format(column.code.as_deref()))?;
+        sheet.write_string_with_format(0, index, &column.header, &column.header_format())?;
+    }
+    let mut lines = 1..;
+    for batch in batches {
+        for (row, line) in batch.rows().zip(&mut lines) {
+            (0..).zip(&mut columns).try_for_each(|(index, own)| own.write(sheet, line, index, row.get(own.field)))?;
+        }
+    }
+    let width = |column: &SheetColumn| (column.width.clamp(6, 70) + GAP_BETWEEN_COLUMNS) as f64;
+    (0..).zip(&columns).try_for_each(|(index, column)| sheet.set_column_width(index, width(column)).map(drop))
+}
 
 /// How one column is set.
-struct SheetColumn {
+pub(super) struct SheetColumn {
     field: usize,
     style: NumberStyle,
     is_chance: bool,
@@ -57,7 +74,7 @@ struct SheetColumn {
 }
 
 impl SheetColumn {
-    fn new(index: usize, field: &Field) -> Self {
+    pub(super) fn new(index: usize, field: &Field) -> Self {
         let side = if field.kind.is_numeric() { FormatAlign::Right } else { FormatAlign::Left };
         Self {
             field: index,
@@ -71,6 +88,12 @@ impl SheetColumn {
         }
     }
 
+    /// Every format that a cell of it may get.
+    pub(super) fn formats(&self) -> impl Iterator<Item = Format> {
+        let codes = [WHOLE, TINY].into_iter().chain(NEARLY_ONE).chain(FRACTIONS).map(Some);
+        codes.chain([self.code.as_deref()]).map(|code| self.format(code)).chain([self.header_format()])
+    }
+
     fn header_format(&self) -> Format {
         as_heading(self.aligned.clone()).set_align(FormatAlign::Top)
     }
@@ -81,15 +104,11 @@ impl SheetColumn {
 
     /// A cell that is given no format takes its column's.
     fn write(&mut self, sheet: &mut Worksheet, row: u32, column: u16, datum: Datum) -> Result<(), XlsxError> {
-        let printed;
         let text = match datum {
             Datum::Empty => return Ok(()),
             Datum::Given(Value::Flag(flag)) => return sheet.write_boolean(row, column, *flag).map(drop),
             Datum::Given(Value::Text(text)) => fitting(text),
-            _ => {
-                printed = datum.text(self.style);
-                &printed
-            }
+            _ => &datum.text(self.style),
         };
         let number = self.number(datum, text);
         // A long fraction is shown as a decimal.
@@ -160,54 +179,4 @@ fn number_in(text: &str) -> Option<f64> {
         None => text.parse().ok()?,
     };
     number.is_finite().then_some(number)
-}
-
-/// Writes one table's rows, from the top of a sheet.
-pub(super) struct SheetCells {
-    columns: Vec<SheetColumn>,
-    rows: u32,
-}
-
-impl SheetCells {
-    pub(super) fn new(table: &Presented) -> Self {
-        let columns = table.fields.iter().map(|&field| SheetColumn::new(field, &table.schema[field])).collect();
-        Self { columns, rows: 0 }
-    }
-
-    /// Every format that a cell may get.
-    pub(super) fn formats(&self) -> Vec<Format> {
-        let mut formats = Vec::new();
-        for column in &self.columns {
-            let codes = [WHOLE, TINY].into_iter().chain(NEARLY_ONE).chain(FRACTIONS).map(Some);
-            formats.extend(codes.chain([column.code.as_deref()]).map(|code| column.format(code)));
-            formats.push(column.header_format());
-        }
-        formats
-    }
-
-    pub(super) fn write_headers(&self, sheet: &mut Worksheet) -> Result<(), XlsxError> {
-        sheet.set_row_height(0, HEADER_HEIGHT)?;
-        for (index, column) in (0..).zip(&self.columns) {
-            sheet.set_column_format(index, &column.format(column.code.as_deref()))?;
-            sheet.write_string_with_format(0, index, &column.header, &column.header_format())?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn write(&mut self, sheet: &mut Worksheet, batch: &Batch) -> Result<(), XlsxError> {
-        for row in batch.rows() {
-            self.rows += 1;
-            for (index, column) in (0..).zip(&mut self.columns) {
-                column.write(sheet, self.rows, index, row.get(column.field))?;
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn set_widths(&self, sheet: &mut Worksheet) -> Result<(), XlsxError> {
-        for (index, column) in (0..).zip(&self.columns) {
-            sheet.set_column_width(index, (column.width.clamp(6, 70) + GAP_BETWEEN_COLUMNS) as f64)?;
-        }
-        Ok(())
-    }
 }

@@ -2,6 +2,7 @@
 
 mod fonts;
 mod labels;
+mod layouts;
 mod marks;
 mod picture;
 mod refusals;

@@ -98,6 +98,14 @@ fn a_card_does_not_hide_the_other_figures_of_its_table() {
 }
 
 #[test]
+fn every_game_has_its_card_though_the_page_has_no_room_for_all_the_rows() {
+    let table = "grid = { decks = 'infinite', split_hands = 2, soft_17 = ['stand', 'hit'], peek = [true, false] }";
+    let page = page_of(&Project::table("blackjack-strategy", table));
+    assert_eq!(page.matches("<div class=\"card\">").count(), 4);
+    assert!(words(&page).contains("shows the first 1,000 of its 1,"));
+}
+
+#[test]
 fn a_pivot_is_shaded_from_its_least_value_to_its_greatest() {
     let table = "decimals = 1\ngrid = { stones = 1000, q = 0.5, p = [0.5, 0.7, 0.9] }\npivot = { across = 'p', value = 'alice_wins' }";
     let page = page_of(&Project::table("coin", table));
