@@ -116,12 +116,13 @@ impl<'a> OutputFolder<'a> {
         force: bool,
         before_swap: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
-        let swap = swap::Swap::ready(self.root.join(name), &self.work, manifest, force)?;
+        let live = self.root.join(name);
+        let in_doubt = swap::make_ready(&live, &self.work, manifest, force)?;
         before_swap()?;
         if !is_taken(&self.scratch) {
             return Err(in_use(&self.root));
         }
-        swap.run(self.warn)?;
+        swap::run(&live, &self.work, manifest, &in_doubt, self.warn)?;
         sync_folder(&self.root);
         // The lock's file stays, so that a later run with nothing to do need not touch the folder.
         self.made_lock = false;

@@ -42,100 +42,81 @@ fn folder_identity(folder: &Path) -> Option<u64> {
     identity(&fs::metadata(folder).ok()?)
 }
 
-/// A staged report that nothing stands in the way of.
-pub(super) struct Swap<'a> {
-    work: &'a Path,
-    staged: PathBuf,
-    live: PathBuf,
-    manifest: &'a Manifest,
-    /// Files in the way that may be ours or the user's, since the old manifest is damaged.
-    in_doubt: Vec<PathBuf>,
+/// Finishes the staged report, and fails if a new file would replace one that may be a user's. Nothing that is
+/// published changes yet. Gives the files in the way that may be ours or the user's, if the old manifest is damaged.
+pub(super) fn make_ready(live: &Path, work: &Path, manifest: &Manifest, force: bool) -> Result<Vec<PathBuf>> {
+    let staged = work.join(STAGED);
+    for file in manifest.files.keys().map(|name| staged.join(name)) {
+        step("sync", || File::options().write(true).open(&file)?.sync_all()).on("write", &file)?;
+    }
+    write_synced(&staged.join(manifest::FILE), manifest.text().as_bytes()).on("write the manifest of", live)?;
+
+    let refuse = |cause: String, fix: &str| Err(Error::failed(Fault::new(cause, fix)));
+    let Ok(found) = fs::symlink_metadata(live) else { return Ok(Vec::new()) };
+    if !found.is_dir() {
+        let cause = format!("{} is in the way, and is not a plain folder", live.display());
+        return refuse(cause, "move it, or rename the scenario");
+    }
+    let in_the_way = foreign::in_the_way(live, &staged, manifest)?;
+    match in_the_way.first().map(|file| file.display()) {
+        Some(file) if !Manifest::is_damaged(live) => {
+            let cause = format!("{file} would be overwritten, but oddsmith has no record of writing it");
+            refuse(cause, "move or delete it, or rename the table or chart")
+        }
+        Some(_) if !force => {
+            let file = live.join(manifest::FILE).display().to_string();
+            let cause = format!("the manifest {file} is damaged, so oddsmith cannot tell its own files from yours");
+            refuse(cause, "run again with --force, which keeps each file that is in the way as NAME.rescued")
+        }
+        _ => Ok(in_the_way),
+    }
 }
 
-impl<'a> Swap<'a> {
-    /// Fails if a new file would replace one that may be a user's. Nothing that is published changes yet.
-    pub(super) fn ready(live: PathBuf, work: &'a Path, manifest: &'a Manifest, force: bool) -> Result<Self> {
-        let staged = work.join(STAGED);
-        for file in manifest.files.keys().map(|name| staged.join(name)) {
-            step("sync", || File::options().write(true).open(&file)?.sync_all()).on("write", &file)?;
-        }
-        write_synced(&staged.join(manifest::FILE), manifest.text().as_bytes()).on("write the manifest of", &live)?;
-
-        let refuse = |cause: String, fix: &str| Err(Error::failed(Fault::new(cause, fix)));
-        let in_doubt = match fs::symlink_metadata(&live) {
-            Ok(found) if found.is_dir() => foreign::in_the_way(&live, &staged, manifest)?,
-            Ok(_) => {
-                let cause = format!("{} is in the way, and is not a plain folder", live.display());
-                return refuse(cause, "move it, or rename the scenario");
-            }
-            Err(_) => Vec::new(),
-        };
-        match in_doubt.first().map(|file| file.display()) {
-            Some(file) if !Manifest::is_damaged(&live) => {
-                let cause = format!("{file} would be overwritten, but oddsmith has no record of writing it");
-                refuse(cause, "move or delete it, or rename the table or chart")
-            }
-            Some(_) if !force => {
-                let file = live.join(manifest::FILE).display().to_string();
-                let cause = format!("the manifest {file} is damaged, so oddsmith cannot tell its own files from yours");
-                refuse(cause, "run again with --force, which keeps each file that is in the way as NAME.rescued")
-            }
-            _ => Ok(Self { work, staged, live, manifest, in_doubt }),
-        }
-    }
-
-    /// Puts the report in its place. Each file that it had to rescue is told to `warn`.
-    pub(super) fn run(&self, warn: &dyn Fn(&str)) -> Result<()> {
-        let Self { staged, live, manifest, .. } = self;
-        if !is_taken(live) {
-            sync_folder(staged);
-            return step("rename", || fs::rename(staged, live)).on("create", live);
-        }
-        let tell = |file: &Path, kept: io::Result<PathBuf>| {
-            let kept = kept.on("keep", file)?;
-            warn(&format!("{} is not as oddsmith wrote it, so it is kept as {}", file.display(), kept.display()));
-            Ok(())
-        };
-        self.in_doubt.iter().try_for_each(|file| tell(file, foreign::keep_beside(file, file)))?;
-        foreign::edited(live, manifest).iter().try_for_each(|file| tell(file, foreign::keep_copy(file)))?;
-
-        for file in manifest.files.keys().map(String::as_str).chain([manifest::FILE]) {
-            steps::hand_over_file(&staged.join(file), live, file).on("replace", &live.join(file))?;
-        }
-        // To move the folder must take nothing from another user.
-        let may_move = foreign::carry_over(live, staged)? && hand_over_folder(staged, live).on("replace", live)?;
+/// Puts the staged report in its place. Each file that it had to rescue is told to `warn`.
+pub(super) fn run(live: &Path, work: &Path, new: &Manifest, in_doubt: &[PathBuf], warn: &dyn Fn(&str)) -> Result<()> {
+    let staged = &work.join(STAGED);
+    if !is_taken(live) {
         sync_folder(staged);
-        steps::without_stopping(|| if may_move && self.move_folders()? { Ok(()) } else { self.replace_in_place() })
-            .on("replace", live)
+        return step("rename", || fs::rename(staged, live)).on("create", live);
     }
-
-    /// False if the old folder cannot be moved: it is in a container's image, or a volume is mounted on it.
-    fn move_folders(&self) -> io::Result<bool> {
-        self.write_journal(false)?;
-        if step("exchange", || steps::exchange(&self.staged, &self.live)).is_ok() {
-            return Ok(true);
-        }
-        match step("retire", || fs::rename(&self.live, self.work.join(RETIRED))) {
-            Err(cause) if matches!(cause.kind(), ErrorKind::CrossesDevices | ErrorKind::ResourceBusy) => Ok(false),
-            retired => retired.and_then(|()| step("rename", || fs::rename(&self.staged, &self.live))).map(|()| true),
-        }
-    }
-
-    fn replace_in_place(&self) -> io::Result<()> {
-        // There is no way back once this has begun, so first see that we may write there.
-        let arriving = self.live.join(ARRIVING);
-        step("create", || File::create(&arriving).and_then(|_| fs::remove_file(&arriving)))?;
-        self.write_journal(true)?;
-        finish_in_place(&self.staged, &self.live)
-    }
-
-    fn write_journal(&self, is_in_place: bool) -> io::Result<()> {
-        let report = self.live.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let journal = Journal { report, staged: folder_identity(&self.staged), is_in_place };
-        write_synced(&self.work.join(JOURNAL), &serde_json::to_vec(&journal).expect("a journal is plain data"))?;
-        sync_folder(self.work);
+    let tell = |file: &Path, kept: io::Result<PathBuf>| {
+        let kept = kept.on("keep", file)?;
+        warn(&format!("{} is not as oddsmith wrote it, so it is kept as {}", file.display(), kept.display()));
         Ok(())
+    };
+    in_doubt.iter().try_for_each(|file| tell(file, foreign::keep_beside(file, file)))?;
+    foreign::edited(live, new).iter().try_for_each(|file| tell(file, foreign::keep_copy(file)))?;
+
+    for file in new.files.keys().map(String::as_str).chain([manifest::FILE]) {
+        steps::hand_over_file(&staged.join(file), live, file).on("replace", &live.join(file))?;
     }
+    // To move the folder must take nothing from another user.
+    let may_move = foreign::carry_over(live, staged)? && hand_over_folder(staged, live).on("replace", live)?;
+    sync_folder(staged);
+    steps::without_stopping(|| replace(live, work, may_move)).on("replace", live)
+}
+
+fn replace(live: &Path, work: &Path, may_move: bool) -> io::Result<()> {
+    let (staged, report) = (&work.join(STAGED), live.file_name().unwrap_or_default().to_string_lossy());
+    let write_journal = |is_in_place| {
+        let journal = Journal { report: report.to_string(), staged: folder_identity(staged), is_in_place };
+        write_synced(&work.join(JOURNAL), &serde_json::to_vec(&journal)?).map(|()| sync_folder(work))
+    };
+    if may_move {
+        write_journal(false)?;
+        if step("exchange", || steps::exchange(staged, live)).is_ok() {
+            return Ok(());
+        }
+        match step("retire", || fs::rename(live, work.join(RETIRED))) {
+            // The old folder is in a container's image, or a volume is mounted on it.
+            Err(cause) if matches!(cause.kind(), ErrorKind::CrossesDevices | ErrorKind::ResourceBusy) => {}
+            retired => return retired.and_then(|()| step("rename", || fs::rename(staged, live))),
+        }
+    }
+    // There is no way back once this has begun, so first see that we may write there.
+    step("create", || File::create(live.join(ARRIVING)).and_then(|_| fs::remove_file(live.join(ARRIVING))))?;
+    write_journal(true)?;
+    finish_in_place(staged, live)
 }
 
 /// Removes our old files, changes the manifest, and moves the new files in. It may be run again: the manifest that
@@ -153,8 +134,7 @@ fn finish_in_place(staged: &Path, live: &Path) -> io::Result<()> {
         sync_folder(live);
         move_in(staged, live, manifest::FILE)?;
     }
-    let mut new: Vec<String> =
-        manifest::our_files(live).into_iter().filter(|name| is_taken(&staged.join(name))).collect();
+    let mut new = Vec::from_iter(manifest::our_files(live).into_iter().filter(|name| is_taken(&staged.join(name))));
     new.sort_by_key(is_page);
     new.iter().try_for_each(|name| move_in(staged, live, name))?;
     sync_folder(live);
@@ -188,12 +168,10 @@ pub(super) fn recover(root: &Path, work: &Path) -> io::Result<()> {
     if !is_taken(work) {
         return Ok(());
     }
-    let journal_path = work.join(JOURNAL);
-    let journal = fs::read(&journal_path).ok().and_then(|bytes| serde_json::from_slice::<Journal>(&bytes).ok());
-    if let Some(journal) = journal {
+    if let Ok(journal) = serde_json::from_slice(&fs::read(work.join(JOURNAL)).unwrap_or_default()) {
         settle(root, work, &journal)?;
         // Only now may the old report lose its manifest, which tells our files from the user's.
-        step("forget", || fs::remove_file(&journal_path))?;
+        step("forget", || fs::remove_file(work.join(JOURNAL)))?;
     }
     step("remove", || foreign::remove_tree(work))
 }
@@ -206,10 +184,6 @@ fn settle(root: &Path, work: &Path, journal: &Journal) -> io::Result<()> {
         return if live.exists() { finish_in_place(&staged, &live) } else { Ok(()) };
     }
     let was_exchanged = staged.exists() && folder_identity(&staged) != journal.staged;
-    let old = match (retired.exists(), was_exchanged) {
-        (true, _) => retired,
-        (false, true) => staged,
-        (false, false) => return Ok(()),
-    };
+    let Some(old) = retired.exists().then_some(retired).or(was_exchanged.then_some(staged)) else { return Ok(()) };
     if live.exists() { foreign::rescue(&old, &live) } else { step("restore", || fs::rename(&old, &live)) }
 }
