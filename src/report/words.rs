@@ -339,28 +339,3 @@ fn meaning(model: &Declaration, parameter: &Parameter, code: &str) -> Option<Str
         settings.filter_map(|setting| phrase(&model.parameters[model.parameter(setting.parameter)?], &setting.value));
     phrases.reduce(|before, phrase| before + ", " + &phrase)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_chance_reads_as_impossible_or_certain_unless_it_is() {
-        let percent = |decimals| NumberStyle { format: NumberFormat::Percent, decimals };
-        let plain = |decimals| NumberStyle { format: NumberFormat::Number, decimals };
-        for (style, value, text) in [
-            (percent(Some(4)), 4e-24, "<0.0001%"),
-            (percent(Some(4)), 0.0, "0.0000%"),
-            (percent(Some(4)), 1.0 - 1e-9, ">99.9999%"),
-            (percent(Some(4)), 1.0 - f64::EPSILON, "100.0000%"),
-            (percent(Some(0)), 0.004, "<1%"),
-            (percent(None), 4e-24, "4e-22%"),
-            (percent(None), 1.0 - 1e-9, ">99.9999%"),
-            (plain(None), 1.0 - 1e-9, ">0.999999"),
-            (plain(None), 14.0 / 27.0, "0.518519"),
-            (plain(Some(2)), 0.996, ">0.99"),
-        ] {
-            assert_eq!(chance(style, value), text);
-        }
-    }
-}

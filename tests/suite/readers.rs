@@ -3,6 +3,7 @@
 mod formats;
 mod page;
 mod privacy;
+mod prose;
 mod rules;
 
 use std::io::{Cursor, Read};

@@ -227,6 +227,23 @@ fn readers_get_six_digits_the_csvs_decimal_mark_and_no_false_certainty() {
 }
 
 #[test]
+fn no_chance_reads_as_impossible_or_certain_unless_it_is() {
+    let grid =
+        "grid = { stones = 1, q = 1, informed = false, p = [4e-24, 0, 0.004, 0.996, 0.999999999, 0.9999999999999998] }";
+    for (style, expected) in [
+        ("percent = true\ndecimals = 4", "<0.0001% 0.0000% 0.4000% 99.6000% >99.9999% 100.0000%"),
+        ("percent = true\ndecimals = 0", "<1% 0% <1% >99% >99% 100%"),
+        ("percent = true", "4e-22% 0% 0.4% 99.6% >99.9999% 100%"),
+        ("decimals = 2", "<0.01 0.00 <0.01 >0.99 >0.99 1.00"),
+        ("", "4e-24 0 0.004 0.996 >0.999999 1"),
+    ] {
+        let page = page_of(&Project::table("coin", &format!("{grid}\nshow = ['alice_wins']\n{style}")));
+        let cells = table_rows(&page)[1..].concat().replace("&lt;", "<").replace("&gt;", ">").replace('|', " ");
+        assert_eq!(cells.trim_end(), expected);
+    }
+}
+
+#[test]
 fn the_front_page_has_sections_in_the_order_of_its_introductions_links() {
     let project = Project::empty();
     for (name, top) in
