@@ -3,11 +3,10 @@
 import importlib.metadata
 import json
 import random
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
+import frictionless
 import jsonschema
 from readers_support import SAMPLES, build, build_in_german, bundled_output, require
 
@@ -26,8 +25,8 @@ def validate(package: Path) -> None:
     for version in VERSIONS:
         faults = [f"{fault.json_path}: {fault.message[:200]}" for fault in profile(version).iter_errors(descriptor)]
         require(not faults, f"{package} fails profile {version}: {faults}")
-    ran = subprocess.run([sys.executable, "-m", "frictionless", "validate", package], capture_output=True, text=True)
-    require(ran.returncode == 0, f"{package} does not describe its data:\n{ran.stdout}{ran.stderr}")
+    report = frictionless.validate(str(package))
+    require(report.valid, f"{package} does not describe its data: {report.flatten(['type', 'message'])[:10]}")
 
 
 NAMES = ["t", "A.b", "a-b", "Zürich", "東京", "x_1.2", "UPPER", "9", "index"]

@@ -61,7 +61,7 @@ def is_read_as_written(text: str, cell: object, reader: str) -> bool:
         return str(cell or "").replace(",", ".") in (text.replace(",", "."), f"={text.upper()}()")
     if not re.fullmatch(r"[-\d.e/]+%?", text):
         return False
-    number = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    number = float(Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1))
     # The workbook keeps the digits of a chance that the CSV rounds to 0 or to 1.
     is_unrounded = reader == WORKBOOK and number in (0, 1) and "." in text and abs(cell - number) < 0.05
     return is_unrounded or abs(cell - number) <= 1e-14 * abs(number)
@@ -90,16 +90,19 @@ def count_same_numbers(table: Path, sheet: Sheet, reader: str) -> int:
 
 def open_spreadsheets(german: Path, scratch: Path) -> None:
     """Open each workbook, and each CSV in the locale that it was written for."""
-    compared = 0
-    for scenario in SCENARIOS:
-        report = bundled_output() / scenario.stem
-        tables = sorted(report.glob("*.csv"))
-        (workbook,) = opened_in_libreoffice([report / f"{scenario.stem}.xlsx"], scratch, [])
-        compared += sum(count_same_numbers(table, workbook[table.stem], WORKBOOK) for table in tables)
-        for folder, locale in [(report, ENGLISH_IMPORT), (german / scenario.stem, GERMAN_IMPORT)]:
-            opened = opened_in_libreoffice([folder / table.name for table in tables], scratch, [f"--infilter={locale}"])
-            for table, sheets in zip(tables, opened, strict=True):
-                compared += count_same_numbers(table, next(iter(sheets.values())), locale)
+    tables = [table for scenario in SCENARIOS for table in sorted((bundled_output() / scenario.stem).glob("*.csv"))]
+    reports = sorted({table.parent for table in tables})
+    workbooks = opened_in_libreoffice([report / f"{report.name}.xlsx" for report in reports], scratch, [])
+    sheets_of = dict(zip(reports, workbooks, strict=True))
+    compared = sum(count_same_numbers(table, sheets_of[table.parent][table.stem], WORKBOOK) for table in tables)
+    for output, locale in [(bundled_output(), ENGLISH_IMPORT), (german, GERMAN_IMPORT)]:
+        # LibreOffice is slow to start, so it gets all the tables at once, under names that differ.
+        copies = [scratch / f"{number}.csv" for number in range(len(tables))]
+        for table, copy in zip(tables, copies, strict=True):
+            shutil.copy(output / table.parent.name / table.name, copy)
+        opened = opened_in_libreoffice(copies, scratch, [f"--infilter={locale}"])
+        for table, sheets in zip(tables, opened, strict=True):
+            compared += count_same_numbers(table, next(iter(sheets.values())), locale)
     require(compared > 0, "no numbers were compared")
     print(f"LibreOffice read {compared} numbers as they were written")
 

@@ -1,5 +1,6 @@
 """What the checks with outside readers share. Each takes the path of oddsmith, and maybe of the output to check."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -27,9 +28,7 @@ def build(scenarios: Path, output: Path) -> Path:
 
 def build_in_german(scratch: Path) -> Path:
     """Build the bundled scenarios with their CSV written for a German spreadsheet."""
-    copies = scratch / "german-scenarios"
-    copies.mkdir()
-    for file in Path("scenarios").iterdir():
-        locale = b'csv = { separator = ";", decimal = ",", bom = true }\n' if file.suffix == ".toml" else b""
-        (copies / file.name).write_bytes(locale + file.read_bytes())
+    copies = Path(shutil.copytree("scenarios", scratch / "german-scenarios"))
+    for file in copies.glob("*.toml"):
+        file.write_bytes(b'csv = { separator = ";", decimal = ",", bom = true }\n' + file.read_bytes())
     return build(copies, scratch / "german")
