@@ -13,7 +13,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::prose::{Piece, pieces};
 use super::view::{Played, Presented, Provenance};
-use super::words::{self, ReaderCell, TextForm, capitalised};
+use super::words::{self, ReaderCell, capitalised};
 use crate::batch::{Batch, Datum, Row};
 use crate::declare::{Explain, Word};
 use crate::error::{IoContext, Result, counted, with_commas};
@@ -180,7 +180,7 @@ impl<'a> ReaderTable<'a> {
             let (column, cell) = (&self.columns[place], &row[place]);
             match column.purpose {
                 _ if cell.text.is_empty() => format!("{}: none", column.full_heading),
-                Purpose::Name if cell.form == TextForm::Words => cell.text.clone(),
+                Purpose::Name if !cell.is_number => cell.text.clone(),
                 Purpose::Rule if !cell.phrase.is_empty() && order == 0 => capitalised(&cell.phrase),
                 Purpose::Rule if !cell.phrase.is_empty() => cell.phrase.clone(),
                 _ => format!("{}: {}", column.full_heading, cell.text),

@@ -14,23 +14,13 @@ use crate::value::{Value, digits};
 /// Readers get this many characters of a text. The CSV has all of it.
 const LONGEST_TEXT: usize = 1000;
 
-/// How a cell's text is to be set.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum TextForm {
-    #[default]
-    Words,
-    /// Such as `-0.403%`, `1.5e-9`, `<0.01%` or `1 in 12.5`.
-    Number,
-    /// Such as `14/27`.
-    Fraction,
-}
-
 /// One value as a reader sees it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ReaderCell {
     /// What stands under the column's heading: `hits`.
     pub(crate) text: String,
-    pub(crate) form: TextForm,
+    /// Such as `-0.403%`, `1.5e-9`, `<0.01%`, `1 in 12.5` or `14/27`.
+    pub(crate) is_number: bool,
     /// What the value says with no heading above it: `dealer hits soft 17`. It is empty if there is nothing to
     /// say, as when no card was removed. For a result that is a code, it is the code's meaning.
     pub(crate) phrase: String,
@@ -41,7 +31,7 @@ pub(crate) struct ReaderCell {
 impl ReaderCell {
     /// A fraction's sign (`-` or nothing), numerator and denominator.
     pub(crate) fn fraction(&self) -> Option<(&str, &str, &str)> {
-        let (numerator, denominator) = self.text.split_once('/').filter(|_| self.form == TextForm::Fraction)?;
+        let (numerator, denominator) = self.text.split_once('/').filter(|_| self.is_number)?;
         let (sign, numerator) = numerator.split_at(usize::from(numerator.starts_with('-')));
         Some((sign, numerator, denominator))
     }
@@ -49,14 +39,8 @@ impl ReaderCell {
     /// The characters of a plain number from its decimal mark on, less any `%`. Numbers line up on their marks.
     pub(crate) fn tail(&self) -> Option<usize> {
         let digits = self.text.trim_end_matches('%');
-        let is_plain =
-            self.form == TextForm::Number && !digits.contains(|letter: char| letter.is_alphabetic() || letter == ':');
+        let is_plain = self.is_number && !digits.contains(|c: char| c.is_alphabetic() || matches!(c, ':' | '/'));
         is_plain.then(|| digits.find(['.', ',']).map_or(0, |mark| digits.len() - mark))
-    }
-
-    /// Its number, if it is one.
-    pub(crate) fn number(&self) -> Option<f64> {
-        self.rank.filter(|_| self.form != TextForm::Words)
     }
 }
 
@@ -121,8 +105,7 @@ pub(crate) fn cell(field: &Field, datum: Datum, mark: u8) -> ReaderCell {
         Datum::Given(value) if value.as_number().is_none() => words(&plain_words(field, value), None),
         _ => {
             let text = with_mark(&number(field, datum), mark);
-            let form = if text.contains('/') { TextForm::Fraction } else { TextForm::Number };
-            ReaderCell { text, form, phrase: String::new(), rank: datum.to_f64() }
+            ReaderCell { text, is_number: true, phrase: String::new(), rank: datum.to_f64() }
         }
     }
 }

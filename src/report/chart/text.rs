@@ -9,7 +9,8 @@ use std::sync::{Arc, LazyLock};
 
 use cosmic_text::fontdb::{Database, FaceInfo, Source};
 use cosmic_text::skrifa::instance::Size;
-use cosmic_text::skrifa::outline::{DrawSettings, OutlinePen};
+use cosmic_text::skrifa::outline::DrawSettings;
+use cosmic_text::skrifa::outline::pen::PathElement;
 use cosmic_text::skrifa::{FontRef, MetadataProvider, Tag};
 use cosmic_text::{
     Align, Attrs, AttrsList, Family, FontSystem, Hinting, LayoutGlyph, LayoutLine, ShapeGlyph, ShapeLine, Shaping,
@@ -132,9 +133,17 @@ impl Typesetter {
         fonts.db().with_face_data(glyph.font_id, |bytes, index| {
             let font = FontRef::from_index(bytes, index).ok()?;
             let weight = font.axes().location([("wght", f32::from(glyph.font_weight.0))]);
-            let (settings, mut pen) = (DrawSettings::unhinted(Size::new(glyph.font_size), &weight), Tracer::default());
-            font.outline_glyphs().get(glyph.glyph_id.into())?.draw(settings, &mut pen).ok()?;
-            pen.0.finish()
+            let (mut elements, mut path) = (Vec::<PathElement>::new(), PathBuilder::new());
+            let settings = DrawSettings::unhinted(Size::new(glyph.font_size), &weight);
+            font.outline_glyphs().get(glyph.glyph_id.into())?.draw(settings, &mut elements).ok()?;
+            elements.into_iter().for_each(|element| match element {
+                PathElement::MoveTo { x, y } => path.move_to(x, y),
+                PathElement::LineTo { x, y } => path.line_to(x, y),
+                PathElement::QuadTo { cx0, cy0, x, y } => path.quad_to(cx0, cy0, x, y),
+                PathElement::CurveTo { cx0, cy0, cx1, cy1, x, y } => path.cubic_to(cx0, cy0, cx1, cy1, x, y),
+                PathElement::Close => path.close(),
+            });
+            path.finish()
         })?
     }
 }
@@ -146,31 +155,6 @@ fn glyphs(line: &ShapeLine) -> impl Iterator<Item = &ShapeGlyph> {
 /// Every font's first glyph is the box that stands for what it lacks.
 fn is_missing(glyph: &ShapeGlyph) -> bool {
     glyph.glyph_id == 0
-}
-
-#[derive(Default)]
-struct Tracer(PathBuilder);
-
-impl OutlinePen for Tracer {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.0.move_to(x, y);
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.0.line_to(x, y);
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.0.quad_to(x1, y1, x, y);
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.0.cubic_to(x1, y1, x2, y2, x, y);
-    }
-
-    fn close(&mut self) {
-        self.0.close();
-    }
 }
 
 #[derive(Clone, Copy)]

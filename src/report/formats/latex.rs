@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::markup::{Block, wrapped};
 use crate::report::reader::{Extent, Part, spans};
-use crate::report::words::{ReaderCell, TextForm};
+use crate::report::words::ReaderCell;
 
 /// A `tabular` cannot break, so a longer table is cut into several, each with its headings.
 const LINES_ON_A_PAGE: usize = 36;
@@ -97,17 +97,17 @@ fn number(text: &str) -> String {
 }
 
 fn cell(cell: &ReaderCell) -> String {
-    match (cell.fraction(), cell.form) {
-        (Some((sign, numerator, denominator)), _) if numerator.len().max(denominator.len()) <= WIDEST_CELL => {
+    match cell.fraction() {
+        Some((sign, numerator, denominator)) if numerator.len().max(denominator.len()) <= WIDEST_CELL => {
             format!(r"${sign}\frac{{{numerator}}}{{{denominator}}}$")
         }
         // No line could hold it, so it runs on over several.
-        (Some(_), _) => {
+        Some(_) => {
             let runs = cell.text.as_bytes().chunks(10).map(|run| number(&String::from_utf8_lossy(run)));
             runs.collect::<Vec<_>>().join("\\allowbreak\n")
         }
-        (None, TextForm::Words) => escaped(&cell.text),
-        (None, _) => number(&cell.text),
+        None if cell.is_number => number(&cell.text),
+        None => escaped(&cell.text),
     }
 }
 

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::small_print;
 use super::table::{Choosers, WholePart};
 use crate::report::reader::{Extent, Part, Purpose, ReaderColumn, spans};
-use crate::report::words::{ReaderCell, TextForm};
+use crate::report::words::ReaderCell;
 
 /// The script lets readers sort a table with more rows than this.
 const LONGEST_SHORT: usize = 15;
@@ -150,7 +150,7 @@ impl<'a> Rows<'a> {
             tr class=[starts_group.then_some("group")] data-is=[self.choosers.of_rows(std::slice::from_ref(row))] {
                 @for (shown, cell) in order.iter().map(|&place| &row[place]).enumerate() {
                     @let shade = self.shading.class(self.column(shown), cell);
-                    @let is_negative = shade.is_empty() && cell.number().is_some() && cell.text.starts_with('-');
+                    @let is_negative = shade.is_empty() && cell.is_number && cell.text.starts_with('-');
                     @let class = self.classes(shown, unbroken(cell), &[(&shade, !shade.is_empty()), ("negative", is_negative), ("wraps", wraps(cell))]);
                     @let padding = padding(cell, self.part.extents[order[shown]]);
                     @let (style, more) = ((padding > 0.0).then(|| format!("--pad:{padding}ch")), other_labels.as_ref().filter(|_| shown == 0));
@@ -180,7 +180,7 @@ fn longest_word(text: &str) -> usize {
 }
 
 fn wraps(cell: &ReaderCell) -> bool {
-    cell.form == TextForm::Words && cell.text.chars().count() > LONGEST_UNWRAPPED
+    !cell.is_number && cell.text.chars().count() > LONGEST_UNWRAPPED
 }
 
 /// The characters that a cell needs on one line.
@@ -199,16 +199,16 @@ fn padding(cell: &ReaderCell, column: Extent) -> f64 {
 }
 
 fn label_in_words(column: &ReaderColumn, cell: &ReaderCell) -> String {
-    match (column.purpose, cell.form) {
-        (Purpose::Rule, _) => cell.phrase.clone(),
-        (_, TextForm::Words) => cell.text.clone(),
-        _ => format!("{} {}", column.full_heading, cell.text),
+    match column.purpose {
+        Purpose::Rule => cell.phrase.clone(),
+        _ if cell.is_number => format!("{} {}", column.full_heading, cell.text),
+        _ => cell.text.clone(),
     }
 }
 
 /// What the script sorts a cell by, where its text would not tell.
 fn rank(cell: &ReaderCell) -> Option<String> {
-    let is_told = cell.form == TextForm::Number && cell.text.trim_end_matches('%').parse::<f64>().is_ok();
+    let is_told = cell.is_number && cell.text.trim_end_matches('%').parse::<f64>().is_ok();
     cell.rank.filter(|_| !is_told).map(|rank| format!("{rank:?}").trim_end_matches(".0").replace("inf", "Infinity"))
 }
 
@@ -225,16 +225,18 @@ impl Shading {
     pub(super) fn of(parts: &[WholePart]) -> Self {
         let cells =
             parts.iter().flat_map(|(part, rows)| rows.iter().flat_map(|row| part.table.columns.iter().zip(row)));
-        let values = cells.filter(|(column, _)| column.purpose == Purpose::Grid).filter_map(|(_, cell)| cell.number());
+        let values = cells.filter_map(|(column, cell)| Self::value(column, cell));
         let range = values.fold((f64::MAX, f64::MIN), |(least, most), value| (least.min(value), most.max(value)));
         Self((range.0 < range.1).then_some(range))
     }
 
+    fn value(column: &ReaderColumn, cell: &ReaderCell) -> Option<f64> {
+        cell.rank.filter(|_| column.purpose == Purpose::Grid && cell.is_number)
+    }
+
     /// The style's classes for a cell. Each sign has its colour, which deepens away from zero.
     fn class(self, column: &ReaderColumn, cell: &ReaderCell) -> String {
-        let (Some((least, most)), Some(value), Purpose::Grid) = (self.0, cell.number(), column.purpose) else {
-            return String::new();
-        };
+        let Some(((least, most), value)) = self.0.zip(Self::value(column, cell)) else { return String::new() };
         let (nearest, furthest) = (0_f64.clamp(least, most).abs(), least.abs().max(most.abs()));
         let shade = ((value.abs() - nearest) / (furthest - nearest) * (SHADES - 1.0)).round();
         format!("{} s{shade}", if value < 0.0 { "minus" } else { "plus" })
