@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 
-import icepool
+import icepool  # type: ignore[import-untyped]
 
 ROLLS: dict[str, Callable[[], "icepool.Die[int]"]] = {
     "100d10kh50": lambda: icepool.d(10).highest(100, 50),
