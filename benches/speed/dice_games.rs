@@ -1,8 +1,10 @@
 //! Large rolls beside icepool, and large dice games beside an earlier release and on two cores.
 
+use std::io;
+use std::num::NonZeroUsize;
 use std::path::Path;
 
-use crate::measure::{Desk, assert_same, best_of, numbers, report, shown, time};
+use crate::measure::{Desk, assert_same, best_of, numbers, report, seconds, shown, time};
 
 const LARGE_GAMES: [(&str, &str); 3] = [
     ("four players, 1,000 faces", "players=4 faces=1000"),
@@ -30,7 +32,7 @@ pub(crate) fn beside_released(desk: &Desk, released: Option<&Path>) {
     }
 }
 
-/// Our time is that of the whole command, and icepool's leaves out starting Python.
+/// icepool's time leaves out starting Python, so it is set beside our library's call, and then the whole command.
 pub(crate) fn rolls(desk: &Desk, python: Option<&Path>) {
     for roll in ["100d10kh50", "50d6!", "{10d4+10d8+10d12}kh15"] {
         let command = format!("table dice-roll roll={roll} --show outcome,chance --jobs 1");
@@ -47,7 +49,12 @@ pub(crate) fn rolls(desk: &Desk, python: Option<&Path>) {
             assert_same(&possible, &printed[1..], 1e-12);
             printed[0]
         };
-        report(&format!("{roll}, in icepool and here"), best_of(2, [&mut peer, &mut || desk.time(&command)]));
+        let mut options = oddsmith::Options::default();
+        (options.jobs, options.columns) = (Some(NonZeroUsize::MIN), vec!["chance".to_owned()]);
+        let call = || oddsmith::table("dice-roll", &[&format!("roll={roll}")], &options, io::sink()).unwrap();
+        let [peer, call, whole] = best_of(3, [&mut peer, &mut || seconds(call), &mut || desk.time(&command)]);
+        report(&format!("{roll}, in icepool and as a call"), [peer, call]);
+        report(&format!("{roll}, in icepool and as a command"), [peer, whole]);
     }
 }
 
