@@ -34,7 +34,7 @@ impl Fault {
             None if known.len() > MOST_CHOICES => format!("the choices include {}", known[..MOST_CHOICES].join(", ")),
             None => format!("the choices are {}", known.join(", ")),
         };
-        Self::new(format!("unknown {what} {}", quoted(typed)), fix)
+        Self::new(format!("unknown {what} {}", quoted(typed)), printable(&fix))
     }
 }
 
@@ -99,11 +99,16 @@ impl Span {
         self.bytes.start
     }
 
+    /// Some of its bytes, counted from its start.
+    pub(crate) fn part(&self, bytes: Range<usize>) -> Self {
+        self.source.span(self.bytes.start + bytes.start..self.bytes.start + bytes.end)
+    }
+
     /// Some bytes of a text that this span gives. It stays whole if escapes make the two differ.
     pub(crate) fn part_of(&self, text: &str, bytes: Range<usize>) -> Self {
         let written = self.source.text.get(self.bytes.clone()).unwrap_or_default();
-        let start = written.find(text).filter(|_| !text.is_empty()).map(|offset| self.bytes.start + offset);
-        start.map_or_else(|| self.clone(), |start| self.source.span(start + bytes.start..start + bytes.end))
+        let start = written.find(text).filter(|_| !text.is_empty());
+        start.map_or_else(|| self.clone(), |start| self.part(start + bytes.start..start + bytes.end))
     }
 
     fn holds(&self, other: &Self) -> bool {
@@ -154,14 +159,14 @@ impl From<Fault> for Diagnostic {
 
 impl Diagnostic {
     fn render(&self) -> String {
-        let title = Group::with_title(Level::ERROR.primary_title(&self.fault.cause));
+        let title = Group::with_title(Level::ERROR.primary_title(printable(&self.fault.cause)));
         let with_fix = |group: Group| {
             Renderer::plain().term_width(400).render(&[group.element(Level::HELP.message(&self.fault.fix))])
         };
         let Some(span) = &self.span else { return with_fix(title) };
         let Excerpt { line, column, text, marked } = span.excerpt();
         let clipped_column = text[..marked.start].chars().count() + 1;
-        let snippet = Snippet::source(text).path(&span.source.name).line_start(line);
+        let snippet = Snippet::source(text).path(printable(&span.source.name)).line_start(line);
         // The renderer counts columns in the clipped line that it is given.
         with_fix(title.element(snippet.annotation(AnnotationKind::Primary.span(marked)))).replacen(
             &format!(":{line}:{clipped_column}\n"),

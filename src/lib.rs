@@ -41,11 +41,11 @@ mod workers;
 use std::cell::RefCell;
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use error::{Diagnostics, Fault};
 pub use error::{Error, ErrorKind};
-use run::{Builder, Listener, Publishing, ResultSource};
+use run::{Builder, Publishing};
 use scenario::{Limits, TableRequest};
 use value::style::NumberStyle;
 
@@ -60,10 +60,8 @@ pub mod internal {
     pub use crate::publish::steps::BEFORE_STEP;
     #[cfg(unix)]
     pub use crate::publish::steps::stop_on_request;
-    pub use crate::run::Comparison;
+    pub use crate::run::{Comparison, unrounded};
     pub use crate::value::digits;
-
-    pub use crate::run::unrounded;
 }
 
 /// How to run. Start from [`Options::default`], and set what differs.
@@ -91,12 +89,6 @@ impl Default for Options {
     }
 }
 
-impl Listener for RefCell<Diagnostics> {
-    fn fail(&self, error: Error) {
-        self.borrow_mut().absorb(error);
-    }
-}
-
 fn silently(options: &Options, work: impl FnOnce(&Builder) -> Result<(), Error>) -> Result<(), Error> {
     let errors = RefCell::new(Diagnostics::default());
     let limits = Limits { max_rows: options.max_rows, max_work: options.max_work };
@@ -112,10 +104,8 @@ fn silently(options: &Options, work: impl FnOnce(&Builder) -> Result<(), Error>)
 /// Gives the errors of every scenario that failed. The others are still built, and the earlier
 /// report of one that failed stays as it was.
 pub fn build(scenarios: impl AsRef<Path>, out: impl AsRef<Path>, options: &Options) -> Result<(), Error> {
-    silently(options, |builder| {
-        let publishing = Publishing { out: out.as_ref(), force: options.force, changes: None };
-        builder.build(&[PathBuf::from(scenarios.as_ref())], ResultSource::Computed, publishing)
-    })
+    let publishing = Publishing { out: out.as_ref().to_owned(), force: options.force, ..Publishing::default() };
+    silently(options, |builder| builder.build(&[scenarios.as_ref().to_owned()], publishing))
 }
 
 /// Writes one table as CSV. Each setting is `NAME=VALUES`, as on the command line.

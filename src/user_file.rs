@@ -3,7 +3,7 @@
 //! A file is copied and hashed once, and all reading is of that copy. So a report rests on one
 //! version of it, the one that its fingerprint names, even if the file is saved during the build.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -29,42 +29,30 @@ const BYTES_JUDGED: usize = 1 << 20;
 
 /// The input files of one report. Each is copied once, however many tables name it.
 pub(crate) struct InputFiles {
-    folder: PathBuf,
+    /// The scenario and then every file that it names, from the working folder. Some may not have been found.
+    pub(crate) paths: Vec<PathBuf>,
+    /// The [`public_name`] and the digest, for each time that a file was opened.
+    pub(crate) digests: Vec<(String, Digest)>,
     opened: HashMap<PathBuf, Snapshot>,
-    paths: Vec<(PathBuf, Span)>,
-    digests: Vec<(String, Digest)>,
 }
 
 impl InputFiles {
-    /// Paths start from `folder`.
-    pub(crate) fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), opened: HashMap::new(), paths: Vec::new(), digests: Vec::new() }
+    pub(crate) fn beside(scenario: &Path) -> Self {
+        Self { paths: vec![scenario.to_owned()], digests: Vec::new(), opened: HashMap::new() }
     }
 
     pub(crate) fn open(&mut self, typed_path: &str, named_at: &Span) -> Result<UserFile> {
         // Scenarios travel between systems.
-        let path = self.folder.join(typed_path.replace('\\', "/"));
-        let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
-        let snapshot = match self.opened.get(&identity) {
-            Some(snapshot) => snapshot.clone(),
-            None => {
-                self.paths.push((path.clone(), named_at.clone()));
-                Snapshot::of(&path, named_at)?
+        let path = self.paths[0].parent().unwrap_or(Path::new("")).join(typed_path.replace('\\', "/"));
+        let snapshot = match self.opened.entry(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(entry) => {
+                self.paths.push(path.clone());
+                entry.insert(Snapshot::of(&path, named_at)?)
             }
         };
         self.digests.push((public_name(typed_path).to_owned(), snapshot.digest.clone()));
-        self.opened.insert(identity, snapshot.clone());
-        Ok(UserFile { snapshot, path: path.display().to_string(), named_at: named_at.clone() })
-    }
-
-    /// The [`public_name`] and the digest, for each time that a file was opened.
-    pub(crate) fn digests(&self) -> &[(String, Digest)] {
-        &self.digests
-    }
-
-    /// Every file that was asked for, from the working folder, and where. Some may not have been found.
-    pub(crate) fn paths(&self) -> &[(PathBuf, Span)] {
-        &self.paths
+        Ok(UserFile { snapshot: snapshot.clone(), path: path.display().to_string(), named_at: named_at.clone() })
     }
 }
 

@@ -41,7 +41,7 @@ impl Workers {
         self.in_order_ticking(tasks, work, consume, &|| {})
     }
 
-    /// As [`Self::in_order`], and calls `tick` on the calling thread now and then while a result is slow to come.
+    /// As [`Self::in_order`], and calls `tick` on the calling thread at each result, and now and then in between.
     pub(crate) fn in_order_ticking<Task: Send, State: Default + Send, Done: Send>(
         &self,
         tasks: impl Iterator<Item = Task> + Send,
@@ -54,17 +54,10 @@ impl Workers {
         let backlog = Mutex::new(Backlog { tasks: Some(tasks), idle_states, turns: VecDeque::new() });
         let dispatcher = Dispatcher { backlog, work, most_ahead: AHEAD_PER_THREAD * threads };
         self.0.in_place_scope(|scope| {
-            let mut consume_all = || {
-                while let Some(result) = dispatcher.next_turn(scope).and_then(|turn| wait_for(&turn, tick)) {
-                    if !consume(result?)? {
-                        break;
-                    }
-                }
-                Ok(())
-            };
-            let outcome = consume_all();
+            let results = std::iter::from_fn(|| wait_for(&dispatcher.next_turn(scope)?, tick));
+            let last = results.map(|result| consume(result?)).find(|goes_on| !matches!(goes_on, Ok(true)));
             dispatcher.lock().tasks = None;
-            outcome
+            last.transpose().map(drop)
         })
     }
 }
@@ -75,9 +68,10 @@ type Awaited<Done> = Receiver<Result<Done>>;
 /// Gives `None` only if the task has panicked, which the pool's scope then passes on.
 fn wait_for<Done>(turn: &Awaited<Done>, tick: &dyn Fn()) -> Option<Result<Done>> {
     loop {
-        match turn.recv_timeout(TICK) {
-            Err(RecvTimeoutError::Timeout) => tick(),
-            received => return received.ok(),
+        let received = turn.recv_timeout(TICK);
+        tick();
+        if !matches!(received, Err(RecvTimeoutError::Timeout)) {
+            return received.ok();
         }
     }
 }

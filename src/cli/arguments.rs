@@ -62,36 +62,39 @@ pub(super) struct Scenarios {
     pub paths: Vec<PathBuf>,
 }
 
+#[derive(Args)]
+pub(super) struct Reports {
+    #[command(flatten)]
+    pub scenarios: Scenarios,
+    /// Where the reports go
+    #[arg(long, value_name = "DIR", default_value = "output")]
+    pub out: PathBuf,
+    /// Also rebuild what is current
+    #[arg(long)]
+    pub force: bool,
+    /// Print, as CSV, each row and cell that differs from the earlier report
+    #[arg(long)]
+    pub changes: bool,
+}
+
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Build scenario files into reports
     Build {
         #[command(flatten)]
-        scenarios: Scenarios,
-        /// Where the reports go
-        #[arg(long, value_name = "DIR", default_value = "output")]
-        out: PathBuf,
-        /// Also rebuild what is current
-        #[arg(long)]
-        force: bool,
-        /// Print, as CSV, each row and cell that differs from the earlier report
-        #[arg(long, conflicts_with = "shard")]
-        changes: bool,
+        reports: Reports,
         /// Recompute, change nothing, and fail if the output would change
-        #[arg(long, conflicts_with = "shard")]
+        #[arg(long)]
         verify: bool,
         /// Compute only part I of N, counting from 1, for `merge`
-        #[arg(long, value_name = "I/N")]
+        #[arg(long, value_name = "I/N", conflicts_with_all = ["changes", "verify"])]
         shard: Option<Shard>,
         /// Build again whenever a scenario, or a file that it names, changes
         #[arg(long, conflicts_with_all = ["shard", "verify"])]
         watch: bool,
     },
     /// Validate scenario files, and show each table's size, time and defaults
-    Check {
-        #[command(flatten)]
-        scenarios: Scenarios,
-    },
+    Check(Scenarios),
     /// Print one table
     #[command(
         after_help = "Examples:\n  oddsmith table dealer decks=6,8 peek=false\n  oddsmith table coin stones=1..20 p=0.5..0.9:0.1 q=0.5"
@@ -134,22 +137,13 @@ pub(super) enum Command {
     /// Join the parts that `build --shard` wrote into finished reports
     Merge {
         #[command(flatten)]
-        scenarios: Scenarios,
+        reports: Reports,
         /// Where the parts are
         #[arg(long, value_name = "DIR", allow_hyphen_values = true)]
         parts: PathBuf,
         /// Compute whatever no part holds
         #[arg(long)]
         fill: bool,
-        /// Where the reports go
-        #[arg(long, value_name = "DIR", default_value = "output")]
-        out: PathBuf,
-        /// Also rebuild what is current
-        #[arg(long)]
-        force: bool,
-        /// Print, as CSV, each row and cell that differs from the earlier report
-        #[arg(long)]
-        changes: bool,
     },
     /// Print the number of each shard that has no sound part yet
     Missing {

@@ -4,7 +4,7 @@ use super::describe::entry;
 use crate::error::{Result, counted};
 use crate::report::view::{Outline, RowSource, View};
 use crate::run::Plan;
-use crate::scenario::Scenario;
+use crate::scenario::{Computation, Scenario};
 use crate::schema::{Field, Schema};
 use crate::value::style::NumberFormat;
 
@@ -26,20 +26,18 @@ pub(super) fn checked(scenario: &Scenario, plans: &[Plan]) -> Result<String> {
 
 fn computed(view: &View, plan: &Plan) -> Result<String> {
     let Plan { computation, survey, .. } = plan;
-    let mut text = format!("{} of {}", counted(survey.rows, "row"), view.model.name);
-    if !survey.is_complete {
-        text.insert_str(0, "about ");
-    }
+    let about = if survey.is_complete { "" } else { "about " };
+    let mut text = format!("{about}{} of {}", counted(survey.found.rows, "row"), view.model.name);
     if !view.steps.keeps_all_rows() {
         text += ", before they are shaped";
     } else if view.pivot.is_some() {
         text += ", before the pivot";
     }
-    if survey.invalid.count > 0 {
-        text += &format!(", with {}", counted(survey.invalid.count, "invalid point"));
+    if survey.found.invalid > 0 {
+        text += &format!(", with {}", counted(survey.found.invalid, "invalid point"));
     }
     text.push('\n');
-    let defaults = computation.columns.schema.fixed().filter(|(_, fixed)| fixed.is_default);
+    let defaults = computation.schema.fixed().filter(|(_, fixed)| fixed.is_default);
     let defaults: Vec<String> = defaults.map(|(field, fixed)| format!("{}={}", field.name, fixed.value)).collect();
     if !defaults.is_empty() {
         text += &entry("  defaults:", 12, &defaults.join(" "));
@@ -49,20 +47,20 @@ fn computed(view: &View, plan: &Plan) -> Result<String> {
 }
 
 fn estimate(view: &View, plan: &Plan) -> Result<String> {
-    let columns = &plan.computation.columns;
+    let Computation { usual, needs, schema, .. } = plan.computation;
     let (row_bytes, of_what) = match &view.pivot {
         _ if !view.is_published || !view.steps.keeps_all_rows() => {
-            let needed = columns.usual.iter().copied().filter(|&field| plan.computation.needs.has(field));
-            (row_bytes(plan, &columns.schema, needed)?, "of rows before they are shaped")
+            let needed = usual.iter().copied().filter(|&field| needs.has(field));
+            (row_bytes(plan, schema, needed)?, "of rows before they are shaped")
         }
         Some(pivot) => (row_bytes(plan, &view.schema, [pivot.value])?, "of CSV"),
         None => (row_bytes(plan, &view.schema, view.written.iter().copied())?, "of CSV"),
     };
-    let rows = plan.survey.rows.max(1);
+    let rows = plan.survey.found.rows.max(1);
     let limit = view.steps.limit.filter(|_| plan.stops_early && view.steps.filter.is_none());
     let share = limit.map_or(1.0, |limit| limit.min(rows) as f64 / rows as f64);
     let bytes = share * row_bytes * rows as f64;
-    let seconds = (share * plan.survey.cost() + NANOSECONDS_PER_BYTE_WRITTEN * bytes) / 1e9;
+    let seconds = (share * plan.survey.costs.total() + NANOSECONDS_PER_BYTE_WRITTEN * bytes) / 1e9;
     Ok(format!("{} on one core, and {} {of_what}", time_in_words(seconds), size_in_words(bytes)))
 }
 

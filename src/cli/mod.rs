@@ -21,11 +21,11 @@ use crate::error::{Error, Fault, IoContext, Result, printable_lines};
 use crate::games::blackjack::{VECTORS_VARIABLE, vector_paths};
 use crate::publish::ChangeList;
 use crate::report::formats::{EXTRA, TEXT};
-use crate::run::{Builder, Listener, Publishing, ResultSource};
+use crate::run::{Builder, Listener, Publishing};
 use crate::scenario::{Limits, TableRequest};
 use crate::workers::Workers;
 use crate::{judge, models, report};
-use arguments::{Arguments, Command, Work};
+use arguments::{Arguments, Command, Reports, Scenarios, Work};
 use terminal::Terminal;
 
 static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
@@ -81,28 +81,28 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
     let builder = || Ok::<_, Error>(Builder { workers: Workers::new(work.jobs)?, limits, listener: terminal });
     let mut stdout = io::stdout();
     match command {
-        Command::Build { scenarios, out, changes, verify: true, .. } => {
+        Command::Build { reports: Reports { scenarios, out, changes, .. }, verify: true, .. } => {
             builder()?.verify(&scenarios.paths, &out, changes.then(|| ChangeList::new(&mut stdout)))
         }
-        Command::Build { scenarios, out, force, shard: Some(shard), .. } => {
+        Command::Build { reports: Reports { scenarios, out, force, .. }, shard: Some(shard), .. } => {
             builder().map(|builder| builder.build_shard(&scenarios.paths, &out, shard, force))
         }
-        Command::Build { scenarios, out, mut force, changes, watch, .. } => {
+        Command::Build { reports: Reports { scenarios, out, mut force, changes }, watch, .. } => {
             let builder = builder()?;
             let mut build = || {
                 // Only the first build is forced, or each save would rebuild every report.
                 let (force, changes) = (std::mem::take(&mut force), changes.then(|| ChangeList::new(&mut stdout)));
-                builder.build(&scenarios.paths, ResultSource::Computed, Publishing { out: &out, force, changes })
+                builder
+                    .build(&scenarios.paths, Publishing { out: out.clone(), force, changes, parts: None, fill: false })
             };
-            if watch { watch::watch(&scenarios.paths, limits, terminal, build) } else { build() }
+            if watch { watch::watch(&scenarios.paths, &builder, build) } else { build() }
         }
-        Command::Merge { scenarios, parts, fill, out, force, changes } => {
-            let publishing = Publishing { out: &out, force, changes: changes.then(|| ChangeList::new(&mut stdout)) };
-            builder()?.build(&scenarios.paths, ResultSource::Merged { parts: &parts, fill }, publishing)
+        Command::Merge { reports: Reports { scenarios, out, force, changes }, parts, fill } => {
+            let changes = changes.then(|| ChangeList::new(&mut stdout));
+            builder()?.build(&scenarios.paths, Publishing { out, force, changes, parts: Some(parts), fill })
         }
-        Command::Check { scenarios } => builder().map(|builder| {
-            builder
-                .check(&scenarios.paths, |scenario, plans| print(printable_lines(&checked::checked(scenario, plans)?)))
+        Command::Check(Scenarios { paths }) => builder().map(|builder| {
+            builder.check(&paths, |scenario, plans| print(printable_lines(&checked::checked(scenario, plans)?)))
         }),
         Command::Missing { scenarios, parts, shards } => {
             let missing = builder()?.missing_shards(&scenarios.paths, &parts, shards);

@@ -13,9 +13,7 @@ use super::create;
 use crate::declare::Kind;
 use crate::error::{Error, Fault, IoContext, Result};
 use crate::run::Builder;
-use crate::scenario::{
-    Computation, Scenario, TableRequest, check_report_name, scenario_of_request, toml_list, toml_text, toml_value,
-};
+use crate::scenario::{Computation, Scenario, TableRequest, check_report_name, toml_value};
 use crate::schema::{Field, Role};
 use crate::value::{Value, spelling};
 
@@ -39,15 +37,15 @@ pub(super) fn save(builder: &Builder, request: &TableRequest, format: Option<&st
         return Err(exists());
     }
     check_report_name(file)?;
-    let scenario = scenario_of_request(request, builder.limits)?;
+    let scenario = request.scenario(builder.limits)?;
     let view = &scenario.outline.views[0];
     let chart = Table::of(builder, request, &scenario)?.and_then(|table| table.chart());
 
     let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).on("create", folder)?;
     let way_back = way_to_working_folder(folder).on("find", folder)?;
-    let title = toml_text(chart.as_ref().map_or(&view.name, |chart| &chart.title));
-    let (model, about) = (view.model.name, toml_text(view.model.about));
+    let title = toml::Value::from(chart.as_ref().map_or(&*view.name, |chart| &chart.title));
+    let (model, about) = (view.model.name, toml::Value::from(view.model.about));
     let mut text = format!(
         "# `oddsmith build` makes a report of this file: a page, the table as CSV and in a workbook, and the chart.\n\
          # `oddsmith models {model}` lists every parameter and result.\n\
@@ -96,9 +94,13 @@ impl Column<'_> {
         self.field.kind.is_numeric() && !self.field.is_mixed
     }
 
-    fn name(&self) -> String {
-        toml_text(&self.field.name)
+    fn name(&self) -> toml::Value {
+        self.field.name.as_str().into()
     }
+}
+
+fn names(columns: &[Column]) -> toml::Value {
+    toml::Value::Array(columns.iter().map(Column::name).collect())
 }
 
 struct Table<'a> {
@@ -189,7 +191,7 @@ impl<'a> Table<'a> {
         let mut drawn: Vec<Column> = numbers.iter().map(alike).min_by_key(|group: &Vec<_>| Reverse(group.len()))?;
         drawn.truncate(MOST_SERIES);
         drawn.sort_by_key(|column| column.index);
-        let (x, y) = (toml_text(&self.constant.name), toml_list(drawn.iter().map(|column| &column.field.name)));
+        let (x, y) = (toml::Value::from(&*self.constant.name), names(&drawn));
         Some(Chart { title: self.subject(&drawn), keys: format!("kind = \"bar\"\nx = {x}\ny = {y}\n") })
     }
 
@@ -218,7 +220,7 @@ impl<'a> Table<'a> {
             .filter(names_x)
             .find(|text| count_distinct(&self.rows, &[text.index, x.index]) == x.values);
         let x = name.filter(|_| kind == "bar").unwrap_or(x);
-        let y = toml_list(drawn.iter().map(|column| &column.field.name));
+        let y = names(&drawn);
         let mut keys = format!("kind = \"{kind}\"\nx = {}\ny = {y}\n", x.name());
         keys.extend(series.map(|series| format!("series = {}\n", series.name())));
         let title = match &drawn[..] {
@@ -242,7 +244,7 @@ impl<'a> Table<'a> {
     }
 
     /// As TOML. The CSV rounds a number such as 2/3, so the exact one is looked up in the grid.
-    fn first_value(&self, column: &Column) -> String {
+    fn first_value(&self, column: &Column) -> toml::Value {
         let (printed, mut values) = (spelling::unguarded(&self.rows[0][column.index]), Vec::new());
         let parameter = self.computation.model.declaration().parameter(&column.field.name);
         if let Some(axis) = self.computation.axes.iter().find(|axis| axis.fields.first() == parameter.as_ref()) {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::error::{Diagnostics, Result};
-use crate::run::Listener;
-use crate::scenario::{Limits, find_files, find_index, load};
+use crate::run::Builder;
+use crate::scenario::{Scenario, find_files, find_index};
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
@@ -31,18 +31,14 @@ impl Version {
 }
 
 /// Only a signal ends it.
-pub(super) fn watch(
-    paths: &[PathBuf],
-    limits: Limits,
-    listener: &dyn Listener,
-    mut build: impl FnMut() -> Result<()>,
-) -> ! {
+pub(super) fn watch(paths: &[PathBuf], builder: &Builder, mut build: impl FnMut() -> Result<()>) -> ! {
+    let Builder { limits, listener, .. } = *builder;
     let scenarios = || find_files(paths).into_iter().flatten();
     let own_versions = || scenarios().chain(find_index(paths)).map(|file| Version::of(&file)).collect::<Vec<_>>();
     loop {
         // Each version is noted before its file is read, so a save during the build brings on another.
         let own = own_versions();
-        let loaded = scenarios().filter_map(|file| load(&file, limits, &mut Diagnostics::default()));
+        let loaded = scenarios().filter_map(|file| Scenario::load(&file, limits, &mut Diagnostics::default()));
         let named: Vec<PathBuf> = loaded.flat_map(|scenario| scenario.input_paths).collect();
         let named_versions = || named.iter().map(|file| Version::of(file)).collect::<Vec<_>>();
         let built = (own, named_versions());

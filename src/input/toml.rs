@@ -6,19 +6,20 @@
 //!
 //! Numbers become the text that they were typed as, since `0.1` must mean one tenth and not the nearest double.
 //! A field takes one as a `String`, a [`PlacedText`] or a [`Whole`].
+//!
+//! Serde's untagged enums and maps would lose the places inside them. So the plain form has a table of the user's own
+//! keys as a list of pairs, and tags a value that may have several forms, as in `{ array = [1, 2] }`.
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::fmt;
-use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, json_schema};
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use serde::Deserialize;
+use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer};
 use serde_json::Value as Json;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -143,24 +144,26 @@ impl PlainForm<'_> {
         if self.errors.is_full() {
             return None;
         }
+        let has_several_forms = schema["type"].is_null();
         let schema = match items_of(&schema["anyOf"]) {
             [text, _] if value.get_ref().is_str() => text,
             [_, other] => other,
             _ => schema,
         };
-        let bytes = value.span();
+        let at = value.span();
         let plain = match (schema["type"].as_str(), value.into_inner()) {
-            (Some("array") | None, DeValue::Array(items)) => {
-                self.list(key, items.into_iter().collect(), &bytes, schema)
-            }
-            (Some("array"), one) => self.list(key, vec![Spanned::new(bytes.clone(), one)], &bytes, schema),
-            (Some("object") | None, DeValue::Table(table)) => self.table(key, table, &bytes, schema),
-            (Some("object"), other) => {
-                self.refuse(expected("a table, such as { name = value }", &other), bytes.clone())
-            }
-            (_, one) => single_value(key, &one, schema).map_or_else(|fault| self.refuse(fault, bytes.clone()), Some),
+            (Some("array") | None, DeValue::Array(items)) => self.list(key, items.into_iter().collect(), &at, schema),
+            (Some("array"), one) => self.list(key, vec![Spanned::new(at.clone(), one)], &at, schema),
+            (Some("object") | None, DeValue::Table(table)) => self.table(key, table, &at, schema),
+            (Some("object"), other) => self.refuse(expected("a table, such as { name = value }", &other), at.clone()),
+            (_, one) => single_value(key, &one, schema).map_or_else(|fault| self.refuse(fault, at.clone()), Some),
         };
-        Some(Spanned::new(bytes, plain?))
+        let mut plain = Spanned::new(at.clone(), plain?);
+        if has_several_forms {
+            let tag = Spanned::new(at.clone(), plain.get_ref().type_str().into());
+            plain = Spanned::new(at, DeValue::Table([(tag, plain)].into_iter().collect()));
+        }
+        Some(plain)
     }
 
     /// A list of tables goes on without its faulty ones. Any other list means nothing unless it is whole.
@@ -180,25 +183,24 @@ impl PlainForm<'_> {
 
     /// A table goes on without its faulty entries, unless one of them is required.
     fn table<'i>(&mut self, name: &str, table: DeTable<'i>, at: &Range<usize>, schema: &Json) -> Option<DeValue<'i>> {
+        let Some(known) = schema["properties"].as_object() else {
+            let pairs = table.into_iter().filter_map(|(key, value)| {
+                let value = self.value(key.get_ref(), value, &schema["additionalProperties"])?;
+                let key = Spanned::new(key.span(), DeValue::String(key.into_inner()));
+                Some(Spanned::new(key.span(), DeValue::Array([key, value].into_iter().collect())))
+            });
+            return Some(DeValue::Array(pairs.collect()));
+        };
         let (mut plain, mut given, mut has_unknown_key) = (DeTable::new(), HashSet::new(), false);
         for (typed, value) in table {
-            let (key, inner) = match schema["properties"].as_object() {
-                // The keys are the user's own, such as the names of new columns.
-                None => (typed.get_ref().to_string(), &schema["additionalProperties"]),
-                Some(known) => {
-                    let key = spelling::plain_name(typed.get_ref());
-                    let Some(inner) = known.get(&key) else {
-                        let fault = Fault::unknown("key", typed.get_ref(), known.keys().map(String::as_str));
-                        self.refuse::<()>(fault, typed.span());
-                        has_unknown_key = true;
-                        continue;
-                    };
-                    (key, inner)
-                }
-            };
-            if !given.insert(key.clone()) {
+            let key = spelling::plain_name(typed.get_ref());
+            if !known.contains_key(&key) {
+                let fault = Fault::unknown("key", typed.get_ref(), known.keys().map(String::as_str));
+                self.refuse::<()>(fault, typed.span());
+                has_unknown_key = true;
+            } else if !given.insert(key.clone()) {
                 self.refuse::<()>(Fault::new(format!("`{key}` is given twice"), "keep one of them"), typed.span());
-            } else if let Some(value) = self.value(&key, value, inner) {
+            } else if let Some(value) = self.value(&key, value, &known[&key]) {
                 plain.insert(Spanned::new(typed.span(), key.into()), value);
             }
         }
@@ -207,7 +209,7 @@ impl PlainForm<'_> {
             None => Some(DeValue::Table(plain)),
             // It is there, but wrong or perhaps misspelt, and that has been said.
             Some(key) if given.contains(key) || has_unknown_key => None,
-            Some(key) if name.is_empty() && schema["properties"][key]["type"] == "array" => {
+            Some(key) if name.is_empty() && known[key]["type"] == "array" => {
                 self.refuse(Fault::new(format!("the file has no `{key}`"), format!("add a [[{key}]] section")), 0..0)
             }
             Some(key) => {
@@ -289,7 +291,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Placed<T> {
 }
 
 /// A name or a value as it was typed, and where it stands.
-#[derive(Clone, serde::Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(from = "Placed<String>")]
 pub(crate) struct PlacedText {
     pub(crate) text: String,
@@ -310,7 +312,7 @@ impl PlacedText {
 }
 
 /// A list with something in it.
-#[derive(serde::Deserialize)]
+#[derive(Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Filled<T>(pub(crate) Vec<T>);
 
@@ -330,65 +332,18 @@ impl<'de, const LEAST: u64, const MOST: u64> Deserialize<'de> for Whole<LEAST, M
     }
 }
 
-/// A table whose keys are the user's own, in written order.
+/// A table whose keys are the user's own, such as the names of new columns, in written order.
+#[derive(Deserialize)]
+#[serde(transparent)]
 pub(crate) struct Entries<T>(pub(crate) Vec<(PlacedText, T)>);
 
-impl<T> Default for Entries<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Keys<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Keys<T> {
-            type Value = Entries<T>;
-
-            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-                out.write_str("a table")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Entries)
-            }
-        }
-        deserializer.deserialize_map(Keys(PhantomData))
-    }
-}
-
-/// A text, a table or a list. Serde's own untagged enums would lose the places inside them.
+/// A text, or else a table or a list.
+#[derive(Deserialize)]
 pub(crate) enum TextOr<T> {
-    Text(String),
+    #[serde(rename = "string")]
+    Text(PlacedText),
+    #[serde(rename = "table", alias = "array")]
     Other(T),
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
-            type Value = TextOr<T>;
-
-            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-                out.write_str("a text, a list or a table")
-            }
-
-            fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-                Ok(TextOr::Text(text.to_owned()))
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
-                T::deserialize(SeqAccessDeserializer::new(items)).map(TextOr::Other)
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<Self::Value, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(keys)).map(TextOr::Other)
-            }
-        }
-        deserializer.deserialize_any(Either(PhantomData))
-    }
 }
 
 /// Marks a part of a schema that takes only what it says, and none of the other ways to write it.

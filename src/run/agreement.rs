@@ -57,20 +57,6 @@ fn divergence(seen: f64, truth: f64) -> f64 {
     term(seen, truth) + term(1.0 - seen, (1.0 - truth).max(ROUNDING))
 }
 
-/// Compares every simulated figure of one computation.
-pub(super) struct Agreement<'a> {
-    computation: &'a Computation,
-    /// As if each simulated table of the report were as large as this one.
-    figures_allowed_for: u64,
-}
-
-/// A comparison, with the row of its chunk and the result that it is about.
-pub(super) struct Compared {
-    row: usize,
-    output: usize,
-    comparison: Comparison,
-}
-
 /// How many figures were compared, and the first few that disagree.
 #[derive(Default)]
 pub(super) struct Verdict {
@@ -79,51 +65,39 @@ pub(super) struct Verdict {
 }
 
 impl Verdict {
+    /// Compares every simulated figure of a chunk. `batch` has the same rows, to name them by.
+    pub(super) fn of(plan: &Plan, chunk: &Chunk, batch: &Batch) -> Self {
+        let (Computation { layout, played, model, schema, span, .. }, mut verdict) =
+            (plan.computation, Self::default());
+        let Some(trials) = plan.computation.simulation.map(|simulation| simulation.trials) else { return verdict };
+        // As if each simulated table of the report were as large as this one.
+        let figures = plan.survey.found.rows.saturating_mul(played.iter().count() as u64 * plan.simulated_tables);
+        for (row, cells, output) in
+            chunk.rows().enumerate().flat_map(|(row, own)| played.iter().map(move |output| (row, own, output)))
+        {
+            let [simulated, stderr, width] = [0, 1, 2].map(|offset| cells[layout.played(output) + offset].get());
+            let (Some(exact), Some(simulated), Some(stderr)) = (cells[layout.exact(output)].get(), simulated, stderr)
+            else {
+                continue;
+            };
+            verdict.figures += 1;
+            let comparison = Comparison { exact, simulated, stderr, span: width, trials };
+            if verdict.disagreements.len() < MOST_SHOWN && !comparison.agrees(figures) {
+                let (name, row) = (model.declaration().outputs[output].name, schema.describe(batch.row(row)));
+                let [exact, simulated, stderr] = [exact, simulated, stderr].map(Datum::Real);
+                let cause =
+                    format!("play and theory disagree: `{name}` is {exact}, but play gave {simulated} ± {stderr}");
+                let fix =
+                    "chance does this at most once in a million builds; if another `seed` fails too, please report it";
+                verdict.disagreements.push(Error::failed(Fault::new(format!("{cause} (at {row})"), fix).at(span)));
+            }
+        }
+        verdict
+    }
+
     pub(super) fn add(&mut self, later: Self) {
         self.figures += later.figures;
         self.disagreements.extend(later.disagreements);
         self.disagreements.truncate(MOST_SHOWN);
-    }
-}
-
-impl<'a> Agreement<'a> {
-    pub(super) fn new(plan: &'a Plan, simulated_tables: u64) -> Self {
-        let figures = plan.survey.rows.saturating_mul(plan.computation.played.iter().count() as u64);
-        Self { computation: plan.computation, figures_allowed_for: figures.saturating_mul(simulated_tables) }
-    }
-
-    pub(super) fn compare(&self, chunk: &Chunk) -> Vec<Compared> {
-        let Computation { layout, played, simulation: Some(simulation), .. } = self.computation else {
-            return Vec::new();
-        };
-        let mut compared = Vec::new();
-        for (row, cells) in chunk.rows().enumerate() {
-            for output in played.iter() {
-                let [simulated, stderr, span] = [0, 1, 2].map(|offset| cells[layout.played(output) + offset].get());
-                let exact = cells[layout.exact(output)].get();
-                if let (Some(exact), Some(simulated), Some(stderr)) = (exact, simulated, stderr) {
-                    let comparison = Comparison { exact, simulated, stderr, span, trials: simulation.trials };
-                    compared.push(Compared { row, output, comparison });
-                }
-            }
-        }
-        compared
-    }
-
-    /// Judges a chunk's comparisons. `batch` has the same rows, to name them by.
-    pub(super) fn verdict(&self, compared: Vec<Compared>, batch: &Batch) -> Verdict {
-        let disagreeing = compared.iter().filter(|figure| !figure.comparison.agrees(self.figures_allowed_for));
-        let disagreements = disagreeing.take(MOST_SHOWN).map(|figure| self.disagreement(figure, batch)).collect();
-        Verdict { figures: compared.len() as u64, disagreements }
-    }
-
-    fn disagreement(&self, Compared { row, output, comparison }: &Compared, batch: &Batch) -> Error {
-        let name = self.computation.model.declaration().outputs[*output].name;
-        let [exact, simulated, stderr] = [comparison.exact, comparison.simulated, comparison.stderr].map(Datum::Real);
-        let row = self.computation.columns.schema.describe(batch.row(*row));
-        let cause =
-            format!("play and theory disagree: `{name}` is {exact}, but play gave {simulated} ± {stderr} (at {row})");
-        let fix = "chance does this at most once in a million builds; if another `seed` fails too, please report it";
-        Error::failed(Fault::new(cause, fix).at(&self.computation.span))
     }
 }

@@ -28,12 +28,12 @@ impl BlockCost {
 }
 
 /// Within a block, every point is taken to cost the same.
-pub(super) struct Costs {
+pub(crate) struct Costs {
     points: u64,
     /// How many neighbouring points are best kept together.
     group: u64,
     /// A whole number of groups.
-    pub(super) block_len: u64,
+    block_len: u64,
     most_points_in_chunk: u64,
     blocks: Vec<BlockCost>,
     /// The cost before each block, and last the total.
@@ -41,31 +41,26 @@ pub(super) struct Costs {
 }
 
 impl Costs {
-    /// No cost yet: [`Self::add`] it, and then [`Self::add_up`].
-    pub(super) fn new(points: u64, group: u64, most_blocks: u64, most_points_in_chunk: u64) -> Self {
-        let block_len = (points / group).div_ceil(most_blocks) * group;
-        let blocks = vec![BlockCost::default(); points.div_ceil(block_len) as usize];
-        Self { points, group, block_len, most_points_in_chunk, blocks, before: Vec::new() }
-    }
-
-    pub(super) fn add(&mut self, block: usize, cost: BlockCost) {
-        self.blocks[block].add(cost);
-    }
-
-    pub(super) fn add_up(&mut self) {
-        self.before = vec![0.0];
-        for (index, block) in self.blocks.iter().enumerate() {
-            self.before.push(self.before[index] + block.shared + block.own);
+    /// A chunk has at most `most_points`, and is small enough for points of `rows_missed` that the blocks do not show.
+    pub(super) fn new(
+        points: u64,
+        group: u64,
+        block_len: u64,
+        blocks: Vec<BlockCost>,
+        most_points: u64,
+        rows_missed: u64,
+    ) -> Self {
+        let mut before = vec![0.0];
+        for (index, block) in blocks.iter().enumerate() {
+            before.push(before[index] + block.shared + block.own);
         }
-    }
-
-    /// Keeps chunks small enough for points of so many rows anywhere, which a sample may have missed.
-    pub(super) fn allow_for_rows(&mut self, rows: u64) {
         // A full set of the dealer's lanes still fits, and filters may leave far fewer rows than are listed.
-        self.most_points_in_chunk = self.most_points_in_chunk.min((16 * CHUNK_ROWS / rows).max(1));
+        let most_points_in_chunk = (16 * CHUNK_ROWS / rows_missed).clamp(1, most_points);
+        Self { points, group, block_len, most_points_in_chunk, blocks, before }
     }
 
-    pub(super) fn total(&self) -> f64 {
+    /// In rough nanoseconds on one core.
+    pub(crate) fn total(&self) -> f64 {
         self.before[self.blocks.len()]
     }
 
@@ -73,14 +68,8 @@ impl Costs {
         self.until(work.end) - self.until(work.start)
     }
 
-    fn positions_of(&self, block: usize) -> Range<u64> {
-        let start = block as u64 * self.block_len;
-        start..self.points.min(start.saturating_add(self.block_len))
-    }
-
     fn points_in(&self, block: usize) -> u64 {
-        let positions = self.positions_of(block);
-        positions.end - positions.start
+        self.block_len.min(self.points - block as u64 * self.block_len)
     }
 
     fn until(&self, position: u64) -> f64 {
@@ -97,7 +86,7 @@ impl Costs {
         let block = self.before[..self.blocks.len()].partition_point(|&before| before <= cost).saturating_sub(1);
         let share = (cost - self.before[block]) / (self.before[block + 1] - self.before[block]);
         let groups = self.points_in(block) / self.group;
-        self.positions_of(block).start + groups.min((share * groups as f64).round() as u64) * self.group
+        block as u64 * self.block_len + groups.min((share * groups as f64).round() as u64) * self.group
     }
 
     /// How many points make a chunk that is only to be read back.
@@ -124,7 +113,8 @@ impl Costs {
         let (mut end, mut room) = (start, 1.0);
         while end < end_of_work {
             let block = (end / self.block_len) as usize;
-            let (fit, left) = (self.points_per_chunk(block), end_of_work.min(self.positions_of(block).end) - end);
+            let left = (end_of_work - end).min(self.points_in(block) - end % self.block_len);
+            let fit = self.points_per_chunk(block);
             let taken = left.min((room * fit) as u64);
             end += taken;
             room -= taken as f64 / fit;

@@ -6,10 +6,11 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use super::agreement::Agreement;
-use super::commands::{Listener, fingerprint};
-use super::plan::{Plan, Purpose, plans};
-use super::results::{Stored, Work};
+use clap::Parser;
+
+use super::plan::{Plan, Purpose};
+use super::results::Stored;
+use super::{Builder, fingerprint};
 use crate::batch::{Batch, Datum, Row};
 use crate::error::{Diagnostics, Error, IoContext, Result, counted};
 use crate::publish::Manifest;
@@ -17,7 +18,7 @@ use crate::report::formats::Format;
 use crate::report::formats::csv::{CsvRows, CsvSink, Formatted};
 use crate::report::view::{Outline, RowSource, View};
 use crate::report::{Played, Presented, Provenance, Report, Sink, Written};
-use crate::scenario::{Invalid, Limits, TableRequest, scenario_of_request};
+use crate::scenario::{Invalid, Limits, TableRequest};
 use crate::schema::Role;
 use crate::shape::{Shaping, Spool};
 use crate::workers::Workers;
@@ -29,8 +30,7 @@ type Consume<'a> = &'a mut dyn FnMut(&Batch, &Formatted) -> Result<()>;
 pub(super) struct Flow<'a> {
     outline: &'a Outline,
     plans: &'a [Plan<'a>],
-    workers: &'a Workers,
-    listener: &'a dyn Listener,
+    builder: &'a Builder<'a>,
     scratch: &'a Path,
     /// Each computation's results, as far as they come from a sweep's parts.
     pub(super) merged: Vec<Option<Stored>>,
@@ -41,25 +41,10 @@ pub(super) struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
-    pub(super) fn begin(
-        outline: &'a Outline,
-        plans: &'a [Plan],
-        workers: &'a Workers,
-        listener: &'a dyn Listener,
-        scratch: &'a Path,
-    ) -> Self {
-        listener.begin(&outline.name, plans.iter().map(|plan| plan.survey.cost()).sum());
+    pub(super) fn begin(builder: &'a Builder, outline: &'a Outline, plans: &'a [Plan], scratch: &'a Path) -> Self {
+        builder.listener.begin(&outline.name, plans.iter().map(|plan| plan.survey.costs.total()).sum());
         let kept = outline.views.iter().map(|_| None).collect();
-        Self {
-            outline,
-            plans,
-            workers,
-            listener,
-            scratch,
-            merged: Vec::new(),
-            kept,
-            disagreements: Diagnostics::default(),
-        }
+        Self { outline, plans, builder, scratch, merged: Vec::new(), kept, disagreements: Diagnostics::default() }
     }
 
     /// Writes the report into an empty folder, and gives its manifest and a line on what it holds.
@@ -73,7 +58,7 @@ impl<'a> Flow<'a> {
             writer.finish(provenance)?;
         }
         let report = report.finish(self.disagreements)?;
-        report.warnings.iter().for_each(|warning| self.listener.warn(&format!("{}: {warning}", outline.name)));
+        report.warnings.iter().for_each(|warning| self.builder.listener.warn(&format!("{}: {warning}", outline.name)));
         let manifest = Manifest {
             format: Manifest::FORMAT,
             version: crate::VERSION.to_owned(),
@@ -131,10 +116,15 @@ impl<'a> Flow<'a> {
             Ok(view.steps.limit.is_none_or(|limit| delivered.get() < limit))
         };
         let provenance = match view.source {
-            RowSource::Computation(computation) => self.compute(computation, view, prepare, &mut shape)?,
+            RowSource::Computation(index) => {
+                let (plan, stored) = (&self.plans[index], self.merged.get_mut(index).and_then(Option::take));
+                let verdict = self.builder.stream(plan, stored, self.scratch, prepare, &mut shape)?;
+                verdict.disagreements.into_iter().for_each(|error| self.disagreements.absorb(error));
+                provenance(plan, view, verdict.figures)?
+            }
             RowSource::View(source) => {
                 let (rows, provenance) = self.kept[source].as_mut().expect("a table comes after its source");
-                self.workers.in_order(rows.batches(), |batch, (): &mut ()| prepare(batch?), &mut shape)?;
+                self.builder.workers.in_order(rows.batches(), |batch, (): &mut ()| prepare(batch?), &mut shape)?;
                 // The source names its own skipped points, unless it is not to be published.
                 Provenance { skipped: Vec::new(), ..provenance.clone() }
             }
@@ -143,33 +133,22 @@ impl<'a> Flow<'a> {
         self.kept[index] = spool.map(|spool| (spool, provenance.clone()));
         Ok(provenance)
     }
+}
 
-    fn compute<Prepared: Send>(
-        &mut self,
-        index: usize,
-        view: &View,
-        prepare: impl Fn(Batch) -> Result<Prepared> + Sync,
-        consume: impl FnMut(Prepared) -> Result<bool>,
-    ) -> Result<Provenance> {
-        let (plan, stored) = (&self.plans[index], self.merged.get_mut(index).and_then(Option::take));
-        let simulated_tables = self.plans.iter().filter(|plan| plan.computation.simulation.is_some()).count();
-        let work = Work { plan, workers: self.workers, advance: &|cost| self.listener.advance(cost) };
-        let verdict =
-            work.stream(stored, self.scratch, &Agreement::new(plan, simulated_tables as u64), prepare, consume)?;
-        verdict.disagreements.into_iter().for_each(|error| self.disagreements.absorb(error));
-
-        let points_if = |policy| if plan.computation.invalid == policy { plan.survey.invalid.count } else { 0 };
-        let simulation = plan.computation.simulation.filter(|_| verdict.figures > 0);
-        Ok(Provenance {
-            skipped_points: points_if(Invalid::Skip),
-            skipped: skipped_points(plan, view)?,
-            rows_left_out: plan.computation.rows_left_out(),
-            invalid_chance: plan.survey.invalid.chance,
-            has_sampled_shoes: plan.computation.has_sampled_shoes(),
-            blank_points: points_if(Invalid::Blank),
-            played: simulation.map(|play| Played { figures: verdict.figures, trials: play.trials, seed: play.seed }),
-        })
-    }
+/// `figures` is how many were played.
+fn provenance(plan: &Plan, view: &View, figures: u64) -> Result<Provenance> {
+    let (computation, found) = (plan.computation, &plan.survey.found);
+    let points_if = |policy| if computation.invalid == policy { found.invalid } else { 0 };
+    let simulation = computation.simulation.filter(|_| figures > 0);
+    Ok(Provenance {
+        skipped_points: points_if(Invalid::Skip),
+        skipped: skipped_points(plan, view)?,
+        rows_left_out: computation.cases().map_or(0, |cases| cases.rows_left_out),
+        invalid_chance: found.invalid_chance,
+        has_sampled_shoes: computation.shoes().is_some_and(|shoes| shoes.is_sample()),
+        blank_points: points_if(Invalid::Blank),
+        played: simulation.map(|play| Played { figures, trials: play.trials, seed: play.seed }),
+    })
 }
 
 /// The first few points that a table skips, each as `decks = 1, removed_5 = 5: why`.
@@ -177,7 +156,7 @@ impl<'a> Flow<'a> {
 /// This tells no more than the table would have. So it names only the columns that are written, and no point that
 /// a step might have left out. A cause may quote any cell of its point, so it is given only if all are written.
 fn skipped_points(plan: &Plan, view: &View) -> Result<Vec<String>> {
-    let schema = &plan.computation.columns.schema;
+    let schema = &plan.computation.schema;
     let is_written = |field: usize| view.written.contains(&field);
     let mut of_point = schema.identifying().filter(|&field| !matches!(schema[field].role, Role::Key(_)));
     let has_cause = of_point.clone().all(is_written);
@@ -185,8 +164,7 @@ fn skipped_points(plan: &Plan, view: &View) -> Result<Vec<String>> {
     if !is_listed || !of_point.any(is_written) {
         return Ok(Vec::new());
     }
-    let (numbers, causes): (Vec<u64>, Vec<&String>) =
-        plan.survey.invalid.first.iter().map(|(number, cause)| (*number, cause)).unzip();
+    let (numbers, causes): (Vec<u64>, Vec<String>) = plan.survey.found.first_invalid.iter().cloned().unzip();
     let points = plan.grid.describe(&numbers, is_written)?.into_iter().zip(causes);
     Ok(points.map(|(point, cause)| if has_cause { format!("{point}: {cause}") } else { point }).collect())
 }
@@ -217,33 +195,22 @@ fn summary(tables: &[Written]) -> String {
     line
 }
 
-/// A table's rows by column name, with every bit of each result, for comparing with oracles.
-/// Beside `NAME=VALUES`, a setting may be `--columns=A,B` or `--compute=NAME=FORMULA`.
-pub fn unrounded(model: &str, settings: &[String]) -> Result<Vec<BTreeMap<String, String>>, Error> {
-    let mut request = TableRequest { model: model.to_owned(), ..TableRequest::default() };
-    for setting in settings {
-        match setting.split_once('=') {
-            Some(("--columns", names)) => request.columns.extend(names.split(',').map(str::to_owned)),
-            Some(("--compute", column)) => request.compute.push(column.to_owned()),
-            _ => request.settings.push(setting.clone()),
-        }
-    }
-    let scenario = scenario_of_request(&request, Limits::default())?;
-    let (views, workers) = (&scenario.outline.views, Workers::new(Some(NonZeroUsize::MIN))?);
-    let plans = plans(&scenario, Purpose::Report, Limits::default(), &workers, Diagnostics::default())?;
-
+/// A table's rows by column name, with every bit of each result, for comparing with oracles. The arguments are those of
+/// `oddsmith table`.
+pub fn unrounded(model: &str, arguments: &[String]) -> Result<Vec<BTreeMap<String, String>>, Error> {
+    let request = TableRequest::parse_from(["table", model].into_iter().chain(arguments.iter().map(String::as_str)));
+    let (errors, scratch) = (RefCell::<Diagnostics>::default(), std::env::temp_dir());
+    let builder =
+        Builder { workers: Workers::new(Some(NonZeroUsize::MIN))?, limits: Limits::default(), listener: &errors };
+    let scenario = request.scenario(builder.limits)?;
+    let plans = builder.plans(&scenario, Purpose::Report, Diagnostics::default())?;
+    let (View { written, schema, .. }, mut rows) = (&scenario.outline.views[0], Vec::new());
     let cell = |row: Row, field: usize| match row.get(field) {
-        Datum::Real(real) => format!("{real:e}"),
-        datum => datum.to_string(),
+        Datum::Real(real) => (schema[field].name.clone(), format!("{real:e}")),
+        datum => (schema[field].name.clone(), datum.to_string()),
     };
-    let named = |row: Row| {
-        let fields = views[0].written.iter();
-        fields.map(|&field| (views[0].schema[field].name.clone(), cell(row, field))).collect()
-    };
-    let mut rows = Vec::new();
-    let (silence, scratch) = (RefCell::<Diagnostics>::default(), std::env::temp_dir());
-    Flow::begin(&scenario.outline, &plans, &workers, &silence, &scratch).run(0, None, &mut |batch, _| {
-        rows.extend(batch.rows().map(named));
+    Flow::begin(&builder, &scenario.outline, &plans, &scratch).run(0, None, &mut |batch, _| {
+        rows.extend(batch.rows().map(|row| written.iter().map(|&field| cell(row, field)).collect()));
         Ok(())
     })?;
     Ok(rows)

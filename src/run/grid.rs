@@ -4,11 +4,11 @@
 //! has two decks and a peek. No table is ever listed whole, so one of a billion points takes no more memory.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::batch::Batcher;
 use super::costs::pieces;
-use crate::batch::{Batch, Condition};
+use crate::batch::Condition;
 use crate::chunk::{Cell, Chunk, Nesting, Point, Points};
 use crate::declare::{Domain, Parameter};
 use crate::error::{Diagnostics, Error, Fault, MOST_DIAGNOSTICS, Result};
@@ -34,11 +34,11 @@ pub(super) struct Grid<'a> {
     /// What the table asks of its model.
     pub(super) request: Request,
     /// The defaults, one for each field, then the values of the short axes.
-    shared: Arc<Vec<Value>>,
+    pub(super) shared: Arc<Vec<Value>>,
     /// For each axis, its entries among the shared values: all or none.
     shared_entries: Vec<PooledEntries>,
-    has_filters: bool,
-    batcher: Batcher<'a>,
+    /// The grid or the cases pick some of a point's rows.
+    picks_rows: bool,
 }
 
 /// Neighbouring entries of an axis whose values are in a pool, and the slot of the first value.
@@ -58,8 +58,10 @@ struct AxisCursor<'a> {
 }
 
 impl<'a> Grid<'a> {
-    fn new(computation: &'a Computation, limits: Limits) -> Result<Self> {
-        let most_points_in_chunk = (CASE_BYTES_AT_ONCE / computation.longest_case().max(1)).max(1);
+    /// The grid of a computation whose size is within the limits.
+    pub(super) fn new(computation: &'a Computation, limits: Limits) -> Result<Self> {
+        let longest_case = computation.cases().map_or(1, |cases| cases.longest_record.max(1));
+        let most_points_in_chunk = (CASE_BYTES_AT_ONCE / longest_case as u64).max(1);
         let (mut shared, mut shared_entries) = (computation.defaults.clone(), Vec::new());
         for axis in &computation.axes {
             let is_short = axis.len().saturating_mul(axis.fields.len() as u64) <= MOST_SHARED_VALUES;
@@ -68,19 +70,18 @@ impl<'a> Grid<'a> {
             shared_entries.push(PooledEntries { start: 0, len, slot: shared.len() as u32 });
             axis.read(0..len, &mut shared)?;
         }
-        let shared = Arc::new(shared);
-        Ok(Self {
+        let grid = Self {
             computation,
             limits,
             points_at_once: POINTS_AT_ONCE.min(most_points_in_chunk),
             most_points_in_chunk,
             most_rows_listed: 1,
             request: Request::new(computation.wanted, computation.fractions, limits.max_work),
-            batcher: Batcher::new(computation, Arc::clone(&shared)),
-            shared,
+            shared: Arc::new(shared),
             shared_entries,
-            has_filters: computation.picks_rows(),
-        })
+            picks_rows: !computation.picks.is_empty() || computation.filters.iter().any(Option::is_some),
+        };
+        Ok(Self { most_rows_listed: grid.check_size()?, ..grid })
     }
 
     pub(super) fn points(&self, numbers: &[u64]) -> Result<Points<'_>> {
@@ -119,42 +120,58 @@ impl<'a> Grid<'a> {
 
     /// Whether every point is known to be valid and to have one row.
     pub(super) fn is_uniform(&self) -> bool {
-        let computation = self.computation;
-        computation.model.is_uniform() && computation.expander.is_none() && !computation.has_bad_cases()
+        let has_bad_cases = self.computation.cases().is_some_and(|cases| cases.any_bad);
+        self.computation.model.is_uniform() && self.computation.expander.is_none() && !has_bad_cases
     }
 
-    /// The most rows that a point can list, valid or not, or the limit that it passes.
-    pub(super) fn most_rows(&self, point: Point) -> Result<u64, Fault> {
-        match point.value(self.computation.problem_field()) {
-            Value::Text(_) => Ok(1),
-            _ => self.computation.model.most_rows(point, &self.request),
-        }
-    }
-
-    /// The point, unless it is invalid whatever the model says.
+    /// Has `list` list the rows of a point, and hands `add` the keys of those that the table keeps. A fault makes the
+    /// point invalid.
     #[inline]
-    fn well_formed<'p>(&self, points: &'p Points, index: usize) -> Result<Point<'p>, Fault> {
-        let point = points.get(index);
+    fn list_rows<T>(
+        &self,
+        (points, index): (&Points, usize),
+        list: impl FnOnce(Point, &mut dyn FnMut(&[Cell])) -> Result<T, Fault>,
+        mut add: impl FnMut(&[Cell]),
+    ) -> Result<T, Fault> {
+        let (Computation { model, filters, picks, .. }, point) = (self.computation, points.get(index));
         if let Value::Text(problem) = point.value(self.computation.problem_field()) {
             return Err(Fault::new(&**problem, "mend the case"));
         }
-        points.fault(index).map_or(Ok(point), |fault| Err(fault.clone()))
-    }
-
-    #[inline]
-    fn keeps(&self, point: Point, keys: &[Cell]) -> bool {
-        !self.has_filters || self.computation.keeps(point, keys)
+        points.fault(index).map_or(Ok(()), |fault| Err(fault.clone()))?;
+        if !self.picks_rows {
+            return list(point, &mut add);
+        }
+        let picked = picks.iter().map(|&(key, field)| (key, &model.declaration().keys[key], point.value(field)));
+        let (picked, mut has_rows) = (picked.filter(|(.., value)| **value != Value::Empty), false);
+        let listed = list(point, &mut |keys| {
+            let passes = |(filter, key): (&Option<Vec<Cell>>, _)| {
+                filter.as_ref().is_none_or(|own| own.binary_search(key).is_ok())
+            };
+            if filters.iter().zip(keys).all(passes)
+                && picked.clone().all(|(key, own, value)| own.key_cell(value) == keys[key])
+            {
+                has_rows = true;
+                add(keys);
+            }
+        })?;
+        // A case that picks a row must have it.
+        let lacking: Vec<_> =
+            picked.filter(|_| !has_rows).map(|(_, key, value)| format!("{} = {value}", key.name)).collect();
+        if lacking.is_empty() {
+            return Ok(listed);
+        }
+        Err(Fault::new(format!("the case has no row with {}", lacking.join(", ")), "pick a row that can occur"))
     }
 
     /// How many rows of a point the table keeps and what the point costs, or why it is invalid.
     #[inline]
     pub(super) fn rows_and_cost(&self, points: &Points, index: usize) -> Result<(u64, Cost), Fault> {
-        let (point, mut rows) = (self.well_formed(points, index)?, 0);
-        let mut count = |keys: &[Cell]| rows += u64::from(self.keeps(point, keys));
-        let cost = self.computation.model.rows_and_cost(point, &self.request, &mut count)?;
-        if rows == 0 {
-            self.computation.check_may_have_no_rows(point)?;
-        }
+        let (model, mut rows) = (self.computation.model, 0);
+        let cost = self.list_rows(
+            (points, index),
+            |point, add| model.rows_and_cost(point, &self.request, add),
+            |_| rows += 1,
+        )?;
         Ok((rows, cost))
     }
 
@@ -167,17 +184,8 @@ impl<'a> Grid<'a> {
             return Ok(chunk);
         }
         for index in 0..chunk.numbers.len() {
-            let listed = chunk.add_point(|points, add| {
-                let (point, mut has_rows) = (self.well_formed(points, index)?, false);
-                computation.model.rows(point, &mut |keys| {
-                    if self.keeps(point, keys) {
-                        has_rows = true;
-                        add(keys);
-                    }
-                })?;
-                if has_rows { Ok(()) } else { computation.check_may_have_no_rows(point) }
-            });
-            if let Err(fault) = listed
+            let list = |point: Point, add: &mut dyn FnMut(&[Cell])| computation.model.rows(point, add);
+            if let Err(fault) = chunk.add_point(|points, add| self.list_rows((points, index), list, add))
                 && computation.invalid == Invalid::Blank
             {
                 chunk.points.set(index, computation.problem_field(), Value::Text(fault.cause.into()));
@@ -187,19 +195,14 @@ impl<'a> Grid<'a> {
         Ok(chunk)
     }
 
-    /// A chunk's rows as columns.
-    pub(super) fn batch(&self, chunk: Chunk) -> Batch {
-        self.batcher.batch(chunk)
-    }
-
     /// Each point as messages name it, by those of its fields that pass a test: `decks = 8, peek = true`.
     pub(super) fn describe(&self, numbers: &[u64], is_named: impl Fn(usize) -> bool) -> Result<Vec<String>> {
-        let (schema, mut described) = (&self.computation.columns.schema, Vec::new());
+        let (schema, mut described) = (&self.computation.schema, Vec::new());
         for numbers in numbers.chunks(self.points_at_once as usize) {
             let mut chunk = Chunk::new(self.points(numbers)?, numbers.to_vec(), self.computation.layout);
             chunk.add_one_row_each();
             let named = || schema.identifying().filter(|&field| is_named(field));
-            described.extend(self.batch(chunk).rows().map(|row| schema.describe_by(named(), row)));
+            described.extend(self.batch(&mut chunk).rows().map(|row| schema.describe_by(named(), row)));
         }
         Ok(described)
     }
@@ -215,11 +218,9 @@ impl<'a> Grid<'a> {
             Ok(points) => points,
             Err(error) => return error,
         };
-        // Cases are the slowest axis.
-        let spans = match computation.axes.first().and_then(Axis::cases) {
+        let spans = match computation.cases() {
             Some(cases) => {
-                let points_per_case = computation.points / cases.len();
-                cases.locate(&numbers.iter().map(|number| number / points_per_case).collect::<Vec<_>>())
+                cases.locate(&numbers.iter().map(|&own| computation.nesting(0).entry(own)).collect::<Vec<_>>())
             }
             None => vec![computation.span.clone(); numbers.len()],
         };
@@ -251,33 +252,16 @@ impl AxisCursor<'_> {
     }
 }
 
-/// The points at chosen entries of some axes, in row order.
-pub(super) struct Selection {
-    axes: Vec<ChosenEntries>,
-}
-
-struct ChosenEntries {
-    nesting: Nesting,
-    /// In rising order, or `None` for all.
-    entries: Option<Vec<u64>>,
-}
-
-impl ChosenEntries {
-    fn len(&self) -> u64 {
-        self.entries.as_ref().map_or(self.nesting.len, |entries| entries.len() as u64)
-    }
-
-    fn get(&self, index: u64) -> u64 {
-        self.entries.as_ref().map_or(index, |entries| entries[index as usize])
-    }
-}
+/// The points at chosen entries of some axes, in row order. Each axis has those in rising order, or `None` for all.
+pub(super) struct Selection(Vec<(Nesting, Option<Vec<u64>>)>);
 
 impl Selection {
-    /// `choose` gives an axis's entries in rising order, or `None` for all.
-    pub(super) fn new(computation: &Computation, choose: impl Fn(&Axis) -> Option<Vec<u64>>) -> Self {
-        let axes = &computation.axes;
-        let chosen = |(index, axis)| ChosenEntries { nesting: Axis::nesting(axes, index), entries: choose(axis) };
-        Self { axes: axes.iter().enumerate().map(chosen).collect() }
+    fn new(computation: &Computation, choose: impl Fn(&Axis) -> Option<Vec<u64>>) -> Self {
+        let chosen = |(index, axis)| {
+            let (nesting, entries) = (computation.nesting(index), choose(axis));
+            (Nesting { len: entries.as_ref().map_or(nesting.len, |entries| entries.len() as u64), ..nesting }, entries)
+        };
+        Self(computation.axes.iter().enumerate().map(chosen).collect())
     }
 
     /// At least the points whose rows can meet some conditions.
@@ -291,91 +275,85 @@ impl Selection {
     }
 
     pub(super) fn len(&self) -> u64 {
-        self.axes.iter().map(ChosenEntries::len).product()
+        self.0.iter().map(|(nesting, _)| nesting.len).product()
     }
 
-    /// The points' numbers, so many at a time.
-    pub(super) fn batches(&self, size: u64) -> impl Iterator<Item = Vec<u64>> {
-        let is_whole = self.axes.iter().all(|axis| axis.entries.is_none());
-        let number = move |index| if is_whole { index } else { self.number(index) };
-        pieces(0..self.len(), size).map(move |indices| indices.map(number).collect())
-    }
-
-    fn number(&self, index: u64) -> u64 {
-        let (mut number, mut rest) = (0, index);
-        for axis in self.axes.iter().rev() {
-            number += axis.nesting.stride * axis.get(rest % axis.len());
-            rest /= axis.len();
+    /// The numbers of some of its points.
+    pub(super) fn numbers(&self, indices: Range<u64>) -> Vec<u64> {
+        if self.0.iter().all(|(_, entries)| entries.is_none()) {
+            return indices.collect();
         }
-        number
+        let number = |mut rest: u64| {
+            let mut number = 0;
+            for (Nesting { stride, len }, entries) in self.0.iter().rev() {
+                number += stride * entries.as_ref().map_or(rest % len, |entries| entries[(rest % len) as usize]);
+                rest /= len;
+            }
+            number
+        };
+        indices.map(number).collect()
     }
 }
 
-impl<'a> Grid<'a> {
-    /// The grid of a computation whose size is within the limits. An absurd one is refused at once, since only the
-    /// axes that bear on its size are looked at.
-    pub(super) fn within(computation: &'a Computation, limits: Limits) -> Result<Self> {
-        let mut grid = Grid::new(computation, limits)?;
-        if grid.is_uniform() && computation.fractions.is_empty() {
-            return Ok(grid);
+/// Checking a table's size.
+impl Grid<'_> {
+    /// Gives the most rows that a point can list. An absurd table is refused at once, since only the axes that bear on
+    /// its size are looked at.
+    fn check_size(&self) -> Result<u64> {
+        let computation = self.computation;
+        if self.is_uniform() && computation.fractions.is_empty() {
+            return Ok(1);
         }
         // The first entry of any other axis stands for all its entries.
         let choosing = |choose: fn(&Axis) -> Option<Vec<u64>>| {
-            Selection::new(
-                computation,
-                |axis| if bears_on_size(computation, axis) { choose(axis) } else { Some(vec![0]) },
-            )
+            Selection::new(computation, |axis| if self.bears_on_size(axis) { choose(axis) } else { Some(vec![0]) })
         };
         let (ends, all) = (choosing(|axis| Some(axis.values()?.ends())), choosing(|_| None));
-
-        // A limit is nearly always passed at the end of a range, which may be slow to reach.
-        if ends.len() < all.len() || grid.is_uniform() {
-            grid.most_rows_listed = check_rows(&grid, &ends, 1)?;
-        }
         // The rows of a uniform table are its points, which have been counted.
-        if !grid.is_uniform() {
-            grid.most_rows_listed = check_rows(&grid, &all, computation.points / all.len())?;
+        if self.is_uniform() {
+            return self.check_rows(&ends, 1);
         }
-        Ok(grid)
+        // A limit is nearly always passed at the end of a range, which may be slow to reach.
+        if ends.len() < all.len() {
+            self.check_rows(&ends, 1)?;
+        }
+        self.check_rows(&all, computation.points / all.len())
     }
-}
 
-fn bears_on_size(computation: &Computation, axis: &Axis) -> bool {
-    let parameters = computation.model.declaration().parameters;
-    let any_sets_size = parameters.iter().any(|parameter| parameter.sets_size);
-    let sets_size = |parameter: &Parameter| parameter.sets_size || (parameter.sets_others.is_some() && any_sets_size);
-    // A bad case has no values to go by, so it cannot stand for the others.
-    let has_bad_cases = axis.cases().is_some_and(|cases| cases.any_bad);
-    has_bad_cases || axis.fields.iter().filter_map(|&field| parameters.get(field)).any(sets_size)
-}
+    fn bears_on_size(&self, axis: &Axis) -> bool {
+        let parameters = self.computation.model.declaration().parameters;
+        let any_sets_size = parameters.iter().any(|parameter| parameter.sets_size);
+        let sets_size = |own: &Parameter| own.sets_size || (own.sets_others.is_some() && any_sets_size);
+        // A bad case has no values to go by, so it cannot stand for the others.
+        let has_bad_cases = axis.cases().is_some_and(|cases| cases.any_bad);
+        has_bad_cases || axis.fields.iter().filter_map(|&field| parameters.get(field)).any(sets_size)
+    }
 
-/// Checks some points that each stand for `points_alike`, and gives the most rows that one can list.
-fn check_rows(grid: &Grid, selection: &Selection, points_alike: u64) -> Result<u64> {
-    let (computation, most_kept) = (grid.computation, most_rows_kept(grid.computation));
-    let (mut rows, mut most_listed) = (0_u64, 1);
-    for numbers in selection.batches(grid.points_at_once) {
-        let points = grid.points(&numbers)?;
-        for (index, &number) in numbers.iter().enumerate() {
-            let listed = grid.most_rows(points.get(index)).map_err(|fault| grid.refusal(vec![(number, fault)]))?;
-            most_listed = most_listed.max(listed);
-            rows = rows.saturating_add(listed.min(most_kept).saturating_mul(points_alike));
-            if rows > grid.limits.max_rows {
-                let fault = grid.limits.too_many_rows(&format!("the table `{}`", computation.name));
-                return Err(Error::input(fault.at(&computation.span)));
+    /// Checks some points that each stand for `points_alike`, and gives the most rows that one can list.
+    fn check_rows(&self, selection: &Selection, points_alike: u64) -> Result<u64> {
+        let Computation { model, filters, .. } = self.computation;
+        let values_of_keys =
+            model.declaration().keys.iter().zip(filters).map(|(key, filter)| match (filter, key.domain) {
+                (Some(kept), _) => kept.len() as u64,
+                (None, Domain::Words(words)) => words.len() as u64,
+                (None, Domain::Whole { least, most }) => most.abs_diff(least) + 1,
+                (None, _) => u64::MAX,
+            });
+        let (most_kept, mut rows, mut most_listed) = (values_of_keys.fold(1, u64::saturating_mul), 0_u64, 1);
+        for numbers in pieces(0..selection.len(), self.points_at_once).map(|indices| selection.numbers(indices)) {
+            let points = self.points(&numbers)?;
+            for (point, &number) in numbers.iter().enumerate().map(|(index, number)| (points.get(index), number)) {
+                let listed = match point.value(self.computation.problem_field()) {
+                    Value::Text(_) => 1,
+                    _ => model.most_rows(point, &self.request).map_err(|fault| self.refusal(vec![(number, fault)]))?,
+                };
+                most_listed = most_listed.max(listed);
+                rows = rows.saturating_add(listed.min(most_kept).saturating_mul(points_alike));
+                if rows > self.limits.max_rows {
+                    return Err(Error::input(self.computation.too_many_rows(self.limits)));
+                }
             }
         }
+        Ok(most_listed)
     }
-    Ok(most_listed)
-}
-
-/// The most rows of a point that can pass the filters on row keys.
-fn most_rows_kept(computation: &Computation) -> u64 {
-    let keys = computation.model.declaration().keys.iter().zip(&computation.filters);
-    let values_of_each = keys.map(|(key, filter)| match (filter, key.domain) {
-        (Some(kept), _) => kept.len() as u64,
-        (None, Domain::Words(words)) => words.len() as u64,
-        (None, Domain::Whole { least, most }) => most.abs_diff(least) + 1,
-        (None, _) => u64::MAX,
-    });
-    values_of_each.fold(1, u64::saturating_mul)
 }

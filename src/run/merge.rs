@@ -14,7 +14,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::commands::Listener;
+use super::Builder;
 use super::costs::{golden_share, pieces};
 use super::parts::{Contents, Header, PartFolder};
 use super::plan::{Order, Plan};
@@ -33,13 +33,7 @@ const NANOSECONDS_OF_PROBES: f64 = 1e9;
 const ROUNDING: f64 = 2e-12;
 
 /// The results that the parts hold of each table. Without `fill`, every shard must have its part.
-pub(super) fn join(
-    parts: PartFolder,
-    fill: bool,
-    scratch: &Path,
-    workers: &Workers,
-    listener: &dyn Listener,
-) -> Result<Vec<Option<Stored>>> {
+pub(super) fn join(parts: PartFolder, fill: bool, scratch: &Path, builder: &Builder) -> Result<Vec<Option<Stored>>> {
     let (mut errors, mut versions) = (Diagnostics::default(), Vec::new());
     let mut tables: Vec<Joining> = parts.plans.iter().map(Joining::new).collect();
     for (shard, path) in parts.list(fill, &mut errors)? {
@@ -58,7 +52,7 @@ pub(super) fn join(
     let must_meet = !fill && versions.iter().all(|version| *version == versions[0]);
     let finish = |mut table: Joining| {
         let (plan, name) = (table.plan, &table.plan.computation.name);
-        if !table.gives_the_same_figures(workers)? {
+        if !table.gives_the_same_figures(&builder.workers)? {
             (table.stored, table.distrust) = (None, Some("another version gave other rows or figures"));
         }
         let gaps = table.stored.as_ref().map_or(vec![plan.all_work()], |stored| stored.gaps(plan));
@@ -68,12 +62,8 @@ pub(super) fn join(
             return Err(Error::failed(Fault::new(cause, "build them all with one program, or merge with --fill")));
         }
         if lacking > 0 {
-            let why = table.distrust.unwrap_or("they are in no part");
-            listener.say(&format!(
-                "{}/{name}: {} to compute, since {why}",
-                parts.outline.name,
-                counted(lacking, "point")
-            ));
+            let (points, why) = (counted(lacking, "point"), table.distrust.unwrap_or("they are in no part"));
+            builder.listener.say(&format!("{}/{name}: {points} to compute, since {why}", parts.outline.name));
         }
         Ok(table.stored)
     };
@@ -101,7 +91,7 @@ impl<'a> Joining<'a> {
     /// The positions that are to be taken from the next part, where this is its table number `index`.
     fn take(&mut self, header: &Header, index: usize, scratch: &Path) -> Result<Range<u64>> {
         let (work, is_foreign) = (header.work[index].clone(), header.version != crate::VERSION);
-        if is_foreign && self.plan.computation.has_cases_or_files() {
+        if is_foreign && (self.plan.computation.cases().is_some() || self.plan.computation.names_files) {
             self.distrust = Some("another version read the table's files");
             return Ok(0..0);
         }

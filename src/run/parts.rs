@@ -13,14 +13,13 @@ use std::{fmt, str};
 
 use serde::{Deserialize, Serialize};
 
-use super::commands::fingerprint;
 use super::costs::pieces;
 use super::plan::{Order, Plan};
-use super::results::{Advance, Work, settings};
+use super::results::settings;
+use super::{Builder, fingerprint};
 use crate::digest::{Digest, Hashing};
 use crate::error::{Diagnostics, Error, Fault, IoContext, MOST_DIAGNOSTICS, Result};
 use crate::report::view::Outline;
-use crate::workers::Workers;
 
 const FIRST_LINE: &str = "oddsmith part 1\n";
 const LONGEST_HEADER: u64 = 64 << 20;
@@ -49,7 +48,7 @@ impl Shard {
     }
 
     /// Its positions in each table: an equal share of the cost of all of them, laid end to end.
-    pub(super) fn work(self, plans: &[Plan]) -> Vec<Range<u64>> {
+    fn work(self, plans: &[Plan]) -> Vec<Range<u64>> {
         let total: f64 = plans.iter().map(|plan| plan.survey.costs.total()).sum();
         let (mut work, mut earlier_tables) = (Vec::new(), 0.0);
         for Plan { computation, survey, .. } in plans {
@@ -189,10 +188,8 @@ fn read_record(input: &mut impl Read, file_size: u64, record: &mut Vec<u8>) -> O
 const DAMAGED: &str = "is cut off or damaged";
 
 fn refusal(path: &Path, cause: &str) -> Error {
-    Error::failed(Fault::new(
-        format!("the part {} {cause}", path.display()),
-        "delete it; then build that shard again, or merge with --fill",
-    ))
+    let fix = "delete it; then build that shard again, or merge with --fill";
+    Error::failed(Fault::new(format!("the part {} {cause}", path.display()), fix))
 }
 
 /// One report's parts in one folder.
@@ -209,7 +206,7 @@ impl PartFolder<'_> {
     }
 
     /// Computes a shard, and gives its part its name only once it is whole.
-    pub(super) fn write(self, shard: Shard, workers: &Workers, advance: Advance) -> Result<()> {
+    pub(super) fn write(self, shard: Shard, builder: &Builder) -> Result<()> {
         let (path, report) = (self.path(shard), &self.outline.name);
         let unfinished = self.folder.join(format!(".{report}.{}-of-{}.unfinished", shard.number, shard.of));
         fs::create_dir_all(self.folder).on("create", self.folder)?;
@@ -224,9 +221,12 @@ impl PartFolder<'_> {
             let (header, mut out) = (self.header(shard)?, Hashing::new(BufWriter::new(&file)));
             let start = format!("{FIRST_LINE}{}\n", serde_json::to_string(&header).expect("a header is plain data"));
             file.set_len(0).and_then(|()| out.write_all(start.as_bytes())).on("write", &unfinished)?;
-            for (plan, work) in self.plans.iter().zip(header.work) {
-                let keep = |records: &[u8]| out.write_all(records).on("write", &unfinished);
-                Work { plan, workers, advance }.as_records(&plan.order, work, keep)?;
+            let tables = self.plans.iter().zip(header.work);
+            let cost = tables.clone().map(|(plan, work)| plan.survey.costs.of(work)).sum();
+            builder.listener.begin(&format!("{report} {shard}"), cost);
+            for (plan, work) in tables {
+                builder
+                    .as_records(plan, &plan.order, work, |records| out.write_all(records).on("write", &unfinished))?;
             }
             let (mut out, digest) = out.finish();
             let ended = out.write_all(digest.sha256.as_bytes()).and_then(|()| out.flush());
@@ -253,11 +253,8 @@ impl PartFolder<'_> {
         let part = Part::open(path).on("read", path)?.ok_or_else(|| refusal(path, DAMAGED))?;
         let Header { version, fingerprint: made_from, work, .. } = &part.header;
         let is_this_scenario = *made_from == fingerprint(version, self.outline) && work.len() == self.plans.len();
-        if is_this_scenario && part.header.shard == shard {
-            Ok(part)
-        } else {
-            Err(refusal(path, "is foreign: it was built from another scenario, or other cases"))
-        }
+        let foreign = || refusal(path, "is foreign: it was built from another scenario, or other cases");
+        Some(part).filter(|part| is_this_scenario && part.header.shard == shard).ok_or_else(foreign)
     }
 
     /// Whether the shard's part is there, whole, and fit to be merged.

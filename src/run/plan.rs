@@ -6,17 +6,17 @@
 
 use std::ops::Range;
 
+use super::Builder;
 use super::costs::pieces;
 use super::grid::Grid;
 use super::rehearse::{check_sizes, rehearse};
-use super::survey::{Depth, Survey, look_at};
+use super::survey::Survey;
 use crate::batch::Batch;
 use crate::chunk::Nesting;
 use crate::declare::Parameter;
 use crate::error::{Diagnostics, Result};
-use crate::report::view::{Outline, RowSource, View};
-use crate::scenario::{Axis, Computation, Invalid, Limits, Scenario};
-use crate::workers::Workers;
+use crate::report::view::{RowSource, View};
+use crate::scenario::{Axis, Computation, Invalid, Scenario};
 
 /// A table with more points than this takes seconds just to look through.
 const SLOW_TO_SURVEY: u64 = 1_000_000;
@@ -40,58 +40,49 @@ pub(crate) struct Plan<'a> {
     pub(crate) stops_early: bool,
     pub(super) grid: Grid<'a>,
     pub(super) order: Order,
+    /// How many tables of its report have `simulate`.
+    pub(super) simulated_tables: u64,
 }
 
-/// A plan for each computation, or all of the scenario's errors together.
-pub(super) fn plans<'s>(
-    scenario: &'s Scenario,
-    purpose: Purpose,
-    limits: Limits,
-    workers: &Workers,
-    mut errors: Diagnostics,
-) -> Result<Vec<Plan<'s>>> {
-    let mut plans = Vec::new();
-    for view in &scenario.outline.views {
-        if let RowSource::Computation(index) = view.source
-            && !errors.is_full()
-            && let Some(grid) = errors.attempt(Grid::within(&scenario.computations[index], limits))
-        {
-            plans.extend(rehearsed_plan(grid, &scenario.outline, view, purpose, workers, &mut errors));
+impl Builder<'_> {
+    /// A plan for each computation, or all of the scenario's errors together.
+    pub(super) fn plans<'s>(
+        &self,
+        scenario: &'s Scenario,
+        purpose: Purpose,
+        mut errors: Diagnostics,
+    ) -> Result<Vec<Plan<'s>>> {
+        let plans = scenario.outline.views.iter().filter_map(|view| match view.source {
+            RowSource::Computation(index) if !errors.is_full() => {
+                let grid = errors.attempt(Grid::new(&scenario.computations[index], self.limits))?;
+                self.plan(grid, scenario, view, purpose, &mut errors)
+            }
+            _ => None,
+        });
+        let plans = plans.collect();
+        errors.finish().map(|()| plans)
+    }
+
+    fn plan<'s>(
+        &self,
+        grid: Grid<'s>,
+        Scenario { outline, computations, .. }: &Scenario,
+        view: &View,
+        purpose: Purpose,
+        errors: &mut Diagnostics,
+    ) -> Option<Plan<'s>> {
+        let (computation, steps, errors_before) = (grid.computation, &view.steps, errors.count());
+        let (is_report, is_slow) = (purpose == Purpose::Report, computation.points > SLOW_TO_SURVEY);
+        check_sizes(computation, view, errors);
+        // A chart meets its limit long before the survey of a long table would end.
+        if is_slow && is_report && errors.count() == errors_before {
+            rehearse(&grid, outline, view, errors);
         }
-    }
-    errors.finish().map(|()| plans)
-}
-
-fn rehearsed_plan<'s>(
-    grid: Grid<'s>,
-    outline: &Outline,
-    view: &View,
-    purpose: Purpose,
-    workers: &Workers,
-    errors: &mut Diagnostics,
-) -> Option<Plan<'s>> {
-    let (errors_before, is_slow) = (errors.count(), grid.computation.points > SLOW_TO_SURVEY);
-    check_sizes(grid.computation, view, errors);
-    // A chart meets its limit long before the survey of a long table would end.
-    if is_slow && purpose == Purpose::Report && errors.count() == errors_before {
-        rehearse(&grid, outline, view, errors);
-    }
-    if errors.count() > errors_before {
-        return None;
-    }
-    let plan = errors.attempt(Plan::new(grid, view, purpose, workers))?;
-    if !is_slow {
-        rehearse(&plan.grid, outline, view, errors);
-    }
-    Some(plan)
-}
-
-impl<'a> Plan<'a> {
-    fn new(grid: Grid<'a>, view: &View, purpose: Purpose, workers: &Workers) -> Result<Self> {
-        let (computation, steps) = (grid.computation, &view.steps);
+        if errors.count() > errors_before {
+            return None;
+        }
         let mut order = Order::sharing_work(computation);
-        let limit =
-            steps.limit.filter(|_| purpose == Purpose::Report && steps.sort.is_empty() && steps.summary.is_none());
+        let limit = steps.limit.filter(|_| is_report && steps.sort.is_empty() && steps.summary.is_none());
         // A few rows cost less than the whole table even if they share nothing. A filter may need any number.
         let is_few = |limit: u64| steps.filter.is_none() && limit < computation.points / order.group;
         let stops_early = limit.is_some_and(|limit| order.is_row_order() || is_few(limit));
@@ -99,29 +90,26 @@ impl<'a> Plan<'a> {
             order = Order::of_axes(computation, long_axes(computation).collect(), 1);
         }
         // The report counts the points that are skipped or blank, which takes a look at every one.
-        let needs_all = purpose == Purpose::Report && !(stops_early && computation.invalid == Invalid::Error);
-        let survey = Survey::new(&grid, &order, if needs_all { Depth::EveryPoint } else { Depth::Sample }, workers)?;
-        Ok(Self { computation, survey, stops_early, grid, order })
+        let needs_all = is_report && !(stops_early && computation.invalid == Invalid::Error);
+        let survey = errors.attempt(Survey::new(&grid, &order, needs_all, &self.workers))?;
+        if !is_slow {
+            rehearse(&grid, outline, view, errors);
+        }
+        let simulated_tables = computations.iter().filter(|own| own.simulation.is_some()).count() as u64;
+        Some(Plan { computation, survey, stops_early, grid, order, simulated_tables })
     }
+}
 
+impl Plan<'_> {
     pub(super) fn all_work(&self) -> Range<u64> {
         0..self.computation.points
-    }
-
-    /// Checks some points that are about to be evaluated, unless the survey has done so.
-    pub(super) fn check_unsurveyed(&self, numbers: &[u64]) -> Result<()> {
-        if self.survey.is_complete {
-            return Ok(());
-        }
-        let faults = look_at(&self.grid, numbers, |_, _| {})?.faults;
-        if faults.is_empty() { Ok(()) } else { Err(self.grid.refusal(faults)) }
     }
 
     /// The rows of a few points from all through the table, without their results.
     pub(crate) fn sample_of_rows(&self) -> Result<Batch> {
         let step = self.computation.points.div_ceil(POINTS_IN_SAMPLE);
         let numbers = pieces(self.all_work(), step).map(|numbers| numbers.start.midpoint(numbers.end - 1));
-        Ok(self.grid.batch(self.grid.chunk(numbers.collect())?))
+        Ok(self.grid.batch(&mut self.grid.chunk(numbers.collect())?))
     }
 }
 
@@ -180,7 +168,7 @@ impl Order {
     }
 
     fn of_axes(computation: &Computation, axes: Vec<usize>, group: u64) -> Self {
-        Self { nestings: axes.iter().map(|&axis| Axis::nesting(&computation.axes, axis)).collect(), axes, group }
+        Self { nestings: axes.iter().map(|&axis| computation.nesting(axis)).collect(), axes, group }
     }
 
     pub(super) fn is_row_order(&self) -> bool {
@@ -189,20 +177,14 @@ impl Order {
 
     /// The numbers of the points at some positions.
     pub(super) fn numbers(&self, positions: impl Iterator<Item = u64>) -> Vec<u64> {
-        if self.is_row_order() {
-            positions.collect()
-        } else {
-            positions.map(|position| self.number(position)).collect()
-        }
-    }
-
-    fn number(&self, position: u64) -> u64 {
-        let (mut number, mut rest) = (0, position);
-        for axis in self.nestings.iter().rev() {
-            number += rest % axis.len * axis.stride;
-            rest /= axis.len;
-        }
-        number
+        let number = |mut rest: u64| {
+            let mut number = 0;
+            for axis in self.nestings.iter().rev() {
+                (number, rest) = (number + rest % axis.len * axis.stride, rest / axis.len);
+            }
+            number
+        };
+        if self.is_row_order() { positions.collect() } else { positions.map(number).collect() }
     }
 
     pub(super) fn position(&self, number: u64) -> u64 {

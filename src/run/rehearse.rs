@@ -4,7 +4,7 @@
 use super::grid::{Grid, Selection};
 use crate::batch::{Batch, Column, Condition};
 use crate::error::{Diagnostics, Result};
-use crate::report::view::{Outline, View};
+use crate::report::view::{Expectation, Outline, View};
 use crate::report::{Collector, Matcher, check_chart_size, matches_no_row};
 use crate::scenario::{Axis, Computation, Invalid};
 use crate::shape::{self, Pivot, Pivoting};
@@ -53,27 +53,21 @@ pub(super) fn rehearse(grid: &Grid, outline: &Outline, view: &View, errors: &mut
         let collected = visit(grid, view, &chart.conditions, |batch| collector.add(batch).map(|()| true));
         errors.attempt(collected.and_then(|()| collector.check()));
     }
-    errors.attempt(unmatched_expectations(grid, view)).into_iter().flatten().for_each(|index| {
+    for index in errors.attempt(unmatched_expectations(grid, view)).unwrap_or_default() {
         errors.absorb(matches_no_row(&view.expectations[index]));
-    });
+    }
 }
 
 fn rehearse_pivot(grid: &Grid, view: &View, pivot: &Pivot) -> Result<()> {
-    if is_sure_to_fit(grid.computation, view, pivot) {
+    // The axes alone may show that each point gets a cell of its own, within the limits.
+    let has_own_cells = view.model.keys.is_empty() && view.rows_are_distinct && pivot.keeps_rows_apart(&view.schema);
+    let columns: Option<u64> = pivot.across.iter().map(|&field| values_on_own_axis(grid.computation, field)).product();
+    if has_own_cells && columns.is_some_and(|own| shape::check_pivot_size(grid.computation.points / own, own).is_ok()) {
         return Ok(());
     }
     let mut pivoting = Pivoting::new(pivot, &view.schema, &std::env::temp_dir());
     visit(grid, view, &[], |batch| pivoting.add(batch).map(|()| true))?;
     pivoting.finish(b'.')?.emit_rows(&mut |_| Ok(()))
-}
-
-/// Whether the axes alone show that each point gets a cell of its own, within the limits.
-fn is_sure_to_fit(computation: &Computation, view: &View, pivot: &Pivot) -> bool {
-    let is_one_cell_for_each_point =
-        view.model.keys.is_empty() && view.rows_are_distinct && pivot.keeps_rows_apart(&view.schema);
-    let columns: Option<u64> = pivot.across.iter().map(|&field| values_on_own_axis(computation, field)).product();
-    is_one_cell_for_each_point
-        && columns.is_some_and(|columns| shape::check_pivot_size(computation.points / columns, columns).is_ok())
 }
 
 /// The indices of the expectations that no row can match.
@@ -83,22 +77,21 @@ fn unmatched_expectations(grid: &Grid, view: &View) -> Result<Vec<usize>> {
         view.expectations.iter().map(|sought| sought.conditions.iter().all(is_known)).collect();
     let matcher = Matcher::new(&view.expectations, &view.schema);
     // A search ticks off every expectation that it meets, so many of them cost little more than one.
-    let mut has_seen_all_rows = false;
-    for (index, expectation) in view.expectations.iter().enumerate() {
-        if is_sought[index] && !has_seen_all_rows {
-            visit(grid, view, &expectation.conditions, |batch| {
-                batch.rows().for_each(|row| matcher.each_match(row, |found| is_sought[found] = false));
-                Ok(is_sought[index] || is_whole_table(grid, &expectation.conditions) && is_sought.contains(&true))
-            })?;
-            has_seen_all_rows = is_whole_table(grid, &expectation.conditions);
+    for (index, Expectation { conditions, .. }) in view.expectations.iter().enumerate() {
+        if !is_sought[index] {
+            continue;
+        }
+        let is_whole_table =
+            !conditions.is_empty() && Selection::meeting(grid.computation, conditions).len() == grid.computation.points;
+        visit(grid, view, conditions, |batch| {
+            batch.rows().for_each(|row| matcher.each_match(row, |found| is_sought[found] = false));
+            Ok(is_sought[index] || (is_whole_table && is_sought.contains(&true)))
+        })?;
+        if is_whole_table {
+            break;
         }
     }
     Ok((0..is_sought.len()).filter(|&index| is_sought[index]).collect())
-}
-
-/// Whether a search for these conditions must go through every point.
-fn is_whole_table(grid: &Grid, conditions: &[Condition]) -> bool {
-    !conditions.is_empty() && Selection::meeting(grid.computation, conditions).len() == grid.computation.points
 }
 
 /// Visits at least the rows that meet the conditions, until `look` returns false.
@@ -109,20 +102,17 @@ fn visit(
     mut look: impl FnMut(&Batch) -> Result<bool>,
 ) -> Result<()> {
     let selection = Selection::meeting(grid.computation, conditions);
-    let mut numbers = selection.batches(Batch::USUAL_LEN as u64).flatten();
     // A point may have thousands of rows, so the number of points taken at once follows the rows that they gave.
-    let mut points_at_once = 1;
-    loop {
-        let points: Vec<u64> = numbers.by_ref().take(points_at_once).collect();
-        if points.is_empty() {
-            return Ok(());
-        }
-        let mut batch = grid.batch(grid.chunk(points)?);
+    let (mut start, mut points_at_once) = (0, 1);
+    while start < selection.len() {
+        let end = selection.len().min(start + points_at_once);
+        let mut batch = grid.batch(&mut grid.chunk(selection.numbers(start..end))?);
         batch.columns.resize(view.schema.fields.len(), Column::Absent);
         if !look(&batch)? {
-            return Ok(());
+            break;
         }
-        let has_room = batch.len < Batch::USUAL_LEN && 2 * points_at_once <= grid.points_at_once as usize;
-        points_at_once = if has_room { 2 * points_at_once } else { points_at_once.div_ceil(2) };
+        let has_room = batch.len < Batch::USUAL_LEN && 2 * points_at_once <= grid.points_at_once;
+        (start, points_at_once) = (end, if has_room { 2 * points_at_once } else { points_at_once.div_ceil(2) });
     }
+    Ok(())
 }

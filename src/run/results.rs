@@ -9,55 +9,51 @@ use std::path::Path;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
-use super::agreement::{Agreement, Verdict};
-use super::costs::pieces;
+use super::Builder;
+use super::agreement::Verdict;
+use super::costs::{Costs, pieces};
 use super::plan::{Order, Plan};
-use super::survey::draws_within_limit;
+use super::survey::{check_points, draws_within_limit};
 use crate::batch::Batch;
 use crate::chunk::{Cell, Chunk, Point};
 use crate::declare::Declaration;
 use crate::error::{Error, Fault, Result};
 use crate::games::sim::Seed;
 use crate::models::{Cache, Progress, Trials, WorkDone};
-use crate::scenario::{Axis, Baseline, Computation};
+use crate::scenario::{Baseline, Computation};
 use crate::spill::Records;
-use crate::workers::Workers;
 
-/// Told the cost of the work that has been done since it was last called, which may be none.
-pub(super) type Advance<'a> = &'a dyn Fn(f64);
-
-/// A plan, and the threads that carry it out.
-#[derive(Clone, Copy)]
-pub(super) struct Work<'a> {
-    pub(super) plan: &'a Plan<'a>,
-    pub(super) workers: &'a Workers,
-    pub(super) advance: Advance<'a>,
-}
-
-impl Work<'_> {
+impl Builder<'_> {
     /// Hands every batch to `prepare` on a worker, and what that makes of it to `consume` in row order, for as long
     /// as that returns true. `stored` has the results that need not be computed.
     pub(super) fn stream<Prepared: Send>(
-        mut self,
+        &self,
+        plan: &Plan,
         mut stored: Option<Stored>,
         scratch: &Path,
-        agreement: &Agreement,
         prepare: impl Fn(Batch) -> Result<Prepared> + Sync,
         mut consume: impl FnMut(Prepared) -> Result<bool>,
     ) -> Result<Verdict> {
-        let (plan, baseline) = (self.plan, self.plan.computation.baseline.as_ref());
+        let (baseline, costs) = (plan.computation.baseline.as_ref(), &plan.survey.costs);
         if !plan.stops_early && (baseline.is_some() || !plan.order.is_row_order()) {
             stored.get_or_insert_with(|| Stored::new(plan.order.clone(), scratch));
         }
-        if let Some(stored) = stored.as_mut().filter(|stored| !stored.gaps(plan).is_empty()) {
-            self.fill(stored)?;
-            self.advance = &|_| {};
+        let gaps = stored.as_ref().map_or(Vec::new(), |stored| stored.gaps(plan));
+        // Progress is that of the computing, or of the reading back if there is nothing to compute.
+        let shows_progress = gaps.is_empty();
+        if let Some(stored) = stored.as_mut().filter(|_| !gaps.is_empty()) {
+            self.listener.advance(costs.total() - gaps.iter().map(|gap| costs.of(gap.clone())).sum::<f64>());
+            for gap in gaps {
+                stored.expect(gap.clone());
+                let order = stored.order.clone();
+                self.as_records(plan, &order, gap, |records| split(records).try_for_each(|own| stored.push(own)))?;
+            }
         }
         // Where a table stops decides how many played figures it counts, so a merge must stop there too.
         let chunks: Box<dyn Iterator<Item = Range<u64>> + Send> = if stored.is_some() && !plan.stops_early {
-            Box::new(pieces(plan.all_work(), plan.survey.costs.points_per_stored_chunk()))
+            Box::new(pieces(plan.all_work(), costs.points_per_stored_chunk()))
         } else {
-            Box::new(plan.survey.costs.chunks(plan.all_work()))
+            Box::new(costs.chunks(plan.all_work()))
         };
         let make = |numbers: Range<u64>, cache: &mut Cache, progress: &Progress| {
             let mut results = |numbers| {
@@ -72,61 +68,46 @@ impl Work<'_> {
             if let Some(baseline) = baseline {
                 add_changes(plan.computation, baseline, &mut chunk, results)?;
             }
-            let comparisons = agreement.compare(&chunk);
-            let batch = plan.grid.batch(chunk);
-            Ok((agreement.verdict(comparisons, &batch), prepare(batch)?))
+            let batch = plan.grid.batch(&mut chunk);
+            Ok((Verdict::of(plan, &chunk, &batch), prepare(batch)?))
         };
         let mut verdict = Verdict::default();
-        self.in_order(chunks, make, |(on_batch, prepared)| {
+        self.in_order(shows_progress.then_some(costs), chunks, make, |(on_batch, prepared)| {
             verdict.add(on_batch);
             consume(prepared)
         })?;
         Ok(verdict)
     }
 
-    /// Computes the points that a store lacks.
-    fn fill(self, stored: &mut Stored) -> Result<()> {
-        let (order, costs, gaps) = (stored.order.clone(), &self.plan.survey.costs, stored.gaps(self.plan));
-        (self.advance)(costs.total() - gaps.iter().map(|gap| costs.of(gap.clone())).sum::<f64>());
-        for gap in gaps {
-            stored.expect(gap.clone());
-            self.as_records(&order, gap, |records| split(records).try_for_each(|record| stored.push(record)))?;
-        }
-        Ok(())
-    }
-
     /// Evaluates the points at some positions, and hands over each chunk's records, each after its length.
     pub(super) fn as_records(
-        self,
+        &self,
+        plan: &Plan,
         order: &Order,
         positions: Range<u64>,
         mut keep: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        let plan = self.plan;
         let make = |positions, cache: &mut Cache, progress: &Progress| {
             Ok(encode(plan.computation, &evaluate(plan, order.numbers(positions), cache, progress)?))
         };
-        self.in_order(plan.survey.costs.chunks(positions), make, |records| keep(&records).map(|()| true))
+        let costs = &plan.survey.costs;
+        self.in_order(Some(costs), costs.chunks(positions), make, |records| keep(&records).map(|()| true))
     }
 
-    /// As [`Workers::in_order`], and keeps the progress up to date.
+    /// Has the workers make each chunk, and keeps the progress up to date if it is given their costs.
     fn in_order<Made: Send>(
-        self,
+        &self,
+        costs: Option<&Costs>,
         chunks: impl Iterator<Item = Range<u64>> + Send,
         make: impl Fn(Range<u64>, &mut Cache, &Progress) -> Result<Made> + Sync,
-        mut consume: impl FnMut(Made) -> Result<bool>,
+        consume: impl FnMut(Made) -> Result<bool>,
     ) -> Result<()> {
-        let (done, costs) = (WorkDone::default(), &self.plan.survey.costs);
-        let report = || (self.advance)(done.take());
+        let done = WorkDone::default();
         let work = |positions: Range<u64>, cache: &mut Cache| {
-            let progress = Progress::new(&done, costs.of(positions.clone()));
+            let progress = Progress::new(&done, costs.map_or(0.0, |costs| costs.of(positions.clone())));
             make(positions, cache, &progress).inspect(|_| progress.finish())
         };
-        let report_and_consume = |made| {
-            report();
-            consume(made)
-        };
-        self.workers.in_order_ticking(chunks, work, report_and_consume, &report)
+        self.workers.in_order_ticking(chunks, work, consume, &|| self.listener.advance(done.take()))
     }
 }
 
@@ -137,7 +118,9 @@ pub(super) fn solve<'a>(
     cache: &mut Cache,
     progress: &Progress,
 ) -> Result<Chunk<'a>> {
-    plan.check_unsurveyed(&numbers)?;
+    if !plan.survey.is_complete {
+        check_points(&plan.grid, &numbers)?;
+    }
     let mut chunk = plan.grid.chunk(numbers)?;
     if !plan.computation.fractions.is_empty() {
         chunk.allow_fractions();
@@ -166,10 +149,8 @@ fn evaluate<'a>(plan: &'a Plan, numbers: Vec<u64>, cache: &mut Cache, progress: 
         }
     }
     if !kept_cells(computation).0.into_iter().all(|cell| chunk.is_finite(cell)) {
-        let fault = Fault::new(
-            "a result is not a finite number, so nothing was written",
-            "this is a fault in oddsmith: please report it, with the scenario",
-        );
+        let fix = "this is a fault in oddsmith: please report it, with the scenario";
+        let fault = Fault::new("a result is not a finite number, so nothing was written", fix);
         return Err(Error::failed(fault.at(&computation.span)));
     }
     Ok(chunk)
@@ -178,12 +159,10 @@ fn evaluate<'a>(plan: &'a Plan, numbers: Vec<u64>, cache: &mut Cache, progress: 
 /// The parameters that are off their defaults, by name. A shorthand counts as the parameters that it sets.
 pub(super) fn settings(declaration: &Declaration, point: Point) -> Vec<(&'static str, String)> {
     let values = declaration.parameters.iter().enumerate().map(|(field, parameter)| (parameter, point.value(field)));
-    let mut settings: Vec<(&str, String)> = values
-        .filter(|(parameter, value)| {
-            parameter.sets_others.is_none() && parameter.default(&|_| false).as_ref() != Some(value)
-        })
-        .map(|(parameter, value)| (parameter.name, value.exact_text()))
-        .collect();
+    let set =
+        values.filter(|(own, value)| own.sets_others.is_none() && own.default(&|_| false).as_ref() != Some(value));
+    let mut settings: Vec<(&str, String)> =
+        set.map(|(parameter, value)| (parameter.name, value.exact_text())).collect();
     settings.sort();
     settings
 }
@@ -196,13 +175,9 @@ fn add_changes<'a>(
     results: impl FnOnce(Vec<u64>) -> Result<Chunk<'a>>,
 ) -> Result<()> {
     let layout = computation.layout;
-    let moves: Vec<_> =
-        baseline.entries.iter().map(|&(axis, entry)| (Axis::nesting(&computation.axes, axis), entry)).collect();
-    let base_of = |mut number: u64| {
-        for (axis, entry) in &moves {
-            number = number - axis.entry(number) * axis.stride + entry * axis.stride;
-        }
-        number
+    let moves: Vec<_> = baseline.entries.iter().map(|&(axis, entry)| (computation.nesting(axis), entry)).collect();
+    let base_of = |number: u64| {
+        moves.iter().fold(number, |base, (axis, entry)| base - axis.entry(number) * axis.stride + entry * axis.stride)
     };
     let mut base_numbers: Vec<u64> = chunk.numbers.iter().copied().map(base_of).collect();
     base_numbers.sort_unstable();
@@ -368,8 +343,9 @@ mod tests {
     use crate::declare::{Domain, Parameter};
     use crate::error::Diagnostics;
     use crate::models::{MODELS, Model};
-    use crate::run::plan::{Purpose, plans};
-    use crate::scenario::{Limits, TableRequest, scenario_of_request};
+    use crate::run::plan::Purpose;
+    use crate::scenario::{Limits, TableRequest};
+    use crate::workers::Workers;
 
     /// Settings under which no result is always empty, and solving is quick, for any model that takes them.
     const SETTINGS: [(&str, &str); 7] = [
@@ -400,12 +376,13 @@ mod tests {
             columns: outputs.iter().map(|output| output.name.to_owned()).collect(),
             ..TableRequest::default()
         };
-        let scenario = scenario_of_request(&request, Limits::default()).unwrap();
-        let workers = Workers::new(None).unwrap();
-        let plan = &plans(&scenario, Purpose::Report, Limits::default(), &workers, Diagnostics::default()).unwrap()[0];
+        let (limits, errors) = (Limits::default(), std::cell::RefCell::<Diagnostics>::default());
+        let builder = Builder { workers: Workers::new(None).unwrap(), limits, listener: &errors };
+        let scenario = request.scenario(limits).unwrap();
+        let plan = &builder.plans(&scenario, Purpose::Report, Diagnostics::default()).unwrap()[0];
         let chunk = evaluate(plan, vec![0], &mut Cache::default(), &Progress::default()).unwrap();
 
-        let most_rows = plan.grid.most_rows(chunk.points.get(0)).unwrap();
+        let most_rows = plan.grid.most_rows_listed;
         assert!((1..=most_rows).contains(&(chunk.row_count() as u64)), "{name} passes its most rows");
         let rows: Vec<(&[Cell], &[Cell])> = chunk.rows().map(|row| row.split_at(keys.len())).collect();
         assert!(rows.is_sorted_by(|earlier, later| earlier.0 < later.0), "{name} has keys that do not rise");

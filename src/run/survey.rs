@@ -23,245 +23,158 @@ const SMALLEST_SAMPLE: u64 = 1 << 10;
 const NANOSECONDS_PER_DRAW: f64 = 5.0;
 const NANOSECONDS_PER_ROW: f64 = 20.0;
 
-/// How closely a long table is looked at. Of a short one, every point is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Depth {
-    EveryPoint,
-    Sample,
-}
+/// How many random draws `simulate` may take for each unit of `--max-work`.
+const DRAWS_FOR_A_POINT: f64 = 10.0;
+const DRAWS_FOR_A_TABLE: f64 = 1000.0;
+
+/// How many invalid points a report lists.
+const MOST_LISTED: usize = 100;
 
 pub(crate) struct Survey {
-    /// Whether every point has been checked. If not, `rows` is an estimate, and `invalid` is only of the sample.
+    /// Whether every point has been checked. If not, the rows are an estimate, and the invalid points only the sample's.
     pub(crate) is_complete: bool,
+    pub(crate) found: Findings,
+    pub(crate) costs: Costs,
+}
+
+/// What some points come to.
+#[derive(Default)]
+pub(crate) struct Findings {
     pub(crate) rows: u64,
-    pub(crate) invalid: InvalidPoints,
-    pub(super) costs: Costs,
+    /// How many are skipped or left blank, and the sum of their `shoe_chance`, if they have one.
+    pub(crate) invalid: u64,
+    pub(super) invalid_chance: Option<f64>,
+    /// The number and the cause of the first few of those, in row order.
+    pub(super) first_invalid: Vec<(u64, String)>,
+    /// The random draws of all their trials.
     draws: f64,
+    /// What stops the table, with each point's number.
+    faults: Vec<(u64, Fault)>,
 }
 
-fn sample_size(grid: &Grid) -> u64 {
-    (ROWS_IN_SAMPLE / grid.most_rows_listed).clamp(SMALLEST_SAMPLE, MOST_BLOCKS)
-}
+impl Findings {
+    fn add_chance(&mut self, chance: Option<f64>) {
+        self.invalid_chance = chance.map(|chance| self.invalid_chance.unwrap_or(0.0) + chance).or(self.invalid_chance);
+    }
 
-fn needs_no_look(grid: &Grid) -> bool {
-    grid.is_uniform() && grid.computation.simulation.is_none()
-}
+    fn add(&mut self, others: Self) {
+        self.rows += others.rows;
+        self.invalid += others.invalid;
+        self.add_chance(others.invalid_chance);
+        self.first_invalid.extend(others.first_invalid);
+        self.first_invalid.sort_by_key(|(number, _)| *number);
+        self.first_invalid.truncate(MOST_LISTED);
+        self.draws += others.draws;
+        self.faults.extend(others.faults);
+    }
 
-fn is_long(grid: &Grid) -> bool {
-    !needs_no_look(grid) && grid.computation.points > 2 * sample_size(grid)
+    fn unless_faulty(self, grid: &Grid) -> Result<Self> {
+        if self.faults.is_empty() { Ok(self) } else { Err(grid.refusal(self.faults)) }
+    }
 }
 
 impl Survey {
-    pub(super) fn new(grid: &Grid, order: &Order, depth: Depth, workers: &Workers) -> Result<Self> {
-        let refuse = |fault: Fault| Error::input(fault.at(&grid.computation.span));
-        if needs_no_look(grid) {
-            return Self::of_alike_points(grid, order);
+    /// Of a short table, every point is looked at. Of a long one, only a sample is, unless it `needs_all`.
+    pub(super) fn new(grid: &Grid, order: &Order, needs_all: bool, workers: &Workers) -> Result<Self> {
+        let (computation, is_played) = (grid.computation, grid.computation.simulation.is_some());
+        if grid.is_uniform() && !is_played {
+            return Ok(Self { is_complete: true, ..Self::of(grid, order, Some(1), workers)? });
         }
-        let is_long = is_long(grid);
-        if is_long && (depth == Depth::Sample || grid.computation.simulation.is_some()) {
-            let sample = Self::of_sample(grid, order, workers)?;
-            check_whole_table(sample.draws, grid.limits).map_err(refuse)?;
-            if depth == Depth::Sample {
-                return Ok(sample);
-            }
+        let size = (ROWS_IN_SAMPLE / grid.most_rows_listed).clamp(SMALLEST_SAMPLE, MOST_BLOCKS);
+        let sample = (computation.points > 2 * size && (is_played || !needs_all)).then_some(size);
+        if sample.is_some() {
+            // The ends of a table are the likeliest to pass a limit, and the least like their neighbours in cost.
+            check_points(grid, &[0, computation.points - 1])?;
         }
-        let survey = Self::of_every_point(grid, order, workers)?;
-        // A long table has been judged by its sample, as it is in each of its shards.
-        if !is_long {
-            check_whole_table(survey.draws, grid.limits).map_err(refuse)?;
+        let refuse = |cause: &str, fix: &str| Err(Error::input(Fault::new(cause, fix).at(&computation.span)));
+        let mut survey = Self::of(grid, order, sample, workers)?;
+        // A long table is judged by its sample, as it is in each of its shards.
+        if let Some(over) = over(survey.found.draws, DRAWS_FOR_A_TABLE, grid.limits) {
+            let fix = "use fewer trials or fewer points, or raise the limit with --max-work";
+            return refuse(&format!("`simulate` would take too long for the whole table: {over}"), fix);
         }
-        survey.check_has_rows(grid).map_err(refuse)?;
+        if needs_all && !survey.is_complete {
+            survey = Self::of(grid, order, None, workers)?;
+        }
+        let Findings { rows, invalid, .. } = survey.found;
+        let blank_rows = if computation.invalid == Invalid::Blank { invalid } else { 0 };
+        if survey.is_complete && rows <= blank_rows && invalid < computation.points {
+            let named =
+                computation.model.declaration().keys.iter().zip(&computation.filters).filter(|own| own.1.is_some());
+            let meanings: String = named.map(|(key, _)| format!(" `{}`: {}", key.name, key.about)).collect();
+            let fix = format!("keep values that can occur.{meanings}");
+            return refuse("the row keys named in the grid leave no possible row", fix.trim_end_matches('.'));
+        }
         Ok(survey)
     }
 
-    /// In rough nanoseconds on one core.
-    pub(crate) fn cost(&self) -> f64 {
-        self.costs.total()
-    }
-
-    fn empty(grid: &Grid, order: &Order, most_blocks: u64) -> Self {
+    /// Looks at every point, or else at a sample of about this size, in which each stands for its block.
+    fn of(grid: &Grid, order: &Order, sample: Option<u64>, workers: &Workers) -> Result<Self> {
+        let points = grid.computation.points;
         // Playing a point dwarfs any work that it shares.
         let group = if grid.computation.simulation.is_some() { 1 } else { order.group };
-        let costs = Costs::new(grid.computation.points, group, most_blocks, grid.most_points_in_chunk);
-        Self { is_complete: true, rows: 0, invalid: InvalidPoints::default(), costs, draws: 0.0 }
-    }
+        let block_len = (points / group).div_ceil(sample.unwrap_or(MOST_BLOCKS)) * group;
+        let stretch = if sample.is_some() { block_len } else { 1 };
 
-    fn of_alike_points(grid: &Grid, order: &Order) -> Result<Self> {
-        let (mut survey, points) = (Self::empty(grid, order, 1), grid.computation.points);
-        // A fraction's cost may grow along an axis, so neither end stands for the rest as well as the middle.
-        let looked_at = grid.rows_and_cost(&grid.points(&[points / 2])?, 0);
-        let (rows, cost) = looked_at.map_err(|fault| grid.refusal(vec![(points / 2, fault)]))?;
-        let mut sums = SurveySums::default();
-        sums.add(0, points, PointSize { rows, cost, draws: 0.0 }, order);
-        survey.add(sums);
-        survey.costs.add_up();
-        Ok(survey)
-    }
-
-    fn of_every_point(grid: &Grid, order: &Order, workers: &Workers) -> Result<Self> {
-        let survey = Self::empty(grid, order, MOST_BLOCKS);
-        let tasks = pieces(0..grid.computation.points, grid.points_at_once).map(Iterator::collect);
-        survey.filled(grid, order, tasks, |_| 1, workers)
-    }
-
-    fn of_sample(grid: &Grid, order: &Order, workers: &Workers) -> Result<Self> {
-        let survey = Self { is_complete: false, ..Self::empty(grid, order, sample_size(grid)) };
-        let blocks: Vec<_> = pieces(0..grid.computation.points, survey.costs.block_len).collect();
-        // The ends of a table are the likeliest to pass a limit, and the least like their neighbours in cost.
-        let faults = look_at(grid, &[0, grid.computation.points - 1], |_, _| {})?.faults;
-        if !faults.is_empty() {
-            return Err(grid.refusal(faults));
-        }
-        let sampled = |block: u64| {
-            let Range { start, end } = blocks[block as usize];
-            start + (golden_share(block + 1) * (end - start) as f64) as u64
-        };
-        let tasks = pieces(0..blocks.len() as u64, grid.points_at_once).map(|some| some.map(sampled).collect());
-        let mut survey = survey.filled(grid, order, tasks, |block| blocks[block].end - blocks[block].start, workers)?;
-        survey.costs.allow_for_rows(grid.most_rows_listed);
-        Ok(survey)
-    }
-
-    /// Looks at the points at some rising positions, each of which stands for `weight(its block)` points.
-    fn filled(
-        mut self,
-        grid: &Grid,
-        order: &Order,
-        tasks: impl Iterator<Item = Vec<u64>> + Send,
-        weight: impl Fn(usize) -> u64 + Sync,
-        workers: &Workers,
-    ) -> Result<Self> {
-        let block_len = self.costs.block_len;
-        let look = |positions: Vec<u64>, (): &mut ()| {
-            let mut sums = SurveySums::default();
-            let findings = look_at(grid, &order.numbers(positions.iter().copied()), |index, size| {
-                let block = (positions[index] / block_len) as usize;
-                sums.add(block, weight(block), size, order);
+        let look = |stretches: Range<u64>, (): &mut ()| {
+            let weight = |index: u64| stretch.min(points - index * stretch);
+            let position = |index: u64| index * stretch + (golden_share(index + 1) * weight(index) as f64) as u64;
+            let (mut blocks, first) = (Vec::<(u64, BlockCost)>::new(), stretches.start);
+            let found = look_at(grid, &order.numbers(stretches.map(position)), |index, rows, cost| {
+                let (block, weight) = ((first + index) * stretch / block_len, weight(first + index));
+                let [shared, own] = [cost.shared / order.group as f64, cost.own].map(|cost| weight as f64 * cost);
+                match blocks.last_mut() {
+                    Some((last, sum)) if *last == block => sum.add(BlockCost { shared, own, most_rows: rows }),
+                    _ => blocks.push((block, BlockCost { shared, own, most_rows: rows })),
+                }
+                weight
             })?;
-            Ok((sums, findings))
+            Ok((found, blocks))
         };
-        let mut faults = Vec::new();
-        workers.in_order(tasks, look, |(sums, findings): (SurveySums, PointFindings)| {
-            self.add(sums);
-            self.invalid.merge(findings.invalid);
-            faults.extend(findings.faults);
-            Ok(faults.len() < MOST_DIAGNOSTICS)
+        let (mut found, mut blocks) =
+            (Findings::default(), vec![BlockCost::default(); points.div_ceil(block_len) as usize]);
+        workers.in_order(pieces(0..points.div_ceil(stretch), grid.points_at_once), look, |(own, own_blocks)| {
+            own_blocks.into_iter().for_each(|(block, cost)| blocks[block as usize].add(cost));
+            found.add(own);
+            Ok(found.faults.len() < MOST_DIAGNOSTICS)
         })?;
-        if !faults.is_empty() {
-            return Err(grid.refusal(faults));
-        }
-        self.costs.add_up();
-        Ok(self)
-    }
-
-    fn add(&mut self, sums: SurveySums) {
-        self.rows += sums.rows;
-        self.draws += sums.draws;
-        sums.blocks.into_iter().for_each(|(block, cost)| self.costs.add(block, cost));
-    }
-
-    fn check_has_rows(&self, grid: &Grid) -> Result<(), Fault> {
-        let blank_rows = if grid.computation.invalid == Invalid::Blank { self.invalid.count } else { 0 };
-        if self.rows > blank_rows || self.invalid.count == grid.computation.points {
-            return Ok(());
-        }
-        let keys = grid.computation.model.declaration().keys.iter().zip(&grid.computation.filters);
-        let named = keys.filter(|(_, filter)| filter.is_some());
-        let meanings: String = named.map(|(key, _)| format!(" `{}`: {}", key.name, key.about)).collect();
-        let fix = format!("keep values that can occur.{meanings}");
-        Err(Fault::new("the row keys named in the grid leave no possible row", fix.trim_end_matches('.')))
+        let rows_missed = if sample.is_some() { grid.most_rows_listed } else { 1 };
+        let costs = Costs::new(points, group, block_len, blocks, grid.most_points_in_chunk, rows_missed);
+        Ok(Self { is_complete: sample.is_none(), found: found.unless_faulty(grid)?, costs })
     }
 }
 
-/// What some neighbouring points add to a survey.
-#[derive(Default)]
-struct SurveySums {
-    rows: u64,
-    draws: f64,
-    blocks: Vec<(usize, BlockCost)>,
+/// Refuses those of some points that stop their table.
+pub(super) fn check_points(grid: &Grid, numbers: &[u64]) -> Result<()> {
+    look_at(grid, numbers, |_, _, _| 1)?.unless_faulty(grid).map(drop)
 }
 
-impl SurveySums {
-    /// Counts a point that stands for `weight` points of its block.
-    #[inline]
-    fn add(&mut self, block: usize, weight: u64, PointSize { rows, cost, draws }: PointSize, order: &Order) {
-        let own = cost.own + NANOSECONDS_PER_DRAW * draws + NANOSECONDS_PER_ROW * (1 + rows) as f64;
-        self.rows += weight * rows;
-        let weight = weight as f64;
-        let added = BlockCost { shared: weight * cost.shared / order.group as f64, own: weight * own, most_rows: rows };
-        self.draws += weight * draws;
-        match self.blocks.last_mut() {
-            Some((last, sum)) if *last == block => sum.add(added),
-            _ => self.blocks.push((block, added)),
-        }
-    }
-}
-
-/// What one point that does not stop its table amounts to.
-#[derive(Clone, Copy, Default)]
-pub(super) struct PointSize {
-    pub(super) rows: u64,
-    pub(super) cost: Cost,
-    /// The random draws of all its trials.
-    pub(super) draws: f64,
-}
-
-/// The points that are skipped or left blank.
-#[derive(Default)]
-pub(crate) struct InvalidPoints {
-    pub(crate) count: u64,
-    /// The sum of their `shoe_chance`, if they have one.
-    pub(crate) chance: Option<f64>,
-    /// The number and the cause of the first few, in row order.
-    pub(super) first: Vec<(u64, String)>,
-}
-
-impl InvalidPoints {
-    const MOST_LISTED: usize = 100;
-
-    fn add_chance(&mut self, chance: Option<f64>) {
-        self.chance = chance.map(|chance| self.chance.unwrap_or(0.0) + chance).or(self.chance);
-    }
-
-    pub(super) fn merge(&mut self, others: Self) {
-        self.count += others.count;
-        self.add_chance(others.chance);
-        self.first.extend(others.first);
-        self.first.sort_by_key(|(number, _)| *number);
-        self.first.truncate(Self::MOST_LISTED);
-    }
-}
-
-#[derive(Default)]
-pub(super) struct PointFindings {
-    pub(super) invalid: InvalidPoints,
-    /// What stops the table, with each point's number.
-    pub(super) faults: Vec<(u64, Fault)>,
-}
-
-/// Hands `count` the size of each point, with its index among `numbers`. Ends early on many faults.
-pub(super) fn look_at(grid: &Grid, numbers: &[u64], mut count: impl FnMut(usize, PointSize)) -> Result<PointFindings> {
-    let (policy, points) = (grid.computation.invalid, grid.points(numbers)?);
-    let mut found = PointFindings::default();
+/// Hands `count` each point's index among `numbers`, its rows and its cost, and is told how many points it stands for.
+/// Ends early on many faults.
+fn look_at(grid: &Grid, numbers: &[u64], mut count: impl FnMut(u64, u64, Cost) -> u64) -> Result<Findings> {
+    let (policy, points, mut found) = (grid.computation.invalid, grid.points(numbers)?, Findings::default());
     for (index, &number) in numbers.iter().enumerate() {
-        match grid.rows_and_cost(&points, index) {
-            Ok((rows, cost)) => match draws(grid, number)? {
-                Ok(draws) => count(index, PointSize { rows, cost, draws }),
-                Err(fault) => found.faults.push((number, fault)),
-            },
+        let looked_at = match grid.rows_and_cost(&points, index) {
+            _ if found.faults.len() >= MOST_DIAGNOSTICS => break,
+            Ok((rows, cost)) => draws(grid, number)?.map(|draws| (rows, cost, draws)),
             Err(Fault { cause, fix }) if policy == Invalid::Error => {
-                let fix = format!("{fix}; or, in a scenario, set invalid = \"skip\"");
-                found.faults.push((number, Fault { cause, fix }));
+                Err(Fault { cause, fix: format!("{fix}; or, in a scenario, set invalid = \"skip\"") })
             }
             Err(fault) => {
-                found.invalid.count += 1;
-                found.invalid.add_chance(grid.computation.shoe_chance(points.get(index)));
-                found.invalid.first.push((number, fault.cause));
-                count(index, PointSize { rows: u64::from(policy == Invalid::Blank), ..PointSize::default() });
+                found.invalid += 1;
+                found.add_chance(grid.computation.shoe_chance(points.get(index)));
+                found.first_invalid.push((number, fault.cause));
+                Ok((u64::from(policy == Invalid::Blank), Cost::default(), 0.0))
             }
-        }
-        if found.faults.len() >= MOST_DIAGNOSTICS {
-            break;
+        };
+        match looked_at {
+            Ok((rows, Cost { shared, own }, draws)) => {
+                let own = own + NANOSECONDS_PER_DRAW * draws + NANOSECONDS_PER_ROW * (1 + rows) as f64;
+                let weight = count(index as u64, rows, Cost { shared, own });
+                found.rows += weight * rows;
+                found.draws += weight as f64 * draws;
+            }
+            Err(fault) => found.faults.push((number, fault)),
         }
     }
     Ok(found)
@@ -276,33 +189,21 @@ fn draws(grid: &Grid, number: u64) -> Result<Result<f64, Fault>> {
     Ok(draws_within_limit(per_trial, simulation.trials, grid.limits))
 }
 
-/// How many random draws `simulate` may take for each unit of `--max-work`.
-const DRAWS_FOR_A_POINT: f64 = 10.0;
-const DRAWS_FOR_A_TABLE: f64 = 1000.0;
-
 /// The draws that playing one point takes, unless they are too many.
 pub(super) fn draws_within_limit(per_trial: f64, trials: u64, limits: Limits) -> Result<f64, Fault> {
     if per_trial.is_infinite() {
         let fix = "leave this point out, or leave out `simulate`";
         return Err(Fault::new("the game never ends, so `simulate` cannot play it", fix));
     }
-    let (draws, limit) = (per_trial * trials as f64, DRAWS_FOR_A_POINT * limits.max_work as f64);
-    if draws > limit {
-        let fix = "use fewer trials or a shorter game, or raise the limit with --max-work";
-        return Err(Fault::new(format!("`simulate` would take too long: {}", over(draws, limit)), fix));
-    }
-    Ok(draws)
+    let Some(over) = over(per_trial * trials as f64, DRAWS_FOR_A_POINT, limits) else {
+        return Ok(per_trial * trials as f64);
+    };
+    let fix = "use fewer trials or a shorter game, or raise the limit with --max-work";
+    Err(Fault::new(format!("`simulate` would take too long: {over}"), fix))
 }
 
-fn check_whole_table(draws: f64, limits: Limits) -> Result<(), Fault> {
-    let limit = DRAWS_FOR_A_TABLE * limits.max_work as f64;
-    if draws > limit {
-        let cause = format!("`simulate` would take too long for the whole table: {}", over(draws, limit));
-        return Err(Fault::new(cause, "use fewer trials or fewer points, or raise the limit with --max-work"));
-    }
-    Ok(())
-}
-
-fn over(draws: f64, limit: f64) -> String {
-    format!("about {draws:.1e} random draws, over the limit of {}", with_commas(limit as u128))
+/// Says by how much so many draws pass their limit, if they do.
+fn over(draws: f64, draws_per_step: f64, limits: Limits) -> Option<String> {
+    let limit = draws_per_step * limits.max_work as f64;
+    (draws > limit).then(|| format!("about {draws:.1e} random draws, over the limit of {}", with_commas(limit as u128)))
 }

@@ -2,20 +2,19 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::slice;
 
-use super::given::{Given, RangeSection, Settings};
-use super::load::{Limits, Scenario, checked};
-use super::sections::{FileSection, PlacedTable, TableSection};
+use super::sections::{FileSection, Given, RangeSection, Settings, TableSection};
+use super::{Limits, Scenario};
 use crate::declare::{Declaration, Domain, Origin, Parameter};
-use crate::error::{Diagnostic, Diagnostics, Fault, Result, Source, Span, quoted};
+use crate::error::{Diagnostic, Diagnostics, Fault, Result, Source, quoted};
 use crate::input::toml::{Entries, Filled, Placed, PlacedText, TextOr, Whole, whole_within};
 use crate::models;
 use crate::value::style::NumberStyle;
 use crate::value::{Value, spelling};
 
 /// What `oddsmith table` is asked for. Each part means what the scenario's key of that name does.
-#[derive(Clone, Default, clap::Args)]
+#[derive(Clone, Default, clap::Parser)]
 pub(crate) struct TableRequest {
     /// One of those that `oddsmith models` lists
     #[arg(default_value = "", hide_default_value = true)]
@@ -61,222 +60,179 @@ fn decimals(text: &str) -> Result<usize, String> {
     whole_argument::<0, { NumberStyle::MOST_DECIMALS as u64 }>(text).map(|decimals| decimals as usize)
 }
 
-pub(crate) fn scenario_of_request(request: &TableRequest, limits: Limits) -> Result<Scenario> {
-    let mut errors = Diagnostics::default();
-    let section = table_section(request, &mut errors);
-    let path = Path::new(&section.value.name.as_ref().expect("the table has its model's name").text).to_owned();
-    let file = FileSection { table: Filled(vec![section]), ..FileSection::default() };
-    let scenario = checked(file, &path, String::new(), limits, &mut errors);
-    errors.finish().map(|()| scenario)
-}
-
 impl TableRequest {
+    pub(crate) fn scenario(&self, limits: Limits) -> Result<Scenario> {
+        let mut errors = Diagnostics::default();
+        let (name, section) = self.section(&mut errors);
+        let file = FileSection { table: Filled(vec![Placed::new(Box::new(section), name.span)]), ..Default::default() };
+        let scenario = Scenario::of(file, Path::new(&name.text), String::new(), limits, &mut errors);
+        errors.finish().map(|()| scenario)
+    }
+
+    /// The table, and its name.
+    fn section(&self, errors: &mut Diagnostics) -> (PlacedText, TableSection) {
+        let [mut model, settings, columns, sort, show, compute, mut filter, mut fractions] = placed_words([
+            ("", slice::from_ref(&self.model), ""),
+            ("", &self.settings, " "),
+            ("--columns ", &self.columns, ","),
+            ("--sort ", &self.sort, ","),
+            ("--show ", &self.show, ","),
+            ("--compute ", &self.compute, " --compute "),
+            ("--filter ", self.filter.as_slice(), ""),
+            ("", self.fractions.then(|| "--fractions".to_owned()).as_slice(), ""),
+        ]);
+        let model = model.remove(0);
+        let declaration = models::find(&model.text).ok().map(|model| model.declaration());
+        let name = PlacedText { text: declaration.map_or("table", |model| model.name).to_owned(), ..model.clone() };
+        let compute = Entries(compute.iter().filter_map(|word| errors.keep(computed_column(word))).collect());
+        let section = TableSection {
+            name: Some(name.clone()),
+            grid: Some(Placed::new(grid(&settings, declaration, errors), model.span.clone())),
+            columns: filled(columns),
+            decimals: self.decimals.map(|decimals| Whole(decimals as u64)),
+            percent: Some(self.percent),
+            fractions: fractions.pop().map(|word| Placed::new(true, word.span)),
+            compute: Some(Placed::new(compute, model.span.clone())),
+            filter: filter.pop(),
+            sort: filled(sort),
+            limit: self.limit.map(Whole),
+            show: filled(show.into_iter().map(TextOr::Text).collect()),
+            model: Some(model),
+            is_half_read: errors.count() > 0,
+            ..TableSection::default()
+        };
+        (name, section)
+    }
+
     /// The keys of a sound call, as a `[[table]]` has them. `folder` is where its paths start, as seen from the file.
     pub(crate) fn as_toml(&self, model: &Declaration, folder: &Path) -> String {
-        let section = table_section(self, &mut Diagnostics::default()).value;
-        let names = |names: &[String]| (!names.is_empty()).then(|| toml_list(names));
+        let (_, section) = self.section(&mut Diagnostics::default());
+        let names = |names: &[String]| (!names.is_empty()).then(|| names.to_vec().into());
         let keys = [
             ("columns", names(&self.columns)),
-            ("filter", self.filter.as_deref().map(toml_text)),
+            ("filter", self.filter.clone().map(toml::Value::from)),
             ("sort", names(&self.sort)),
             ("limit", self.limit.map(|limit| toml_value(&limit.to_string()))),
             ("show", names(&self.show)),
-            ("decimals", self.decimals.map(|decimals| decimals.to_string())),
-            ("percent", self.percent.then(|| "true".to_owned())),
-            ("fractions", self.fractions.then(|| "true".to_owned())),
+            ("decimals", self.decimals.map(|decimals| (decimals as i64).into())),
+            ("percent", self.percent.then(|| true.into())),
+            ("fractions", self.fractions.then(|| true.into())),
         ];
-        let mut text: String =
-            keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect();
+        let mut text: String = keys.into_iter().filter_map(|(key, own)| Some(format!("{key} = {}\n", own?))).collect();
 
         text += "\n# Every combination is computed. Give one value, a list such as [1, 2], or { from = 1, to = 8 }.\n";
         text += "[table.grid]\n";
         for (name, given) in section.grid.iter().flat_map(|grid| &grid.value.0) {
             let name = spelling::plain_name(&name.text);
-            let parameter = model.parameter(&name).map(|index| &model.parameters[index]);
-            let value = |typed: &str| match parameter.filter(|own| names_a_file(own, typed)) {
-                Some(_) => toml_text(&folder.join(typed).to_string_lossy()),
-                None => toml_value(typed),
-            };
+            let value =
+                |typed: &str| match model.parameters.iter().any(|own| own.name == name && names_a_file(own, typed)) {
+                    true => folder.join(typed).to_string_lossy().into_owned().into(),
+                    false => toml_value(typed),
+                };
             text += &format!("{name} = {}\n", given_as_toml(&given.value, &value));
         }
         let computed = section.compute.iter().flat_map(|compute| &compute.value.0);
-        for (index, (name, formula)) in computed.enumerate() {
-            text += if index == 0 { "\n# New columns, each from a formula.\n[table.compute]\n" } else { "" };
-            let is_bare = name.text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-            let name = if is_bare { name.text.clone() } else { toml_text(&name.text) };
-            text += &format!("{name} = {}\n", toml_text(formula.text.trim()));
+        let computed: toml::Table = computed.map(|(name, own)| (name.text.clone(), own.text.trim().into())).collect();
+        if !computed.is_empty() {
+            text += &format!("\n# New columns, each from a formula.\n[table.compute]\n{computed}");
         }
         text
     }
+}
+
+fn filled<T>(items: Vec<T>) -> Option<Filled<T>> {
+    (!items.is_empty()).then_some(Filled(items))
 }
 
 fn names_a_file(parameter: &Parameter, typed: &str) -> bool {
     parameter.reads_file.is_some() && matches!(parameter.read(typed, Origin::Typed), Ok(Value::Text(_)))
 }
 
-fn given_as_toml(given: &Given, value: &dyn Fn(&str) -> String) -> String {
+fn given_as_toml(given: &Given, value: &dyn Fn(&str) -> toml::Value) -> toml::Value {
     match given {
-        Given::One(text) => value(text),
+        Given::One(typed) => value(&typed.text),
         Given::Range(range) => {
-            let step = range.step.as_ref().map_or(String::new(), |step| format!(", step = {}", value(&step.text)));
-            format!("{{ from = {}, to = {}{step} }}", value(&range.from.text), value(&range.to.text))
+            let keys = [("from", &range.from), ("to", &range.to)]
+                .into_iter()
+                .chain(range.step.iter().map(|own| ("step", own)));
+            toml::Value::Table(keys.map(|(key, typed)| (key.to_owned(), value(&typed.text))).collect())
         }
         Given::List(items) if items.len() == 1 => given_as_toml(&items[0].value, value),
-        Given::List(items) => {
-            let items: Vec<String> = items.iter().map(|item| given_as_toml(&item.value, value)).collect();
-            format!("[{}]", items.join(", "))
-        }
+        Given::List(items) => toml::Value::Array(items.iter().map(|item| given_as_toml(&item.value, value)).collect()),
     }
 }
 
-/// A string of TOML on one line. JSON's escapes are TOML's too, and miss only one character.
-pub(crate) fn toml_text(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+/// A number or a flag goes without quotes, if TOML then writes it as it was typed.
+pub(crate) fn toml_value(text: &str) -> toml::Value {
+    let is_plain = |own: &toml::Value| (own.is_bool() || own.is_integer() || own.is_float()) && own.to_string() == text;
+    text.parse().ok().filter(is_plain).unwrap_or_else(|| text.into())
 }
 
-pub(crate) fn toml_list<'a>(texts: impl IntoIterator<Item = &'a String>) -> String {
-    format!("[{}]", texts.into_iter().map(|text| toml_text(text)).collect::<Vec<_>>().join(", "))
+/// Joins groups of words into the command line that messages show, and gives each word with its place there. A group
+/// is a flag, its words, and what stands between them.
+fn placed_words<const N: usize>(groups: [(&str, &[String], &str); N]) -> [Vec<PlacedText>; N] {
+    let mut line = String::new();
+    let places = groups.map(|(flag, words, between)| {
+        let first = format!("{}{flag}", if line.is_empty() { "" } else { " " });
+        let place = |(index, word): (usize, &String)| {
+            line.extend([if index == 0 { &first } else { between }, word]);
+            line.len() - word.len()..line.len()
+        };
+        words.iter().enumerate().map(place).collect::<Vec<_>>()
+    });
+    let line = PlacedText { span: Source::new("command line", &line, 1).span(0..line.len()), text: line };
+    places.map(|places| places.into_iter().map(|bytes| part(&line, bytes)).collect())
 }
 
-/// A plain number or flag goes without quotes.
-pub(crate) fn toml_value(text: &str) -> String {
-    let is_plain = matches!(text, "true" | "false") || text.bytes().all(|byte| b"0123456789.-".contains(&byte));
-    if is_plain && text.parse::<toml::Value>().is_ok() { text.to_owned() } else { toml_text(text) }
+fn part(word: &PlacedText, bytes: Range<usize>) -> PlacedText {
+    PlacedText { text: word.text[bytes.clone()].to_owned(), span: word.span.part(bytes) }
 }
 
-fn table_section(request: &TableRequest, errors: &mut Diagnostics) -> PlacedTable {
-    let mut line = Line::default();
-    let model = line.add("", std::slice::from_ref(&request.model), " ");
-    let settings = line.add("", &request.settings, " ");
-    let [columns, sort, show] =
-        [("--columns ", &request.columns), ("--sort ", &request.sort), ("--show ", &request.show)]
-            .map(|(flag, names)| line.add(flag, names, ","));
-    let compute = line.add("--compute ", &request.compute, " --compute ");
-    let filter = line.add("--filter ", request.filter.as_slice(), "");
-    let fractions = line.add("", request.fractions.then(|| "--fractions".to_owned()).as_slice(), "");
-
-    let source = Source::new("command line", line.0, 1);
-    let words = |places: Vec<Range<usize>>| places.into_iter().map(|bytes| Argument { source: &source, bytes });
-    let names = |places| {
-        Some(Filled(words(places).map(|word| word.typed()).collect::<Vec<_>>())).filter(|names| !names.0.is_empty())
-    };
-    let shown = |name: PlacedText| Placed::new(TextOr::Text(name.text), name.span);
-
-    let model = words(model).next().expect("the model is the first word").typed();
-    let declaration = models::find(&model.text).ok().map(|model| model.declaration());
-    let grid = grid(words(settings), declaration, errors);
-    let compute = Entries(words(compute).filter_map(|word| errors.keep(computed_column(&word))).collect());
-    let name = declaration.map_or("table", |model| model.name);
-    let section = TableSection {
-        name: Some(PlacedText { text: name.to_owned(), span: model.span.clone() }),
-        grid: Some(Placed::new(grid, model.span.clone())),
-        columns: names(columns),
-        decimals: request.decimals.map(|decimals| Whole(decimals as u64)),
-        percent: Some(request.percent),
-        fractions: words(fractions).next().map(|word| Placed::new(true, word.span())),
-        compute: Some(Placed::new(compute, model.span.clone())),
-        filter: words(filter).next().map(|word| word.typed()),
-        sort: names(sort),
-        limit: request.limit.map(Whole),
-        show: names(show).map(|names| Filled(names.0.into_iter().map(shown).collect())),
-        model: Some(model.clone()),
-        is_half_read: errors.count() > 0,
-        ..TableSection::default()
-    };
-    Placed::new(Box::new(section), model.span)
+/// Where a divider stands outside all brackets, as the comma of `max(d6,d10)` does not.
+fn dividers(text: &str, divider: &str) -> impl Iterator<Item = usize> {
+    let mut depth = 0;
+    text.char_indices().filter_map(move |(at, c)| {
+        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+        (depth <= 0 && text[at..].starts_with(divider)).then_some(at)
+    })
 }
 
-/// The command line as messages show it.
-#[derive(Default)]
-struct Line(String);
-
-impl Line {
-    /// Appends a flag and its words, and says where each word stands.
-    fn add(&mut self, flag: &str, words: &[String], between: &str) -> Vec<Range<usize>> {
-        let mut places = Vec::new();
-        for word in words {
-            match (places.is_empty(), self.0.is_empty()) {
-                (true, true) => self.0.push_str(flag),
-                (true, false) => self.0.extend([" ", flag]),
-                (false, _) => self.0.push_str(between),
-            }
-            places.push(self.0.len()..self.0.len() + word.len());
-            self.0.push_str(word);
-        }
-        places
-    }
+fn split_once(word: &PlacedText, divider: &str) -> Option<(PlacedText, PlacedText)> {
+    let at = dividers(&word.text, divider).next()?;
+    Some((part(word, 0..at), part(word, at + divider.len()..word.text.len())))
 }
 
-#[derive(Clone)]
-struct Argument<'a> {
-    source: &'a Arc<Source>,
-    bytes: Range<usize>,
-}
-
-impl Argument<'_> {
-    fn text(&self) -> &str {
-        &self.source.text[self.bytes.clone()]
-    }
-
-    fn span(&self) -> Span {
-        self.source.span(self.bytes.clone())
-    }
-
-    fn typed(&self) -> PlacedText {
-        PlacedText { text: self.text().to_owned(), span: self.span() }
-    }
-
-    /// Splits at the first divider that is not inside brackets, as the comma of `max(d6,d10)` is.
-    fn split_once(&self, divider: &str) -> Option<(Self, Self)> {
-        let mut depth = 0;
-        let (offset, _) = self.text().char_indices().find(|&(offset, c)| {
-            depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
-            depth <= 0 && self.text()[offset..].starts_with(divider)
-        })?;
-        let at = self.bytes.start + offset;
-        let part = |bytes| Self { bytes, ..*self };
-        Some((part(self.bytes.start..at), part(at + divider.len()..self.bytes.end)))
-    }
-
-    fn refuse(&self, cause: &str, fix: &str) -> Diagnostic {
-        Fault::new(format!("{} {cause}", quoted(self.text())), fix).at(&self.span())
-    }
+fn refusal(word: &PlacedText, cause: &str, fix: &str) -> Diagnostic {
+    Fault::new(format!("{} {cause}", quoted(&word.text)), fix).at(&word.span)
 }
 
 /// Reads `NAME=FORMULA`.
-fn computed_column(word: &Argument) -> Result<(PlacedText, PlacedText), Diagnostic> {
+fn computed_column(word: &PlacedText) -> Result<(PlacedText, PlacedText), Diagnostic> {
     // In `p>=0.5` the sign belongs to a formula that has no name.
-    let is_name = |name: &Argument| !name.text().ends_with(['<', '>', '!']);
-    let parts = word.split_once("=").filter(|(name, _)| is_name(name));
-    let (name, formula) = parts.ok_or_else(|| word.refuse("is not NAME=FORMULA", "write, say, \"bob=1 - alice\""))?;
-    Ok((PlacedText { text: name.text().trim().to_owned(), span: name.span() }, formula.typed()))
+    let parts = split_once(word, "=").filter(|(name, _)| !name.text.ends_with(['<', '>', '!']));
+    let (name, formula) = parts.ok_or_else(|| refusal(word, "is not NAME=FORMULA", "write, say, \"bob=1 - alice\""))?;
+    Ok((PlacedText { text: name.text.trim().to_owned(), ..name }, formula))
 }
 
 /// Reads each `NAME=VALUES`. A game's `rules` have commas of their own, so that name is repeated for several games.
-fn grid<'a>(
-    words: impl Iterator<Item = Argument<'a>>,
-    model: Option<&Declaration>,
-    errors: &mut Diagnostics,
-) -> Settings {
-    let mut grid = Settings::default();
+fn grid(words: &[PlacedText], model: Option<&Declaration>, errors: &mut Diagnostics) -> Settings {
+    let (mut grid, is_rules) = (Vec::new(), |name: &PlacedText| spelling::plain_name(&name.text) == "rules");
     for word in words {
-        let Some((name, all)) = word.split_once("=") else {
-            errors.push(word.refuse("is not NAME=VALUES", &setting_meant(word.text(), model)));
+        let Some((name, all)) = split_once(word, "=") else {
+            errors.push(refusal(word, "is not NAME=VALUES", &setting_meant(&word.text, model)));
             continue;
         };
-        let is_rules = |name: &str| spelling::plain_name(name) == "rules";
-        let values = if is_rules(name.text()) {
-            vec![Placed::new(Given::One(all.text().to_owned()), all.span())]
-        } else {
-            errors.keep(values(&word, &name, &all)).unwrap_or_default()
+        let values = match is_rules(&name) {
+            true => vec![Placed::new(Given::One(all.clone()), all.span.clone())],
+            false => errors.keep(values(word, &name, &all)).unwrap_or_default(),
         };
-        match grid.0.iter_mut().find(|(earlier, _)| is_rules(&earlier.text) && is_rules(name.text())) {
+        match grid.iter_mut().find(|(earlier, _)| is_rules(earlier) && is_rules(&name)) {
             Some((_, Placed { value: Given::List(games), .. })) => games.extend(values),
             _ if values.is_empty() => {}
-            _ => grid.0.push((name.typed(), Placed::new(Given::List(values), all.span()))),
+            _ => grid.push((name, Placed::new(Given::List(values), all.span))),
         }
     }
-    grid
+    Entries(grid)
 }
 
 /// The fix for a word with no `=`, which may be a parameter's name, or a value that only one kind of text can be.
@@ -295,31 +251,31 @@ fn setting_meant(word: &str, model: Option<&Declaration>) -> String {
     }
 }
 
-fn values(word: &Argument, name: &Argument, all: &Argument) -> Result<Vec<Placed<Given>>, Diagnostic> {
-    let (mut values, mut rest) = (Vec::new(), all.clone());
-    while let Some((value, after)) = rest.split_once(",") {
-        values.push(value);
-        rest = after;
-    }
-    values.push(rest);
+fn values(word: &PlacedText, name: &PlacedText, all: &PlacedText) -> Result<Vec<Placed<Given>>, Diagnostic> {
+    let (ends, mut start) = (dividers(&all.text, ",").chain([all.text.len()]), 0);
+    let values: Vec<PlacedText> = ends.map(|end| part(all, std::mem::replace(&mut start, end + 1)..end)).collect();
 
     // One flat bet among ramps is there to be compared with them.
-    let name = spelling::plain_name(name.text());
-    let singles = values.iter().filter(|value| !value.text().trim().contains(' ')).count();
+    let name = spelling::plain_name(&name.text);
+    let singles = values.iter().filter(|value| !value.text.trim().contains(' ')).count();
     if values.len() > 1 && ((name == "weights" && singles > 0) || (name == "bets" && singles == values.len())) {
         let fix = format!("put spaces between {name}, in quotes: {name}=\"1 2 4\"");
-        return Err(word.refuse(&format!("has commas between single {name}"), &fix));
+        return Err(refusal(word, &format!("has commas between single {name}"), &fix));
     }
-    if values[1..].iter().any(|value| matches!(value.text().as_bytes(), [b'0', b'0'..=b'9', ..])) {
-        return Err(word.refuse("could be a list or one number", "a comma separates values here: write 1000 or 0.05"));
+    if values[1..].iter().any(|value| matches!(value.text.as_bytes(), [b'0', b'0'..=b'9', ..])) {
+        return Err(refusal(
+            word,
+            "could be a list or one number",
+            "a comma separates values here: write 1000 or 0.05",
+        ));
     }
-    Ok(values.iter().map(|value| Placed::new(value_or_range(value), value.span())).collect())
+    Ok(values.iter().map(|value| Placed::new(value_or_range(value), value.span.clone())).collect())
 }
 
-fn value_or_range(word: &Argument) -> Given {
+fn value_or_range(word: &PlacedText) -> Given {
     // A path may hold two dots too.
-    let range = word.split_once("..").filter(|(_, rest)| !rest.text().starts_with(['/', '\\']));
-    let Some((from, rest)) = range else { return Given::One(word.text().to_owned()) };
-    let (to, step) = rest.split_once(":").map_or((rest, None), |(to, step)| (to, Some(step.typed())));
-    Given::Range(Box::new(RangeSection { from: from.typed(), to: to.typed(), step }))
+    let range = split_once(word, "..").filter(|(_, rest)| !rest.text.starts_with(['/', '\\']));
+    let Some((from, rest)) = range else { return Given::One(word.clone()) };
+    let (to, step) = split_once(&rest, ":").map_or((rest, None), |(to, step)| (to, Some(step)));
+    Given::Range(Box::new(RangeSection { from, to, step }))
 }

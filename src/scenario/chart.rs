@@ -1,18 +1,23 @@
-//! Reads a `[[table.chart]]`.
+//! Reads a table's charts and its expectations, both of which look at the rows that their `where` picks.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::conditions::{conditions, distinct_fields, field_that};
-use super::given::Settings;
-use super::tables::FileNames;
+use super::sections::{Given, Settings, listed, value_of};
+use super::show::{distinct_fields, field_that};
+use crate::batch::Condition;
 use crate::error::{Diagnostics, Fault};
 use crate::input::toml::{Filled, Placed, PlacedText, Whole};
-use crate::report::view::{Chart, ChartKind, ReferenceLine};
+use crate::report::view::{Chart, ChartKind, Expectation, Expected, ReferenceLine};
 use crate::schema::{Field, Schema};
-use crate::value::{Value, spelling};
+use crate::value::spelling::{self, Notation};
+use crate::value::style::NumberFormat;
+use crate::value::{Number, Value};
 
 const MOST_LINES: usize = 24;
+
+/// How near a result must be to an expected figure that has no last digit to be unsure of.
+const EXACT_WITHIN: f64 = 1e-12;
 
 type Side = Whole<50, 10_000>;
 
@@ -20,7 +25,7 @@ type Side = Whole<50, 10_000>;
 #[serde(deny_unknown_fields)]
 pub(crate) struct ChartSection {
     /// The chart is written as NAME.png.
-    name: PlacedText,
+    pub(super) name: PlacedText,
     /// The kind of chart.
     kind: ChartKind,
     /// The column along the bottom.
@@ -34,7 +39,7 @@ pub(crate) struct ChartSection {
     /// A small panel for each value of this column.
     facet: Option<PlacedText>,
     /// Draws only the rows with these values.
-    pub(super) r#where: Option<Settings>,
+    r#where: Option<Settings>,
     /// The chart's title.
     title: Option<String>,
     /// The title of the x axis.
@@ -73,52 +78,39 @@ enum ScaleKind {
     Log,
 }
 
-pub(super) fn read(
-    chart: &Placed<ChartSection>,
-    schema: &Schema,
-    names: &mut FileNames,
-    errors: &mut Diagnostics,
-) -> Option<Chart> {
-    let section = &chart.value;
-    names.claim(&section.name, "png", errors);
-    let (kind, span) = (section.kind, section.name.span.clone());
-    let is_heatmap = kind == ChartKind::Heatmap;
-
+pub(super) fn chart(section: &ChartSection, schema: &Schema, errors: &mut Diagnostics) -> Option<Chart> {
+    let (span, is_heatmap) = (section.name.span.clone(), section.kind == ChartKind::Heatmap);
     let drawable = |name: &str| {
         let needed = "a column of numbers; a heatmap can show words";
         field_that(schema, name, |field| is_heatmap || field.kind.is_numeric(), needed)
     };
     let y = distinct_fields("y", &section.y.0, drawable, errors);
-    let series = section.series.as_ref().map_or(&[][..], |series| &series.value.0);
+    let series = value_of(&section.series).map_or(&[][..], |series| &series.0);
     let series = distinct_fields("series", series, |name| schema.find(name), errors);
-    let x = errors.keep(section.x.read(|name| schema.find(name)));
-    let value = section.value.as_ref().and_then(|value| errors.keep(value.read(|name| schema.find(name))));
-    let facet = section.facet.as_ref().and_then(|facet| errors.keep(facet.read(|name| schema.find(name))));
-    let conditions = conditions(section.r#where.as_ref(), schema, errors);
-    let size = section.size.as_ref().and_then(|size| read_size(size, errors));
-
-    check_keys_suit_kind(section, errors);
+    let [x, value, facet] = [Some(&section.x), section.value.as_ref(), section.facet.as_ref()]
+        .map(|name| errors.keep(name?.read(|name| schema.find(name))));
+    let conditions = conditions(&section.r#where, schema, errors);
+    check_keys(section, errors);
     if is_heatmap && (section.value.is_none() || y.len() > 1) {
         errors.push(Fault::new("a heatmap needs one `x`, one `y` and a `value`", "name one column for each").at(&span));
     }
-    let y_field = y.first().filter(|_| is_heatmap).map(|&field| &schema[field]);
+    let (x_field, y_field) = (x.map(|x| &schema[x]), y.first().filter(|_| is_heatmap).map(|&y| &schema[y]));
     let lines =
-        section.lines.as_ref().map_or(Vec::new(), |lines| read_lines(lines, x.map(|x| &schema[x]), y_field, errors));
-    let is_log = |scale: &Option<Placed<ScaleKind>>| scale.as_ref().is_some_and(|scale| scale.value == ScaleKind::Log);
+        listed(&section.lines).iter().filter_map(|line| reference_line(line, x_field, y_field, errors)).collect();
     let (values, series) = if is_heatmap { (vec![value?], y) } else { (y, series) };
     Some(Chart {
         name: section.name.text.clone(),
         span,
-        kind,
+        kind: section.kind,
         title: section.title.clone(),
         x_title: section.x_title.clone(),
         y_title: section.y_title.clone(),
         alt: section.alt.clone(),
-        size,
+        size: listed(&section.size).first_chunk().map(|[width, height]| (width.0 as u32, height.0 as u32)),
         x: x?,
-        log_x: is_log(&section.x_scale),
-        log_y: is_log(&section.y_scale),
-        stack: section.stack.as_ref().is_some_and(|stack| stack.value),
+        log_x: value_of(&section.x_scale) == Some(&ScaleKind::Log),
+        log_y: value_of(&section.y_scale) == Some(&ScaleKind::Log),
+        stack: value_of(&section.stack) == Some(&true),
         values,
         series,
         facet,
@@ -127,55 +119,47 @@ pub(super) fn read(
     })
 }
 
-fn check_keys_suit_kind(section: &ChartSection, errors: &mut Diagnostics) {
+fn check_keys(section: &ChartSection, errors: &mut Diagnostics) {
     use ChartKind::{Bar, Heatmap, Line, Scatter};
     let keys_for_some_kinds: [(_, _, &[ChartKind], _); 5] = [
-        ("value", section.value.as_ref().map(|value| &value.span), &[Heatmap], "a heatmap"),
-        (
-            "series",
-            section.series.as_ref().map(|series| &series.span),
-            &[Line, Scatter, Bar],
-            "a line, scatter or bar chart",
-        ),
-        ("x_scale", section.x_scale.as_ref().map(|scale| &scale.span), &[Line, Scatter], "a line or scatter chart"),
-        ("y_scale", section.y_scale.as_ref().map(|scale| &scale.span), &[Line, Scatter], "a line or scatter chart"),
-        ("stack", section.stack.as_ref().map(|stack| &stack.span), &[Bar], "a bar chart"),
+        ("value", section.value.as_ref().map(|own| &own.span), &[Heatmap], "a heatmap"),
+        ("series", section.series.as_ref().map(|own| &own.span), &[Line, Scatter, Bar], "a line, scatter or bar chart"),
+        ("x_scale", section.x_scale.as_ref().map(|own| &own.span), &[Line, Scatter], "a line or scatter chart"),
+        ("y_scale", section.y_scale.as_ref().map(|own| &own.span), &[Line, Scatter], "a line or scatter chart"),
+        ("stack", section.stack.as_ref().map(|own| &own.span), &[Bar], "a bar chart"),
     ];
     for (key, span, kinds, kinds_in_words) in keys_for_some_kinds {
         if let Some(span) = span.filter(|_| !kinds.contains(&section.kind)) {
-            let cause = format!("this kind of chart does not take `{key}`");
-            errors.push(
-                Fault::new(cause, format!("leave it out, or change `kind`: it is for {kinds_in_words}")).at(span),
-            );
+            let fix = format!("leave it out, or change `kind`: it is for {kinds_in_words}");
+            errors.push(Fault::new(format!("this kind of chart does not take `{key}`"), fix).at(span));
         }
+    }
+    if let Some(size) = section.size.as_ref().filter(|size| size.value.len() != 2) {
+        errors.push(Fault::new("`size` needs a width and a height", "write, say, size = [1600, 1000]").at(&size.span));
+    }
+    if let Some(lines) = section.lines.as_ref().filter(|lines| lines.value.len() > MOST_LINES) {
+        let cause = format!("the chart is over the limit of {MOST_LINES} reference lines");
+        errors.push(Fault::new(cause, "leave some out").at(&lines.span));
     }
 }
 
 /// `x_field` and `y_field` are the fields whose values lie along each axis. With none, that axis has plain numbers.
-fn read_lines(
-    lines: &Placed<Vec<Placed<LineSection>>>,
+fn reference_line(
+    line: &Placed<LineSection>,
     x_field: Option<&Field>,
     y_field: Option<&Field>,
     errors: &mut Diagnostics,
-) -> Vec<ReferenceLine> {
-    if lines.value.len() > MOST_LINES {
-        let cause = format!("the chart is over the limit of {MOST_LINES} reference lines");
-        errors.push(Fault::new(cause, "leave some out").at(&lines.span));
-    }
-    let read = |line: &Placed<LineSection>| {
-        let (is_on_x, at, field) = match (&line.value.x, &line.value.y) {
-            (Some(x), None) => (true, x, Some(x_field?)),
-            (None, Some(y)) => (false, y, y_field),
-            _ => {
-                let fix = "write, say, lines = [{ y = 0.5, label = \"even chances\" }]";
-                errors.push(Fault::new("a reference line needs either `x` or `y`", fix).at(&line.span));
-                return None;
-            }
-        };
-        let at = errors.keep(at.read(|text| read_position(text, field)))?;
-        Some(ReferenceLine { is_on_x, at, label: line.value.label.clone().unwrap_or_default() })
+) -> Option<ReferenceLine> {
+    let (is_on_x, at, field) = match (&line.value.x, &line.value.y) {
+        (Some(x), None) => (true, x, Some(x_field?)),
+        (None, Some(y)) => (false, y, y_field),
+        _ => {
+            let fix = "write, say, lines = [{ y = 0.5, label = \"even chances\" }]";
+            return errors.keep(Err(Fault::new("a reference line needs either `x` or `y`", fix).at(&line.span)));
+        }
     };
-    lines.value.iter().filter_map(read).collect()
+    let at = errors.keep(at.read(|text| read_position(text, field)))?;
+    Some(ReferenceLine { is_on_x, at, label: line.value.label.clone().unwrap_or_default() })
 }
 
 /// A line may stand at any number, also one that no row could hold, such as 2.5 decks.
@@ -188,10 +172,69 @@ fn read_position(text: &str, field: Option<&Field>) -> Result<Value, Fault> {
     }
 }
 
-fn read_size(size: &Placed<Vec<Side>>, errors: &mut Diagnostics) -> Option<(u32, u32)> {
-    if let [width, height] = size.value[..] {
-        return Some((width.0 as u32, height.0 as u32));
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ExpectSection {
+    /// The rows to check. Default all.
+    r#where: Option<Settings>,
+    /// What those rows must hold.
+    values: Placed<Settings>,
+    /// How far a number may be off. Default one unit of its last digit.
+    within: Option<PlacedText>,
+    /// Where the figures come from.
+    source: Option<String>,
+}
+
+pub(super) fn expectation(expect: &Placed<ExpectSection>, schema: &Schema, errors: &mut Diagnostics) -> Expectation {
+    let section = &expect.value;
+    let within = section.within.as_ref().and_then(|within| errors.keep(within.read(distance)));
+    if section.values.value.0.is_empty() {
+        let fix = "write, say, values = { bust = 0.2301 }";
+        errors.push(Fault::new("`values` is empty, so nothing would be checked", fix).at(&expect.span));
     }
-    errors.push(Fault::new("`size` needs a width and a height", "write, say, size = [1600, 1000]").at(&size.span));
-    None
+    let pairs = section.values.value.pairs(errors);
+    let expected = |(name, typed): (PlacedText, PlacedText)| {
+        let field = errors.keep(name.read(|name| schema.find(name)))?;
+        let value = errors.keep(typed.read(|text| schema[field].read(text)))?;
+        let is_written_as_fraction = schema[field].style.format == NumberFormat::Fraction;
+        let within = value.as_number().and(within.or_else(|| usual_distance(&typed.text, is_written_as_fraction)));
+        Some(Expected { field, span: typed.span, typed: typed.text, value, within })
+    };
+    let values = pairs.into_iter().filter_map(expected).collect();
+    let conditions = conditions(&section.r#where, schema, errors);
+    Expectation { span: expect.span.clone(), conditions, values, source: section.source.clone() }
+}
+
+fn distance(text: &str) -> Result<f64, Fault> {
+    match spelling::number(text)?.number {
+        within if within >= Number::whole(0) => Ok(within.to_f64()),
+        _ => Err(Fault::new("`within` is negative", "give the greatest distance allowed, such as 0.000001")),
+    }
+}
+
+/// One unit of the last digit typed. A fraction or a whole number has no such digit, and in a
+/// column of exact fractions it must match exactly.
+fn usual_distance(typed: &str, is_written_as_fraction: bool) -> Option<f64> {
+    match spelling::number(typed).map(|reading| reading.notation) {
+        Ok(Notation::Decimal(power @ ..0) | Notation::Percent(power @ ..0)) => {
+            Some(format!("1e{power}").parse().unwrap_or(EXACT_WITHIN))
+        }
+        _ if is_written_as_fraction => None,
+        _ => Some(EXACT_WITHIN),
+    }
+}
+
+/// Reads a `where`.
+fn conditions(settings: &Option<Settings>, schema: &Schema, errors: &mut Diagnostics) -> Vec<Condition> {
+    let mut conditions = Vec::new();
+    for (name, given) in settings.iter().flat_map(|settings| &settings.0) {
+        let Some(field) = errors.keep(name.read(|name| schema.find(name))) else { continue };
+        let read = |item: &Placed<Given>| match item.value {
+            Given::Range(_) => Err(Fault::new("`where` does not take a range", "list the values").at(&item.span)),
+            _ => item.one_value(&name.text)?.read(|text| schema[field].read(text)),
+        };
+        let items = errors.keep(given.items(&name.text)).unwrap_or_default();
+        conditions.push(Condition { field, values: items.iter().filter_map(|item| errors.keep(read(item))).collect() });
+    }
+    conditions
 }

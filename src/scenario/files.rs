@@ -13,31 +13,20 @@ const MOST_BYTES: u64 = 1 << 20;
 
 /// The scenario files that `paths` name, in order. A bad path does not hide the good ones.
 pub(crate) fn find_files(paths: &[PathBuf]) -> Vec<Result<PathBuf>> {
-    let mut found = Vec::new();
+    let (mut found, mut seen, mut by_name) = (Vec::new(), HashSet::new(), HashMap::<String, Vec<PathBuf>>::new());
     for path in paths {
-        match files_at(path) {
-            Ok(files) => found.extend(files.into_iter().map(Ok)),
-            Err(error) => found.push(Err(error)),
+        let files = files_at(path).map_err(|error| found.push(Err(error))).unwrap_or_default();
+        for file in files.into_iter().filter(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone()))) {
+            by_name.entry(report_name(&file).to_lowercase()).or_default().push(file.clone());
+            found.push(Ok(file));
         }
     }
-    let mut seen = HashSet::new();
-    found.retain(|file| {
-        file.as_ref().map_or(true, |file| seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())))
-    });
-
-    let mut by_name: HashMap<String, Vec<PathBuf>> = HashMap::new();
-    found
-        .iter()
-        .flatten()
-        .for_each(|file| by_name.entry(report_name(file).to_lowercase()).or_default().push(file.clone()));
-    let distinct =
-        |file: PathBuf| match by_name[&report_name(&file).to_lowercase()].iter().find(|other| **other != file) {
-            None => Ok(file),
-            Some(other) => Err(Error::input(Fault::new(
-                format!("{} and {} would write the same report folder", file.display(), other.display()),
-                "rename one of them: names must differ by more than letter case",
-            ))),
-        };
+    let distinct = |file: PathBuf| {
+        let mut namesakes = by_name[&report_name(&file).to_lowercase()].iter();
+        let Some(other) = namesakes.find(|other| **other != file) else { return Ok(file) };
+        let cause = format!("{} and {} would write the same report folder", file.display(), other.display());
+        Err(Error::input(Fault::new(cause, "rename one of them: names must differ by more than letter case")))
+    };
     found.into_iter().map(|file| file.and_then(distinct)).collect()
 }
 
@@ -45,9 +34,8 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     if !fs::metadata(path).map_err(|cause| unreadable(path, &cause))?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let entries =
-        fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
-    let mut files = entries.map_err(|cause| unreadable(path, &cause))?;
+    let files = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = files.map_err(|cause| unreadable(path, &cause))?;
     // Editors and file managers leave hidden copies.
     files.retain(|file| {
         file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))
@@ -57,10 +45,8 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     });
     files.sort();
     if files.is_empty() {
-        return Err(Error::input(Fault::new(
-            format!("{} holds no scenario (*.toml) files", path.display()),
-            "add one, or run `oddsmith init` for examples",
-        )));
+        let cause = format!("{} holds no scenario (*.toml) files", path.display());
+        return Err(Error::input(Fault::new(cause, "add one, or run `oddsmith init` for examples")));
     }
     Ok(files)
 }
@@ -87,21 +73,16 @@ pub(crate) fn report_name(file: &Path) -> String {
 
 pub(crate) fn check_report_name(path: &Path) -> Result<()> {
     let name = report_name(path);
-    if name.starts_with('.')
-        || name.contains('\\')
-        || name.contains(char::is_control)
-        || name.eq_ignore_ascii_case("index.html")
-    {
-        return Err(Error::input(Fault::new(
-            format!("{}: {} cannot be the name of a report folder", path.display(), quoted(&name)),
-            "rename the file",
-        )));
+    let is_unfit = |c: char| c == '\\' || c.is_control();
+    if name.starts_with('.') || name.contains(is_unfit) || name.eq_ignore_ascii_case("index.html") {
+        let cause = format!("{}: {} cannot be the name of a report folder", path.display(), quoted(&name));
+        return Err(Error::input(Fault::new(cause, "rename the file")));
     }
     Ok(())
 }
 
 /// The text, and a warning if it is not Unicode.
-pub(super) fn read_text(path: &Path) -> Result<(String, Option<String>)> {
+pub(crate) fn read_text(path: &Path) -> Result<(String, Option<String>)> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
@@ -114,13 +95,8 @@ pub(super) fn read_text(path: &Path) -> Result<(String, Option<String>)> {
     Ok((text, encoding_warning(&path.file_name().unwrap_or_default().to_string_lossy(), encoding)))
 }
 
-/// The first `index.md` that is in one of these folders, or beside one of these files.
+/// The text that introduces the site: the first `index.md` in one of these folders, or beside one of these files.
 pub(crate) fn find_index(paths: &[PathBuf]) -> Option<PathBuf> {
     let beside = |path: &PathBuf| if path.is_dir() { path.join("index.md") } else { path.with_file_name("index.md") };
     paths.iter().map(beside).find(|file| file.is_file())
-}
-
-/// The text that introduces the site.
-pub(crate) fn read_index(paths: &[PathBuf]) -> Result<Option<String>> {
-    find_index(paths).map(|file| Ok(read_text(&file)?.0)).transpose()
 }

@@ -3,13 +3,14 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::chart::ChartSection;
-use super::expectation::ExpectSection;
-use super::formulas::SummarySection;
-use super::given::Settings;
-use super::points::Invalid;
-use crate::input::toml::{Entries, Filled, Placed, PlacedText, TextOr, Whole, schema_of};
+use super::Invalid;
+use super::chart::{ChartSection, ExpectSection};
+use crate::error::{Diagnostic, Diagnostics, Fault, Span};
+use crate::input::toml::{Entries, Filled, Placed, PlacedText, TextOr, Whole, described_as, empty_list, schema_of};
+use crate::value::spelling::{plain_name, trimmed};
 use crate::value::style::{NumberFormat, NumberStyle};
+
+pub(super) const DEFAULT_SEED: u64 = 1;
 
 pub(crate) type Decimals = Whole<0, { NumberStyle::MOST_DECIMALS as u64 }>;
 type SeedNumber = Whole<0, { u64::MAX }>;
@@ -75,7 +76,7 @@ pub(crate) struct TableSection {
     /// The encoding of a cases file, such as windows-1251.
     pub(super) encoding: Option<PlacedText>,
     /// What an empty cell under a parameter means: its default, the cell above, or that the rule is not offered.
-    pub(super) empty: Option<Placed<crate::input::cases::Empty>>,
+    pub(super) empty: Option<Placed<crate::input::codes::Empty>>,
     /// Columns of cases that are not wanted.
     pub(super) ignore: Option<Placed<Vec<PlacedText>>>,
     /// Whether to use or to skip the hidden rows of a workbook of cases.
@@ -103,7 +104,7 @@ pub(crate) struct TableSection {
     /// The results to write, in order. Default all but those on request.
     pub(super) columns: Option<Filled<PlacedText>>,
     /// The columns to write, in order, each with a heading and a format if need be.
-    pub(super) show: Option<Filled<Placed<TextOr<ShowSection>>>>,
+    pub(super) show: Option<Filled<TextOr<ShowSection>>>,
     /// Decimals in results. Default 12 significant digits.
     pub(super) decimals: Option<Decimals>,
     /// Writes chances, gains and edges as percentages.
@@ -136,6 +137,43 @@ impl TableSection {
     pub(super) fn has_key(name: &str) -> bool {
         schema_of::<Self>()["properties"].get(name).is_some()
     }
+
+    pub(super) fn cases_file(&self) -> Option<&PlacedText> {
+        if let TextOr::Text(path) = value_of(&self.cases)? { Some(path) } else { None }
+    }
+
+    /// The names of its labels, and then of its numbers.
+    pub(super) fn own_columns(&self) -> impl Iterator<Item = &PlacedText> {
+        listed(&self.labels).iter().chain(listed(&self.numbers))
+    }
+
+    /// The keys that it has of those that say what to compute, and where each stands.
+    pub(super) fn keys_of_points(&self) -> impl Iterator<Item = (&'static str, &Span)> {
+        macro_rules! places {
+            ($($key:ident),+) => { [$((stringify!($key), self.$key.as_ref().map(|own| &own.span))),+] };
+        }
+        let of_cases = places!(cases, labels, numbers, rename, sheet, encoding, empty, ignore, hidden);
+        let keys = places!(model, grid, shoes, baseline, invalid, simulate).into_iter().chain(of_cases);
+        keys.filter_map(|(key, span)| Some((key, span?)))
+    }
+}
+
+pub(super) fn value_of<T>(key: &Option<Placed<T>>) -> Option<&T> {
+    key.as_ref().map(|placed| &placed.value)
+}
+
+pub(super) fn listed<T>(key: &Option<Placed<Vec<T>>>) -> &[T] {
+    value_of(key).map_or(&[], Vec::as_slice)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SummarySection {
+    /// There is one row for each value of these columns. Default one row in all.
+    #[serde(default)]
+    pub(super) by: Vec<PlacedText>,
+    /// Each new column, and its formula over aggregates such as mean(x).
+    pub(super) values: Option<Entries<PlacedText>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -211,4 +249,73 @@ pub(crate) enum DecimalMark {
     Point = b'.',
     #[serde(rename = ",")]
     Comma = b',',
+}
+
+/// What a scenario gives for a parameter.
+#[derive(Deserialize)]
+pub(crate) enum Given {
+    #[serde(rename = "string")]
+    One(PlacedText),
+    #[serde(rename = "table")]
+    Range(Box<RangeSection>),
+    #[serde(rename = "array")]
+    List(Vec<Placed<Given>>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RangeSection {
+    /// The first value.
+    pub(super) from: PlacedText,
+    /// The last value, which the steps must reach.
+    pub(super) to: PlacedText,
+    /// Default 1.
+    pub(super) step: Option<PlacedText>,
+}
+
+// With no `type`, the schema takes a value or a list too, and holds only a table to the keys of a range.
+described_as!([] Given, |generator| {
+    let mut range = generator.subschema_for::<RangeSection>();
+    range.remove("type");
+    range
+});
+
+impl Placed<Given> {
+    /// One value of the parameter `name`. For weights and a ramp of bets, that may be a list of single numbers.
+    pub(super) fn one_value(&self, name: &str) -> Result<PlacedText, Diagnostic> {
+        let single_number = |item: &Self| match &item.value {
+            Given::One(PlacedText { text, .. }) if !trimmed(text).contains([' ', ';']) => {
+                (text.matches(',').count() < 2).then(|| text.clone())
+            }
+            _ => None,
+        };
+        let text = match &self.value {
+            Given::One(typed) => Some(typed.text.clone()),
+            Given::List(items) if matches!(&*plain_name(name), "weights" | "bets") => {
+                items.iter().map(single_number).collect::<Option<Vec<_>>>().map(|numbers| numbers.join(" "))
+            }
+            _ => None,
+        };
+        let refusal = || Fault::new("expected one value, but found several", "write one value here").at(&self.span);
+        text.map(|text| PlacedText { text, span: self.span.clone() }).ok_or_else(refusal)
+    }
+
+    /// The values and ranges of the parameter `name`.
+    pub(super) fn items(&self, name: &str) -> Result<&[Self], Diagnostic> {
+        match &self.value {
+            Given::List(items) if items.is_empty() => Err(empty_list().at(&self.span)),
+            Given::List(items) if self.one_value(name).is_err() => Ok(items),
+            _ => Ok(std::slice::from_ref(self)),
+        }
+    }
+}
+
+/// A table from names to what is given for each.
+pub(crate) type Settings = Entries<Placed<Given>>;
+
+impl Settings {
+    /// Each name with its one value.
+    pub(super) fn pairs(&self, errors: &mut Diagnostics) -> Vec<(PlacedText, PlacedText)> {
+        self.0.iter().filter_map(|(name, own)| Some((name.clone(), errors.keep(own.one_value(&name.text))?))).collect()
+    }
 }

@@ -1,6 +1,5 @@
-//! Reads which columns a table writes, and how: `columns`, `show`, `decimals`, `percent`, `fractions` and `pivot`.
+//! Reads which columns a table writes, and how: `columns`, `show`, its numbers' style, `pivot` and `split_by`.
 
-use super::conditions::{distinct_fields, field_that};
 use super::sections::{PivotSection, ShowSection, TableSection};
 use crate::declare::{Declaration, Kind};
 use crate::error::{Diagnostic, Diagnostics, Fault, quoted};
@@ -12,12 +11,7 @@ use crate::value::spelling;
 use crate::value::style::{NumberFormat, NumberStyle};
 
 /// Narrows the results among the written fields to those that `columns` names.
-pub(super) fn choose_results(
-    names: &[PlacedText],
-    schema: &Schema,
-    written: &mut Vec<usize>,
-    errors: &mut Diagnostics,
-) {
+pub(super) fn choose_results(names: &[PlacedText], View { schema, written, .. }: &mut View, errors: &mut Diagnostics) {
     let results = schema.those(|field| matches!(field.role, Role::Result(_, Figure::Exact)) && !field.is_hidden);
     let find = |typed: &str| {
         let found = results.clone().find(|&field| schema[field].name == spelling::plain_name(typed));
@@ -33,24 +27,38 @@ pub(super) fn choose_results(
     written.splice(start..start, chosen);
 }
 
+/// Reads the keys that come after the steps.
+pub(super) fn read(section: &TableSection, view: &mut View, errors: &mut Diagnostics) {
+    apply_table_style(section, view, errors);
+    if let Some(entries) = &section.show {
+        (view.written, view.has_show) = (shown_fields(&entries.0, view, errors), true);
+    }
+    view.pivot = section.pivot.as_ref().and_then(|section| pivot(section, view, errors));
+    let can_split = |name: &str| {
+        let field = view.schema.find(name)?;
+        if view.pivot.as_ref().is_some_and(|pivot| !pivot.leading.contains(&field)) {
+            let cause = format!("{} does not head the pivot's rows, so it cannot split them", quoted(name));
+            return Err(Fault::new(cause, "name a column that is written, and is neither `across` nor `value`"));
+        }
+        Ok(field)
+    };
+    if let Some(names) = &section.split_by {
+        view.split_by = distinct_fields("split_by", &names.0, can_split, errors);
+    }
+}
+
 /// Gives every field the style that the table's own keys ask for, whatever it had before.
-pub(super) fn apply_table_style(
-    section: &TableSection,
-    model: &Declaration,
-    schema: &mut Schema,
-    errors: &mut Diagnostics,
-) {
+fn apply_table_style(section: &TableSection, View { model, schema, .. }: &mut View, errors: &mut Diagnostics) {
     let fractions = section.fractions.as_ref().filter(|fractions| fractions.value);
     if let Some(fractions) = fractions {
         errors.keep(model.check_has_fractions().map_err(|fault| fault.at(&fractions.span)));
     }
     for field in &mut schema.fields {
-        let is_share = field.kind.is_share();
         field.heading = None;
         field.style = if fractions.is_some() && field.has_fraction() {
             NumberStyle { format: NumberFormat::Fraction, decimals: None }
         } else if field.is_worked_out() && field.kind.is_real() {
-            let is_percent = is_share && section.percent == Some(true);
+            let is_percent = field.kind.is_share() && section.percent == Some(true);
             let format = if is_percent { NumberFormat::Percent } else { NumberFormat::Number };
             NumberStyle { format, decimals: section.decimals.map(|decimals| decimals.0 as usize) }
         } else {
@@ -60,21 +68,12 @@ pub(super) fn apply_table_style(
 }
 
 /// The fields that `show` names. They get its headings and formats.
-pub(super) fn shown_fields(
-    entries: &[Placed<TextOr<ShowSection>>],
-    model: &Declaration,
-    schema: &mut Schema,
-    errors: &mut Diagnostics,
-) -> Vec<usize> {
-    let name_of = |entry: &Placed<TextOr<ShowSection>>| match &entry.value {
-        TextOr::Text(name) => PlacedText { text: name.clone(), span: entry.span.clone() },
-        TextOr::Other(section) => section.column.clone(),
-    };
-    let mut shown: Vec<usize> = Vec::new();
+fn shown_fields(entries: &[TextOr<ShowSection>], view: &mut View, errors: &mut Diagnostics) -> Vec<usize> {
+    let (View { model, schema, .. }, mut shown) = (view, Vec::new());
     for entry in entries {
-        let name = name_of(entry);
+        let (TextOr::Text(name) | TextOr::Other(ShowSection { column: name, .. })) = entry;
         let Some(mut field) = errors.keep(name.read(|name| schema.find(name))) else { continue };
-        if let TextOr::Other(section) = &entry.value {
+        if let TextOr::Other(section) = entry {
             // A column may be shown twice, say as a percentage and as "1 in N", under two headings.
             if shown.contains(&field) {
                 field = schema.push_copy_of(field);
@@ -98,9 +97,8 @@ fn apply_entry(entry: &ShowSection, model: &Declaration, field: &mut Field) -> R
         }
         field.heading = Some(heading.text.clone());
     }
-    let spans =
-        [entry.format.as_ref().map(|format| &format.span), entry.decimals.as_ref().map(|decimals| &decimals.span)];
-    let Some(span) = spans.into_iter().flatten().next() else { return Ok(()) };
+    let span = entry.format.as_ref().map(|own| &own.span).or(entry.decimals.as_ref().map(|own| &own.span));
+    let Some(span) = span else { return Ok(()) };
     let refuse = |cause: &str, fix: &str| Err(Fault::new(format!("{} {cause}", quoted(&field.name)), fix).at(span));
     if !field.kind.is_numeric() {
         return refuse("is not a column of numbers, so it has no format", "leave out `format` and `decimals`");
@@ -128,7 +126,7 @@ fn is_whole_and_exact(field: &Field) -> bool {
 }
 
 /// With `show`, the shown columns head the rows. Otherwise those that identify a row do.
-pub(super) fn pivot(section: &Placed<PivotSection>, view: &View, errors: &mut Diagnostics) -> Option<Pivot> {
+fn pivot(section: &Placed<PivotSection>, view: &View, errors: &mut Diagnostics) -> Option<Pivot> {
     let (schema, has_show) = (&view.schema, view.has_show);
     let can_go_across = |name: &str| {
         let fits = |field: &Field| has_show || field.identifies || matches!(field.role, Role::Formula(_));
@@ -172,10 +170,13 @@ pub(super) fn pivot(section: &Placed<PivotSection>, view: &View, errors: &mut Di
 fn follow_the_grid(pivot: &mut Pivot, schema: &Schema, has_show: bool) {
     // A row key has no axis, and rises by itself. Positions come in the schema in the axes' order, before the keys.
     let ordering_field = |field: &usize| schema[*field].position.unwrap_or(*field);
-    let mut across: Vec<usize> = pivot.across.iter().map(ordering_field).collect();
-    across.sort_by_key(|&field| (matches!(schema[field].role, Role::Key(_)), field));
-    pivot.columns_by_value = across;
-
+    let slowest_first = |fields: &[usize]| {
+        let mut ordering: Vec<usize> = fields.iter().map(ordering_field).collect();
+        ordering.sort_by_key(|&field| (matches!(schema[field].role, Role::Key(_)), field));
+        ordering.dedup();
+        ordering
+    };
+    pivot.columns_by_value = slowest_first(&pivot.across);
     if has_show || !pivot.keeps_rows_apart(schema) {
         return;
     }
@@ -183,8 +184,36 @@ fn follow_the_grid(pivot: &mut Pivot, schema: &Schema, has_show: bool) {
     let shares_axis_with_across = |field: &usize| pivot.columns_by_value.contains(&ordering_field(field));
     let (rest_of_list, others): (Vec<usize>, Vec<usize>) =
         pivot.leading.iter().partition(|field| shares_axis_with_across(field));
-    pivot.rows_by_appearance = rest_of_list;
-    pivot.rows_by_value = others.iter().map(ordering_field).collect();
-    pivot.rows_by_value.sort_by_key(|&field| (matches!(schema[field].role, Role::Key(_)), field));
-    pivot.rows_by_value.dedup();
+    (pivot.rows_by_appearance, pivot.rows_by_value) = (rest_of_list, slowest_first(&others));
+}
+
+/// The field of this name, if it passes `fits`. Otherwise the error says what is `needed`.
+pub(super) fn field_that(
+    schema: &Schema,
+    name: &str,
+    fits: impl Fn(&Field) -> bool,
+    needed: &str,
+) -> Result<usize, Fault> {
+    let refusal = || Fault::new(format!("{} cannot be used here", quoted(name)), format!("name {needed}"));
+    Some(schema.find(name)?).filter(|&field| fits(&schema[field])).ok_or_else(refusal)
+}
+
+/// The fields that the list under `key` names, each of which it may name once.
+pub(super) fn distinct_fields(
+    key: &str,
+    names: &[PlacedText],
+    find: impl Fn(&str) -> Result<usize, Fault>,
+    errors: &mut Diagnostics,
+) -> Vec<usize> {
+    let mut found = Vec::new();
+    for name in names {
+        match errors.keep(name.read(&find)) {
+            Some(field) if found.contains(&field) => {
+                let cause = format!("`{key}` names {} twice", quoted(&name.text));
+                errors.push(Fault::new(cause, "name each column once").at(&name.span));
+            }
+            field => found.extend(field),
+        }
+    }
+    found
 }

@@ -7,7 +7,7 @@ use crate::support::{Project, table_text};
 fn check_shows_rows_and_defaults_and_writes_nothing() {
     let project = Project::table("dealer", "grid = { decks = [1, 2], upcard = [9, 10, 'A'] }");
     let out = project.run("check").exits(0).out;
-    assert!(out.starts_with("r/t: 6 rows of dealer\n  defaults: soft_17=stand peek=true removed_2=0"), "{out}");
+    assert!(out.starts_with("r/t: 6 rows of dealer\n  defaults: spanish_decks=false soft_17=stand peek=true"), "{out}");
     assert!(!project.path("output").exists());
 }
 

@@ -180,6 +180,15 @@ fn a_control_character_never_reaches_the_terminal() {
 }
 
 #[test]
+fn a_line_break_in_a_name_forges_no_line() {
+    let rests = [r#"cases = "c\nforged""#, r#"compute = { "c\nforged" = 'bust' }"#];
+    for rest in rests {
+        let said = Project::table("dealer", &format!("{rest}\nsort = 'other'")).run("check").exits(2).err;
+        assert!(said.contains("c forged") && !said.lines().any(|line| line.trim().starts_with("forged")), "{said}");
+    }
+}
+
+#[test]
 fn keys_words_and_lists_may_be_written_loosely() {
     let loose = "[Table]\nNAME = 't'\nModel = 'Dice Roll'\nColumns = 'Chance'\nDecimals = '2'\nPercent = 'yes'\n\
         Invalid = 'SKIP'\nGrid = { Roll = '2d6', outcome = { FROM = 2, To = 0x4 } }";

@@ -38,6 +38,15 @@ fn what_codes_set_can_be_shown_and_can_size_the_shoes() {
 }
 
 #[test]
+fn a_column_of_numbers_that_some_codes_make_a_word_is_typed_as_text() {
+    let keys = format!("show = ['double_cards']\ngrid = {{ rules = ['DAS', 'DAS DAN'], decks = 'inf', {QUICK} }}");
+    let project = Project::table("blackjack", &keys);
+    assert_eq!(project.csv(), "double_cards\n2\nany\n");
+    let package: serde_json::Value = serde_json::from_str(&project.read("output/r/datapackage.json")).unwrap();
+    assert_eq!(package["resources"][0]["schema"]["fields"][0]["type"], "string");
+}
+
+#[test]
 fn a_parameter_that_codes_set_is_not_listed_as_a_default() {
     let project = Project::table("blackjack", "grid = { rules = ['1D H17 DAS', '2D H17 DAS'] }");
     let listed = project.run("check").exits(0).out;

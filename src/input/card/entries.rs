@@ -17,7 +17,7 @@ pub(super) struct Cell<'a> {
 
 impl<'a> Cell<'a> {
     pub(super) fn text(self) -> &'a str {
-        trimmed(self.row.cell(self.position).text)
+        trimmed(&self.row.cell(self.position).text)
     }
 
     pub(super) fn is_code(self) -> bool {

@@ -40,7 +40,7 @@ type Lines<'a> = Vec<Vec<Cell<'a>>>;
 
 pub(crate) fn read(file: &UserFile) -> Result<StrategyCard> {
     let mut reader = SheetReader::open(file, None)?;
-    let headings: Vec<Option<Section>> = reader.sheet_names().into_iter().map(Section::of_heading).collect();
+    let headings: Vec<Option<Section>> = reader.sheets.iter().map(|name| Section::of_heading(name)).collect();
     let sheets = if headings.is_empty() {
         let is_name = |text: &str| {
             upcard(text).is_some() || WrittenCode::read(text).is_some() || COLUMNS[0].contains(&&*plain_name(text))
@@ -52,7 +52,7 @@ pub(crate) fn read(file: &UserFile) -> Result<StrategyCard> {
     };
 
     // Pairs named 2 to A look like upcards too, so the way with more headers is the card's.
-    let [rows, columns] = [rows_of, columns_of].map(|lines| sheets.iter().map(|rows| lines(rows)).collect::<Vec<_>>());
+    let (rows, columns): (Vec<Lines>, Vec<Lines>) = sheets.iter().map(|rows| rows_and_columns(rows)).unzip();
     let headers = |sheets: &[Lines]| sheets.iter().flatten().map(|line| upcard_runs(line).len()).sum::<usize>();
     let lines = if headers(&columns) > headers(&rows) { &columns } else { &rows };
 
@@ -76,14 +76,10 @@ pub(crate) fn read(file: &UserFile) -> Result<StrategyCard> {
     card.entries.finish(header)
 }
 
-fn rows_of(rows: &[SheetRow]) -> Lines<'_> {
-    let width = rows.iter().map(SheetRow::len).max().unwrap_or(0);
-    rows.iter().map(|row| (0..width).map(|position| Cell { row, position }).collect()).collect()
-}
-
-fn columns_of(rows: &[SheetRow]) -> Lines<'_> {
-    let width = rows.iter().map(SheetRow::len).max().unwrap_or(0);
-    (0..width).map(|position| rows.iter().map(|row| Cell { row, position }).collect()).collect()
+fn rows_and_columns(rows: &[SheetRow]) -> (Lines<'_>, Lines<'_>) {
+    let positions = 0..rows.iter().map(SheetRow::len).max().unwrap_or(0);
+    let across = rows.iter().map(|row| positions.clone().map(|position| Cell { row, position }).collect()).collect();
+    (across, positions.map(|position| rows.iter().map(|row| Cell { row, position }).collect()).collect())
 }
 
 /// The headers in a line: each is some upcards, with their places in the line.

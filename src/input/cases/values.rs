@@ -11,12 +11,11 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::codes::{Coded, RuleCodes, not_offered};
-use super::columns::{Column, Holds};
-use super::{Empty, Table};
+use super::columns::{Column, Holds, Names};
 use crate::declare::{Origin, Parameter, Preset};
 use crate::error::{Fault, quoted};
-use crate::input::sheet::{Content, Lines, SheetCell, SheetRow};
+use crate::input::codes::{Coded, Empty, RuleCodes, coded, not_offered};
+use crate::input::sheet::{Content, Lines, SheetCell};
 use crate::value::Value;
 use crate::value::spelling::{self, trimmed};
 
@@ -36,18 +35,18 @@ pub(super) enum Flaw {
 }
 
 /// What a cell, a code or another case says of a column, if anything.
-type Said = Option<Result<Value, Flaw>>;
+pub(super) type Said = Option<Result<Value, Flaw>>;
 
 /// A warning's cause, which follows the text that it is about, and its fix.
 type Remark = (&'static str, &'static str);
 
 #[derive(Clone)]
 pub(super) struct CaseReader<'a> {
-    table: &'a Table<'a>,
-    origin: Origin,
+    pub(super) names: &'a Names<'a>,
+    pub(super) origin: Origin,
     /// `1.125` cannot mean 1125.
     point_is_decimal: bool,
-    /// Those that are written, then the parameters whose default depends on them.
+    /// Those that are written, with the row keys last, and then the parameters whose default depends on them.
     pub(super) columns: Vec<Column<'a>>,
     pub(super) written: usize,
     codes: Option<RuleCodes>,
@@ -55,8 +54,7 @@ pub(super) struct CaseReader<'a> {
     grid_codes: Vec<Vec<Coded>>,
     /// By written column: what the last case said, and what a case takes where it says nothing.
     said: Vec<Said>,
-    inherited: Vec<Said>,
-    has_baseline: bool,
+    pub(super) inherited: Vec<Said>,
     /// By written column, the first currency seen.
     currencies: Vec<Option<&'static str>>,
     /// Whether a rule has been answered with a tick, and with an `x`.
@@ -71,8 +69,9 @@ pub(super) struct CaseReader<'a> {
 }
 
 impl<'a> CaseReader<'a> {
-    pub(super) fn new(table: &'a Table, mut columns: Vec<Column<'a>>, origin: Origin, point_is_decimal: bool) -> Self {
-        let written = columns.len();
+    pub(super) fn new(names: &'a Names, mut columns: Vec<Column<'a>>, origin: Origin, point_is_decimal: bool) -> Self {
+        let (table, written) = (names.table, columns.len());
+        columns.sort_by_key(|column| matches!(column.holds, Holds::Key(_)));
         for (field, parameter) in table.declaration.parameters.iter().enumerate() {
             let is_set = columns.iter().any(|own| own.field == field) || table.grid.contains(&field);
             if matches!(parameter.preset, Preset::Derived(..)) && !is_set {
@@ -81,7 +80,7 @@ impl<'a> CaseReader<'a> {
         }
         let codes = RuleCodes::of(table.declaration);
         Self {
-            table,
+            names,
             origin,
             point_is_decimal,
             columns,
@@ -90,7 +89,6 @@ impl<'a> CaseReader<'a> {
             grid_codes: table.grid_codes.iter().filter_map(|text| codes?.read(text).ok()).collect(),
             said: Vec::new(),
             inherited: Vec::new(),
-            has_baseline: false,
             currencies: vec![None; written],
             marks: [false; 2],
             values: Vec::new(),
@@ -101,16 +99,18 @@ impl<'a> CaseReader<'a> {
         }
     }
 
-    /// Makes defaults of the parameters that another reader's last case gave. Its labels and numbers stay its own.
-    pub(super) fn inherit_from(&mut self, baseline: &Self) {
-        self.has_baseline = true;
-        let given = baseline.said.iter().zip(&self.columns);
-        self.inherited = given.map(|(said, column)| column.parameter().and(said.clone())).collect();
+    /// The parameters that the last case gave, for others to inherit. Its labels and numbers stay its own.
+    pub(super) fn as_baseline(&self) -> Vec<Said> {
+        self.said.iter().zip(&self.columns).map(|(said, column)| column.parameter().and(said.clone())).collect()
+    }
+
+    fn inherits_from_above(&self) -> bool {
+        self.origin == Origin::Sheet && self.names.table.empty == Some(Empty::Above)
     }
 
     /// `cell` gives the cell at a position in the case's row.
-    pub(super) fn read<'c>(&mut self, cell: &dyn Fn(usize) -> SheetCell<'c>, line: usize) {
-        if self.origin == Origin::Sheet && self.table.keys.empty == Some(Empty::Above) {
+    pub(super) fn read<'c>(&mut self, cell: &dyn Fn(usize) -> &'c SheetCell, line: usize) {
+        if self.inherits_from_above() {
             std::mem::swap(&mut self.inherited, &mut self.said);
         }
         self.said.clear();
@@ -127,18 +127,18 @@ impl<'a> CaseReader<'a> {
             let said = self.said.get(index).cloned().flatten();
             let value = said.unwrap_or_else(|| self.left_out(index, has_codes)).unwrap_or_else(|flaw| {
                 self.flaws.push((flaw, column.position));
-                text_value(trimmed(cell(column.position).text))
+                text_value(trimmed(&cell(column.position).text))
             });
             self.values.push(value);
         }
-        let unclear = (self.table.declaration.check_given)(&|name| self.is_given(name)).err();
+        let unclear = (self.names.table.declaration.check_given)(&|name| self.is_given(name)).err();
         self.flaws.extend(unclear.map(|fault| (Flaw::Unclear(fault), usize::MAX)));
     }
 
     /// Hands over the last case's flaws that stop the table, and gives the problem that it is kept with, if any.
     pub(super) fn report(&mut self, refuse: &mut dyn FnMut(Fault, usize)) -> Option<String> {
         let problem = self.flaws.iter().find_map(|(flaw, _)| match flaw {
-            Flaw::Invalid(fault) if self.table.keeps_invalid => Some(fault.cause.clone()),
+            Flaw::Invalid(fault) if self.names.table.keeps_invalid => Some(fault.cause.clone()),
             _ => None,
         });
         // A case that is no game on any reading need not be clear.
@@ -149,10 +149,9 @@ impl<'a> CaseReader<'a> {
     }
 
     /// Counts a heading or a note. No cell is merged down across one.
-    pub(super) fn leave_out(&mut self, row: &SheetRow) {
+    pub(super) fn leave_out(&mut self, text: &str, line: usize) {
         let fix = "to make a case of it, give it a parameter, or add empty = \"default\"";
-        let text = row.filled().next().map_or("", |(_, text)| text);
-        self.remark(("gives no parameter, so its row is left out as a heading or a note", fix), text, row.line);
+        self.remark(("gives no parameter, so its row is left out as a heading or a note", fix), text, line);
         self.rows_left_out += 1;
         self.said.clear();
     }
@@ -161,60 +160,56 @@ impl<'a> CaseReader<'a> {
         self.remarks.entry(remark).or_insert_with(|| (trimmed(text).to_owned(), Lines::default())).1.add(line);
     }
 
-    fn read_cell(&mut self, index: usize, cell: SheetCell, line: usize) -> Result<Value, Flaw> {
+    fn read_cell(&mut self, index: usize, cell: &SheetCell, line: usize) -> Result<Value, Flaw> {
         let column = self.columns[index];
         let in_column = |fault: Fault| Fault::new(format!("{}: {}", quoted(column.name), fault.cause), fault.fix);
-        let is_label = matches!(column.holds, Holds::Label);
-        let is_error_as_text = is_label && self.origin == Origin::Sheet && ERRORS.contains(&trimmed(cell.text));
-        let cell = if is_error_as_text { SheetCell { content: Content::Error, ..cell } } else { cell };
-        match (cell.fault(), cell.content) {
-            (Some(fault), Content::UnworkedFormula) => return Err(Flaw::Unclear(in_column(fault))),
-            (Some(fault), Content::Error) if is_label => return Err(Flaw::Unclear(in_column(fault))),
-            (Some(fault), _) if !is_label => return Err(Flaw::Invalid(in_column(fault))),
-            _ => {}
-        }
-        match column.holds {
-            Holds::Label => Ok(self.label(cell, line)),
-            Holds::Number => self.number(index, cell).map_err(|flaw| match flaw {
-                Flaw::Invalid(fault) => Flaw::Invalid(in_column(fault)),
-                Flaw::Unclear(fault) => Flaw::Unclear(in_column(fault)),
-            }),
-            Holds::Parameter(parameter) | Holds::Key(parameter) => self.parameter(column, parameter, cell.text),
-        }
-    }
-
-    fn label(&mut self, cell: SheetCell, line: usize) -> Value {
-        if cell.content == Content::NumberOfUnknownFormat {
-            let cause = "is a label held as a number, and this kind of workbook hides from us how it is shown";
-            self.remark((cause, "to keep leading zeros or a percent sign, save it as xlsx or ods"), cell.label, line);
-        }
-        if cell.label.contains(char::REPLACEMENT_CHARACTER) {
-            let cause = "holds characters that were lost in decoding";
-            self.remark((cause, "check `encoding`, or type them again"), cell.label, line);
-        }
-        let text = trimmed(cell.label);
-        text_value(&spelling::label(if self.origin == Origin::Sheet { spelling::unguarded(text) } else { text }))
-    }
-
-    fn number(&mut self, column: usize, cell: SheetCell) -> Result<Value, Flaw> {
-        let point_is_decimal = self.point_is_decimal || cell.content != Content::Text;
-        let amount = spelling::amount(cell.text, point_is_decimal).map_err(Flaw::Invalid)?;
-        let in_format = if let Content::Number(currency) = cell.content { currency } else { None };
-        if let Some(currency) = amount.currency.or(in_format) {
-            let first = *self.currencies[column].get_or_insert(currency);
-            if !spelling::is_same_currency(first, currency) {
-                let fix = "convert the amounts to one currency, or name the column in `labels` and not in `numbers`";
-                return Err(Flaw::Unclear(Fault::new(format!("it has two currencies, {first} and {currency}"), fix)));
+        match (cell.value(), column.holds) {
+            (Err(fault), _) if cell.content == Content::UnworkedFormula => Err(Flaw::Unclear(in_column(fault))),
+            (_, Holds::Label) => self.label(cell, line).map_err(|fault| Flaw::Unclear(in_column(fault))),
+            (Err(fault), _) => Err(Flaw::Invalid(in_column(fault))),
+            (Ok(text), Holds::Parameter(parameter) | Holds::Key(parameter)) => self.parameter(column, parameter, text),
+            (Ok(text), Holds::Number) => {
+                let amount = spelling::amount(text, self.point_is_decimal || cell.content != Content::Text);
+                let amount = amount.map_err(|fault| Flaw::Invalid(in_column(fault)))?;
+                let in_format = if let Content::Number(currency) = cell.content { currency } else { None };
+                let currency = amount.currency.or(in_format);
+                self.check_currency(index, currency).map_err(|fault| Flaw::Unclear(in_column(fault)))?;
+                Ok(Value::Number(amount.number))
             }
         }
-        Ok(Value::Number(amount.number))
+    }
+
+    fn label(&mut self, cell: &SheetCell, line: usize) -> Result<Value, Fault> {
+        let (text, is_in_file) = (trimmed(cell.shown.as_ref().unwrap_or(&cell.text)), self.origin == Origin::Sheet);
+        if cell.content == Content::Error || (is_in_file && ERRORS.contains(&text)) {
+            SheetCell::new(text.to_owned(), Content::Error).value()?;
+        }
+        if cell.content == Content::NumberOfUnknownFormat {
+            let cause = "is a label held as a number, and this kind of workbook hides from us how it is shown";
+            self.remark((cause, "to keep leading zeros or a percent sign, save it as xlsx or ods"), text, line);
+        }
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            let cause = "holds characters that were lost in decoding";
+            self.remark((cause, "check `encoding`, or type them again"), text, line);
+        }
+        Ok(text_value(&spelling::label(if is_in_file { spelling::unguarded(text) } else { text })))
+    }
+
+    fn check_currency(&mut self, column: usize, currency: Option<&'static str>) -> Result<(), Fault> {
+        let Some(currency) = currency else { return Ok(()) };
+        let first = *self.currencies[column].get_or_insert(currency);
+        if spelling::is_same_currency(first, currency) {
+            return Ok(());
+        }
+        let fix = "convert the amounts to one currency, or name the column in `labels` and not in `numbers`";
+        Err(Fault::new(format!("it has two currencies, {first} and {currency}"), fix))
     }
 
     fn parameter(&mut self, column: Column, parameter: &Parameter, text: &str) -> Result<Value, Flaw> {
-        let answer = column.question.and_then(|question| question.answer(text));
+        let answer = column.answer(text);
         let value = parameter.read(answer.unwrap_or(text), self.origin).map_err(Flaw::Invalid)?;
         if answer.is_some() || matches!(value, Value::Flag(_)) {
-            let marks = [["✓", "✔"], ["x", "X"]].map(|marks| marks.contains(&trimmed(text)));
+            let marks = [["✓", "✔"], ["x", "X"]].map(|marks| marks.contains(&text));
             self.marks = [self.marks[0] | marks[0], self.marks[1] | marks[1]];
             if self.marks == [true; 2] && marks != [false; 2] {
                 let cause = "`x` means yes, but beside ticks it may as well mean no";
@@ -225,7 +220,7 @@ impl<'a> CaseReader<'a> {
             set_others(text).map_err(Flaw::Invalid)?;
         }
         if parameter.reads_file.is_some() && matches!(value, Value::Text(_)) {
-            self.paths.insert((column.field, trimmed(text).to_owned()));
+            self.paths.insert((column.field, text.to_owned()));
         }
         Ok(value)
     }
@@ -239,7 +234,7 @@ impl<'a> CaseReader<'a> {
         let lists = if own_codes.is_some() { own_codes.as_slice() } else { &self.grid_codes };
         for (index, said) in self.said.iter_mut().enumerate().filter(|(_, said)| said.is_none()) {
             let Column { field, name, .. } = self.columns[index];
-            let mut values = lists.iter().map(|list| list.iter().find(|own| own.field == field).map(|own| &own.value));
+            let mut values = lists.iter().map(|list| coded(list, field));
             let first = values.next().flatten();
             *said = if values.all(|value| value == first) {
                 first.cloned().map(Ok).or_else(|| self.inherited.get(index)?.clone())
@@ -251,7 +246,7 @@ impl<'a> CaseReader<'a> {
         let has_codes =
             !lists.is_empty() || of_codes.is_some_and(|(_, column)| matches!(self.said[column], Some(Ok(_))));
         // A variation may depart from its baseline's codes. They then no longer describe it, and only give its defaults.
-        if let Some((codes, column)) = of_codes.filter(|_| own_codes.is_none() && self.has_baseline)
+        if let Some((codes, column)) = of_codes.filter(|_| own_codes.is_none() && !self.inherits_from_above())
             && let Some(Ok(inherited)) = &self.said[column]
             && codes.read(inherited).is_ok_and(|coded| coded.iter().any(|own| self.departs_from(own)))
         {
@@ -267,17 +262,17 @@ impl<'a> CaseReader<'a> {
 
     /// Whether the last case or the grid says what a parameter is.
     fn is_given(&self, name: &str) -> bool {
-        let Some(field) = self.table.declaration.parameter(name) else { return false };
-        self.column_of(field).is_some_and(|own| self.said[own].is_some()) || self.table.grid.contains(&field)
+        let Some(field) = self.names.table.declaration.parameter(name) else { return false };
+        self.column_of(field).is_some_and(|own| self.said[own].is_some()) || self.names.table.grid.contains(&field)
     }
 
-    fn column_of(&self, field: usize) -> Option<usize> {
+    pub(super) fn column_of(&self, field: usize) -> Option<usize> {
         self.columns[..self.written].iter().position(|column| column.field == field)
     }
 
     /// The value of a column of which nothing is said.
     fn left_out(&self, index: usize, has_codes: bool) -> Result<Value, Flaw> {
-        let (column, empty) = (self.columns[index], self.table.keys.empty);
+        let (column, empty) = (self.columns[index], self.names.table.empty);
         let Some(parameter) = column.parameter() else { return Ok(Value::Empty) };
         let is_given = |name: &str| self.is_given(name);
         // With no row key, a case keeps all its rows.

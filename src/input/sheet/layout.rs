@@ -68,9 +68,35 @@ pub(super) fn of_xlsx(archive: &mut Archive, sheet: &str) -> Result<SheetLayout,
     let links = format!("_rels/{}.rels", workbook.rsplit(['/', '\\']).next().unwrap_or_default());
     let part = linked_part(archive, &links, |link| link.get("Id") == sheet_link)?;
 
-    let mut scan = XlsxScan { layout, ..XlsxScan::default() };
-    walk(archive, &part, |node| scan.see(node))?;
-    Ok(scan.layout)
+    // A row or a cell that does not state its position follows the one before.
+    let ((mut row, mut column), mut is_text, mut is_in_value) = ((0_u32, 0_u32), false, false);
+    // Within a formula's cell, the value stored for it.
+    let mut formula_value = None::<String>;
+    walk(archive, &part, |node| match node {
+        XmlNode::Start("row", own) => {
+            (row, column) = (own.number("r").map_or(row, |line| line.saturating_sub(1)), 0);
+            if own.is_true("hidden") {
+                layout.hide(row..row.saturating_add(1));
+            }
+        }
+        XmlNode::End("row") => row = row.saturating_add(1),
+        XmlNode::Start("c", own) => {
+            (row, column) = own.get("r").and_then(|name| position_of(&name)).unwrap_or((row, column));
+            is_text = own.get("t").is_some_and(|kind| kind != "n");
+        }
+        XmlNode::Start("f", _) => formula_value = Some(String::new()),
+        XmlNode::Start("v", _) | XmlNode::End("v") => is_in_value = matches!(node, XmlNode::Start(..)),
+        XmlNode::Text(text) if is_in_value => formula_value.iter_mut().for_each(|own| own.push_str(text)),
+        XmlNode::End("c") => {
+            if let Some(value) = formula_value.take() {
+                layout.add_formula((row, column), value.is_empty() || (!is_text && value.trim().parse() == Ok(0.0)));
+            }
+            column = column.saturating_add(1);
+        }
+        XmlNode::Start("mergeCell", own) => layout.merges.extend(own.get("ref").and_then(|area| merge_of(&area))),
+        _ => {}
+    })?;
+    Ok(layout)
 }
 
 fn linked_part(archive: &mut Archive, links: &str, is_wanted: impl Fn(Attributes) -> bool) -> Result<String, Damage> {
@@ -80,51 +106,6 @@ fn linked_part(archive: &mut Archive, links: &str, is_wanted: impl Fn(Attributes
         _ => {}
     })?;
     target.ok_or_else(|| format!("{links} lacks a link").into())
-}
-
-#[derive(Default)]
-struct XlsxScan {
-    layout: SheetLayout,
-    /// That of the current cell. A row or cell that does not state its own follows the one before.
-    position: Position,
-    is_text: bool,
-    /// Within a formula's cell, the value stored for it.
-    formula_value: Option<String>,
-    is_in_value: bool,
-}
-
-impl XlsxScan {
-    fn see(&mut self, node: XmlNode) {
-        match node {
-            XmlNode::Start("row", own) => {
-                let row = own.number("r").map_or(self.position.0, |line| line.saturating_sub(1));
-                self.position = (row, 0);
-                if own.is_true("hidden") {
-                    self.layout.hide(row..row.saturating_add(1));
-                }
-            }
-            XmlNode::End("row") => self.position.0 = self.position.0.saturating_add(1),
-            XmlNode::Start("c", own) => {
-                self.position = own.get("r").and_then(|name| position_of(&name)).unwrap_or(self.position);
-                self.is_text = own.get("t").is_some_and(|kind| kind != "n");
-            }
-            XmlNode::Start("f", _) => self.formula_value = Some(String::new()),
-            XmlNode::Start("v", _) => self.is_in_value = true,
-            XmlNode::End("v") => self.is_in_value = false,
-            XmlNode::Text(text) if self.is_in_value => self.formula_value.iter_mut().for_each(|own| own.push_str(text)),
-            XmlNode::End("c") => {
-                if let Some(value) = self.formula_value.take() {
-                    let is_zero = !self.is_text && value.trim().parse() == Ok(0.0);
-                    self.layout.add_formula(self.position, is_zero || value.is_empty());
-                }
-                self.position.1 = self.position.1.saturating_add(1);
-            }
-            XmlNode::Start("mergeCell", own) => {
-                self.layout.merges.extend(own.get("ref").and_then(|area| merge_of(&area)))
-            }
-            _ => {}
-        }
-    }
 }
 
 /// The first and the last cell of an area such as `B2:C4`.
@@ -147,30 +128,47 @@ const MOST_COPIES: usize = 1 << 20;
 
 /// OpenDocument 1.3, part 3, section 9.
 pub(super) fn of_ods(archive: &mut Archive, sheet: &str) -> Result<SheetLayout, Damage> {
-    let (mut scan, mut is_in_sheet) = (OdsScan::default(), false);
+    let (mut layout, mut cell) = (SheetLayout::default(), None::<OdsCell>);
+    let (mut is_in_sheet, mut is_in_comment, mut is_in_paragraph) = (false, false, false);
+    // Equal rows in a run are stored once, and so are equal cells.
+    let (mut rows, mut columns) = (0..0, 0..0);
+    let next = |last: &Range<u32>, count: Option<u32>| last.end..last.end.saturating_add(count.unwrap_or(1));
     walk(archive, "content.xml", |node| match node {
         XmlNode::Start("table", own) => is_in_sheet = own.get("name").as_deref() == Some(sheet),
         XmlNode::End("table") => is_in_sheet = false,
-        node if is_in_sheet => scan.see(node),
+        XmlNode::Start("annotation", _) | XmlNode::End("annotation") => is_in_comment ^= true,
+        _ if is_in_comment || !is_in_sheet => {}
+        XmlNode::Start("table-row", own) => {
+            (rows, columns) = (next(&rows, own.number("number-rows-repeated")), 0..0);
+            if own.get("visibility").is_some_and(|visibility| visibility != "visible") {
+                layout.hide(rows.clone());
+            }
+        }
+        XmlNode::Start("table-cell" | "covered-table-cell", own) => {
+            columns = next(&columns, own.number("number-columns-repeated"));
+            let last = |first: u32, span| first.saturating_add(own.number(span).unwrap_or(1).saturating_sub(1));
+            let end = (last(rows.start, "number-rows-spanned"), last(columns.start, "number-columns-spanned"));
+            layout.merges.extend(Some(((rows.start, columns.start), end)).filter(|(start, end)| start != end));
+            let (is_formula, number) =
+                (own.get("formula").is_some(), own.get("value").and_then(|own| own.parse().ok()));
+            cell = Some(OdsCell { is_formula, number, kind: own.get("value-type"), shown: None });
+        }
+        XmlNode::End("table-cell" | "covered-table-cell") => {
+            cell.take().into_iter().for_each(|cell| cell.add_to(&mut layout, rows.clone(), columns.clone()));
+        }
+        XmlNode::Start("p", _) | XmlNode::End("p") => {
+            is_in_paragraph = matches!(node, XmlNode::Start(..));
+            cell.iter_mut().for_each(|cell| _ = cell.shown.get_or_insert_default());
+        }
+        XmlNode::Text(text) if is_in_paragraph => {
+            cell.iter_mut().flat_map(|cell| &mut cell.shown).for_each(|shown| shown.push_str(text));
+        }
         _ => {}
     })?;
-    Ok(scan.layout)
+    Ok(layout)
 }
 
-#[derive(Default)]
-struct OdsScan {
-    layout: SheetLayout,
-    position: Position,
-    /// Equal rows in a run are stored once.
-    row_repeats: u32,
-    cell: Option<OpenCell>,
-    is_in_comment: bool,
-    is_in_paragraph: bool,
-}
-
-struct OpenCell {
-    /// Equal cells in a run are stored once.
-    repeats: u32,
+struct OdsCell {
     is_formula: bool,
     number: Option<f64>,
     /// Such as `float` or `time`.
@@ -179,81 +177,31 @@ struct OpenCell {
     shown: Option<String>,
 }
 
-impl OdsScan {
-    fn see(&mut self, node: XmlNode) {
-        match node {
-            XmlNode::Start("annotation", _) => self.is_in_comment = true,
-            XmlNode::End("annotation") => self.is_in_comment = false,
-            _ if self.is_in_comment => {}
-            XmlNode::Start("table-row", own) => {
-                self.row_repeats = own.number("number-rows-repeated").unwrap_or(1);
-                if own.get("visibility").is_some_and(|visibility| visibility != "visible") {
-                    self.layout.hide(self.position.0..self.position.0.saturating_add(self.row_repeats));
-                }
-            }
-            XmlNode::End("table-row") => self.position = (self.position.0.saturating_add(self.row_repeats), 0),
-            XmlNode::Start("table-cell" | "covered-table-cell", own) => self.open_cell(own),
-            XmlNode::End("table-cell" | "covered-table-cell") => self.close_cell(),
-            XmlNode::Start("p", _) => {
-                self.is_in_paragraph = true;
-                self.show("");
-            }
-            XmlNode::End("p") => self.is_in_paragraph = false,
-            XmlNode::Text(text) if self.is_in_paragraph => self.show(text),
-            _ => {}
-        }
-    }
-
-    fn show(&mut self, text: &str) {
-        if let Some(cell) = &mut self.cell {
-            cell.shown.get_or_insert_default().push_str(text);
-        }
-    }
-
-    fn open_cell(&mut self, own: Attributes) {
-        let last = |first: u32, span| first.saturating_add(own.number(span).unwrap_or(1).saturating_sub(1));
-        let end = (last(self.position.0, "number-rows-spanned"), last(self.position.1, "number-columns-spanned"));
-        if end != self.position {
-            self.layout.merges.insert(self.position, end);
-        }
-        self.cell = Some(OpenCell {
-            repeats: own.number("number-columns-repeated").unwrap_or(1),
-            is_formula: own.get("formula").is_some(),
-            number: own.get("value").and_then(|value| value.parse().ok()),
-            kind: own.get("value-type"),
-            shown: None,
-        });
-    }
-
-    fn close_cell(&mut self) {
-        let Some(cell) = self.cell.take() else { return };
-        let (row, column) = self.position;
-        self.position.1 = column.saturating_add(cell.repeats);
-
+impl OdsCell {
+    fn add_to(self, layout: &mut SheetLayout, rows: Range<u32>, columns: Range<u32>) {
         // A formula that gave an empty text has no type, but it has a paragraph.
-        let has_no_value = cell.kind.is_none() && cell.shown.is_none();
+        let has_no_value = self.kind.is_none() && self.shown.is_none();
         let is_zero_padded = |shown: &str| matches!(shown.as_bytes(), [b'0', b'0'..=b'9', ..]);
-        let has_own_look = matches!(cell.kind.as_deref(), Some("percentage" | "time" | "currency"));
-        let label = cell.shown.filter(|shown| has_own_look || (cell.number.is_some() && is_zero_padded(shown)));
-        if (!cell.is_formula && label.is_none()) || cell.repeats == 0 {
+        let has_own_look = matches!(self.kind.as_deref(), Some("percentage" | "time" | "currency"));
+        let label = self.shown.filter(|shown| has_own_look || (self.number.is_some() && is_zero_padded(shown)));
+        if (!self.is_formula && label.is_none()) || columns.is_empty() {
             return;
         }
-        let (rows, columns) = (row..row.saturating_add(self.row_repeats), column..self.position.1);
         for position in rows.flat_map(|row| columns.clone().map(move |column| (row, column))).take(MOST_COPIES) {
-            if cell.is_formula {
-                self.layout.add_formula(position, has_no_value || cell.number == Some(0.0));
+            if self.is_formula {
+                layout.add_formula(position, has_no_value || self.number == Some(0.0));
             }
-            self.layout.shown.extend(label.clone().map(|label| (position, label)));
+            layout.shown.extend(label.clone().map(|label| (position, label)));
         }
     }
 }
 
-/// Hides the rows of an xls file's sheet, which has this place among all its sheets ([MS-XLS], 2.4.28 and 2.4.221).
-pub(super) fn hide_rows_of_xls(file: FileReader, sheet: usize, layout: &mut SheetLayout) -> Result<(), Damage> {
+/// The hidden rows of an xls file's sheet, which has this place among all its sheets ([MS-XLS], 2.4.28 and 2.4.221).
+pub(super) fn of_xls(file: FileReader, sheet: usize) -> Result<SheetLayout, Damage> {
     const SHEET: u16 = 0x85;
     const ROW: u16 = 0x208;
     const END: u16 = 0xa;
-    let (mut streams, mut bytes) = (cfb::CompoundFile::open(file)?, Vec::new());
+    let (mut streams, mut bytes, mut layout) = (cfb::CompoundFile::open(file)?, Vec::new(), SheetLayout::default());
     streams.open_stream(if streams.exists("Workbook") { "Workbook" } else { "Book" })?.read_to_end(&mut bytes)?;
     // A record is its kind, its length and its data.
     let records_from = |start: usize| {
@@ -273,7 +221,7 @@ pub(super) fn hide_rows_of_xls(file: FileReader, sheet: usize, layout: &mut Shee
             layout.hide(row..row + 1);
         }
     }
-    Ok(())
+    Ok(layout)
 }
 
 pub(super) type Archive = ZipArchive<FileReader>;
@@ -282,6 +230,7 @@ pub(super) type Archive = ZipArchive<FileReader>;
 pub(super) type Damage = Box<dyn std::error::Error>;
 
 /// Names have no namespace prefix, and `<a/>` is a start and an end.
+#[derive(Clone, Copy)]
 enum XmlNode<'a> {
     Start(&'a str, Attributes<'a>),
     Text(&'a str),

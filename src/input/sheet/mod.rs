@@ -4,21 +4,21 @@
 //! of a workbook. The caller knows what names a header has, and [`SheetReader::find_header`] chooses by them.
 
 mod layout;
-mod number_format;
 mod row;
+mod shown;
 mod text;
 mod workbook;
 
-use std::io::{self, Read};
-use std::ops::ControlFlow;
+use std::cmp::Reverse;
+use std::io::BufRead;
 
 use encoding_rs::Encoding;
 use row::Visit;
-pub(crate) use row::{Content, Lines, RowFaults, SheetCell, SheetRow};
+pub(crate) use row::{Content, EMPTY_CELL, Lines, RowFaults, SheetCell, SheetRow};
 use text::TextReader;
 use workbook::WorkbookReader;
 
-use crate::error::{Error, Fault, Result, quoted, with_commas};
+use crate::error::{Error, Fault, IoContext, Result, quoted, with_commas};
 use crate::user_file::UserFile;
 use crate::value::spelling::plain_name;
 
@@ -29,11 +29,13 @@ const ROWS_SEARCHED: usize = 50;
 const MOST_CELLS: usize = 100_000;
 
 pub(crate) struct SheetReader {
-    file: UserFile,
-    format: Format,
+    pub(crate) file: UserFile,
+    /// The name of each reading's sheet, hidden ones too. Text has none.
+    pub(crate) sheets: Vec<String>,
+    pub(crate) format: Format,
 }
 
-enum Format {
+pub(crate) enum Format {
     Text(TextReader),
     Workbook(Box<WorkbookReader>),
 }
@@ -56,55 +58,19 @@ pub(crate) enum Fit {
     Fully,
 }
 
-/// The encoding that has this label in the WHATWG Encoding Standard.
-pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, Fault> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        Fault::new(
-            format!("unknown `encoding` {}", quoted(label)),
-            "name one as web pages do, such as utf-8, utf-16, windows-1252, shift_jis, gbk or macintosh",
-        )
-    })
-}
-
 impl SheetReader {
     /// Tells the format from the first bytes, whatever the file's name. `encoding` is for text only.
     pub(crate) fn open(file: &UserFile, encoding: Option<&'static Encoding>) -> Result<Self> {
-        let format = || -> io::Result<Format> {
-            let mut start = Vec::new();
-            file.reader().take(4).read_to_end(&mut start)?;
-            Ok(match &start[..] {
-                b"PK\x03\x04" => Format::Workbook(Box::new(WorkbookReader::open_zipped(file)?)),
-                b"\xd0\xcf\x11\xe0" => Format::Workbook(Box::new(WorkbookReader::open_xls(file)?)),
-                _ => Format::Text(TextReader::open(file, encoding)?),
-            })
+        let workbook = match file.reader().fill_buf().doing("read a temporary file")? {
+            [b'P', b'K', 3, 4, ..] => WorkbookReader::open_zipped(file)?,
+            [0xd0, 0xcf, 0x11, 0xe0, ..] => WorkbookReader::open_xls(file)?,
+            _ => {
+                let format = Format::Text(TextReader::open(file, encoding)?);
+                return Ok(Self { file: file.clone(), sheets: Vec::new(), format });
+            }
         };
-        Ok(Self { format: format().map_err(|cause| unreadable(file, &cause))?, file: file.clone() })
-    }
-
-    /// The encoding of text, whether named or found.
-    pub(crate) fn encoding(&self) -> Option<&'static Encoding> {
-        match &self.format {
-            Format::Text(text) => Some(text.encoding),
-            Format::Workbook(_) => None,
-        }
-    }
-
-    /// Whether commas stand between the cells, so that no comma is a decimal mark.
-    pub(crate) fn has_commas(&self, reading: usize) -> bool {
-        matches!(&self.format, Format::Text(text) if text.has_commas(reading))
-    }
-
-    /// Whether a row may be hidden although it does not say so.
-    pub(crate) fn conceals_hidden_rows(&self) -> bool {
-        matches!(&self.format, Format::Workbook(workbook) if workbook.conceals_hidden_rows())
-    }
-
-    /// The name of each reading's sheet, hidden ones too. Text has none.
-    pub(crate) fn sheet_names(&self) -> Vec<&str> {
-        match &self.format {
-            Format::Text(_) => Vec::new(),
-            Format::Workbook(workbook) => workbook.sheet_names(),
-        }
+        let sheets = workbook.sheets().map(|sheet| sheet.name.clone()).collect();
+        Ok(Self { file: file.clone(), sheets, format: Format::Workbook(Box::new(workbook)) })
     }
 
     /// The reading of the sheet that has this name, in any letter case.
@@ -113,27 +79,25 @@ impl SheetReader {
             let cause = format!("the file is text, so it has no sheet {}", quoted(name));
             return Err(Fault::new(cause, "leave out `sheet`, or name a workbook"));
         }
-        let sheets = self.sheet_names();
-        let exact = sheets.iter().position(|own| *own == name);
-        let found = exact.or_else(|| sheets.iter().position(|own| plain_name(own) == plain_name(name)));
-        found.ok_or_else(|| Fault::unknown("sheet", name, sheets))
+        let exact = self.sheets.iter().position(|own| own == name);
+        let found = exact.or_else(|| self.sheets.iter().position(|own| plain_name(own) == plain_name(name)));
+        found.ok_or_else(|| Fault::unknown("sheet", name, self.sheets.iter().map(String::as_str)))
     }
 
     /// Visits the rows that are not empty, from the top.
     pub(crate) fn rows(&mut self, reading: usize, visit: Visit) -> Result<()> {
-        let (path, sheets) = (self.file.path(), self.sheet_names());
-        let row = SheetRow::new(sheets.get(reading).map_or(path.to_owned(), |sheet| format!("{path}[{sheet}]")));
-        let mut next_line = 1;
+        let (mut row, path, mut next_line) = (SheetRow::default(), self.file.path(), 1);
+        row.file = self.sheets.get(reading).map_or(path.to_owned(), |sheet| format!("{path}[{sheet}]"));
         let visit_filled = &mut |row: &mut SheetRow| {
             if row.filled().next().is_none() {
-                return ControlFlow::Continue(());
+                return true;
             }
             row.follows_empty_row = row.line > std::mem::replace(&mut next_line, row.last_line + 1);
             visit(row)
         };
         match &mut self.format {
             Format::Text(text) => text.rows(&self.file, reading, row, visit_filled),
-            Format::Workbook(workbook) => workbook.rows(reading, row, visit_filled),
+            Format::Workbook(workbook) => workbook.rows(&self.file, &self.sheets[reading], row, visit_filled),
         }
     }
 
@@ -147,76 +111,65 @@ impl SheetReader {
         fit: &dyn Fn(&Header) -> Fit,
     ) -> Result<Header> {
         let (readings, is_text) = match &self.format {
-            Format::Text(text) => ((0..text.readings()).collect(), true),
+            Format::Text(text) => ((0..text.separators.len()).collect(), true),
             Format::Workbook(workbook) => (only.map_or_else(|| workbook.visible_sheets(), |only| vec![only]), false),
         };
         let (mut headers, mut unreadable) = (Vec::new(), None);
         for reading in readings {
-            let (header, read) = self.likeliest_header(reading, is_name);
-            // Under the wrong separator, a quote may well seem never to close.
-            unreadable = unreadable.or(read.err());
-            if let Some(error) = unreadable.take_if(|_| !is_text) {
-                return Err(error);
+            let (mut best, mut rows, mut cells) = (None::<Header>, 0, 0);
+            let read = self.rows(reading, &mut |row| {
+                let names = row.filled().take(MOST_CELLS).filter(|(_, text)| is_name(text)).count();
+                match &mut best {
+                    Some(header) if !header.gives_way_to(row, names) => header.has_rows_below = true,
+                    _ => best = Some(Header { reading, row: row.clone(), names, has_rows_below: false }),
+                }
+                (rows, cells) = (rows + 1, cells + row.len());
+                rows < ROWS_SEARCHED && cells < MOST_CELLS
+            });
+            match read {
+                // Under the wrong separator, a quote may well seem never to close.
+                Err(error) if is_text => unreadable = unreadable.or(Some(error)),
+                read => read?,
             }
-            headers.extend(header.map(|header| (if is_text { Fit::Not } else { fit(&header) }, header)));
+            headers.extend(best.map(|header| (if is_text { Fit::Not } else { fit(&header) }, header)));
         }
-        headers.sort_by_key(|(fit, header)| std::cmp::Reverse((*fit, (*fit == Fit::Not).then(|| header.likeness()))));
+        headers.sort_by_key(|(fit, header)| Reverse((*fit, (*fit == Fit::Not).then(|| header.likeness()))));
         if let [(best, first), (next, second), ..] = &headers[..]
             && *best != Fit::Not
             && best == next
         {
-            let [first_name, second_name] = [first, second].map(|header| quoted(self.sheet_names()[header.reading]));
-            let cause = format!("two sheets have such a header: {first_name} and {second_name}");
-            let fix =
-                format!("keep one of them, or for `cases` name it: sheet = {:?}", self.sheet_names()[first.reading]);
+            let [one, other] = [first, second].map(|header| &self.sheets[header.reading]);
+            let cause = format!("two sheets have such a header: {} and {}", quoted(one), quoted(other));
+            let fix = format!("keep one of them, or for `cases` name it: sheet = {one:?}");
             return Err(Error::input(Fault::new(cause, fix).at(&second.row.whole_span())));
         }
-        let empty = || {
-            let fault = Fault::new(format!("{}: the file is empty", self.file.path()), "give it a header, and rows");
-            unreadable.unwrap_or_else(|| Error::input(fault.at(self.file.named_at())))
-        };
+        let empty =
+            || unreadable.unwrap_or_else(|| refusal(&self.file, "the file is empty", "give it a header, and rows"));
         headers.into_iter().next().map(|(_, header)| header).ok_or_else(empty)
-    }
-
-    fn likeliest_header(&mut self, reading: usize, is_name: &dyn Fn(&str) -> bool) -> (Option<Header>, Result<()>) {
-        let (mut best, mut rows, mut cells) = (None::<Header>, 0, 0);
-        let read = self.rows(reading, &mut |row| {
-            let names = row.filled().take(MOST_CELLS).filter(|(_, text)| is_name(text)).count();
-            match &mut best {
-                Some(header) if !header.gives_way_to(row, names) => header.has_rows_below = true,
-                _ => best = Some(Header { reading, row: row.clone(), names, has_rows_below: false }),
-            }
-            (rows, cells) = (rows + 1, cells + row.len());
-            if rows < ROWS_SEARCHED && cells < MOST_CELLS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        (best, read)
     }
 
     /// The filled rows of some readings, for a file that is small enough to hold. None of them may be hidden.
     pub(crate) fn whole(&mut self, readings: impl IntoIterator<Item = usize>) -> Result<Vec<Vec<SheetRow>>> {
-        let (mut sheets, mut cells_left, mut refusal) = (Vec::new(), MOST_CELLS, None);
+        let (mut sheets, mut cells_left) = (Vec::new(), MOST_CELLS);
         for reading in readings {
             let (mut rows, mut width) = (Vec::new(), 0);
             self.rows(reading, &mut |row| {
                 width = row.len().max(width);
-                let fault = if width * (rows.len() + 1) > cells_left {
-                    let most = with_commas(MOST_CELLS as u64);
-                    let cause = format!("the file is over the limit of {most} cells, empty ones included");
-                    Fault::new(cause, "delete the rows, columns and sheets that it does not need")
-                } else if row.is_hidden {
-                    Fault::new("this row is hidden, so it may or may not be meant", "show the row, or delete it")
-                } else {
-                    rows.push(row.clone());
-                    return ControlFlow::Continue(());
-                };
-                refusal = Some(fault.at(&row.whole_span()));
-                ControlFlow::Break(())
+                rows.push(row.clone());
+                width * rows.len() <= cells_left && !row.is_hidden
             })?;
-            if let Some(refusal) = refusal {
-                return Err(Error::input(refusal));
-            }
-            cells_left -= width * rows.len();
-            sheets.push(rows);
+            let fault = if width * rows.len() > cells_left {
+                let most = with_commas(MOST_CELLS as u64);
+                let cause = format!("the file is over the limit of {most} cells, empty ones included");
+                Fault::new(cause, "delete the rows, columns and sheets that it does not need")
+            } else if rows.last().is_some_and(|row| row.is_hidden) {
+                Fault::new("this row is hidden, so it may or may not be meant", "show the row, or delete it")
+            } else {
+                cells_left -= width * rows.len();
+                sheets.push(rows);
+                continue;
+            };
+            return Err(Error::input(fault.at(&rows[rows.len() - 1].whole_span())));
         }
         Ok(sheets)
     }
@@ -230,13 +183,10 @@ impl Header {
 
     /// Of two rows with equally many names, the upper is the header, unless it is a title such as `Rules`.
     fn gives_way_to(&self, below: &SheetRow, names: usize) -> bool {
-        let is_title = || {
-            let is_alone = self.row.filled().count() == 1 && !self.has_rows_below;
-            is_alone && !self.row.filled().eq(below.filled())
-        };
+        let is_title = self.row.filled().nth(1).is_none() && !self.has_rows_below;
         match self.names {
             0 => (names, below.filled().count()) > self.likeness(),
-            own => names > own || (names == own && is_title()),
+            own => names > own || (names == own && is_title && !self.row.filled().eq(below.filled())),
         }
     }
 }
@@ -268,19 +218,7 @@ pub(crate) fn small_table<const N: usize>(file: &UserFile, names: [&str; N]) -> 
     Ok((rows, positions))
 }
 
-fn unreadable(file: &UserFile, cause: &io::Error) -> Error {
-    let path = file.path();
-    let fault = match cause.kind() {
-        io::ErrorKind::InvalidData => Fault::new(
-            format!("{path}: {cause}"),
-            "save it again, as xlsx with no password or as CSV in UTF-8; \
-             for cases in UTF-16 with no byte-order mark, add encoding = \"utf-16le\" or \"utf-16be\"",
-        ),
-        io::ErrorKind::FileTooLarge => Fault::new(
-            format!("{path}: it is over the limit of 1 GiB for a sheet, unpacked"),
-            "split it among several tables, or use a grid",
-        ),
-        _ => return Error::io(&format!("read {path}"), cause),
-    };
-    Error::input(fault.at(file.named_at()))
+/// Refuses a whole file, where it is named.
+fn refusal(file: &UserFile, cause: &str, fix: &str) -> Error {
+    Error::input(Fault::new(format!("{}: {cause}", file.path()), fix).at(file.named_at()))
 }

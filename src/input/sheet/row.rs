@@ -1,21 +1,17 @@
 //! One row of a sheet: its cells' text, where to point in a message, and the faults that rows share.
 
 use std::fmt;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use crate::error::{Diagnostics, Fault, MOST_DIAGNOSTICS, Source, Span, quoted, with_commas};
 use crate::value::spelling::{became_a_date, trimmed};
 
-/// Is given each row in turn, and may stop the reading.
-pub(crate) type Visit<'a> = &'a mut dyn FnMut(&SheetRow) -> ControlFlow<()>;
-
-/// The same between a format's reader and [`super::SheetReader`], which adds to the row.
-pub(super) type VisitMut<'a> = &'a mut dyn FnMut(&mut SheetRow) -> ControlFlow<()>;
+/// Is given each row in turn, and says whether to go on.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(&mut SheetRow) -> bool;
 
 /// What kind of thing a cell holds. In delimited text it is always `Text`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Content {
-    #[default]
     Text,
     /// With the currency that its format shows.
     Number(Option<&'static str>),
@@ -32,47 +28,53 @@ pub(crate) enum Content {
     UnworkedFormula,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct SheetCell<'a> {
+#[derive(Clone)]
+pub(crate) struct SheetCell {
     /// The value, with all its digits.
-    pub(crate) text: &'a str,
-    /// The same as a label: `007` or `50%` where the sheet shows that.
-    pub(crate) label: &'a str,
+    pub(crate) text: String,
+    /// `007` or `50%`, where the sheet shows the value so.
+    pub(crate) shown: Option<String>,
     pub(crate) content: Content,
 }
 
-impl<'a> SheetCell<'a> {
-    pub(crate) fn of_text(text: &'a str) -> Self {
-        Self { text, label: text, ..Self::default() }
+pub(crate) static EMPTY_CELL: SheetCell = SheetCell::new(String::new(), Content::Text);
+
+impl SheetCell {
+    pub(crate) const fn new(text: String, content: Content) -> Self {
+        Self { text, shown: None, content }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        trimmed(self.text).is_empty()
+        trimmed(&self.text).is_empty()
     }
 
-    /// Why the cell cannot be trusted as a value.
-    pub(crate) fn fault(&self) -> Option<Fault> {
-        Some(match self.content {
-            Content::Text | Content::Covered | Content::Number(_) | Content::NumberOfUnknownFormat => return None,
-            Content::LongNumber => Fault::new(
-                format!(
-                    "a spreadsheet keeps only 15 digits of a number, so {:e} may have lost its last ones",
-                    self.text.parse().unwrap_or(f64::NAN)
-                ),
-                "format the cell as text, and type every digit",
-            ),
-            Content::Date => became_a_date(self.text),
-            Content::Error => Fault::new(format!("the cell holds the error {}", quoted(self.text)), "mend its formula"),
+    /// Its text without the padding, if that can be trusted as a value.
+    pub(crate) fn value(&self) -> Result<&str, Fault> {
+        Err(match self.content {
+            Content::LongNumber => {
+                let number = self.text.parse().unwrap_or(f64::NAN);
+                Fault::new(
+                    format!(
+                        "a spreadsheet keeps only 15 digits of a number, so {number:e} may have lost its last ones"
+                    ),
+                    "format the cell as text, and type every digit",
+                )
+            }
+            Content::Date => became_a_date(&self.text),
+            Content::Error => {
+                Fault::new(format!("the cell holds the error {}", quoted(&self.text)), "mend its formula")
+            }
             Content::UnworkedFormula => Fault::new(
                 "the cell holds a formula that was never worked out, or every formula of the sheet is 0",
                 "write the value instead; or open the workbook in a spreadsheet, recalculate every formula \
                  (Ctrl+Shift+F9 in LibreOffice, Ctrl+Alt+F9 in Excel) and save it",
             ),
+            _ => return Ok(trimmed(&self.text)),
         })
     }
 }
 
-/// A reader fills one `SheetRow` over and over, so that a long file costs no allocation for each row.
+/// A reader fills one `SheetRow` over and over, so that a long file of text costs no allocation for each row.
 #[derive(Clone, Default)]
 pub(crate) struct SheetRow {
     /// As messages name it: `games.csv` or `games.xlsx[Sheet1]`.
@@ -84,71 +86,50 @@ pub(crate) struct SheetRow {
     pub(crate) is_hidden: bool,
     /// The row as a message quotes it.
     pub(super) quote: String,
-    /// The cells' texts and labels, end to end.
-    texts: String,
-    cells: Vec<StoredCell>,
-}
-
-#[derive(Clone)]
-struct StoredCell {
-    text: Range<usize>,
-    label: Range<usize>,
-    in_quote: Range<usize>,
-    content: Content,
+    /// Where each cell stands in the quote, empty ones included.
+    places: Vec<Range<usize>>,
+    /// Any beyond the places are left over from a longer row.
+    cells: Vec<SheetCell>,
 }
 
 impl SheetRow {
-    pub(super) fn new(file: String) -> Self {
-        Self { file, ..Self::default() }
-    }
-
     pub(super) fn start(&mut self, line: usize) {
         (self.line, self.last_line) = (line, line);
         self.quote.clear();
-        self.texts.clear();
-        self.cells.clear();
+        self.places.clear();
     }
 
-    /// Adds a cell, which stands at `in_quote` in [`Self::quote`].
-    pub(super) fn push(&mut self, cell: SheetCell, in_quote: Range<usize>) {
-        let mut store = |text: &str| {
-            self.texts.push_str(text);
-            self.texts.len() - text.len()..self.texts.len()
-        };
-        let text = store(cell.text);
-        let label = if cell.label == cell.text { text.clone() } else { store(cell.label) };
-        self.cells.push(StoredCell { text, label, in_quote, content: cell.content });
+    /// Adds a cell to be filled in, which stands at this place in the quote.
+    pub(super) fn push(&mut self, place: Range<usize>) -> &mut SheetCell {
+        let position = self.len();
+        self.places.push(place);
+        self.cells.resize_with(self.cells.len().max(position + 1), || EMPTY_CELL.clone());
+        self.cells[position].text.clear();
+        &mut self.cells[position]
     }
 
     /// How many cells it has, empty ones included.
     pub(crate) fn len(&self) -> usize {
-        self.cells.len()
+        self.places.len()
     }
 
     /// A cell past the end of the row is empty.
-    pub(crate) fn cell(&self, position: usize) -> SheetCell<'_> {
-        self.cells.get(position).map_or_else(SheetCell::default, |stored| SheetCell {
-            text: &self.texts[stored.text.clone()],
-            label: &self.texts[stored.label.clone()],
-            content: stored.content,
-        })
+    pub(crate) fn cell(&self, position: usize) -> &SheetCell {
+        self.cells[..self.len()].get(position).unwrap_or(&EMPTY_CELL)
     }
 
-    /// A cell's text without its padding, if it can be trusted as a value.
     pub(crate) fn value(&self, position: usize) -> Result<&str, Fault> {
-        let cell = self.cell(position);
-        cell.fault().map_or(Ok(trimmed(cell.text)), Err)
+        self.cell(position).value()
     }
 
     /// The position and text of each cell that is not empty.
     pub(crate) fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
-        let texts = self.cells.iter().map(|stored| &self.texts[stored.text.clone()]);
+        let texts = self.cells[..self.len()].iter().map(|cell| cell.text.as_str());
         texts.enumerate().filter(|(_, text)| !trimmed(text).is_empty())
     }
 
     pub(crate) fn span(&self, position: usize) -> Span {
-        let end = self.quote.len();
-        self.span_of(self.cells.get(position).map_or(end..end, |stored| stored.in_quote.clone()))
+        self.span_of(self.places.get(position).cloned().unwrap_or(self.quote.len()..self.quote.len()))
     }
 
     pub(crate) fn whole_span(&self) -> Span {
@@ -166,40 +147,26 @@ const MOST_LISTED: usize = 20;
 /// Some lines of a sheet. Only the first few are kept, so that memory stays flat.
 #[derive(Clone, Default)]
 pub(crate) struct Lines {
-    first_few: Vec<usize>,
-    count: u64,
+    pub(crate) first_few: Vec<usize>,
+    pub(crate) count: u64,
 }
 
 impl Lines {
     pub(crate) fn add(&mut self, line: usize) {
         self.count += 1;
-        if self.first_few.len() < MOST_LISTED {
-            self.first_few.push(line);
-        }
-    }
-
-    pub(crate) fn first(&self) -> Option<usize> {
-        self.first_few.first().copied()
-    }
-
-    pub(crate) fn count(&self) -> u64 {
-        self.count
+        self.first_few.extend((self.first_few.len() < MOST_LISTED).then_some(line));
     }
 }
 
-/// `line 3`, `lines 3, 5 and 9`, or `lines 3, 5, … and 40 more`.
+/// `lines 3, 5 and 9`, or `lines 3, 5, … and 40 more`.
 impl fmt::Display for Lines {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut items: Vec<String> = self.first_few.iter().map(usize::to_string).collect();
-        let unlisted = self.count - items.len() as u64;
-        if unlisted > 0 {
-            items.push(format!("{} more", with_commas(unlisted)));
-        }
-        match &items[..] {
-            [] => Ok(()),
-            [only] => write!(out, "line {only}"),
-            [others @ .., last] => write!(out, "lines {} and {last}", others.join(", ")),
-        }
+        let last = match self.count - items.len() as u64 {
+            0 => items.pop().unwrap_or_default(),
+            unlisted => format!("{} more", with_commas(unlisted)),
+        };
+        write!(out, "lines {} and {last}", items.join(", "))
     }
 }
 
@@ -228,16 +195,12 @@ impl RowFaults {
         self.0.len() >= MOST_DIAGNOSTICS
     }
 
-    /// For faults whose lines only number the rows.
-    pub(crate) fn report_without_lines(self, errors: &mut Diagnostics) {
-        self.report_with(errors, |lines| format!("in {} cases", with_commas(lines.count)));
-    }
-
     pub(crate) fn report(self, errors: &mut Diagnostics) {
         self.report_with(errors, |lines| format!("on {lines}"));
     }
 
-    fn report_with(self, errors: &mut Diagnostics, places: fn(&Lines) -> String) {
+    /// `places` says where a fault that is repeated stands.
+    pub(crate) fn report_with(self, errors: &mut Diagnostics, places: fn(&Lines) -> String) {
         for (Fault { cause, fix }, span, lines) in self.0 {
             let cause = if lines.count > 1 { format!("{cause} ({})", places(&lines)) } else { cause };
             errors.push(Fault::new(cause, fix).at(&span));

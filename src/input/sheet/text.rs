@@ -10,7 +10,8 @@ use csv_core::{ReadFieldResult, Terminator};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::row::{SheetCell, SheetRow, VisitMut};
+use super::refusal;
+use super::row::{SheetRow, Visit};
 use crate::error::{Error, Fault, IoContext, Result};
 use crate::user_file::{UserFile, encoding_of};
 
@@ -22,72 +23,52 @@ const LONGEST_ROW: usize = 1 << 20;
 /// How much of the start is looked at for a `sep=` line, for Markdown, and for bytes that no text has.
 const BYTES_LOOKED_AT: u64 = 16 << 10;
 
-pub(super) struct TextReader {
-    pub(super) encoding: &'static Encoding,
-    dialect: Dialect,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Dialect {
-    /// Any of [`SEPARATORS`], each of which is a reading.
-    Unknown,
-    /// As a first line such as `sep=;` tells Excel.
-    Named(u8),
-    Markdown,
+pub(crate) struct TextReader {
+    /// Whether named or found.
+    pub(crate) encoding: &'static Encoding,
+    /// One for each reading.
+    pub(crate) separators: Vec<u8>,
+    /// A first line such as `sep=;` tells Excel the separator.
+    names_separator: bool,
+    is_markdown: bool,
 }
 
 impl TextReader {
-    pub(super) fn open(file: &UserFile, named: Option<&'static Encoding>) -> io::Result<Self> {
-        let encoding = named.map_or_else(|| encoding_of(file.reader()), Ok)?;
+    pub(super) fn open(file: &UserFile, named: Option<&'static Encoding>) -> Result<Self> {
+        let encoding = named.map_or_else(|| encoding_of(file.reader()), Ok).doing("read a temporary file")?;
         let mut start = Vec::new();
-        decoded(file, encoding).take(BYTES_LOOKED_AT).read_to_end(&mut start)?;
+        decoded(file, encoding).take(BYTES_LOOKED_AT).read_to_end(&mut start).doing("read a temporary file")?;
         if start.iter().take(512).any(|&byte| byte == 0) {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, "it is neither text nor a workbook"));
+            let fix = "save it again, as xlsx or as CSV in UTF-8; \
+                       for cases in UTF-16 with no byte-order mark, add encoding = \"utf-16le\" or \"utf-16be\"";
+            return Err(refusal(file, "it is neither text nor a workbook", fix));
         }
         let start = String::from_utf8_lossy(&start).to_ascii_lowercase();
-        let dialect = match start.trim_start_matches('"').as_bytes() {
-            &[b's', b'e', b'p', b'=', separator, ..] if separator.is_ascii() && !b"\r\n\"".contains(&separator) => {
-                Dialect::Named(separator)
-            }
-            _ if start.split(['\r', '\n']).any(is_markdown_rule) => Dialect::Markdown,
-            _ => Dialect::Unknown,
-        };
-        Ok(Self { encoding, dialect })
+        let named = start.trim_start_matches('"').strip_prefix("sep=").and_then(|rest| rest.bytes().next());
+        let named = named.filter(|separator| separator.is_ascii() && !b"\r\n\"".contains(separator));
+        let is_markdown = named.is_none() && start.split(['\r', '\n']).any(is_markdown_rule);
+        let separators = named.or(is_markdown.then_some(b'|')).map_or(SEPARATORS.to_vec(), |only| vec![only]);
+        Ok(Self { encoding, separators, names_separator: named.is_some(), is_markdown })
     }
 
-    pub(super) fn readings(&self) -> usize {
-        if self.dialect == Dialect::Unknown { SEPARATORS.len() } else { 1 }
-    }
-
-    pub(super) fn has_commas(&self, reading: usize) -> bool {
-        self.separator(reading) == b','
-    }
-
-    fn separator(&self, reading: usize) -> u8 {
-        match self.dialect {
-            Dialect::Unknown => SEPARATORS[reading],
-            Dialect::Named(separator) => separator,
-            Dialect::Markdown => b'|',
-        }
-    }
-
-    pub(super) fn rows(&self, file: &UserFile, reading: usize, mut row: SheetRow, visit: VisitMut) -> Result<()> {
-        let mut lines = TextLines { input: BufReader::new(decoded(file, self.encoding)), bytes: Vec::new() };
-        let mut cells = CsvCells::new(self.separator(reading));
+    pub(super) fn rows(&self, file: &UserFile, reading: usize, mut row: SheetRow, visit: Visit) -> Result<()> {
+        let separator = self.separators[reading];
+        let parser = csv_core::ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\n')).build();
+        let input = BufReader::new(decoded(file, self.encoding));
+        let mut lines = TextLines { input, parser, separator, bytes: Vec::new(), cell: Vec::new() };
         loop {
             row.start(row.last_line + 1);
             if !lines.add_to(&mut row)? {
                 return Ok(());
             }
-            match self.dialect {
-                _ if row.quote == "\n" => {}
-                Dialect::Named(_) if row.line == 1 => {}
-                Dialect::Markdown if is_markdown_rule(&row.quote) => {}
-                Dialect::Markdown => cut_markdown(&mut row),
-                _ => cells.cut(&mut row, &mut lines)?,
+            match self.is_markdown {
+                _ if row.quote == "\n" || (self.names_separator && row.line == 1) => {}
+                true if is_markdown_rule(&row.quote) => {}
+                true => cut_markdown(&mut row),
+                false => lines.cut(&mut row)?,
             }
             row.quote.pop();
-            if visit(&mut row).is_break() {
+            if !visit(&mut row) {
                 return Ok(());
             }
         }
@@ -99,10 +80,14 @@ fn decoded(file: &UserFile, encoding: &'static Encoding) -> impl Read + use<> {
     DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).strip_bom(true).build(file.reader())
 }
 
-/// Reads lines that end in `\n`, `\r` or both.
+/// Reads lines that end in `\n`, `\r` or both, and cuts them into cells.
 struct TextLines<R> {
     input: R,
+    parser: csv_core::Reader,
+    separator: u8,
+    /// The current line, and the current cell without its quotes.
     bytes: Vec<u8>,
+    cell: Vec<u8>,
 }
 
 impl<R: BufRead> TextLines<R> {
@@ -136,34 +121,20 @@ impl<R: BufRead> TextLines<R> {
         }
         Ok(!self.bytes.is_empty())
     }
-}
-
-struct CsvCells {
-    parser: csv_core::Reader,
-    separator: u8,
-    /// The current cell, without its quotes.
-    text: Vec<u8>,
-}
-
-impl CsvCells {
-    fn new(separator: u8) -> Self {
-        let parser = csv_core::ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\n')).build();
-        Self { parser, separator, text: Vec::new() }
-    }
 
     /// Cuts a row whose first line has been read. A quoted cell may go on over more lines.
-    fn cut(&mut self, row: &mut SheetRow, lines: &mut TextLines<impl BufRead>) -> Result<()> {
+    fn cut(&mut self, row: &mut SheetRow) -> Result<()> {
         let mut start = 0;
         loop {
             let (first_line, mut end, mut length) = (row.last_line, start + self.padding(&row.quote[start..]), 0);
             let is_last = loop {
-                self.text.resize(row.quote.len().max(self.text.len()), 0);
+                self.cell.resize(row.quote.len().max(self.cell.len()), 0);
                 let (result, read, written) =
-                    self.parser.read_field(&row.quote.as_bytes()[end..], &mut self.text[length..]);
+                    self.parser.read_field(&row.quote.as_bytes()[end..], &mut self.cell[length..]);
                 (end, length) = (end + read, length + written);
                 match result {
                     ReadFieldResult::Field { record_end } => break record_end,
-                    _ if lines.add_to(row)? => row.last_line += 1,
+                    _ if self.add_to(row)? => row.last_line += 1,
                     _ => return Err(never_closed(row, start..end)),
                 }
             };
@@ -171,7 +142,7 @@ impl CsvCells {
             if row.last_line > first_line && !row.quote[..end - 1].trim_end().ends_with('"') {
                 return Err(never_closed(row, start..end));
             }
-            row.push(SheetCell::of_text(&String::from_utf8_lossy(&self.text[..length])), start..end - 1);
+            row.push(start..end - 1).text += &String::from_utf8_lossy(&self.cell[..length]);
             if is_last {
                 return Ok(());
             }
@@ -206,7 +177,7 @@ fn cut_markdown(row: &mut SheetRow) {
         match symbol {
             '\\' => text.push(chars.next_if(|(_, next)| next.is_ascii_punctuation()).map_or('\\', |(_, next)| next)),
             '|' | '\n' => {
-                row.push(SheetCell::of_text(&std::mem::take(&mut text)), start..at);
+                row.push(start..at).text = std::mem::take(&mut text);
                 start = at + 1;
             }
             _ => text.push(symbol),

@@ -117,6 +117,12 @@ fn what_is_unclear_is_refused_with_the_line_to_add() {
             "dice without faces in one case",
             Project::table("dice-roll", "cases = [{ dice = 2, faces = 6 }, { dice = 2 }]")
         ),
+        ("faces alone in a file", over_cases("dice-roll", "chance", "", "faces\n6\n8\n")),
+        ("dice alone in a file", over_cases("dice", "pick", "invalid = 'skip'", "dice\n2\n")),
+        (
+            "faces or dice alone in some rows",
+            over_cases("dice-roll", "chance", "empty = 'default'", "dice,faces\n2,6\n,6\n3,\n")
+        ),
         ("a row that cannot occur", over_cases("dealer", "bust", "", "decks,removed_a,upcard\n1,4,A\n1,3,A\n")),
         ("a row key in two places", over_cases("dealer", "bust", "grid = { upcard = 2 }", "decks,upcard\n1,A\n")),
         (

@@ -89,6 +89,32 @@ fn a_label_reads_as_shown_and_a_parameter_in_full() {
 }
 
 #[test]
+fn only_padding_and_percentages_change_a_label() {
+    let shown = [
+        ("000", 1234.0, "1234"),
+        ("000", -7.0, "-007"),
+        ("\"T-\"00", 3.0, "T-03"),
+        ("00000\\-0000", 12_345_678.0, "01234-5678"),
+        ("0%", 0.125, "13%"),
+        ("0%", 0.285, "29%"),
+        ("0.00%", 0.004, "0.40%"),
+        ("0.0#\\ %;[Red]-0%", 0.5, "50.0 %"),
+    ];
+    let plain =
+        ["0", "0.00", "#,##0", "\"$\"0", "0.00E+00", "# ?/?", "0\"%\"", "@", "%"].map(|code| (code, 7.5, "7.5"));
+    let labels = [&shown[..], &plain].concat();
+    let cases = xlsx(&[("S", "game,decks")], |sheet| {
+        for (row, (code, number, _)) in (1..).zip(&labels) {
+            sheet.write_with_format(row, 0, *number, &Format::new().set_num_format(*code))?.write(row, 1, 1)?;
+        }
+        Ok(sheet)
+    });
+    let table = built_quietly(&named_games(cases));
+    let found: Vec<&str> = table.lines().skip(1).map(|line| line.split(',').next().unwrap()).collect();
+    assert_eq!(found, labels.iter().map(|(.., shown)| *shown).collect::<Vec<_>>());
+}
+
+#[test]
 fn a_hidden_row_is_used_or_skipped_as_the_key_says() {
     let cases = xlsx(&[("S", "game,decks\nAlder,2\nBirch,6\n,1")], |sheet| sheet.set_row_hidden(2));
     let built = |keys: &str| built_quietly(&games(&format!("labels = ['game']\nempty = 'above'\n{keys}"), &cases));

@@ -1,11 +1,11 @@
 //! The axes of a table's points, and the entries on them that its `baseline` names.
 
 use std::collections::BTreeMap;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use super::computation::{Columns, FieldSource};
-use super::grid::{GridValues, KeyFilter};
-use crate::chunk::{Cell, Nesting};
+use super::computation::{Computation, FieldSource};
+use super::grid::GridValues;
+use crate::chunk::Cell;
 use crate::error::{Diagnostic, Diagnostics, Fault, Result, quoted};
 use crate::input::cases::Cases;
 use crate::input::toml::PlacedText;
@@ -28,17 +28,6 @@ pub(crate) enum AxisEntries {
 }
 
 impl Axis {
-    pub(crate) fn of_cases(cases: Cases, problem_field: usize) -> Self {
-        let fields = cases.fields.iter().copied().chain([problem_field]).collect();
-        Self { fields, entries: AxisEntries::Cases(Box::new(cases)) }
-    }
-
-    /// How one of a table's axes runs through its points.
-    pub(crate) fn nesting(axes: &[Self], index: usize) -> Nesting {
-        let stride = axes[index + 1..].iter().fold(1_u64, |stride, faster| stride.saturating_mul(faster.len()));
-        Nesting { stride, len: axes[index].len() }
-    }
-
     pub(crate) fn len(&self) -> u64 {
         match &self.entries {
             AxisEntries::Values(values) => values.len(),
@@ -58,7 +47,7 @@ impl Axis {
     }
 
     /// The first two entries whose fields have these values.
-    pub(crate) fn search(&self, wanted: &[(usize, Value)]) -> Result<Vec<u64>> {
+    fn search(&self, wanted: &[(usize, Value)]) -> Result<Vec<u64>> {
         if let (AxisEntries::Values(values), [(_, value)]) = (&self.entries, wanted) {
             return Ok(values.find(value).into_iter().collect());
         }
@@ -70,31 +59,18 @@ impl Axis {
         self.scan(|entry, values| {
             let has = |(field, value): &(usize, Value)| self.fields.iter().zip(values).any(|own| own == (field, value));
             found.extend(wanted.iter().all(has).then_some(entry));
-            if found.len() == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            found.len() < 2
         })?;
         Ok(found)
     }
 
-    /// Where a field that it sets stands among an entry's values.
-    pub(crate) fn index_of(&self, field: usize) -> usize {
-        self.fields.iter().position(|&own| own == field).expect("the axis sets the field")
-    }
-
-    /// One field of one entry.
-    pub(crate) fn value(&self, entry: u64, field: usize) -> Result<Value> {
-        let mut values = Vec::new();
-        self.read(entry..entry + 1, &mut values)?;
-        Ok(values.swap_remove(self.index_of(field)))
-    }
-
-    /// Goes through the entries, each with its fields' values.
-    pub(crate) fn scan(&self, mut visit: impl FnMut(u64, &[Value]) -> ControlFlow<()>) -> Result<()> {
+    /// Goes through the entries, each with its fields' values, for as long as `visit` gives true.
+    pub(super) fn scan(&self, mut visit: impl FnMut(u64, &[Value]) -> bool) -> Result<()> {
         let mut values = Vec::new();
         for start in (0..self.len()).step_by(ENTRIES_AT_ONCE as usize) {
             values.clear();
             self.read(start..self.len().min(start + ENTRIES_AT_ONCE), &mut values)?;
-            let mut entries = (start..).zip(values.chunks(self.fields.len()));
-            if entries.try_for_each(|(entry, values)| visit(entry, values)).is_break() {
+            if !(start..).zip(values.chunks(self.fields.len())).all(|(entry, values)| visit(entry, values)) {
                 break;
             }
         }
@@ -104,33 +80,27 @@ impl Axis {
     /// The value of a field that is the same in every entry.
     pub(crate) fn constant(&self, field: usize) -> Option<&Value> {
         match &self.entries {
-            AxisEntries::Values(values) => values.only(),
-            AxisEntries::Cases(cases) => cases.constant(self.fields.iter().position(|&own| own == field)?),
+            AxisEntries::Values(values) => values.singles().next().filter(|_| values.len() == 1),
+            AxisEntries::Cases(cases) => cases.constants[self.fields.iter().position(|&own| own == field)?].as_ref(),
             AxisEntries::Shoes(_) => None,
         }
     }
 
     pub(crate) fn values(&self) -> Option<&GridValues> {
-        match &self.entries {
-            AxisEntries::Values(values) => Some(values),
-            _ => None,
-        }
+        if let AxisEntries::Values(values) = &self.entries { Some(values) } else { None }
     }
 
     pub(crate) fn cases(&self) -> Option<&Cases> {
-        match &self.entries {
-            AxisEntries::Cases(cases) => Some(cases),
-            _ => None,
-        }
+        if let AxisEntries::Cases(cases) = &self.entries { Some(cases) } else { None }
+    }
+
+    pub(super) fn shoes(&self) -> Option<&ShoeList> {
+        if let AxisEntries::Shoes(shoes) = &self.entries { Some(shoes) } else { None }
     }
 
     /// Whether its entries are known to differ from each other.
-    pub(crate) fn is_distinct(&self) -> bool {
-        match &self.entries {
-            AxisEntries::Values(_) => true,
-            AxisEntries::Cases(cases) => cases.are_distinct,
-            AxisEntries::Shoes(shoes) => !shoes.is_sample(),
-        }
+    pub(super) fn is_distinct(&self) -> bool {
+        self.cases().is_none_or(|cases| cases.are_distinct) && !self.shoes().is_some_and(ShoeList::is_sample)
     }
 }
 
@@ -146,23 +116,22 @@ pub(crate) struct Baseline {
 type SoughtEntry<'a> = (Vec<(usize, Value)>, &'a PlacedText);
 
 impl Baseline {
-    pub(crate) fn find(
+    pub(super) fn find(
         pairs: &[(PlacedText, PlacedText)],
-        columns: &Columns,
-        axes: &[Axis],
-        filters: &[Option<KeyFilter>],
+        table: &Computation,
         errors: &mut Diagnostics,
     ) -> Option<Self> {
+        let Computation { schema, sources, axes, filters, .. } = table;
         let mut baseline = Self { entries: Vec::new(), keys: Vec::new() };
         let mut by_axis: BTreeMap<usize, SoughtEntry> = BTreeMap::new();
         for (name, typed) in pairs {
-            let Some(field) = errors.keep(name.read(|name| columns.schema.find(name))) else { continue };
-            let column = &columns.schema[field];
+            let Some(field) = errors.keep(name.read(|name| schema.find(name))) else { continue };
+            let column = &schema[field];
             let Some(value) = errors.keep(typed.read(|text| column.read(text))) else { continue };
             let axis = axes.iter().position(|axis| column.position.is_some() && axis.fields.contains(&field));
-            if let (FieldSource::Key(key), Some(declared)) = (columns.sources[field], column.parameter()) {
+            if let (FieldSource::Key(key), Some(declared)) = (sources[field], column.parameter()) {
                 let cell = declared.key_cell(&value);
-                if filters[key].as_ref().is_some_and(|filter| !filter.keeps(cell)) {
+                if filters[key].as_ref().is_some_and(|kept| !kept.contains(&cell)) {
                     errors.push(no_row(typed));
                 }
                 baseline.keys.push((key, cell));
