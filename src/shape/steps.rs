@@ -70,7 +70,8 @@ impl Steps {
     pub(crate) fn row_by_row(&self, mut batch: Batch) -> Result<Batch> {
         self.compute(&mut batch)?;
         if let Some(filter) = &self.filter {
-            let kept = filter.rows_where_true(&batch, &self.rows)?;
+            let rows = (0..).zip(filter.flags(&batch, &self.rows)?);
+            let kept: Vec<u32> = rows.filter_map(|(row, flag)| flag?.then_some(row)).collect();
             if kept.len() < batch.len {
                 batch = batch.take(&kept);
             }

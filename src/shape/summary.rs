@@ -6,7 +6,7 @@ use num_rational::BigRational;
 use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
-use super::formula::{Aggregate, Statistic};
+use super::formula::{Aggregate, Formula, Statistic};
 use super::rows::RowCodec;
 use super::steps::{Computed, add_computed};
 use crate::batch::{Batch, Column, Datum, Emit, Row};
@@ -42,7 +42,7 @@ impl Summary {
                 value.formula.bare_field() == Some(aggregate.field) && of_groups.of(value.field) == Need::Fraction
             };
             if self.schema[aggregate.field].is_exact_sum && self.values.iter().any(is_written_as_fraction) {
-                aggregate.make_exact();
+                aggregate.fraction_of = aggregate.value.as_ref().and_then(Formula::bare_field);
                 aggregate.fraction_of.into_iter().for_each(|field| needs.add(field, Need::Fraction));
             }
         }

@@ -1,8 +1,9 @@
 //! Finds a formula's columns and checks its types, before any row is worked out.
 
-use super::evaluate::{Expression, Switch, Type};
-use super::syntax::{Connective, FormulaError, Node, Operator, Relation, Term, TextRange, parse};
-use super::{Aggregate, Formula, Logic, Statistic, rounding};
+use super::evaluate::{Expression, Type};
+use super::rounding::{round, without_noise};
+use super::syntax::{FormulaError, Node, Relation, Term, TextRange, parse};
+use super::{Aggregate, Formula, Logic, Statistic};
 use crate::declare::Kind;
 use crate::error::{Diagnostic, Fault, Span, quoted, with_commas};
 use crate::schema::{Field, Role, Schema};
@@ -35,8 +36,8 @@ pub(crate) fn read_logic(text: &str, span: &Span, rows: &Schema, owner: &str) ->
         let each = |operands: &[Node]| operands.iter().map(|operand| parts(operand, test)).collect::<Checked<_>>();
         Ok(match &node.term {
             Term::Not(negated) => Logic::Not(Box::new(parts(negated, test)?)),
-            Term::Logic(Connective::And, operands) => Logic::All(each(operands)?),
-            Term::Logic(Connective::Or, operands) => Logic::Any(each(operands)?),
+            Term::Logic("and", operands) => Logic::All(each(operands)?),
+            Term::Logic(_, operands) => Logic::Any(each(operands)?),
             _ => Logic::Test(Box::new(test(node)?)),
         })
     }
@@ -105,7 +106,7 @@ impl<'a> Checker<'a, '_> {
             }
             Term::Comparison(relation, sides) => (self.comparison(*relation, sides)?, Type::Flag),
             Term::Not(negated) => (Expression::Not(Box::new(self.of_type(negated, Type::Flag)?)), Type::Flag),
-            Term::Logic(connective, operands) => (self.logic(*connective, operands)?, Type::Flag),
+            Term::Logic(connective, operands) => (self.logic(connective, operands)?, Type::Flag),
             Term::Call(name, arguments) => self.call(name, arguments, at)?,
         })
     }
@@ -130,7 +131,7 @@ impl<'a> Checker<'a, '_> {
 
     /// How to mend text that stands where a number must.
     fn way_to_a_number(&self, node: &Node) -> String {
-        match self.bare_field(node).map(|field| &self.schema()[field]) {
+        match self.bare_field(node) {
             Some(field) if matches!(field.role, Role::Label) => {
                 format!("if {} holds numbers, name it in `numbers` instead of `labels`", quoted(&field.name))
             }
@@ -140,11 +141,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The field that a node names, if it is nothing more than a name.
-    fn bare_field(&self, node: &Node) -> Option<usize> {
-        match &node.term {
-            Term::Column(name) => self.schema().find(name).ok(),
-            _ => None,
-        }
+    fn bare_field(&self, node: &Node) -> Option<&Field> {
+        let Term::Column(name) = &node.term else { return None };
+        Some(&self.schema()[self.schema().find(name).ok()?])
     }
 
     fn column(&mut self, name: &str, at: &TextRange) -> Checked {
@@ -155,11 +154,8 @@ impl<'a> Checker<'a, '_> {
             }
             Err(_) if self.rows.find(name).is_ok() => {
                 let cause = format!("{} is a column of the rows, and a group has many of them", quoted(name));
-                return Err(FormulaError::new(
-                    cause,
-                    "put it in an aggregate, such as mean(…), or name it in `by`",
-                    at,
-                ));
+                let fix = "put it in an aggregate, such as mean(…), or name it in `by`";
+                return Err(FormulaError::new(cause, fix, at));
             }
             Err(mut fault) => {
                 fault.fix += "; text goes in single quotes, and a name with spaces in brackets";
@@ -168,16 +164,11 @@ impl<'a> Checker<'a, '_> {
         };
         self.fields.push(index);
         let field = &self.schema()[index];
-        Ok(match (field.numbers_of_words(), field.kind) {
-            (Some(numbers), _) => (Expression::NumberedWords(index, numbers), Type::Number),
-            (None, Kind::Flag) => (Expression::Column(index), Type::Flag),
-            (None, Kind::Word | Kind::Text) => (Expression::Column(index), Type::Text),
-            (None, _) => (Expression::Column(index), Type::Number),
-        })
+        let read = field.numbers_of_words().map(|numbers| Expression::NumberedWords(index, numbers));
+        Ok((read.unwrap_or(Expression::Column(index)), type_of(field)))
     }
 
-    fn logic(&mut self, connective: Connective, operands: &[Node]) -> Checked<Expression> {
-        let word = connective.word();
+    fn logic(&mut self, word: &str, operands: &[Node]) -> Checked<Expression> {
         let condition = |operand: &Node| {
             let is_plain_value = matches!(operand.term, Term::Number(_) | Term::Text(_));
             self.of_type(operand, Type::Flag).map_err(|mut error| {
@@ -187,46 +178,38 @@ impl<'a> Checker<'a, '_> {
                 error
             })
         };
-        Ok(Expression::Logic(connective, operands.iter().map(condition).collect::<Checked<_>>()?))
+        Ok(Expression::Logic(word == "or", operands.iter().map(condition).collect::<Checked<_>>()?))
     }
 }
 
-fn number(digits: &str, at: &TextRange) -> Checked<f64> {
-    let number = match digits.strip_suffix('%') {
-        // Dividing by 100 would round twice.
-        Some(percent) => {
-            let (digits, exponent) = percent.split_once(['e', 'E']).unwrap_or((percent, "0"));
-            exponent
-                .parse::<i32>()
-                .ok()
-                .and_then(|exponent| format!("{digits}e{}", exponent.saturating_sub(2)).parse().ok())
-        }
-        None => digits.parse().ok(),
-    };
+fn type_of(field: &Field) -> Type {
+    match field.kind {
+        Kind::Flag => Type::Flag,
+        Kind::Word | Kind::Text if field.numbers_of_words().is_none() => Type::Text,
+        _ => Type::Number,
+    }
+}
+
+fn number(typed: &str, at: &TextRange) -> Checked<f64> {
+    // A percentage moves the exponent, since dividing by 100 would round twice.
+    let (plain, shift) = typed.strip_suffix('%').map_or((typed, 0), |percent| (percent, 2));
+    let (digits, exponent) = plain.split_once(['e', 'E']).unwrap_or((plain, "0"));
+    let number =
+        exponent.parse::<f64>().ok().and_then(|power| format!("{digits}e{}", power - f64::from(shift)).parse().ok());
     let number = number.filter(|number: &f64| number.is_finite());
-    number
-        .map(|number| number + 0.0)
-        .ok_or_else(|| FormulaError::new("this number is too large", "stay under 1e308", at))
+    Ok(number.ok_or_else(|| FormulaError::new("this number is too large", "stay under 1e308", at))? + 0.0)
 }
 
 /// Each takes two columns of every batch.
 const MOST_AGGREGATES: usize = 2000;
 
-/// Every function, and the ways to call it.
-const USAGE: [(&str, &str); 21] = [
+/// The ways to call each function that is not just one of [`OF_ONE_NUMBER`].
+const USAGE: [(&str, &str); 13] = [
     ("if", "if(condition, value if true, value otherwise)"),
     ("switch", "switch(x, key, value, key, value, …), with a default at the end if need be"),
     ("is_empty", "is_empty(x)"),
-    ("abs", "abs(x)"),
-    ("sqrt", "sqrt(x)"),
     ("power", "power(x, exponent)"),
     ("mod", "mod(x, divisor)"),
-    ("exp", "exp(x)"),
-    ("ln", "ln(x)"),
-    ("log10", "log10(x)"),
-    ("floor", "floor(x)"),
-    ("ceil", "ceil(x)"),
-    ("trunc", "trunc(x)"),
     ("round", "round(x) or round(x, digits)"),
     ("min", "min(a, b, …), or min(x) in a summary"),
     ("max", "max(a, b, …), or max(x) in a summary"),
@@ -239,22 +222,18 @@ const USAGE: [(&str, &str); 21] = [
 
 type OfOne = fn(f64) -> f64;
 
-/// The functions of one number, with the kinds of their results. The platform's own `exp` and logarithms differ in their last bits.
-fn function_of_one(name: &str) -> Option<(OfOne, Option<Kind>)> {
-    let (any, whole) = (Some(Kind::Number), Some(Kind::Whole));
-    Some(match name {
-        "abs" => (f64::abs, None),
-        "sqrt" => (f64::sqrt, any),
-        "exp" => (libm::exp, any),
-        "ln" => (libm::log, any),
-        "log10" => (libm::log10, any),
-        "floor" => (rounding::floor, whole),
-        "ceil" => (rounding::ceil, whole),
-        "trunc" => (rounding::trunc, whole),
-        "round" => (rounding::round, whole),
-        _ => return None,
-    })
-}
+/// With the kinds of their results. The platform's own `exp` and logarithms differ in their last bits.
+const OF_ONE_NUMBER: [(&str, OfOne, Option<Kind>); 9] = [
+    ("abs", f64::abs, None),
+    ("sqrt", f64::sqrt, Some(Kind::Number)),
+    ("exp", libm::exp, Some(Kind::Number)),
+    ("ln", libm::log, Some(Kind::Number)),
+    ("log10", libm::log10, Some(Kind::Number)),
+    ("floor", |number| without_noise(number).floor(), Some(Kind::Whole)),
+    ("ceil", |number| without_noise(number).ceil(), Some(Kind::Whole)),
+    ("trunc", |number| without_noise(number).trunc(), Some(Kind::Whole)),
+    ("round", round, Some(Kind::Whole)),
+];
 
 fn statistic(name: &str, arguments: usize) -> Option<Statistic> {
     Some(match (name, arguments) {
@@ -273,7 +252,7 @@ fn statistic(name: &str, arguments: usize) -> Option<Statistic> {
 impl Checker<'_, '_> {
     fn call(&mut self, name: &str, arguments: &[Node], at: &TextRange) -> Checked {
         if let Some(statistic) = statistic(name, arguments.len()) {
-            return Ok((self.aggregate(name, statistic, arguments, at)?, Type::Number));
+            return self.aggregate(name, statistic, arguments, at);
         }
         let number = match (name, arguments) {
             ("if", [condition, if_true, otherwise]) => return self.choice(condition, if_true, otherwise),
@@ -288,12 +267,12 @@ impl Checker<'_, '_> {
                 Expression::Extreme(if name == "min" { f64::min } else { f64::max }, numbers.collect::<Checked<_>>()?)
             }
             ("power" | "mod", [left, right]) => {
-                let operator = if name == "mod" { Operator::Modulo } else { Operator::Power };
+                let operator = if name == "mod" { '%' } else { '^' };
                 let (left, right) = (self.of_type(left, Type::Number)?, self.of_type(right, Type::Number)?);
                 Expression::Arithmetic(Box::new(left), vec![(operator, right)], at.clone())
             }
-            _ => match (function_of_one(name), arguments) {
-                (Some((function, kind)), [argument]) => {
+            _ => match (OF_ONE_NUMBER.into_iter().find(|(known, ..)| *known == name), arguments) {
+                (Some((_, function, kind)), [argument]) => {
                     Expression::Function(function, kind, Box::new(self.of_type(argument, Type::Number)?), at.clone())
                 }
                 _ => return Err(wrong_call(name, at)),
@@ -312,14 +291,14 @@ impl Checker<'_, '_> {
     fn switch(&mut self, subject: &Node, rest: &[Node], at: &TextRange) -> Checked {
         let (checked_subject, subject_type) = self.check(subject)?;
         let (pairs, default) = rest.as_chunks();
-        let (mut arms, mut result) = (Vec::new(), Type::Empty);
+        let (mut parts, mut result) = (vec![checked_subject], Type::Empty);
         for [key, value] in pairs {
-            let (checked_key, key_type) = self.compared_with(key, subject, Relation::Equal)?;
+            let (checked_key, key_type) = self.compared_with(key, subject, Relation::EQUAL)?;
             self.shared_type([(subject, subject_type), (key, key_type)])?;
-            arms.push([checked_key, self.alternative(value, &mut result)?]);
+            parts.extend([checked_key, self.alternative(value, &mut result)?]);
         }
-        let default = default.first().map(|default| self.alternative(default, &mut result)).transpose()?;
-        Ok((Expression::Switch(Box::new(Switch { subject: checked_subject, arms, default, at: at.clone() })), result))
+        parts.extend(default.first().map(|default| self.alternative(default, &mut result)).transpose()?);
+        Ok((Expression::Switch(parts, at.clone()), result))
     }
 
     /// One of the values that `if` or `switch` can give. `result` is the type of those before it.
@@ -334,13 +313,7 @@ impl Checker<'_, '_> {
     }
 
     /// Adds an aggregate to the summary, and gives the expression that reads its result.
-    fn aggregate(
-        &mut self,
-        name: &str,
-        statistic: Statistic,
-        arguments: &[Node],
-        at: &TextRange,
-    ) -> Checked<Expression> {
+    fn aggregate(&mut self, name: &str, statistic: Statistic, arguments: &[Node], at: &TextRange) -> Checked {
         let Self { text, span, rows, .. } = *self;
         let Some(groups) = &mut self.groups else { return Err(misplaced(name, self.is_in_aggregate, at)) };
         let of_rows = || Checker { is_in_aggregate: true, ..Checker::of_rows(text, span, rows) };
@@ -362,16 +335,16 @@ impl Checker<'_, '_> {
             (Statistic::Mean | Statistic::Stdev, Kind::Whole) => Kind::Number,
             (_, kind) => kind,
         };
-        let has_fraction = statistic == Statistic::Sum && value.as_ref().is_some_and(|value| value.has_fraction(rows));
+        let bare = value.as_ref().and_then(Formula::bare_field);
+        let is_exact_sum = statistic == Statistic::Sum && bare.is_some_and(|field| rows[field].has_fraction());
         let role = Role::Formula(text[at.clone()].to_owned());
         let mut fields_read = value.iter().chain(&weight).flat_map(|formula| &formula.fields);
         let is_from_play = fields_read.any(|&read| rows[read].is_from_play);
-        let field =
-            Field { is_from_play, is_exact_sum: has_fraction, is_hidden: true, ..Field::new("", "", "", role, kind) };
+        let field = Field { is_from_play, is_exact_sum, is_hidden: true, ..Field::new("", "", "", role, kind) };
         let field = groups.schema.push(field);
         groups.aggregates.push(Aggregate { field, statistic, value, weight, fraction_of: None });
         self.fields.push(field);
-        Ok(Expression::Column(field))
+        Ok((Expression::Column(field), Type::Number))
     }
 }
 
@@ -391,9 +364,13 @@ fn check_rows_are_even(rows: &Schema, by: &[usize], call: impl Fn(&str) -> Strin
 }
 
 fn wrong_call(name: &str, at: &TextRange) -> FormulaError {
-    let fault = match USAGE.iter().find(|(known, _)| *known == name) {
-        Some((_, usage)) => Fault::new(format!("`{name}` has the wrong number of arguments"), format!("write {usage}")),
-        None => Fault::unknown("function", name, USAGE.map(|(known, _)| known)),
+    let names = USAGE.map(|(known, _)| known).into_iter().chain(OF_ONE_NUMBER.map(|(known, ..)| known));
+    let usage =
+        USAGE.iter().find(|(known, _)| *known == name).map_or(format!("{name}(x)"), |(_, usage)| (*usage).into());
+    let fault = if names.clone().any(|known| known == name) {
+        Fault::new(format!("`{name}` has the wrong number of arguments"), format!("write {usage}"))
+    } else {
+        Fault::unknown("function", name, names.collect::<std::collections::BTreeSet<_>>())
     };
     FormulaError { fault, at: at.clone() }
 }
@@ -418,12 +395,8 @@ impl Checker<'_, '_> {
         let (left_side, left_type) = self.compared_with(left, right, relation)?;
         let (right_side, right_type) = self.compared_with(right, left, relation)?;
         if self.shared_type([(left, left_type), (right, right_type)])? == Type::Flag && relation.is_ordering() {
-            let cause = "true and false are neither above nor below each other";
-            return Err(FormulaError::new(
-                cause,
-                "join comparisons with `and` or `or`",
-                &(left.at.start..right.at.end),
-            ));
+            let (cause, at) = ("true and false are neither above nor below each other", left.at.start..right.at.end);
+            return Err(FormulaError::new(cause, "join comparisons with `and` or `or`", &at));
         }
         Ok(Expression::Comparison(relation, Box::new([left_side, right_side])))
     }
@@ -446,15 +419,12 @@ impl Checker<'_, '_> {
 
     /// Checks one side of a comparison.
     fn compared_with(&mut self, side: &Node, other: &Node, relation: Relation) -> Checked {
-        let field = self.bare_field(other).map(|field| &self.schema()[field]);
-        let read = match (&side.term, field) {
+        let read = match (&side.term, self.bare_field(other).filter(|field| has_own_values(field))) {
             (Term::Text(text), _) if spelling::trimmed(text).is_empty() => {
                 Err(Fault::new("nothing equals empty text", "write is_empty(column) to find empty cells"))
             }
-            (Term::Text(text), Some(field)) if has_own_values(field) => {
-                field.read(text).map(|value| as_held(value, field))
-            }
-            (Term::Number(digits), Some(field)) if has_own_values(field) => read_number(digits, field, relation),
+            (Term::Text(text), Some(field)) => field.read(text).map(|value| as_held(value, field)),
+            (Term::Number(digits), Some(field)) => read_number(digits, field, relation),
             _ => return self.check(side),
         };
         read.map_err(|fault| FormulaError { fault, at: side.at.clone() })
@@ -480,10 +450,8 @@ fn read_number(digits: &str, field: &Field, relation: Relation) -> Result<(Expre
 
 /// A value of a column, in the form that formulas see that column in.
 fn as_held(value: Value, field: &Field) -> (Expression, Type) {
-    match (field.numbers_of_words(), &value, field.kind) {
-        (Some(numbers), Value::Word(index, _), _) => (Expression::Number(numbers[usize::from(*index)]), Type::Number),
-        (_, _, Kind::Flag) => (Expression::Constant(value), Type::Flag),
-        (_, _, Kind::Word | Kind::Text) => (Expression::Constant(value), Type::Text),
-        _ => (Expression::Constant(value), Type::Number),
+    match (field.numbers_of_words(), &value) {
+        (Some(numbers), Value::Word(index, _)) => (Expression::Number(numbers[usize::from(*index)]), Type::Number),
+        _ => (Expression::Constant(value), type_of(field)),
     }
 }

@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use super::rounding;
-use super::syntax::{Connective, FormulaError, Operator, Relation, TextRange};
+use super::syntax::{FormulaError, Relation, TextRange};
 use crate::batch::{Datum, Row};
 use crate::declare::Kind;
 use crate::error::quoted;
@@ -21,7 +21,8 @@ pub(super) enum Expression {
     Column(usize),
     /// A column of words that stand for numbers, with the number of each.
     NumberedWords(usize, Vec<f64>),
-    Arithmetic(Box<Expression>, Vec<(Operator, Expression)>, TextRange),
+    /// Here `%` stands for `mod`.
+    Arithmetic(Box<Expression>, Vec<(char, Expression)>, TextRange),
     /// With the kind of its result, unless that is the argument's.
     Function(fn(f64) -> f64, Option<Kind>, Box<Expression>, TextRange),
     /// A number, and the digits to round it to.
@@ -30,18 +31,12 @@ pub(super) enum Expression {
     Extreme(fn(f64, f64) -> f64, Vec<Expression>),
     Comparison(Relation, Box<[Expression; 2]>),
     Not(Box<Expression>),
-    Logic(Connective, Vec<Expression>),
+    /// With the value of an operand that settles the whole: true for `or`, and false for `and`.
+    Logic(bool, Vec<Expression>),
     IsEmpty(Box<Expression>),
     If(Box<[Expression; 3]>),
-    Switch(Box<Switch>),
-}
-
-pub(super) struct Switch {
-    pub(super) subject: Expression,
-    /// Each key, and its value.
-    pub(super) arms: Vec<[Expression; 2]>,
-    pub(super) default: Option<Expression>,
-    pub(super) at: TextRange,
+    /// The subject, then each key and its value, and perhaps a default.
+    Switch(Vec<Expression>, TextRange),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,7 +87,7 @@ impl Expression {
                 let [condition, if_true, otherwise] = &**parts;
                 if condition.flag(row)? == Some(true) { if_true } else { otherwise }.datum(row)?
             }
-            Self::Switch(switch) => switch.datum(row)?,
+            Self::Switch(parts, at) => switch(parts, row, at)?,
             Self::Comparison(..) | Self::Not(_) | Self::Logic(..) | Self::IsEmpty(_) => {
                 self.flag(row)?.map_or(Datum::Empty, |flag| Datum::Given(&FLAGS[usize::from(flag)]))
             }
@@ -145,9 +140,8 @@ impl Expression {
                 },
             },
             Self::Not(negated) => negated.flag(row)?.map(|flag| !flag),
-            Self::Logic(connective, operands) => {
+            &Self::Logic(settling, ref operands) => {
                 // As in SQL, one operand can settle the whole even if another is empty.
-                let settling = *connective == Connective::Or;
                 let mut unsettled = Some(!settling);
                 for operand in operands {
                     match operand.flag(row)? {
@@ -164,9 +158,7 @@ impl Expression {
             },
         })
     }
-}
 
-impl Expression {
     /// What a number measures, as far as the formula shows. It decides whether `percent` and `decimals` reach it.
     pub(super) fn kind(&self, schema: &Schema) -> Kind {
         match self {
@@ -176,18 +168,12 @@ impl Expression {
             Self::Function(_, kind, argument, _) => kind.unwrap_or_else(|| argument.kind(schema)),
             Self::Arithmetic(first, rest, _) => {
                 let kind = common_kind([&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)), schema);
-                let keeps_kind = |(operator, _): &(Operator, _)| match operator {
-                    Operator::Add | Operator::Subtract => true,
-                    Operator::Multiply | Operator::Modulo => kind == Kind::Whole,
-                    Operator::Divide | Operator::Power => false,
-                };
-                if rest.iter().all(keeps_kind) { kind } else { Kind::Number }
+                let keeping_it = if kind == Kind::Whole { "+-*%" } else { "+-" };
+                if rest.iter().all(|(operator, _)| keeping_it.contains(*operator)) { kind } else { Kind::Number }
             }
             Self::Extreme(_, numbers) => common_kind(numbers, schema),
             Self::If(parts) => common_kind(&parts[1..], schema),
-            Self::Switch(switch) => {
-                common_kind(switch.arms.iter().map(|[_, value]| value).chain(&switch.default), schema)
-            }
+            Self::Switch(parts, _) => common_kind(parts[1..].chunks(2).filter_map(<[_]>::last), schema),
             _ => Kind::Number,
         }
     }
@@ -207,27 +193,21 @@ fn common_kind<'a>(numbers: impl IntoIterator<Item = &'a Expression>, schema: &S
     [Kind::Gain, Kind::Chance].into_iter().find(|&share| are_shares && has(share)).unwrap_or(Kind::Number)
 }
 
-impl Switch {
-    fn datum<'a>(&'a self, row: Row<'a>) -> Evaluated<Datum<'a>> {
-        let subject = self.subject.datum(row)?;
-        if subject == Datum::Empty {
-            return Ok(Datum::Empty);
-        }
-        for [key, value] in &self.arms {
-            if order(subject, key.datum(row)?) == Some(Ordering::Equal) {
-                return value.datum(row);
-            }
-        }
-        let Some(default) = &self.default else {
-            let cause = format!("`switch` has no key for {}", quoted(&subject.to_string()));
-            return Err(Box::new(FormulaError::new(
-                cause,
-                "add that key and its value, or a default at the end",
-                &self.at,
-            )));
-        };
-        default.datum(row)
+fn switch<'a>(parts: &'a [Expression], row: Row<'a>, at: &TextRange) -> Evaluated<Datum<'a>> {
+    let (subject, (arms, default)) = (parts[0].datum(row)?, parts[1..].as_chunks());
+    if subject == Datum::Empty {
+        return Ok(Datum::Empty);
     }
+    for [key, value] in arms {
+        if order(subject, key.datum(row)?) == Some(Ordering::Equal) {
+            return value.datum(row);
+        }
+    }
+    let [default] = default else {
+        let cause = format!("`switch` has no key for {}", quoted(&subject.to_string()));
+        return Err(Box::new(FormulaError::new(cause, "add that key and its value, or a default at the end", at)));
+    };
+    default.datum(row)
 }
 
 #[inline]
@@ -239,14 +219,14 @@ fn as_number(datum: Datum) -> f64 {
 }
 
 #[inline]
-fn apply(operator: Operator, left: f64, right: f64) -> f64 {
+fn apply(operator: char, left: f64, right: f64) -> f64 {
     match operator {
-        Operator::Add => left + right,
-        Operator::Subtract => left - right,
-        Operator::Multiply => left * right,
-        Operator::Divide => left / right,
-        Operator::Power => libm::pow(left, right),
-        Operator::Modulo => rounding::modulo(left, right),
+        '+' => left + right,
+        '-' => left - right,
+        '*' => left * right,
+        '/' => left / right,
+        '^' => libm::pow(left, right),
+        _ => rounding::modulo(left, right),
     }
 }
 

@@ -59,11 +59,6 @@ impl Formula {
         if let Expression::Column(field) = self.expression { Some(field) } else { None }
     }
 
-    /// Whether it is a bare column that is known as a fraction.
-    fn has_fraction(&self, schema: &Schema) -> bool {
-        self.bare_field().is_some_and(|field| schema[field].has_fraction())
-    }
-
     /// Its value in each row. The schema is for naming a row that has none.
     pub(crate) fn column(&self, batch: &Batch, schema: &Schema) -> Result<Column> {
         Ok(match self.kind {
@@ -71,11 +66,6 @@ impl Formula {
             Kind::Whole => Column::Wholes(self.finite_numbers(batch, schema)?),
             _ => Column::of_values(self.each_row(batch, schema, |row| self.expression.datum(row).map(plain_value))?),
         })
-    }
-
-    /// The rows in which a condition is true.
-    pub(crate) fn rows_where_true(&self, batch: &Batch, schema: &Schema) -> Result<Vec<u32>> {
-        Ok((0..).zip(self.flags(batch, schema)?).filter(|(_, flag)| *flag == Some(true)).map(|(row, _)| row).collect())
     }
 
     /// A condition's value in each row, or `None` where it is empty.
@@ -145,18 +135,13 @@ pub(crate) struct Aggregate {
     pub(crate) field: usize,
     pub(crate) statistic: Statistic,
     /// `count` has none.
-    value: Option<Formula>,
+    pub(super) value: Option<Formula>,
     weight: Option<Formula>,
     /// The field of the rows whose fractions it adds up too, if it is an exact sum that is written as one.
     pub(super) fraction_of: Option<usize>,
 }
 
 impl Aggregate {
-    /// Has it add up the fractions of its bare column.
-    pub(super) fn make_exact(&mut self) {
-        self.fraction_of = self.value.as_ref().and_then(Formula::bare_field);
-    }
-
     /// The fields that it reads in the rows that are summed up.
     pub(crate) fn fields(&self) -> impl Iterator<Item = usize> {
         self.value.iter().chain(&self.weight).flat_map(|formula| formula.fields.iter().copied())

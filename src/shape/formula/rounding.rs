@@ -23,25 +23,13 @@ pub(super) fn compare(left: f64, right: f64) -> Option<Ordering> {
 
 /// A number that rounds to the same whole numbers as this one's first 15 digits do.
 #[inline]
-fn without_noise(number: f64) -> f64 {
+pub(super) fn without_noise(number: f64) -> f64 {
     // Whole numbers and halves are the edges.
     let halves = (2.0 * number).abs();
     let past_edge = halves - (halves as u64) as f64;
     // A number that is right on an edge has no noise, and one of 16 digits would lose a real digit.
     let is_clear = past_edge.min(1.0 - past_edge) > CLEAR * halves || past_edge == 0.0 || number.abs() >= NO_DECIMALS;
     if is_clear { number } else { round_to_15_digits(number) }
-}
-
-pub(super) fn floor(number: f64) -> f64 {
-    without_noise(number).floor()
-}
-
-pub(super) fn ceil(number: f64) -> f64 {
-    without_noise(number).ceil()
-}
-
-pub(super) fn trunc(number: f64) -> f64 {
-    without_noise(number).trunc()
 }
 
 /// Halves go away from zero.

@@ -40,65 +40,30 @@ pub(super) enum Term {
     Empty,
     Column(String),
     Negated(Box<Node>),
-    Arithmetic(Box<Node>, Vec<(Operator, Node)>),
+    /// Each later operand follows one of `+ - * / ^`.
+    Arithmetic(Box<Node>, Vec<(char, Node)>),
     Comparison(Relation, Box<[Node; 2]>),
     Not(Box<Node>),
-    Logic(Connective, Vec<Node>),
+    /// The operands of `and` or of `or`.
+    Logic(&'static str, Vec<Node>),
     Call(String, Vec<Node>),
 }
 
+/// Whether a comparison holds where its left side is the less, where the two are equal, and where it is the greater.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Power,
-    /// Written as a call of `mod`.
-    Modulo,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Relation {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-}
+pub(super) struct Relation([bool; 3]);
 
 impl Relation {
+    pub(super) const EQUAL: Self = Self([false, true, false]);
+
     /// Whether it asks which side is the greater.
     pub(super) fn is_ordering(self) -> bool {
-        !matches!(self, Self::Equal | Self::Unequal)
+        self.holds(Ordering::Less) != self.holds(Ordering::Greater)
     }
 
     #[inline]
     pub(super) fn holds(self, order: Ordering) -> bool {
-        match self {
-            Self::Equal => order.is_eq(),
-            Self::Unequal => order.is_ne(),
-            Self::Less => order.is_lt(),
-            Self::AtMost => order.is_le(),
-            Self::Greater => order.is_gt(),
-            Self::AtLeast => order.is_ge(),
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Connective {
-    And,
-    Or,
-}
-
-impl Connective {
-    pub(super) fn word(self) -> &'static str {
-        match self {
-            Self::And => "and",
-            Self::Or => "or",
-        }
+        self.0[(order as i8 + 1) as usize]
     }
 }
 
@@ -110,17 +75,14 @@ enum Token {
     Word(String),
     /// A column's name in square brackets.
     Bracketed(String),
-    Operator(Operator),
     Relation(Relation),
-    Open,
-    Close,
-    Comma,
+    /// An operator of arithmetic, a parenthesis or a comma.
+    Sign(char),
     End,
 }
 
+const CLOSE_THE_TEXT: &str = "end it with '; write '' for an apostrophe";
 const PERCENT_OR_REMAINDER: &str = "write a percentage with no space, as in 5%, and a remainder as mod(x, n)";
-
-type Lexed<T> = Result<T, EmptyError>;
 
 /// The tokens with their places. The last is [`Token::End`].
 fn tokens(text: &str) -> Result<Vec<(Token, TextRange)>, FormulaError> {
@@ -137,27 +99,21 @@ fn tokens(text: &str) -> Result<Vec<(Token, TextRange)>, FormulaError> {
     }
 }
 
-fn token(input: &mut &str) -> Lexed<Token> {
+fn token(input: &mut &str) -> Result<Token, EmptyError> {
+    let digits = alt(((digit1, opt(('.', digit0))).void(), ('.', digit1).void()));
+    let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
     let word =
         (one_of(|c: char| c.is_alphabetic() || c == '_'), take_while(.., |c: char| c.is_alphanumeric() || c == '_'));
+    let relation = alt(("<>", "<=", ">=", "==", "=", "<", ">", "!=".value("<>")));
     alt((
-        number.map(|number| Token::Number(number.to_owned())),
+        (digits, opt(exponent), opt('%')).take().map(|number: &str| Token::Number(number.to_owned())),
         word.take().map(|word: &str| Token::Word(word.to_owned())),
         enclosed('\'', '\'').map(Token::Text),
         enclosed('[', ']').map(Token::Bracketed),
-        relation.map(Token::Relation),
-        operator.map(Token::Operator),
-        '('.value(Token::Open),
-        ')'.value(Token::Close),
-        ','.value(Token::Comma),
+        relation.map(|signs: &str| Token::Relation(Relation(['<', '=', '>'].map(|sign| signs.contains(sign))))),
+        one_of(['+', '-', '*', '/', '^', '(', ')', ',']).map(Token::Sign),
     ))
     .parse_next(input)
-}
-
-fn number<'a>(input: &mut &'a str) -> Lexed<&'a str> {
-    let digits = alt(((digit1, opt(('.', digit0))).void(), ('.', digit1).void()));
-    let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
-    (digits, opt(exponent), opt('%')).take().parse_next(input)
 }
 
 /// What stands between two marks. The closing mark stands for itself when it is doubled.
@@ -166,39 +122,10 @@ fn enclosed<'a>(open: char, close: char) -> impl winnow::Parser<&'a str, String,
     delimited(open, repeat(0.., letter), close)
 }
 
-fn relation(input: &mut &str) -> Lexed<Relation> {
-    alt((
-        alt(("<>", "!=")).value(Relation::Unequal),
-        "<=".value(Relation::AtMost),
-        ">=".value(Relation::AtLeast),
-        alt(("==", "=")).value(Relation::Equal),
-        '<'.value(Relation::Less),
-        '>'.value(Relation::Greater),
-    ))
-    .parse_next(input)
-}
-
-fn operator(input: &mut &str) -> Lexed<Operator> {
-    alt((
-        '+'.value(Operator::Add),
-        '-'.value(Operator::Subtract),
-        '*'.value(Operator::Multiply),
-        '/'.value(Operator::Divide),
-        '^'.value(Operator::Power),
-    ))
-    .parse_next(input)
-}
-
 /// The error of a character that starts no token.
 fn stray(character: char, at: &TextRange) -> FormulaError {
     let fix = match character {
-        '\'' => {
-            return FormulaError::new(
-                "this text has no closing quote",
-                "end it with '; write '' for an apostrophe",
-                at,
-            );
-        }
+        '\'' => return FormulaError::new("this text has no closing quote", CLOSE_THE_TEXT, at),
         '[' => return FormulaError::new("this name has no closing bracket", "end it with ]", at),
         '"' | '“' | '”' | '‘' | '’' => "put text in straight single quotes, as in 'hit'",
         '%' => PERCENT_OR_REMAINDER,
@@ -223,12 +150,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     }
     let mut parser = Parser { text, tokens: tokens(text)?, next: 0, depth: 0 };
     let formula = parser.any_of()?;
-    match parser.peek() {
-        Token::End => Ok(formula),
-        Token::Close => Err(parser.error("this ) closes nothing", "leave it out, or add its (")),
-        Token::Comma => Err(parser.error("this comma is outside any function", "write decimals with a point: 0.5")),
-        _ => Err(parser.missing_operator()),
-    }
+    if *parser.peek() == Token::End { Ok(formula) } else { Err(parser.missing_operator()) }
 }
 
 /// Each of its functions reads one rank of operators, loosest first.
@@ -248,15 +170,16 @@ impl Parser<'_> {
         &self.tokens[self.next].1
     }
 
-    /// Moves past the next token if it passes a test.
-    fn skip(&mut self, test: impl FnOnce(&Token) -> bool) -> bool {
-        let passes = test(self.peek());
-        self.next += usize::from(passes);
-        passes
+    /// Moves past the next token if it is one of these signs.
+    fn skip(&mut self, signs: &str) -> Option<char> {
+        let &Token::Sign(sign) = self.peek() else { return None };
+        signs.contains(sign).then_some(sign).inspect(|_| self.next += 1)
     }
 
     fn skip_keyword(&mut self, keyword: &str) -> bool {
-        self.skip(|token| matches!(token, Token::Word(word) if word.eq_ignore_ascii_case(keyword)))
+        let is_next = matches!(self.peek(), Token::Word(word) if word.eq_ignore_ascii_case(keyword));
+        self.next += usize::from(is_next);
+        is_next
     }
 
     /// A node from `start` to the end of the last token that was read.
@@ -268,12 +191,18 @@ impl Parser<'_> {
         FormulaError::new(cause, fix, self.here())
     }
 
+    /// The error of a token that follows a whole value.
     fn missing_operator(&self) -> FormulaError {
         let cause = format!("an operator is missing before {}", quoted(&self.text[self.here().clone()]));
-        if matches!(&self.tokens[self.next - 1].0, Token::Number(digits) if digits.ends_with('%')) {
-            return self.error(cause, PERCENT_OR_REMAINDER);
+        match (&self.tokens[self.next - 1].0, self.peek()) {
+            (_, Token::Sign(')')) => self.error("this ) closes nothing", "leave it out, or add its ("),
+            (_, Token::Sign(',')) => {
+                self.error("this comma is outside any function", "write decimals with a point: 0.5")
+            }
+            (Token::Number(digits), _) if digits.ends_with('%') => self.error(cause, PERCENT_OR_REMAINDER),
+            _ => self
+                .error(cause, "add one, such as *; a column whose name has spaces goes in brackets, as in [Min bet]"),
         }
-        self.error(cause, "add one, such as *; a column whose name has spaces goes in brackets, as in [Min bet]")
     }
 
     /// Reads something one level further in. The limit keeps every later step within its stack.
@@ -289,17 +218,13 @@ impl Parser<'_> {
     }
 
     fn any_of(&mut self) -> Parsed {
-        self.logic(Connective::Or, Self::all_of)
+        self.logic("or", |parser| parser.logic("and", Self::negation))
     }
 
-    fn all_of(&mut self) -> Parsed {
-        self.logic(Connective::And, Self::negation)
-    }
-
-    fn logic(&mut self, connective: Connective, operand: fn(&mut Self) -> Parsed) -> Parsed {
+    fn logic(&mut self, connective: &'static str, operand: fn(&mut Self) -> Parsed) -> Parsed {
         let start = self.here().start;
         let mut operands = vec![operand(self)?];
-        while self.skip_keyword(connective.word()) {
+        while self.skip_keyword(connective) {
             operands.push(operand(self)?);
         }
         Ok(if operands.len() == 1 { operands.remove(0) } else { self.node(Term::Logic(connective, operands), start) })
@@ -327,20 +252,13 @@ impl Parser<'_> {
     }
 
     fn sum(&mut self) -> Parsed {
-        self.arithmetic([Operator::Add, Operator::Subtract], Self::product)
+        self.arithmetic("+-", |parser| parser.arithmetic("*/", Self::signed))
     }
 
-    fn product(&mut self) -> Parsed {
-        self.arithmetic([Operator::Multiply, Operator::Divide], Self::signed)
-    }
-
-    fn arithmetic(&mut self, operators: [Operator; 2], operand: fn(&mut Self) -> Parsed) -> Parsed {
+    fn arithmetic(&mut self, operators: &str, operand: fn(&mut Self) -> Parsed) -> Parsed {
         let start = self.here().start;
         let (first, mut rest) = (operand(self)?, Vec::new());
-        while let &Token::Operator(operator) = self.peek()
-            && operators.contains(&operator)
-        {
-            self.next += 1;
+        while let Some(operator) = self.skip(operators) {
             rest.push((operator, operand(self)?));
         }
         Ok(if rest.is_empty() { first } else { self.node(Term::Arithmetic(Box::new(first), rest), start) })
@@ -348,7 +266,7 @@ impl Parser<'_> {
 
     fn signed(&mut self) -> Parsed {
         let start = self.here().start;
-        if !self.skip(|token| *token == Token::Operator(Operator::Subtract)) {
+        if self.skip("-").is_none() {
             return self.power();
         }
         let term = match self.nested(Self::signed)? {
@@ -361,17 +279,17 @@ impl Parser<'_> {
     fn power(&mut self) -> Parsed {
         let start = self.here().start;
         let base = self.value()?;
-        if !self.skip(|token| *token == Token::Operator(Operator::Power)) {
+        if self.skip("^").is_none() {
             return Ok(base);
         }
         let exponent = self.nested(Self::signed)?;
-        Ok(self.node(Term::Arithmetic(Box::new(base), vec![(Operator::Power, exponent)]), start))
+        Ok(self.node(Term::Arithmetic(Box::new(base), vec![('^', exponent)]), start))
     }
 
     fn value(&mut self) -> Parsed {
         let start = self.here().start;
         let term = match self.peek().clone() {
-            Token::Open => return self.parenthesised(),
+            Token::Sign('(') => return self.parenthesised(),
             Token::Number(digits) => Term::Number(digits),
             Token::Text(text) => Term::Text(text),
             Token::Bracketed(name) => Term::Column(name),
@@ -380,7 +298,7 @@ impl Parser<'_> {
                 "false" => Term::Flag(false),
                 "empty" => Term::Empty,
                 "and" | "or" | "not" => return Err(self.missing_value()),
-                name if self.tokens[self.next + 1].0 == Token::Open => return self.call(name),
+                name if self.tokens[self.next + 1].0 == Token::Sign('(') => return self.call(name),
                 _ => Term::Column(word),
             },
             _ => return Err(self.missing_value()),
@@ -393,8 +311,8 @@ impl Parser<'_> {
         let last = self.next.checked_sub(1).map(|last| &self.tokens[last].0);
         let fix = match (last, self.peek()) {
             (None, Token::End) => return self.error("the formula is empty", "write one, such as 1 - house_edge"),
-            (None, Token::Relation(Relation::Equal)) => "leave out the = at the start",
-            (Some(Token::Operator(Operator::Multiply)), Token::Operator(Operator::Multiply)) => "write a power as 2^3",
+            (None, Token::Relation(Relation::EQUAL)) => "leave out the = at the start",
+            (Some(Token::Sign('*')), Token::Sign('*')) => "write a power as 2^3",
             (_, Token::Word(_)) => "write `a and b`, `a or b`, and `not a` in parentheses",
             _ => "write a number, a column, text in single quotes, or a function",
         };
@@ -413,23 +331,19 @@ impl Parser<'_> {
         let (start, open) = (self.here().start, self.tokens[self.next + 1].1.clone());
         self.next += 2;
         let mut arguments = Vec::new();
-        let mut has_more = *self.peek() != Token::Close;
+        let mut has_more = *self.peek() != Token::Sign(')');
         while has_more {
             arguments.push(self.nested(Self::any_of)?);
-            has_more = self.skip(|token| *token == Token::Comma);
+            has_more = self.skip(",").is_some();
         }
         self.close(&open)?;
         Ok(self.node(Term::Call(name.to_owned(), arguments), start))
     }
 
     fn close(&mut self, open: &TextRange) -> Result<(), FormulaError> {
-        if self.skip(|token| *token == Token::Close) {
-            return Ok(());
+        match self.peek() {
+            Token::End => Err(FormulaError::new("this ( is never closed", "add its )", open)),
+            _ => self.skip(")").map(drop).ok_or_else(|| self.missing_operator()),
         }
-        Err(match self.peek() {
-            Token::End => FormulaError::new("this ( is never closed", "add its )", open),
-            Token::Comma => self.error("this comma is outside any function", "write decimals with a point: 0.5"),
-            _ => self.missing_operator(),
-        })
     }
 }
