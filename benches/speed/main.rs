@@ -4,6 +4,7 @@
 mod changes;
 mod charts;
 mod costs;
+mod counting;
 mod dice_games;
 mod farmer;
 mod measure;
@@ -35,6 +36,9 @@ struct Arguments {
     /// The compiled benches/peers/judge.cpp
     #[arg(long, value_name = "PATH")]
     judge: Option<PathBuf>,
+    /// A program that answers as benches/speed/counting.rs says
+    #[arg(long, value_name = "PATH")]
+    counting: Option<PathBuf>,
     /// A Python that has numpy, polars and icepool
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
@@ -50,15 +54,16 @@ struct Arguments {
 }
 
 fn main() {
-    let Arguments { only, farmer, farmer_outcomes, judge, python, released, long, bench } = Arguments::parse();
+    let Arguments { only, farmer, farmer_outcomes, judge, counting, python, released, long, bench } =
+        Arguments::parse();
     // `cargo test --all-targets` runs this too, unoptimised.
     if !bench {
         return;
     }
     // Commands run in a folder of their own.
-    let programs = [farmer, farmer_outcomes, judge, python, released]
+    let programs = [farmer, farmer_outcomes, judge, counting, python, released]
         .map(|path| path.map(|path| std::path::absolute(path).unwrap()));
-    let [farmer, farmer_outcomes, judge, python, released] = programs.each_ref().map(Option::as_deref);
+    let [farmer, farmer_outcomes, judge, counting, python, released] = programs.each_ref().map(Option::as_deref);
     let desk = Desk::new();
     let benchmarks: &[(&str, &dyn Fn())] = &[
         ("race-dealer", &|| races::dealer(&desk, farmer)),
@@ -81,6 +86,8 @@ fn main() {
         ("dice-games-cores", &|| dice_games::cores(&desk)),
         ("shape-summary", &|| shaping::summary(&desk)),
         ("shape-sort", &|| shaping::sort(&desk)),
+        ("race-counting", &|| counting::race(&desk, counting)),
+        ("counting-memory", &|| counting::memory(&desk)),
         ("side-bet", &|| side_bets::one_shoe(&desk)),
         ("side-bet-sweep", &|| side_bets::sweep(&desk)),
         ("scale-judge", &|| scaling::judge(&desk)),
