@@ -199,7 +199,7 @@ impl Tags {
         const EXAMPLE: &str = "give one tag each for 2 to 9, the tens and the ace, as in 1 1 1 1 1 0 0 0 -1 -1";
         if !text.contains(|c: char| c.is_whitespace() || c == ',') || text.starts_with(char::is_alphabetic) {
             let fault = Fault::unknown("name", text, NamedSystem::CHOICES.iter().map(|(name, _)| *name));
-            return Err(Fault { fix: format!("{}; or {EXAMPLE}", fault.fix), ..fault });
+            return Err(Fault { fix: format!("{} (or {EXAMPLE})", fault.fix), ..fault });
         }
         let tags: Vec<BigRational> = numbers(text)?.iter().map(Number::to_ratio).collect();
         let tags = <[_; RANKS]>::try_from(tags)

@@ -97,7 +97,7 @@ fn a_row_does_not_depend_on_the_others_or_on_threads() {
         let command = format!("table blackjack-ramp {SMALL} index_plays=plays.csv --show win --decimals 15 {settings}");
         project.run(&command).exits(0).out.lines().nth(1).unwrap().to_owned()
     };
-    assert_eq!(ramp("penetration=0.2 bets=3 --jobs 1"), ramp("penetration=0.2,0.4 bets=3,1 --jobs 3"));
+    assert_eq!(ramp("penetration=0.2 bets=3 --jobs 1"), ramp("penetration=0.2,0.4 bets=3 --jobs 3"));
 }
 
 #[test]

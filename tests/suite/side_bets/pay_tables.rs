@@ -110,6 +110,7 @@ fn a_bad_pay_table_gets_its_file_line_and_cause() {
 
 #[test]
 fn a_bad_point_is_refused() {
+    let tens_and_aces = (2..=9).map(|card| format!(", removed_{card} = 4")).collect::<String>();
     let points = [
         "decks = 6",
         "bet = 'perfect_pair'",
@@ -118,8 +119,8 @@ fn a_bad_point_is_refused() {
         "bet = 'perfect_pairs', pays = '1,000 12 6'",
         "bet = 'perfect_pairs', pays = '25 12 six'",
         "bet = 'buster', peek = true",
-        "bet = 'buster', decks = 1 }\nshoes = { removed = 48, sample = 3",
-        "bet = 'over_13', decks = 1 }\nshoes = { removed = 50, sample = 1",
+        &format!("bet = 'buster', decks = 1{tens_and_aces}, removed_10 = 13"),
+        &format!("bet = 'over_13', decks = 1{tens_and_aces}, removed_10 = 16, removed_a = 2"),
     ];
     let refusal = |grid: &str| Project::table("side-bet", &format!("grid = {{ {grid} }}")).run("check").exits(2).err;
     insta::assert_snapshot!(points.map(refusal).join("\n"));
