@@ -40,7 +40,7 @@ const fn word_of(action: Action) -> Word {
 words! {
     /// One of [`ACTIONS`].
     pub(crate) struct Move(usize) = [
-        Word::new("insure").lettered("I").coloured([0xdd, 0xdd, 0xdd]),
+        Word::new("insure").lettered("I").coloured([0xb0, 0xb0, 0xb0]),
         word_of(Action::Surrender), word_of(Action::Split), word_of(Action::Double), word_of(Action::Stand), word_of(Action::Hit),
     ]
 }

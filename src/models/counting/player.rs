@@ -111,7 +111,11 @@ parameters! {
         /// sits the round out.
         bets: Bets = "Bets".or("1").headline().phrased("bets of {}"),
         /// The highest count at which the first of `bets` is made.
-        bets_from: i64 = "First bet up to".within(-1_000_000, 1_000_000).or("0").phrased("the first bet up to a count of {}"),
+        bets_from: i64 = "First bet up to"
+            .within(-1_000_000, 1_000_000)
+            .or("0")
+            .phrased("the first bet up to a count of {}")
+            .listed_if(|fixed| fixed("bets").is_none_or(|bets| bets.to_string().contains(char::is_whitespace))),
     }
 }
 
