@@ -1,6 +1,7 @@
 //! The models of a blackjack player.
 
 mod against_oracle;
+mod bonuses;
 mod long_hands;
 mod outcomes;
 mod properties;

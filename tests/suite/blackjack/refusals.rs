@@ -7,6 +7,7 @@ use crate::support::Project;
 fn a_game_that_cannot_be_is_refused_with_its_cause_and_fix() {
     let project = Project::empty();
     project.write("no-pairs.csv", "hand,2,3,4,5,6,7,8,9,10,A\n5-19,H,H,H,H,H,H,H,H,H,H\nA2,H,H,H,H,H,H,H,H,H,H\n");
+    project.write("colours.toml", "[[line]]\nname = 'Red'\nwhen = \"colour_1 = 'red'\"\npays = 2\n");
     let too_short_for_a_round = format!("blackjack {}", shoe_settings(&[0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 13], 1));
     let too_short_for_the_dealer = format!("dealer {}", shoe_settings(&[0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1], 1));
     let calls = [
@@ -25,6 +26,9 @@ fn a_game_that_cannot_be_is_refused_with_its_cause_and_fix() {
         "blackjack double_cards=1",
         "blackjack redoubles=3",
         "blackjack ties_lose_to=16",
+        "blackjack bonuses=spanish",
+        "blackjack bonuses=missing.toml",
+        "blackjack bonuses=colours.toml",
         "blackjack-long-hands held=10-6",
         "blackjack-long-hands held=10-6-6",
         "blackjack-long-hands held=10-5-X",
