@@ -1,9 +1,9 @@
 //! The codes in which surveys of casinos list a table's rules, such as `6D H17 DAS LS 6:5`.
 
-use super::shorthand;
-use crate::declare::Setting;
+use super::blackjack::PlayerParameters;
+use crate::declare::{Parameter, ParameterList, Setting};
 use crate::error::{Fault, quoted};
-use crate::value::spelling::{Shorthand, trimmed};
+use crate::value::spelling::trimmed;
 
 /// Codes that mean the same, and each parameter that they set with its value.
 pub(crate) type Meaning = (&'static [&'static str], &'static [(&'static str, &'static str)]);
@@ -75,22 +75,6 @@ pub(crate) const GAMES: &[Meaning] = &[
     ),
 ];
 
-/// The parameters whose own phrases, such as `no DAS` and `late surrender`, are codes too.
-const PHRASED: &[(&str, &Shorthand)] = &[
-    ("decks", &shorthand::DECKS),
-    ("soft_17", &shorthand::SOFT_17),
-    ("peek", &shorthand::PEEK),
-    ("double_on", &shorthand::DOUBLE_ON),
-    ("double_after_split", &shorthand::DOUBLE_AFTER_SPLIT),
-    ("resplit_aces", &shorthand::RESPLIT_ACES),
-    ("hit_split_aces", &shorthand::HIT_SPLIT_ACES),
-    ("surrender", &shorthand::SURRENDER),
-    ("double_cards", &shorthand::DOUBLE_CARDS),
-    ("redoubles", &shorthand::REDOUBLES),
-    ("rescue", &shorthand::RESCUE),
-    ("dealer_22", &shorthand::DEALER_22),
-];
-
 /// As in `dealer stands on soft 17`.
 const MOST_WORDS: usize = 5;
 
@@ -140,8 +124,9 @@ fn meaning(code: &str) -> Option<Vec<Setting>> {
             sets.iter().map(|(parameter, value)| Setting { code: None, ..setting(parameter, value) }).collect(),
         );
     }
-    // A lone word such as `double` or `S` is plain only under its own header.
-    for (parameter, shorthand) in PHRASED.iter().filter(|_| code.contains(' ')) {
+    // A rule's own phrases, such as `no DAS`, are codes too. A lone word such as `S` is plain only under its header.
+    for Parameter { name: parameter, shorthand, .. } in PlayerParameters::DECLARED.iter().filter(|_| code.contains(' '))
+    {
         let as_value = shorthand.codes.iter().find(|(_, codes)| is_among(codes)).map(|(value, _)| *value);
         let as_header = || shorthand.questions.iter().find(|own| is_among(own.headers)).map(|own| own.yes);
         if let Some(value) = as_value.or_else(as_header) {

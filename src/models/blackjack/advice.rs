@@ -4,8 +4,8 @@ use super::{Games, Player, PlayerParameters, RowName, by_shoe, gain_spans, witho
 use crate::declare::{keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
-use crate::games::blackjack::{Action, Advice, CardCode, CardRow, Game, Hand, Policy, RANKS, Rank, Shoe, hands_in_row};
-use crate::games::sim::{Seed, Tally};
+use crate::games::blackjack::{Action, Advice, CardCode, CardRow, Game, Hand, Policy, RANKS, Rank, hands_in_row};
+use crate::games::sim::Tally;
 use crate::models::cache::Cache;
 use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::Card;
@@ -112,47 +112,26 @@ impl TypedModel for BestCard {
         for mut row in job.rows.each() {
             let CardCell { hand: RowName(card_row), upcard: Card(upcard) } = row.keys;
             let action = row.keys.advice(&game).best;
-            let start = |(first, second)| StartingHand::new(&player.shoe, [upcard, first, second], &trials.seed);
-            let mut starts: Vec<StartingHand> = row.keys.hands(player).map(start).collect();
-            let all_ways = starts.iter().map(|start| start.ways).sum();
-
+            // The ways in which two real cards make each hand are numbered in turn, and a trial draws one of them.
+            let (mut starts, mut ways) = (Vec::new(), 0);
+            for cards in row.keys.hands(player).map(|(first, second)| [upcard, first, second]) {
+                let left =
+                    |dealt| u64::from(player.shoe.less(&Hand::of(cards.into_iter().take(dealt))).counts[cards[dealt]]);
+                ways += left(1) * left(2);
+                starts.push((
+                    ways,
+                    Hand::of([cards[1], cards[2]]),
+                    Pack::new(&player.shoe, &cards, trials.seed.stream(&cards)),
+                ));
+            }
             let (mut stream, mut gains) = (trials.seed.stream(&[card_row, upcard]), Tally::default());
             for _ in 0..trials.count {
-                let start = StartingHand::made_by(&mut starts, stream.below(all_ways));
-                gains.add(sim::round_from(&game, &mut start.pack, upcard, start.hand, action, after_peek).gain);
+                let way = stream.below(ways);
+                let (_, hand, pack) =
+                    starts.iter_mut().find(|(ways, ..)| way < *ways).expect("the last has all the ways");
+                gains.add(sim::round_from(&game, pack, upcard, *hand, action, after_peek).gain);
             }
             row.set_played_mean(CellFigures::gain, gains.estimate(), spans[action as usize]);
         }
-    }
-}
-
-/// One of a cell's two-card hands, ready to be played.
-struct StartingHand {
-    hand: Hand,
-    /// In how many ways two real cards make the hand, once the upcard is out.
-    ways: u64,
-    pack: Pack,
-}
-
-impl StartingHand {
-    fn new(shoe: &Shoe, cards @ [upcard, first, second]: [Rank; 3], seed: &Seed) -> Self {
-        let firsts = shoe.less(&Hand::of([upcard])).counts[first];
-        let seconds = shoe.less(&Hand::of([upcard, first])).counts[second];
-        Self {
-            hand: Hand::of([first, second]),
-            ways: u64::from(firsts) * u64::from(seconds),
-            pack: Pack::new(shoe, &cards, seed.stream(&cards)),
-        }
-    }
-
-    /// The start that a way belongs to, where the ways of all are numbered in turn.
-    fn made_by(starts: &mut [Self], mut way: u64) -> &mut Self {
-        for start in starts {
-            if way < start.ways {
-                return start;
-            }
-            way -= start.ways;
-        }
-        unreachable!("the way is below the sum of them all")
     }
 }

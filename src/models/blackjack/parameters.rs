@@ -28,7 +28,7 @@ parameters! {
         double_on: DoubleOn = "Doubling allowed on"
             .or("any")
             .with_shorthand(&shorthand::DOUBLE_ON)
-            .phrased_by(double_on_in_words),
+            .phrased_by(|totals| format!("double on {}", totals_in_words(totals))),
         /// Whether a split hand may be doubled, free or not.
         double_after_split: bool = "Double after split"
             .or("true")
@@ -94,7 +94,9 @@ parameters! {
             .phrased_as("double-down rescue", "no double-down rescue")
             .listed_if(may_double),
         /// The hard totals on which two cards are doubled with the house's money, which wins but is not lost.
-        free_double: FreeDouble = "Free double on".or("none").phrased_by(free_double_in_words),
+        free_double: FreeDouble = "Free double on"
+            .or("none")
+            .phrased_by(|totals| format!("free doubles on {}", totals_in_words(totals))),
         /// The pairs that are split with the house's money. The first hand keeps the player's bet.
         free_split: FreeSplit = "Free splits".or("none").listed_if(|fixed| may_make_hands(fixed, 2)),
         /// Whether a dealer's 22 is a bust like any other, or pushes the hands that still wait.
@@ -122,57 +124,30 @@ parameters! {
 impl PlayerParameters {
     #[inline]
     pub(crate) fn table_rules(&self) -> Rules {
-        // Naming every field makes a new rule fail to compile until it is passed on.
-        let Self {
-            ref shoe,
-            blackjack_pays: Payout(ref blackjack_pays),
-            double_on,
-            double_after_split,
-            split_hands,
-            resplit_aces,
-            hit_split_aces,
-            surrender,
-            surrender_to_ace,
-            strategy: _,
-            variant:
-                VariantParameters {
-                    charlie: WholeOrNone(charlie),
-                    double_cards,
-                    redoubles,
-                    rescue,
-                    free_double: FreeDouble(free_double),
-                    free_split,
-                    dealer_22,
-                    ties_lose_to: WholeOrNone(ties_lose_to),
-                    blackjack_always_wins,
-                    twenty_one_always_wins,
-                    doubles_refunded,
-                    bonuses: BonusTable(ref bonuses),
-                },
-            rules: None | Some(RuleCodes),
-        } = *self;
+        // The codes have set the other parameters already. Any other field that is not read gets a warning.
+        let Self { variant, rules: None | Some(RuleCodes), .. } = self;
         Rules {
-            peek: shoe.peek,
-            blackjack_pays: blackjack_pays.clone(),
-            double_on,
-            double_cards: double_cards.most(),
-            double_after_split,
-            redoubles: redoubles as u8,
-            rescue,
-            free_double,
-            free_split,
-            split_hands,
-            resplit_aces,
-            hit_split_aces,
-            surrender,
-            surrender_to_ace,
-            charlie: charlie.map(|cards| cards as u8),
-            dealer_22,
-            ties_lose_to: ties_lose_to.map(|total| total as u8),
-            blackjack_always_wins,
-            twenty_one_always_wins,
-            doubles_refunded,
-            bonuses: bonuses.clone(),
+            peek: self.shoe.peek,
+            blackjack_pays: self.blackjack_pays.0.clone(),
+            double_on: self.double_on,
+            double_after_split: self.double_after_split,
+            split_hands: self.split_hands,
+            resplit_aces: self.resplit_aces,
+            hit_split_aces: self.hit_split_aces,
+            surrender: self.surrender,
+            surrender_to_ace: self.surrender_to_ace,
+            charlie: variant.charlie.0.map(|cards| cards as u8),
+            double_cards: Some(2 + variant.double_cards.0 as u8).filter(|&cards| cards <= 10).unwrap_or(u8::MAX),
+            redoubles: variant.redoubles as u8,
+            rescue: variant.rescue,
+            free_double: variant.free_double.0,
+            free_split: variant.free_split,
+            dealer_22: variant.dealer_22,
+            ties_lose_to: variant.ties_lose_to.0.map(|total| total as u8),
+            blackjack_always_wins: variant.blackjack_always_wins,
+            twenty_one_always_wins: variant.twenty_one_always_wins,
+            doubles_refunded: variant.doubles_refunded,
+            bonuses: variant.bonuses.0.clone(),
         }
     }
 }
@@ -235,13 +210,6 @@ words! {
         Word::new("6"), Word::new("7"), Word::new("8"), Word::new("9"), Word::new("10"),
         Word::new("any").or(&["any number"]).phrased("any number of cards may be doubled"),
     ]
-}
-
-impl DoubleCards {
-    #[inline]
-    fn most(self) -> u8 {
-        if self.0 == Self::CHOICES.len() - 1 { u8::MAX } else { 2 + self.0 as u8 }
-    }
 }
 
 const NINE_TO_ELEVEN: Word = Word::new("9_to_11").or(&["9 11", "D9"]);
@@ -326,14 +294,6 @@ fn totals_in_words(totals: &Value) -> String {
     }
 }
 
-fn double_on_in_words(totals: &Value) -> String {
-    format!("double on {}", totals_in_words(totals))
-}
-
-fn free_double_in_words(totals: &Value) -> String {
-    format!("free doubles on {}", totals_in_words(totals))
-}
-
 words! {
     pub(crate) enum NamedStrategy {
         Perfect = Word::new("perfect").or(&["perfect play"]).shown("perfect play").phrased("perfect play"),
@@ -413,7 +373,7 @@ fn read_bonuses(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
     Ok(Arc::new(pay_table::bonuses(file)?))
 }
 
-/// The value of `rules`. A model has no use for its text, which has set the other parameters already.
+/// The value of `rules`.
 pub(crate) struct RuleCodes;
 
 impl ParameterValue for RuleCodes {

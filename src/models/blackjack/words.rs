@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crate::chunk::Cell;
 use crate::declare::{Code, Domain, KeyValue, Word, Words, words};
 use crate::error::{Fault, quoted};
-use crate::games::blackjack::{ACE, Action, CardCode, CardRow, Hand, RANKS, Rank, unbusted_hands};
+use crate::games::blackjack::{Action, CardCode, CardRow, Hand, RANKS, Rank, unbusted_hands};
 use crate::models::shoe::Card;
 
 // Each action's colour, on cards and in charts. A card's code takes that of its first choice.
@@ -177,9 +177,6 @@ fn index_of(text: &str) -> Result<u32, Fault> {
 }
 
 fn rank_of(name: &str) -> Option<Rank> {
-    if matches!(name, "1" | "11") {
-        return Some(ACE);
-    }
     let is_name = |spelling: &&str| spelling.eq_ignore_ascii_case(name);
     Card::CHOICES.iter().position(|(own, others)| is_name(own) || others.iter().any(is_name))
 }
