@@ -5,7 +5,9 @@ use std::hint::black_box;
 use std::path::Path;
 
 use oddsmith::internal::blackjack::sim::Pack;
-use oddsmith::internal::blackjack::{Count, Dealer, DealerEnding, Endings, LANES, RANKS, Shoe, Soft17};
+use oddsmith::internal::blackjack::{
+    COLUMNS, Count, Dealer, DealerEnding, DealerSums, LANES, RANKS, Shoe, ShoeLanes, Soft17, Summed, Upcards,
+};
 use oddsmith::internal::sim::Seed;
 
 use crate::measure::{Desk, Side, assert_same, best_of, numbers, report, seconds, shown, time};
@@ -27,6 +29,10 @@ pub(crate) fn race(rounds: usize, unit: &str, ours: Side, peer: Option<impl FnMu
     }
 }
 
+fn standing_on_17(upcards: Upcards) -> DealerSums {
+    DealerSums { soft_17: Soft17::Stand, upcards, summed: Summed::UpTo21 }
+}
+
 pub(crate) fn dealer(desk: &Desk, peer: Option<&Path>) {
     let mut pack = Pack::new(&Shoe::decks(6), &[], Seed::new(1).stream(&[]));
     let depleted = |_| {
@@ -34,12 +40,17 @@ pub(crate) fn dealer(desk: &Desk, peer: Option<&Path>) {
         (0..104).fold(Shoe::decks(6), |shoe, _| shoe.without(pack.deal(), 1).unwrap())
     };
     let shoes: Vec<Shoe> = (0..20_000).map(depleted).collect();
-    let (mut dealer, mut endings, mut ours) = (Dealer::default(), Endings::default(), Vec::new());
+    let (mut dealer, mut ours) = (Dealer::default(), Vec::new());
+    let mut halves = |shoes: &[Shoe]| {
+        let shoes = ShoeLanes::of(shoes.iter().copied());
+        Upcards::HALVES.map(|half| dealer.endings(standing_on_17(half), 0, &shoes))
+    };
     for together in shoes.chunks(LANES) {
-        dealer.endings(Soft17::Stand, together, false, &mut endings);
+        let halves = halves(together);
         for (lane, upcard) in (0..LANES).flat_map(|lane| (0..RANKS).map(move |upcard| (lane, upcard))) {
             let compared = DealerEnding::ALL.into_iter().filter(|&ending| ending != DealerEnding::TwentyTwo);
-            ours.extend(compared.map(|ending| endings.chance(lane, upcard, ending)));
+            let joint = compared.map(|ending| halves[upcard / COLUMNS][ending.index()][upcard % COLUMNS].0[lane]);
+            ours.extend(joint.map(|chance| chance / together[lane].chance(upcard)));
         }
     }
     let peer = peer.map(|program| {
@@ -50,8 +61,7 @@ pub(crate) fn dealer(desk: &Desk, peer: Option<&Path>) {
             seconds / shoes.len() as f64
         }
     });
-    let mut all =
-        || shoes.chunks(LANES).for_each(|shoes| dealer.endings(Soft17::Stand, shoes, false, black_box(&mut endings)));
+    let mut all = || shoes.chunks(LANES).for_each(|shoes| _ = black_box(halves(shoes)));
     race(9, "a shoe", &mut || seconds(&mut all) / shoes.len() as f64, peer);
 }
 
@@ -154,9 +164,9 @@ pub(crate) fn judge(desk: &Desk, peer: Option<&Path>) {
 
 /// Playing the dealer's hand from eight decks, beside shuffling them all for each hand.
 pub(crate) fn play() {
-    let (shoe, mut endings) = (Shoe::decks(8), Endings::default());
-    Dealer::default().endings(Soft17::Stand, &[shoe], false, &mut endings);
-    let exact: f64 = (0..RANKS).map(|upcard| shoe.chance(upcard) * endings.chance(0, upcard, DealerEnding::Bust)).sum();
+    let shoe = Shoe::decks(8);
+    let endings = Dealer::default().endings(standing_on_17(Upcards::Any), 0, &ShoeLanes::of([shoe]));
+    let exact = endings[DealerEnding::Bust.index()][0].0[0];
     let per_hand = |hands: u64, busts: &mut dyn FnMut(u64) -> u64| {
         seconds(|| assert_same(&[busts(hands) as f64 / hands as f64], &[exact], 2.5 / (hands as f64).sqrt()))
             / hands as f64

@@ -23,7 +23,6 @@ pub struct Bonus {
 
 /// The suit that all the cards of a hand have, if there is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the suits need no words")]
 pub enum HandSuit {
     Spades,
     Hearts,
@@ -33,7 +32,6 @@ pub enum HandSuit {
 }
 
 impl HandSuit {
-    /// In order.
     pub const ALL: [Self; 5] = [Self::Spades, Self::Hearts, Self::Diamonds, Self::Clubs, Self::Mixed];
 }
 
@@ -42,19 +40,14 @@ impl HandSuit {
 pub struct BonusCase {
     /// Two cards or more, not bust.
     pub hand: Hand,
-    /// Whether it has doubled.
     pub doubled: bool,
-    /// Whether it comes of a split.
     pub split: bool,
-    /// The dealer's face-up card.
     pub upcard: Rank,
-    /// Its suit.
     pub suit: HandSuit,
 }
 
 /// Which parts of a [`BonusCase`], beside the hand, some line asks about. The others are judged for one value only.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the fields are those of a case")]
 pub struct BonusSees {
     pub doubled: bool,
     pub split: bool,
@@ -84,17 +77,13 @@ impl Bonuses {
         let flags = |is_seen: bool| [false, true].into_iter().take(1 + usize::from(is_seen));
         let upcards = if sees.upcard { RANKS } else { 1 };
         let mut met = Vec::new();
-        for (doubled, split) in
-            flags(sees.doubled).flat_map(|doubled| flags(sees.split).map(move |split| (doubled, split)))
-        {
-            for (upcard, &hand) in (0..upcards).flat_map(|upcard| HANDS.all.iter().map(move |hand| (upcard, hand))) {
-                let mut by_suit = LinesBySuit::default();
-                if hand.size >= 2 {
-                    let mixed = BonusCase { hand, doubled, split, upcard, suit: HandSuit::Mixed };
-                    by_suit.fill(judge(&mixed)?);
-                    for &suit in HandSuit::ALL[..4].iter().filter(|_| sees.suit) {
-                        by_suit[suit as usize] = judge(&BonusCase { suit, ..mixed })?;
-                    }
+        let stakes = flags(sees.doubled).flat_map(|doubled| flags(sees.split).map(move |split| (doubled, split)));
+        for ((doubled, split), upcard) in stakes.flat_map(|stake| (0..upcards).map(move |upcard| (stake, upcard))) {
+            for &hand in &HANDS.all {
+                let mixed = BonusCase { hand, doubled, split, upcard, suit: HandSuit::Mixed };
+                let mut by_suit: LinesBySuit = [if hand.size < 2 { None } else { judge(&mixed)? }; _];
+                for &suit in HandSuit::ALL[..4].iter().filter(|_| sees.suit && hand.size >= 2) {
+                    by_suit[suit as usize] = judge(&BonusCase { suit, ..mixed })?;
                 }
                 met.push(by_suit);
             }
@@ -102,7 +91,6 @@ impl Bonuses {
         Ok(Self { lines, sees, met })
     }
 
-    /// What each line pays.
     pub fn lines(&self) -> &[Bonus] {
         &self.lines
     }
@@ -127,8 +115,8 @@ impl Bonuses {
 }
 
 impl Rules {
-    /// How a finished hand is settled at each [`Showdown`](super::Showdown), for each line of the bonuses that its suits may meet, with
-    /// the chance of those suits. Without bonuses that is one entry, of chance 1.
+    /// How a finished hand is settled at each showdown, for each line of the bonuses that its suits may meet, with the
+    /// chance of those suits. Without bonuses that is one entry, of chance 1.
     #[inline]
     pub fn settlements(
         &self,
@@ -138,26 +126,15 @@ impl Rules {
         full_shoe: &Shoe,
     ) -> impl Iterator<Item = (f64, [Settled; 5])> + use<'_> {
         let lines = self.bonuses.as_ref().and_then(|bonuses| Some(bonuses.met(HANDS.id(hand)?, stake, upcard)));
-        let count = hand.count();
-        line_chances(lines.unwrap_or_default(), hand, full_shoe)
-            .map(move |(chance, line)| (chance, self.settle_each(count, stake, line)))
+        let ([suited @ .., mixed], count) = (lines.unwrap_or_default(), hand.count());
+        let of_one_suit = if suited == [mixed; 4] { 0.0 } else { chance_of_one_suit(hand, full_shoe) };
+        let share = move |line| of_one_suit * suited.iter().filter(|&&other| other == line).count() as f64;
+        let is_new = move |&suit: &usize| suited[suit] != mixed && !suited[..suit].contains(&suited[suit]);
+        let others = (0..4).filter(is_new).map(move |suit| (share(suited[suit]), suited[suit]));
+        let rest = others.clone().fold(1.0, |rest, (chance, _)| rest - chance);
+        let possible = others.chain([(rest, mixed)]).filter(|(chance, _)| *chance > 0.0);
+        possible.map(move |(chance, line)| (chance, self.settle_each(count, stake, line)))
     }
-}
-
-/// Each of these lines once, with the chance that the hand's suits meet it.
-#[inline]
-fn line_chances(
-    lines: LinesBySuit,
-    hand: &Hand,
-    full_shoe: &Shoe,
-) -> impl Iterator<Item = (f64, Option<BonusLine>)> + use<> {
-    let [suited @ .., mixed] = lines;
-    let of_one_suit = if suited == [mixed; 4] { 0.0 } else { chance_of_one_suit(hand, full_shoe) };
-    let share = move |line| of_one_suit * suited.iter().filter(|&&other| other == line).count() as f64;
-    let is_new = move |&suit: &usize| suited[suit] != mixed && !suited[..suit].contains(&suited[suit]);
-    let others = (0..4).filter(is_new).map(move |suit| (share(suited[suit]), suited[suit]));
-    let rest = others.clone().fold(1.0, |rest, (chance, _)| rest - chance);
-    others.chain([(rest, mixed)]).filter(|(chance, _)| *chance > 0.0)
 }
 
 /// The chance that these cards are all of one given suit.

@@ -5,11 +5,9 @@ use std::hash::{Hash, Hasher};
 /// 0 to 8 stand for the cards 2 to 10, and 9 for the ace.
 pub type Rank = usize;
 
-/// How many ranks there are.
 pub const RANKS: usize = 10;
 /// Every ten-valued card.
 pub const TEN: Rank = 8;
-/// The ace.
 pub const ACE: Rank = 9;
 
 /// A card's points, with an ace as 1.
@@ -44,7 +42,6 @@ pub(super) fn two_card_index(first: Rank, second: Rank) -> usize {
 /// A hand as it is called out: all that the rules see of it, apart from pairs and bonuses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Count {
-    /// How many cards.
     pub cards: u8,
     /// The best total.
     pub total: u8,
@@ -53,13 +50,11 @@ pub struct Count {
 }
 
 impl Count {
-    /// The count of two cards.
     #[inline(always)]
     pub fn of([first, second]: [Rank; 2]) -> Self {
         Self::default().with(first).with(second)
     }
 
-    /// The count after one more card.
     #[inline(always)]
     pub fn with(self, rank: Rank) -> Self {
         let hard = self.total - 10 * u8::from(self.is_soft) + points(rank);
@@ -67,7 +62,6 @@ impl Count {
         Self { cards: self.cards + 1, total: hard + 10 * u8::from(is_soft), is_soft }
     }
 
-    /// Whether it is 21 in two cards.
     #[inline(always)]
     pub fn is_blackjack(self) -> bool {
         self.cards == 2 && self.total == 21
@@ -77,7 +71,6 @@ impl Count {
 /// The cards of a hand, in no order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Hand {
-    /// How many cards.
     pub size: u8,
     /// The total with aces as 1.
     pub hard: u8,
@@ -86,12 +79,11 @@ pub struct Hand {
 }
 
 impl Hand {
-    /// The hand of these cards.
+    #[inline(always)]
     pub fn of(cards: impl IntoIterator<Item = Rank>) -> Self {
         cards.into_iter().fold(Self::default(), Self::with)
     }
 
-    /// This hand and one more card.
     #[inline]
     pub fn with(self, rank: Rank) -> Self {
         // Storing one count alone would stall the read of the whole hand that follows.
@@ -106,13 +98,11 @@ impl Hand {
         (0..RANKS).flat_map(move |rank| std::iter::repeat_n(rank, counts[rank].into()))
     }
 
-    /// Whether it is 21 in two cards.
     #[inline]
     pub fn is_blackjack(&self) -> bool {
         self.count().is_blackjack()
     }
 
-    /// As it is called out.
     #[inline(always)]
     pub fn count(&self) -> Count {
         Count { cards: self.size, total: self.total(), is_soft: self.is_soft() }
@@ -151,19 +141,16 @@ impl Hash for Cards {
 }
 
 impl Cards {
-    /// No cards.
     pub const NONE: Self = Self(0);
 
     const BITS_PER_RANK: usize = 6;
     const RANK_MASK: u64 = (1 << Self::BITS_PER_RANK) - 1;
 
-    /// One card.
     #[inline(always)]
     pub fn card(rank: Rank) -> Self {
         Self(1 << (rank * Self::BITS_PER_RANK))
     }
 
-    /// Those of a hand.
     #[inline]
     pub fn of(hand: &Hand) -> Self {
         Self((0..RANKS).map(|rank| u64::from(hand.counts[rank]) * Self::card(rank).0).sum())
@@ -194,7 +181,6 @@ impl Cards {
         (self.0 >> (rank * Self::BITS_PER_RANK) & Self::RANK_MASK) as usize
     }
 
-    /// How many there are.
     #[inline(always)]
     pub fn size(self) -> usize {
         (0..RANKS).map(|rank| self.count(rank)).sum()
@@ -246,12 +232,10 @@ impl Shoe {
         self
     }
 
-    /// Whether drawing leaves it unchanged.
     pub fn is_infinite(&self) -> bool {
         self.step == 0
     }
 
-    /// How many cards it holds.
     #[inline]
     pub fn size(&self) -> u16 {
         self.counts.iter().sum()
@@ -286,7 +270,11 @@ impl Shoe {
     /// Whether it can deal this hand.
     #[inline]
     pub fn holds(&self, hand: &Hand) -> bool {
-        self.counts.iter().zip(hand.counts).all(|(&count, held)| count >= u16::from(held) * self.step)
+        // With no early exit, this is one comparison of vectors.
+        self.counts
+            .iter()
+            .zip(hand.counts)
+            .fold(true, |all, (&count, held)| all & (count >= u16::from(held) * self.step))
     }
 
     /// The shoe less a hand that it holds.

@@ -8,6 +8,8 @@
 //! | `outcomes` | the chance of each net win | products of the hands' polynomials |
 //! | `sim` | estimates of both | dealing real cards |
 
+#![expect(missing_docs, reason = "public only for the benchmarks, and a name such as `Action::Hit` needs no gloss")]
+
 mod bonuses;
 mod cards;
 mod dealer;
@@ -25,9 +27,12 @@ mod walk;
 
 pub use bonuses::{Bonus, BonusCase, BonusLine, BonusSees, Bonuses, HandSuit};
 pub use cards::{ACE, Cards, Count, Hand, RANKS, Rank, Shoe, TEN, completing_card, points, two_card_hands};
-pub use dealer::{Dealer, DealerEnding, DealerWays, Endings, FinalHand, MOST_CARDS, Sizes, final_hands};
+pub use dealer::{
+    COLUMNS, Dealer, DealerEnding, DealerSums, DealerWays, Endings, FinalHand, MOST_CARDS, ShoeLanes, Sizes, Summed,
+    Upcards, final_hands,
+};
 pub use hands::unbusted_hands;
-pub use means::{Advice, Analyst, Deal, Game, GameSummary, LongHand, LongHands, hands_in_row};
+pub use means::{Advice, Analyst, Deal, Game, GameSummary, LongHands, hands_in_row};
 pub use rules::{
     Action, Dealer22, DoubleOn, FreeSplit, HandResult, Moves, Odds, Origin, Rules, Settled, Showdown, Soft17, Stake,
     Surrender,

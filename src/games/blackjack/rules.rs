@@ -16,14 +16,11 @@ use crate::value::Number;
 /// What the dealer does with a soft 17.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Soft17 {
-    /// Stands.
     Stand,
-    /// Draws.
     Hit,
 }
 
 impl Soft17 {
-    /// Whether the dealer takes a card to this hand.
     #[inline(always)]
     pub fn dealer_draws(self, count: Count) -> bool {
         count.total < 17 || (count.total == 17 && count.is_soft && self == Self::Hit)
@@ -33,11 +30,9 @@ impl Soft17 {
 /// The hands to which a rule on doubling applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DoubleOn {
-    /// All.
     Any,
     /// The hard totals from the first to the second.
     Hard(u8, u8),
-    /// None.
     None,
 }
 
@@ -55,18 +50,14 @@ impl DoubleOn {
 /// The pairs that are split with the house's money.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FreeSplit {
-    /// None.
     None,
-    /// All but tens.
     NotTens,
-    /// All.
     Any,
 }
 
 /// What a dealer's total of 22 does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dealer22 {
-    /// It is a bust like any other.
     Busts,
     /// It pushes the hands that still wait for the dealer.
     Pushes,
@@ -75,7 +66,6 @@ pub enum Dealer22 {
 /// When half the bet may be given up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Surrender {
-    /// Never.
     None,
     /// A dealer blackjack still takes the whole bet.
     Late,
@@ -83,50 +73,29 @@ pub enum Surrender {
     Early,
 }
 
-/// The rules of a table, other than its shoe and soft 17.
+/// The rules of a table, other than its shoe and soft 17. Each is the parameter of that name, and is described there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rules {
-    /// Whether the dealer looks for a blackjack before the player acts.
     pub peek: bool,
-    /// What a blackjack wins, per bet.
     pub blackjack_pays: Number,
-    /// Which hands may be doubled with the player's money.
     pub double_on: DoubleOn,
-    /// The most cards that such a hand may have.
     pub double_cards: u8,
-    /// Whether a split hand may be doubled, free or not.
     pub double_after_split: bool,
-    /// How often a doubled hand may double again, up to 2.
     pub redoubles: u8,
-    /// Whether a doubled hand may be given up for half of the player's own stake.
     pub rescue: bool,
-    /// Which two-card hands are doubled with the house's money.
     pub free_double: DoubleOn,
-    /// Which pairs are split with the house's money.
     pub free_split: FreeSplit,
-    /// The most hands that splitting may make, 1 to 4.
     pub split_hands: usize,
-    /// Whether aces may be split more than once.
     pub resplit_aces: bool,
-    /// Whether a split ace is a hand like any other.
     pub hit_split_aces: bool,
-    /// Which surrender is offered.
     pub surrender: Surrender,
-    /// Whether it is offered against an ace.
     pub surrender_to_ace: bool,
-    /// An unbusted hand of so many cards, three or more, stands and wins unless the dealer has a blackjack.
     pub charlie: Option<u8>,
-    /// What a dealer's 22 does.
     pub dealer_22: Dealer22,
-    /// The player loses ties up to this total.
     pub ties_lose_to: Option<u8>,
-    /// Whether a blackjack beats the dealer's.
     pub blackjack_always_wins: bool,
-    /// Whether any other 21 wins, whatever the dealer has.
     pub twenty_one_always_wins: bool,
-    /// Whether a dealer blackjack takes only the undoubled bet of an unbusted hand.
     pub doubles_refunded: bool,
-    /// What some hands are paid in place of even money.
     pub bonuses: Option<Arc<Bonuses>>,
 }
 
@@ -162,20 +131,15 @@ impl Default for Rules {
 /// What a player can do. Of equally good actions, the earliest here is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
-    /// Take no card.
     Stand,
-    /// Take a card, and decide again.
     Hit,
-    /// Double the stake, and take one card.
     Double,
-    /// Make two hands of a pair.
     Split,
     /// Give up half of the player's own stake. After a double, the trade calls this a rescue.
     Surrender,
 }
 
 impl Action {
-    /// Every action, in order.
     pub const ALL: [Self; 5] = [Self::Stand, Self::Hit, Self::Double, Self::Split, Self::Surrender];
 }
 
@@ -187,7 +151,6 @@ impl Moves {
     /// Those of a hand that has no choice.
     pub const STAND: Self = Self(1 << Action::Stand as u8);
 
-    /// Whether this action is open.
     #[inline(always)]
     pub fn allow(self, action: Action) -> bool {
         self.0 >> action as u8 & 1 == 1
@@ -203,22 +166,18 @@ impl Moves {
 /// How a hand came about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Origin {
-    /// From the deal.
     Dealt,
     /// From a split pair other than aces.
     Split,
-    /// From split aces.
     SplitAce,
 }
 
 /// The money on one hand, and how it got there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Stake {
-    /// How the hand came about.
     pub origin: Origin,
     /// Whether its first bet is the house's, from a free split.
     pub split_free: bool,
-    /// How often it has doubled.
     pub doubles: u8,
     /// Whether its first double was the house's.
     pub doubled_free: bool,
@@ -259,56 +218,45 @@ impl Stake {
 pub enum Showdown {
     /// The dealer has a lower total, or 23 or more.
     Ahead,
-    /// The dealer has the same total.
     Tied,
     /// The dealer has a higher total, up to 21.
     Behind,
-    /// The dealer has 22.
     Against22,
-    /// The dealer has a blackjack.
     AgainstBlackjack,
 }
 
 impl Showdown {
-    /// Every showdown, in order.
     pub const ALL: [Self; 5] = [Self::Ahead, Self::Tied, Self::Behind, Self::Against22, Self::AgainstBlackjack];
 
     /// Whether a hand that is settled like this waits for the dealer to draw.
     #[inline(always)]
     pub fn matters<T: PartialEq>(settle: impl Fn(Self) -> T) -> bool {
         let ahead = settle(Self::Ahead);
-        [Self::Behind, Self::Tied, Self::Against22].into_iter().any(|showdown| settle(showdown) != ahead)
+        settle(Self::Behind) != ahead || settle(Self::Tied) != ahead || settle(Self::Against22) != ahead
     }
 }
 
 /// How a hand counts among the hands played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum HandResult {
-    /// It is paid.
     Won,
-    /// Its stake stays.
     Pushed,
     /// It is beaten or given up, even if only the house's money was on it.
     Lost,
-    /// It is over 21.
     Bust,
 }
 
 /// The odds at which a hand is settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Odds {
-    /// One to one.
     Even,
-    /// `blackjack_pays`.
     Blackjack,
-    /// Those of a line of the bonuses.
     Bonus(BonusLine),
 }
 
 /// What a hand wins: so many half bets, at some odds. [`Rules::net`] makes a number of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Settled {
-    /// How the hand counts.
     pub result: HandResult,
     /// Negative for a loss.
     pub half_bets: i8,
@@ -317,7 +265,6 @@ pub struct Settled {
 }
 
 impl Settled {
-    /// Nothing won or lost.
     pub const PUSH: Self = Self { result: HandResult::Pushed, half_bets: 0, odds: Odds::Even };
 }
 
@@ -425,11 +372,16 @@ impl Rules {
     /// The same at each [`Showdown`].
     #[inline(always)]
     pub fn settle_each(&self, count: Count, stake: Stake, bonus: Option<BonusLine>) -> [Settled; 5] {
-        let mut by_showdown = [Settled::PUSH; 5];
-        for (index, settled) in by_showdown.iter_mut().enumerate() {
-            *settled = self.settle(count, stake, bonus, Showdown::ALL[index]);
-        }
-        by_showdown
+        Showdown::ALL.map(|showdown| self.settle(count, stake, bonus, showdown))
+    }
+
+    /// Whether a finished hand waits for the dealer to draw.
+    #[inline(always)]
+    pub fn waits(&self, count: Count, stake: Stake, bonus: Option<BonusLine>) -> bool {
+        Showdown::matters(
+            #[inline(always)]
+            |showdown| self.settle(count, stake, bonus, showdown),
+        )
     }
 
     /// What a settled hand wins, in first bets.

@@ -9,7 +9,7 @@ use super::bonuses::{BonusLine, HandSuit};
 use super::cards::{Count, Hand, Rank, Shoe};
 use super::hands::HANDS;
 use super::outcomes::Session;
-use super::rules::{Action, HandResult, Moves, Odds, Rules, Settled, Showdown, Soft17, Stake};
+use super::rules::{Action, HandResult, Moves, Odds, Rules, Settled, Soft17, Stake};
 use super::{DealerEnding, Game, Setup};
 use crate::games::sim::Stream;
 
@@ -133,12 +133,8 @@ impl Round {
     }
 }
 
-/// A hand that takes no more cards.
-#[derive(Clone, Copy)]
-struct FinishedHand {
-    total: u8,
-    by_showdown: [Settled; 5],
-}
+/// A hand that takes no more cards, with the line of the bonuses that it meets.
+type FinishedHand = (Count, Stake, Option<BonusLine>);
 
 /// A player in the middle of a round.
 pub struct Seat<'a, Decide> {
@@ -169,7 +165,7 @@ impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
 
     fn split(&mut self, pair: Rank) -> Round {
         let (most_hands, stakes) = (self.setup.rules.most_hands(pair), self.setup.rules.split_stakes(pair));
-        let mut finished = [FinishedHand { total: 0, by_showdown: [Settled::PUSH; 5] }; 4];
+        let mut finished = [(Count::default(), Stake::DEALT, None); 4];
         let (mut hands, mut played) = (2, 0);
         while played < hands {
             let second = self.pack.deal();
@@ -192,8 +188,7 @@ impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
             });
             stake = rules.after(count, stake, action);
             if !matches!(action, Action::Hit | Action::Double) {
-                let bonus = self.bonus(&hand, stake);
-                return FinishedHand { total: count.total, by_showdown: rules.settle_each(count, stake, bonus) };
+                return (count, stake, self.bonus(&hand, stake));
             }
             let card = self.pack.deal();
             (hand, count) = (hand.with(card), count.with(card));
@@ -203,25 +198,21 @@ impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
     #[inline(always)]
     fn bonus(&mut self, hand: &Hand, stake: Stake) -> Option<BonusLine> {
         let lines = self.setup.rules.bonuses.as_ref()?.met(HANDS.id(hand)?, stake, self.dealer[0]);
-        if lines == [lines[0]; 5] {
-            lines[0]
-        } else {
-            lines[self.pack.deal_suits(hand, &self.setup.full_shoe) as usize]
-        }
+        let suit =
+            if lines == [lines[0]; 5] { HandSuit::Mixed } else { self.pack.deal_suits(hand, &self.setup.full_shoe) };
+        lines[suit as usize]
     }
 
     #[inline(always)]
     fn settle(&mut self, hands: &[FinishedHand]) -> Round {
         let rules = &self.setup.rules;
-        let waits = |hand: &FinishedHand| Showdown::matters(|showdown| hand.by_showdown[showdown as usize]);
-        let dealer = if hands.iter().any(waits) {
-            self.pack.finish_dealer(self.dealer, self.setup.soft_17)
-        } else {
-            Count::of(self.dealer)
-        };
+        let mut dealer = Count::of(self.dealer);
+        if hands.iter().any(|&(count, stake, bonus)| rules.waits(count, stake, bonus)) {
+            dealer = self.pack.finish_dealer(self.dealer, self.setup.soft_17);
+        }
         let mut round = Round { gain: 0.0, settled: [Settled::PUSH; 4], hands: hands.len() as u8 };
-        for (hand, settled) in hands.iter().zip(&mut round.settled) {
-            *settled = hand.by_showdown[DealerEnding::of(dealer).showdown(hand.total) as usize];
+        for (&(count, stake, bonus), settled) in hands.iter().zip(&mut round.settled) {
+            *settled = rules.settle(count, stake, bonus, DealerEnding::of(dealer).showdown(count.total));
             round.gain += rules.net(*settled);
         }
         round
@@ -305,9 +296,6 @@ pub(crate) fn session(game: &Game, session: &Session, pack: &mut Pack) -> Played
             break;
         }
     }
-    PlayedSession {
-        net: won.roughly(rules),
-        side: won.compared_with_loss(rules, &(BigRational::zero(), 0.0)),
-        is_ruined,
-    }
+    let side = won.compared_with_loss(rules, &(BigRational::zero(), 0.0));
+    PlayedSession { net: won.roughly(rules), side, is_ruined }
 }

@@ -29,7 +29,6 @@ pub struct SplitFactor {
 
 /// One product of the polynomial: `times · p^pair_cards · A^any_hands · U^unpaired_hands`.
 #[derive(Clone, Copy, Debug)]
-#[expect(missing_docs, reason = "the formula above has them")]
 pub struct SplitProduct {
     pub times: i32,
     pub pair_cards: usize,

@@ -42,17 +42,10 @@ impl Gains {
         self
     }
 
-    #[inline]
-    pub(super) fn divided_by(self, chance: f64) -> Self {
-        Self(self.0.map(|gain| gain / chance))
-    }
-
     /// These gains, for the actions that are open.
     #[inline(always)]
     pub(super) fn only(self, moves: Moves) -> Self {
-        Self(std::array::from_fn(
-            |index| if moves.allow(Action::ALL[index]) { self.0[index] } else { Self::NOT_ALLOWED },
-        ))
+        Self::of_each(|action| moves.allow(action).then_some(self.0[action as usize]))
     }
 
     #[inline(always)]
@@ -72,7 +65,6 @@ impl Gains {
 pub enum Policy {
     /// Takes the action with the greatest gain for the exact cards held.
     Perfect,
-    /// Follows a card.
     Card(Box<StrategyCard>),
 }
 
@@ -89,11 +81,8 @@ pub struct Setup {
     pub shoe: Shoe,
     /// Before any card was removed. It tells how likely suits are, and how a card's player goes on after a double.
     pub full_shoe: Shoe,
-    /// The dealer's rule.
     pub soft_17: Soft17,
-    /// The other rules.
     pub rules: Rules,
-    /// The player's decisions.
     pub policy: Policy,
 }
 
@@ -105,12 +94,8 @@ impl Setup {
             Policy::Perfect => gains.best(),
             Policy::Card(card) => {
                 let with_action = |moves: Moves, action| moves.with(action, gains.of(action).is_some());
-                card.action(
-                    hand,
-                    upcard,
-                    self.rules.double_after_split,
-                    Action::ALL.into_iter().fold(Moves::STAND, with_action),
-                )
+                let moves = Action::ALL.into_iter().fold(Moves::STAND, with_action);
+                card.action(hand, upcard, self.rules.double_after_split, moves)
             }
         }
     }
@@ -119,16 +104,12 @@ impl Setup {
 /// A kind of hand, as the margin of a strategy card names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum CardRow {
-    /// A total with no ace counted as 11.
     Hard(u8),
-    /// A total with one ace counted as 11.
     Soft(u8),
-    /// Two cards of one rank.
     Pair(Rank),
 }
 
 impl CardRow {
-    /// How many rows a card has.
     pub const COUNT: usize = 33;
 
     /// The rows of a card, in order: hard 5 to 19, soft 13 to 20, and the pairs from twos to aces.
@@ -168,29 +149,18 @@ impl CardRow {
 /// One cell of a card: an action, and what to do where the rules do not allow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CardCode {
-    /// `S`.
     Stand,
-    /// `H`.
     Hit,
-    /// `P`.
     Split,
-    /// `Ds`.
     DoubleOrStand,
-    /// `Dh`.
     DoubleOrHit,
-    /// `Dp`.
     DoubleOrSplit,
-    /// `Rs`.
     SurrenderOrStand,
-    /// `Rh`.
     SurrenderOrHit,
-    /// `Rp`.
     SurrenderOrSplit,
-    /// `Ps`: split if a split hand may be doubled, and otherwise stand.
+    /// This and the next two split only if a split hand may be doubled.
     SplitOrStand,
-    /// `Ph`: split if a split hand may be doubled, and otherwise hit.
     SplitOrHit,
-    /// `Pd`: split if a split hand may be doubled, and otherwise double.
     SplitOrDouble,
 }
 

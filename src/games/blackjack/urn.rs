@@ -13,6 +13,7 @@ pub(crate) const MOST_DRAWN: usize = 128;
 /// any rank. Both are counted in shares of a power of two that is about the shoe's size, so that a
 /// thousand decks do not overflow them, and a share is exact.
 pub(crate) struct Urn {
+    pub(super) shoe: Shoe,
     /// The share of the shoe that one draw takes out: 0 if the shoe is infinite.
     pub(crate) one_card: f64,
     /// By rank, and by how many of it are gone: the share that is left.
@@ -32,6 +33,7 @@ impl Urn {
         let left = shoe.counts.map(shares_left);
         let any_picks = running_products(shares_left(shoe.size()));
         Self {
+            shoe: *shoe,
             one_card: f64::from(shoe.step) / size,
             left,
             picks: left.map(running_products),

@@ -11,12 +11,7 @@ pub const LANES: usize = 8;
 /// One figure for each lane.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Lanes(pub(super) [f64; LANES]);
-
-/// Made in place: `Box::new` would fill as many pages of the stack first, which a short run notices.
-pub(super) fn zeroed_lanes<const COUNT: usize>() -> Box<[Lanes; COUNT]> {
-    vec![Lanes::default(); COUNT].try_into().ok().expect("the vector has that length")
-}
+pub struct Lanes(pub [f64; LANES]);
 
 #[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, lanes: &Lanes) -> f64x8<S> {

@@ -5,7 +5,7 @@ use super::{Games, Player, PlayerParameters, by_shoe, gain_spans, without_dust};
 use crate::declare::{ResultColumn, Results, keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
-use crate::games::blackjack::{Action, CardRow, Deal, Game, Hand, LongHand, RANKS, Rank, two_card_hands};
+use crate::games::blackjack::{Action, CardRow, Deal, Game, Hand, RANKS, Rank, two_card_hands};
 use crate::games::sim::{Estimate, Tally};
 use crate::models::cache::Cache;
 use crate::models::request::{Cost, Request, Trials};
@@ -60,14 +60,10 @@ results! {
     }
 }
 
-fn gain_column(action: Action) -> ResultColumn<DealFigures> {
-    match action {
-        Action::Stand => DealFigures::gain_stand,
-        Action::Hit => DealFigures::gain_hit,
-        Action::Double => DealFigures::gain_double,
-        Action::Split => DealFigures::gain_split,
-        Action::Surrender => DealFigures::gain_surrender,
-    }
+impl DealFigures {
+    /// By action.
+    const GAINS: [ResultColumn<Self>; Action::ALL.len()] =
+        [Self::gain_stand, Self::gain_hit, Self::gain_double, Self::gain_split, Self::gain_surrender];
 }
 
 pub(crate) struct FirstHands;
@@ -149,22 +145,21 @@ impl TypedModel for FirstHands {
         let dealt = trials.wants(DealFigures::chance).then(|| count_deals(&game, trials));
         let (spans, after_peek) = (gain_spans(&job.game.rules), job.game.rules.decides_after_peek());
         for mut row in job.rows.each() {
-            let (cards @ [upcard, first, second], hand) = (row.keys.ranks(), row.keys.hand());
+            let cards @ [upcard, first, second] = row.keys.ranks();
             if let Some(dealt) = &dealt {
                 let times = dealt[upcard][first][second];
                 row.set_played_share(DealFigures::chance, Estimate::of_count(times, trials.count));
             }
-            for action in Action::ALL {
-                let column = gain_column(action);
+            for (action, column) in Action::ALL.into_iter().zip(DealFigures::GAINS) {
                 if trials.wants(column) && row.result(column).is_some() {
-                    let gain = play(&game, &cards, hand, action, after_peek, trials, column);
+                    let gain = play(&game, &cards, action, after_peek, trials, column);
                     row.set_played_mean(column, gain, spans[action as usize]);
                 }
             }
             if trials.wants(DealFigures::contribution) {
                 // Every trial starts from the deal and is weighed by its chance, so a rare deal is played as often as any.
                 let Deal { chance, played, .. } = *game.deal(upcard, first, second).expect("a row's deal can occur");
-                let gain = play(&game, &cards, hand, played, false, trials, DealFigures::contribution);
+                let gain = play(&game, &cards, played, false, trials, DealFigures::contribution);
                 let part = Estimate { mean: chance * gain.mean, stderr: chance * gain.stderr };
                 row.set_played_mean(DealFigures::contribution, part, chance * spans[played as usize]);
             }
@@ -188,7 +183,6 @@ fn count_deals(game: &Game, trials: &Trials<DealFigures>) -> Vec<[[u64; RANKS]; 
 fn play<R: Results>(
     game: &Game,
     on_table: &[Rank],
-    hand: Hand,
     action: Action,
     no_blackjack: bool,
     trials: &Trials<R>,
@@ -196,6 +190,7 @@ fn play<R: Results>(
 ) -> Estimate {
     let stream = trials.seed.stream(&[on_table, &[column.stream()]].concat());
     let (mut pack, mut gains) = (Pack::new(&game.setup.shoe, on_table, stream), Tally::default());
+    let hand = Hand::of(on_table[1..].iter().copied());
     for _ in 0..trials.count {
         gains.add(sim::round_from(game, &mut pack, on_table[0], hand, action, no_blackjack).gain);
     }
@@ -280,7 +275,7 @@ impl TypedModel for DrawnHands {
             let long_hands = games.long_hands(&job.game);
             for mut row in job.rows.each() {
                 let hand = row.keys.held.hand();
-                let LongHand { gains, played } = long_hands.hand(hand, row.keys.upcard.0);
+                let (gains, played) = long_hands.hand(hand, row.keys.upcard.0);
                 row.set(LongHandFigures {
                     hand: HandName::of(CardRow::of_total(hand)),
                     gain_stand: gains.of(Action::Stand).map(without_dust),
@@ -298,11 +293,10 @@ impl TypedModel for DrawnHands {
         let columns = [LongHandFigures::gain_stand, LongHandFigures::gain_hit, LongHandFigures::gain_double];
         let spans = gain_spans(&job.game.rules);
         for mut row in job.rows.each() {
-            let (Card(upcard), hand) = (row.keys.upcard, *row.keys.held.hand());
-            let on_table: Vec<Rank> = [upcard].into_iter().chain(hand.cards()).collect();
+            let on_table: Vec<Rank> = [row.keys.upcard.0].into_iter().chain(row.keys.held.hand().cards()).collect();
             for (action, column) in Action::ALL.into_iter().zip(columns) {
                 if trials.wants(column) && row.result(column).is_some() {
-                    let gain = play(&game, &on_table, hand, action, job.game.rules.peek, trials, column);
+                    let gain = play(&game, &on_table, action, job.game.rules.peek, trials, column);
                     // Whatever a longer hand does, two cards can come to it by hitting.
                     row.set_played_mean(column, gain, spans[Action::Hit as usize].max(spans[action as usize]));
                 }

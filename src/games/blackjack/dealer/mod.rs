@@ -1,198 +1,148 @@
-//! How the dealer's hand ends. Every figure here is given the upcard, and before any peek.
+//! The hands on which the dealer can stop, and in how many orders the rules let each be drawn.
 
-mod hands;
 mod kernel;
+mod picks;
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::vectors::{LANES, Lanes};
-use super::{ACE, Hand, RANKS, Rank, Shoe, Soft17, TEN};
-pub(super) use hands::standing_hands;
-pub use hands::{DealerEnding, DealerWays, FinalHand, MOST_CARDS, final_hands};
-pub(super) use kernel::ShoeLanes;
-use kernel::{Kernel, Program};
+use num_bigint::BigUint;
+
+use super::hands::{EMPTY_HAND, HANDS};
+use super::{Count, Hand, RANKS, Rank, Shoe, Showdown, Soft17};
+pub use kernel::{COLUMNS, Dealer, DealerSums, Endings, Sizes, Upcards};
+pub(super) use picks::{Factors, Layouts, Picks, Table};
+pub use picks::{ShoeLanes, Summed};
+
+/// The most cards that a dealer's hand can hold.
+pub const MOST_CARDS: usize = 13;
+
+/// How the dealer's hand ends, as far as any rule cares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum DealerEnding {
+    /// On a total from 17 to 21 that is no blackjack.
+    Stands(u8),
+    Blackjack,
+    TwentyTwo,
+    /// On 23 or more.
+    Bust,
+}
+
+impl DealerEnding {
+    /// Every ending, at its index.
+    pub const ALL: [Self; 8] = {
+        use DealerEnding::{Blackjack, Bust, Stands, TwentyTwo};
+        [Stands(17), Stands(18), Stands(19), Stands(20), Stands(21), Blackjack, TwentyTwo, Bust]
+    };
+
+    /// That of a final hand.
+    #[inline(always)]
+    pub fn of(count: Count) -> Self {
+        match count.total {
+            _ if count.is_blackjack() => Self::Blackjack,
+            22 => Self::TwentyTwo,
+            23.. => Self::Bust,
+            total => Self::Stands(total),
+        }
+    }
+
+    /// Its place in [`Self::ALL`].
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        match self {
+            Self::Stands(total) => total as usize - 17,
+            Self::Blackjack => 5,
+            Self::TwentyTwo => 6,
+            Self::Bust => 7,
+        }
+    }
+
+    /// How a player's total stands against it.
+    #[inline(always)]
+    pub fn showdown(self, player: u8) -> Showdown {
+        match self {
+            Self::Stands(total) => Showdown::ALL[usize::from(player <= total) + usize::from(player < total)],
+            Self::Blackjack => Showdown::AgainstBlackjack,
+            Self::TwentyTwo => Showdown::Against22,
+            Self::Bust => Showdown::Ahead,
+        }
+    }
+}
 
 /// The indices of the endings after the totals 17 to 21.
 pub(super) const BLACKJACK: usize = DealerEnding::Blackjack.index();
 pub(super) const TWENTY_TWO: usize = DealerEnding::TwentyTwo.index();
 pub(super) const BUST: usize = DealerEnding::Bust.index();
 
-/// The dealer can draw many aces and twos, and few of the rest. With these two ranks in one factor of a kernel's sum
-/// and the others in another, each kind of factor has only a few hundred values.
-pub(super) const SMALL_RANKS: [Rank; 2] = [ACE, 0];
-
-/// How many upcards a [`Half`] has.
-pub(super) const HALF: usize = RANKS / 2;
-
-/// Five upcards, whose sums the dealer's kernel can keep in registers together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Half {
-    /// 2 to 6.
-    Weak,
-    /// 7 to the ace.
-    Strong,
-}
-
-impl Half {
-    /// In the order of their ranks.
-    pub(super) const BOTH: [Self; 2] = [Self::Weak, Self::Strong];
-
-    /// The upcard at an index in this half.
-    #[inline(always)]
-    pub(super) fn upcard(self, index: usize) -> Rank {
-        self as usize * HALF + index
-    }
-
-    /// Its upcards, in the order of their indices.
-    #[inline(always)]
-    pub(super) fn upcards(self) -> std::ops::Range<Rank> {
-        self.upcard(0)..self.upcard(HALF)
-    }
-}
-
 /// A chance that is a smaller share than this is summed over its own hands. As what is left of the
 /// other endings it would lose digits, and leave dust where the truth is 0.
 pub(super) const LEAST_SHARE_BY_SUBTRACTION: f64 = 0.01;
 
-/// By ending, and by the upcard's index in its half.
-pub(super) type HalfEndings = [[Lanes; HALF]; DealerEnding::ALL.len()];
+/// A final hand, upcard included, and for each upcard the number of orders that draw the rest.
+pub type FinalHand = (Hand, [u32; RANKS]);
 
-/// The chance of each ending under each upcard, for up to eight shoes. Here a bust is any total over 21, and a 22 is a
-/// part of it.
-#[derive(Clone, Default)]
-pub struct Endings([HalfEndings; 2]);
-
-impl Endings {
-    /// The chance of an ending for the shoe in `lane`.
-    #[inline(always)]
-    pub fn chance(&self, lane: usize, upcard: Rank, ending: DealerEnding) -> f64 {
-        self.0[upcard / HALF][ending.index()][upcard % HALF].0[lane]
-    }
-}
-
-/// The chances of standing and of busting with each number of cards, blackjacks left out.
-pub struct Sizes([[[Lanes; HALF]; 2 * (MOST_CARDS + 1)]; 2]);
-
-impl Sizes {
-    /// The chances of standing and of busting with `size` cards, for the shoe in `lane`.
-    pub fn chances(&self, lane: usize, upcard: Rank, size: usize) -> (f64, f64) {
-        let chance = |slot: usize| self.0[upcard / HALF][slot][upcard % HALF].0[lane];
-        (chance(2 * size), chance(2 * size + 1))
-    }
-}
-
-/// What a program adds up.
-#[derive(Clone, Copy)]
-pub(super) enum DealerSums {
-    /// Each total from 17 to 21.
-    Standing,
-    Busting,
-    TwentyTwo,
-    Over22,
-    Sizes,
-}
-
-impl DealerSums {
-    fn slot(self, hand: &Hand) -> Option<usize> {
-        let is_bust = hand.total() > 21;
-        match self {
-            _ if hand.is_blackjack() => None,
-            Self::Standing => (!is_bust).then(|| usize::from(hand.total() - 17)),
-            Self::Busting => is_bust.then_some(0),
-            Self::TwentyTwo => (hand.total() == 22).then_some(0),
-            Self::Over22 => (hand.total() > 22).then_some(0),
-            Self::Sizes => Some(2 * usize::from(hand.size) + usize::from(is_bust)),
-        }
-    }
-
-    /// Each program is laid out on first use.
-    fn program(self, soft_17: Soft17, half: Half) -> &'static Program {
-        static PROGRAMS: [[[OnceLock<Program>; 5]; 2]; 2] =
-            [const { [const { [const { OnceLock::new() }; _] }; _] }; _];
-        PROGRAMS[soft_17 as usize][half as usize][self as usize].get_or_init(|| {
-            let hands = if matches!(self, Self::Standing) { standing_hands(soft_17) } else { final_hands(soft_17) };
-            Program::new(hands, half, |hand| self.slot(hand))
-        })
-    }
-}
-
-/// The working space for the dealer's figures. Each shoe needs 17 points or more.
-#[derive(Default)]
-pub struct Dealer {
-    kernel: Kernel,
-}
-
-impl Dealer {
-    /// Works out the endings of up to eight shoes. The chance of a 22 is left alone unless it is asked for.
-    pub fn endings(&mut self, soft_17: Soft17, shoes: &[Shoe], with_22: bool, Endings(halves): &mut Endings) {
-        let batch = ShoeLanes::of(shoes);
-        for (half, endings) in Half::BOTH.into_iter().zip(halves) {
-            self.half_endings(soft_17, half, &batch, endings);
-            if with_22 {
-                endings[TWENTY_TWO] = self.sum(DealerSums::TwentyTwo, soft_17, half, &batch);
+/// Every final hand, the shortest first.
+pub fn final_hands(soft_17: Soft17) -> &'static [FinalHand] {
+    static ALL: [OnceLock<Vec<FinalHand>>; 2] = [const { OnceLock::new() }; _];
+    ALL[soft_17 as usize].get_or_init(|| {
+        let mut hands = BTreeMap::from_iter(reached_hands(soft_17).iter().copied());
+        hands.retain(|hand, _| !soft_17.dealer_draws(hand.count()));
+        for &(hand, orders) in reached_hands(soft_17).iter().filter(|(hand, _)| soft_17.dealer_draws(hand.count())) {
+            for bust in (0..RANKS).map(|rank| hand.with(rank)).filter(|longer| longer.hard > 21) {
+                add_orders(hands.entry(bust).or_default(), orders);
             }
         }
-    }
+        Vec::from_iter(hands)
+    })
+}
 
-    /// Works out only the dealer's totals from `17 + lowest` to 21.
-    pub(super) fn high_totals(
-        &mut self,
-        soft_17: Soft17,
-        half: Half,
-        batch: &ShoeLanes,
-        lowest: usize,
-        sums: &mut HalfEndings,
-    ) {
-        self.kernel.run(DealerSums::Standing.program(soft_17, half), batch, lowest, &mut sums[..BLACKJACK]);
-    }
+/// Every unbusted hand that the dealer can hold, at the end or on the way, with its orders under each upcard.
+fn reached_hands(soft_17: Soft17) -> &'static [FinalHand] {
+    static REACHED: [OnceLock<Vec<FinalHand>>; 2] = [const { OnceLock::new() }; _];
+    REACHED[soft_17 as usize].get_or_init(|| {
+        let mut hands = Vec::from_iter(HANDS.all.iter().map(|&hand| (hand, [0; RANKS])));
+        HANDS.after_any(EMPTY_HAND).enumerate().for_each(|(upcard, hand)| hands[hand].1[upcard] = 1);
+        for id in (0..hands.len()).filter(|&id| soft_17.dealer_draws(HANDS.all[id].count())) {
+            let (_, orders) = hands[id];
+            HANDS.after_any(id).for_each(|longer| add_orders(&mut hands[longer].1, orders));
+        }
+        hands.retain(|(_, orders)| *orders != [0; RANKS]);
+        hands
+    })
+}
 
-    /// The chance of one kind of bust, summed over its own hands.
-    pub(super) fn sum(&mut self, busts: DealerSums, soft_17: Soft17, half: Half, batch: &ShoeLanes) -> [Lanes; HALF] {
-        let mut sums = [[Lanes::default(); HALF]];
-        self.kernel.run(busts.program(soft_17, half), batch, 0, &mut sums);
-        sums[0]
-    }
+fn add_orders(totals: &mut [u32; RANKS], more: [u32; RANKS]) {
+    totals.iter_mut().zip(more).for_each(|(total, more)| *total += more);
+}
 
-    fn half_endings(&mut self, soft_17: Soft17, half: Half, batch: &ShoeLanes, sums: &mut HalfEndings) {
-        let shoes = batch.shoes;
-        self.high_totals(soft_17, half, batch, 0, sums);
+/// How the dealer's hand ends in whole numbers, from which every figure is an exact fraction: for each upcard, how many
+/// orders of the top of the shoe lead to each final count.
+///
+/// The orders are all of the same length, that of the longest hand, so they are equally likely.
+pub struct DealerWays([BTreeMap<Count, BigUint>; RANKS]);
 
-        let mut no_blackjack = [Lanes([1.0; _]); HALF];
-        sums[BLACKJACK] = [Lanes::default(); HALF];
-        if half == Half::Strong {
-            for (lane, shoe) in shoes.iter().enumerate() {
-                for upcard in [TEN, ACE] {
-                    let index = upcard % HALF;
-                    (sums[BLACKJACK][index].0[lane], no_blackjack[index].0[lane]) = shoe.blackjack_chances(upcard);
-                }
+impl DealerWays {
+    /// The shoe needs 17 points or more. Under a peek, the orders that give a blackjack are left out.
+    pub fn new(shoe: &Shoe, soft_17: Soft17, peek: bool) -> Self {
+        let hands = final_hands(soft_17).iter().filter(|(hand, _)| shoe.holds(hand) && !(peek && hand.is_blackjack()));
+        let most_cards = hands.clone().map(|(hand, _)| hand.size).max().unwrap_or(0);
+        let picks =
+            |cards: u16, drawn: std::ops::Range<u8>| drawn.map(move |drawn| cards - shoe.step * u16::from(drawn));
+        let mut by_upcard: [BTreeMap<Count, BigUint>; RANKS] = Default::default();
+        for (hand, orders) in hands {
+            // Any cards at all may follow a hand that has ended.
+            let own = (0..RANKS).flat_map(|rank| picks(shoe.counts[rank], 0..hand.counts[rank]));
+            let ways: BigUint = own.chain(picks(shoe.size(), hand.size..most_cards)).product();
+            for (by_count, &orders) in by_upcard.iter_mut().zip(orders).filter(|(_, orders)| **orders > 0) {
+                *by_count.entry(hand.count()).or_default() += &ways * orders;
             }
         }
-        let is_small = |bust: f64, whole: f64| bust < LEAST_SHARE_BY_SUBTRACTION * whole;
-        let mut any_small = false;
-        for (index, whole) in no_blackjack.iter().enumerate() {
-            for lane in 0..LANES {
-                let bust = whole.0[lane] - sums[..BLACKJACK].iter().map(|total| total[index].0[lane]).sum::<f64>();
-                sums[BUST][index].0[lane] = bust;
-                any_small |= is_small(bust, whole.0[lane]);
-            }
-        }
-        if any_small {
-            let summed = self.sum(DealerSums::Busting, soft_17, half, batch);
-            for (index, lane) in (0..HALF).flat_map(|index| (0..shoes.len()).map(move |lane| (index, lane))) {
-                let bust = &mut sums[BUST][index].0[lane];
-                if is_small(*bust, no_blackjack[index].0[lane]) {
-                    *bust = summed[index].0[lane];
-                }
-            }
-        }
+        Self(by_upcard)
     }
 
-    /// Works out the sizes of the final hand for up to eight shoes.
-    pub fn sizes(&mut self, soft_17: Soft17, shoes: &[Shoe]) -> Sizes {
-        let (batch, mut sizes) = (ShoeLanes::of(shoes), Sizes([[[Lanes::default(); HALF]; _]; _]));
-        for (half, sums) in Half::BOTH.into_iter().zip(&mut sizes.0) {
-            self.kernel.run(DealerSums::Sizes.program(soft_17, half), &batch, 0, sums);
-        }
-        sizes
+    /// Adds up `score` over the orders with this upcard, or with any.
+    pub fn sum(&self, upcard: Option<Rank>, score: impl Fn(Count) -> u8) -> BigUint {
+        let upcards = upcard.map_or(&self.0[..], |upcard| &self.0[upcard..=upcard]);
+        upcards.iter().flatten().map(|(count, ways)| ways * score(*count)).sum()
     }
 }

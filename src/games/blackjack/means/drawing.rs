@@ -53,24 +53,12 @@ impl CardChoices {
     }
 }
 
-/// What each hand of three cards or more does, by table and hand. A table with no choices has no entries.
-#[derive(Default)]
-pub(super) struct Decisions(Vec<Vec<Choice>>);
+/// What each hand of three cards or more does under one table. A table with no choices has no entries.
+pub(super) struct Choices(Vec<Choice>);
 
-/// The decisions under one table.
-#[derive(Clone, Copy)]
-pub(super) struct Choices<'a>(&'a [Choice]);
-
-impl Decisions {
+impl Choices {
     #[inline(always)]
-    pub(super) fn under(&self, table: usize) -> Choices<'_> {
-        Choices(&self.0[table])
-    }
-}
-
-impl Choices<'_> {
-    #[inline(always)]
-    pub(super) fn action(self, hand: HandId, upcard: Rank) -> Action {
+    pub(super) fn action(&self, hand: HandId, upcard: Rank) -> Action {
         match self.0.get(hand).map_or([false; 3], |choice| choice.map(|upcards| upcards >> upcard & 1 == 1)) {
             [_, _, true] => Action::Surrender,
             [_, true, _] => Action::Double,
@@ -100,7 +88,8 @@ pub(super) struct Opening {
 
 /// The unsplit hands of one shoe, played out.
 pub(super) struct UnsplitPlay {
-    pub(super) decisions: Decisions,
+    /// By table.
+    pub(super) decisions: Vec<Choices>,
     /// By undoubled table, upcard and two-card hand. `None` for a deal that cannot occur.
     pub(super) openings: Vec<Vec<[Option<Opening>; TWO_CARD_HANDS]>>,
 }
@@ -138,7 +127,7 @@ impl DrawingPass<'_> {
         let mut openings = vec![[None; TWO_CARD_HANDS]; RANKS];
         for (index, (first, second)) in two_card_hands().enumerate() {
             let hand = HANDS.of_two(first, second);
-            if self.standing.order_chance(hand) == 0.0 {
+            if self.standing.order_chances[hand] == 0.0 {
                 continue;
             }
             let (rules, actions) = (&self.tables.by_stake[table], [Action::Stand, Action::Hit, Action::Double]);
@@ -165,9 +154,9 @@ impl DrawingPass<'_> {
     }
 
     /// Finds what each hand does, and the value of each that does not always stand.
-    pub(super) fn decide(&mut self) -> Decisions {
+    pub(super) fn decide(&mut self) -> Vec<Choices> {
         self.values.resize_with(self.values.len().max(self.tables.by_stake.len()), HandValues::default);
-        let mut decisions = Decisions::default();
+        let mut decisions = Vec::new();
         for (table, rules) in self.tables.by_stake.iter().enumerate() {
             let (values, hands) = (&mut self.values[table], if rules.has_choices { HANDS.all.len() } else { 0 });
             values.means.clear();
@@ -178,7 +167,7 @@ impl DrawingPass<'_> {
             if rules.has_choices {
                 dispatch!(*LEVEL, _ => self.decide_under(table, &mut choices));
             }
-            decisions.0.push(choices);
+            decisions.push(Choices(choices));
         }
         decisions
     }
@@ -227,7 +216,7 @@ impl DrawingPass<'_> {
     #[inline(always)]
     fn given_choice(&self, table: usize, hand: HandId) -> Option<Choice> {
         if self.tables.by_stake[table].is_doubled {
-            return self.after_double.as_ref().map(|play| play.decisions.0[table][hand]);
+            return self.after_double.as_ref().map(|play| play.decisions[table].0[hand]);
         }
         let count = HANDS.all[hand].count();
         self.card.as_ref().map(|card| card.0[usize::from(count.is_soft)][usize::from(count.total)])
@@ -254,15 +243,16 @@ impl DrawingPass<'_> {
             return means;
         }
         let table = if action == Action::Double { rules.doubled.into() } else { table };
-        let (rules, values, busting) = (&self.tables.by_stake[table], &self.values[table], self.standing.busting(hand));
-        let bust = &self.tables.payoffs[rules.bust as usize];
-        add_weighed(&mut means, &busting.no_blackjack, bust.at(Showdown::Ahead));
+        let (rules, values) = (&self.tables.by_stake[table], &self.values[table]);
+        let (bust, [no_blackjack, blackjack]) =
+            (&self.tables.payoffs[rules.bust as usize], self.standing.busting(hand));
+        add_weighed(&mut means, &no_blackjack, bust.at(Showdown::Ahead));
         if !self.peek {
-            add_weighed(&mut means, &busting.under_blackjack, bust.at(Showdown::AgainstBlackjack));
+            add_weighed(&mut means, &blackjack, bust.at(Showdown::AgainstBlackjack));
         }
         // The longer hands that stand mostly have one payoff, so their weights are summed before it is applied.
         let (hands, mut alike, mut weights) = (&*HANDS, None, ByShowdown::default());
-        for longer in hands.after_any(hand).filter(|&longer| self.standing.order_chance(longer) > 0.0) {
+        for longer in hands.after_any(hand).filter(|&longer| self.standing.order_chances[longer] > 0.0) {
             let payoff = rules.standing(longer, &hands.all[longer], 0);
             if let Some(&Some(index)) = values.indices.get(longer) {
                 means.combine(&values.means[usize::from(index)], add_each);
@@ -312,7 +302,7 @@ impl DrawingPass<'_> {
     fn add_showdowns(&self, weights: &mut ByShowdown, hand: HandId) {
         for (index, weights) in weights.iter_mut().enumerate() {
             if self.is_played(Showdown::ALL[index]) {
-                add_each(weights, self.standing.stood(hand, Showdown::ALL[index]));
+                add_each(weights, &self.standing.stood(hand, Showdown::ALL[index]));
             }
         }
     }
@@ -350,24 +340,16 @@ fn add_weighed(means: &mut Means<PerUpcard>, weights: &PerUpcard, paid: &Means) 
     });
 }
 
-/// A hand of three cards or more against one upcard.
-#[derive(Clone, Copy, Debug)]
-pub struct LongHand {
-    /// Of the actions that are open. They are after the peek, if there is one.
-    pub gains: Gains,
-    /// What the policy does.
-    pub played: Action,
-}
-
-/// Every such hand in one game, unsplit and not yet doubled.
+/// Every hand of three cards or more in one game, unsplit and not yet doubled.
 pub struct LongHands<'a> {
     pub(super) pass: DrawingPass<'a>,
-    pub(super) decisions: Decisions,
+    pub(super) decisions: Vec<Choices>,
 }
 
 impl LongHands<'_> {
-    /// Needs an unbusted hand that the shoe can deal beside the upcard, and a peek that can pass.
-    pub fn hand(&self, hand: &Hand, upcard: Rank) -> LongHand {
+    /// A hand's gains after any peek, and what the policy does. It needs an unbusted hand that the shoe can deal beside
+    /// the upcard, and a peek that can pass.
+    pub fn hand(&self, hand: &Hand, upcard: Rank) -> (Gains, Action) {
         let Self { pass, decisions } = self;
         let (id, table) = (HANDS.id(hand).expect("the hand is not bust"), pass.tables.place(Stake::DEALT));
         let goes_on = if pass.peek { pass.standing.shoe.less(hand).blackjack_chances(upcard).1 } else { 1.0 };
@@ -377,6 +359,6 @@ impl LongHands<'_> {
                 gains = gains.with(action, joint.gain[upcard] / pass.standing.weight(id, upcard) / goes_on);
             }
         }
-        LongHand { gains, played: decisions.under(table).action(id, upcard) }
+        (gains, decisions[table].action(id, upcard))
     }
 }

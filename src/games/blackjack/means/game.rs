@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::drawing::{Opening, UnsplitPlay};
-use super::split::{Rival, SplitPlan, Splits};
+use super::split::{SplitPlan, Splits};
 use super::tables::{Means, Payoff, Tables};
 use crate::games::blackjack::cards::{TWO_CARD_HANDS, two_card_index};
 use crate::games::blackjack::hands::HANDS;
@@ -178,7 +178,7 @@ impl Game {
     #[inline]
     pub fn action(&self, hand: &Hand, stake: Stake, upcard: Rank) -> Action {
         if hand.size > 2 {
-            let decide = |id| self.play.decisions.under(self.tables.place(stake)).action(id, upcard);
+            let decide = |id| self.play.decisions[self.tables.place(stake)].action(id, upcard);
             return HANDS.id(hand).map_or(Action::Stand, decide);
         }
         let mut cards = hand.cards();
@@ -278,12 +278,9 @@ impl Game {
         let split = if wanted == SplitGains::All || follows_card {
             splits.value(&plan)
         } else {
-            let rival = Rival {
-                gain: deal.gains.of(deal.played).expect("the action taken is allowed"),
-                gain_of: |split: &Means| opening.gain(rules, split),
-                guess: || self.rough_split_gain(&plan),
-            };
-            splits.value_unless_beaten(&plan, rival)?
+            let rival = deal.gains.of(deal.played).expect("the action taken is allowed");
+            let lead = |split: &Means| rival - opening.gain(rules, split);
+            splits.value_unless_beaten(&plan, lead, || rival - self.rough_split_gain(&plan))?
         };
         deal.gains = deal.gains.with(Action::Split, opening.gain(rules, &split));
         if setup.choose(hand, upcard, &deal.gains) == Action::Split {
@@ -338,7 +335,7 @@ impl Advice {
                 }
             }
         }
-        let gains = totals.divided_by(chance);
+        let gains = Gains::of_each(|action| Some(totals.of(action)? / chance));
         let best = gains.best();
         let has_fallback = matches!(best, Action::Double | Action::Surrender);
         let otherwise = has_fallback.then(|| gains.without(Action::Double).without(Action::Surrender).best());

@@ -15,16 +15,14 @@ mod drawing;
 mod game;
 mod split;
 mod split_kernel;
-mod split_program;
 mod standing;
 mod tables;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Policy, Rules, Setup, Shoe, Soft17, StrategyCard};
+use super::{Policy, Rules, Setup, Shoe, Soft17, StrategyCard, Summed};
+pub use drawing::LongHands;
 use drawing::{CardChoices, DrawingPass, HandValues, UnsplitPlay};
-pub use drawing::{LongHand, LongHands};
 use game::SplitGains;
 pub use game::{Advice, Deal, Game, GameSummary, hands_in_row};
 use split::{KnownSplits, Splits, Splitter};
@@ -54,15 +52,15 @@ pub struct Analyst {
     analyses: Vec<Analysis>,
     values: Vec<HandValues>,
     splitter: Splitter,
-    basic_cards: VecDeque<(Setup, StrategyCard)>,
+    basic_cards: Vec<(Setup, StrategyCard)>,
     /// Finds the play that is made for the full shoe, which a sweep's shoes are not.
     of_full_shoe: Option<Box<Analyst>>,
 }
 
 /// The index of an entry that fits, after adding one if need be, in place of the oldest if there are too many.
-fn kept<T>(entries: &mut Vec<T>, fits: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> usize {
+fn kept<T>(entries: &mut Vec<T>, most: usize, fits: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> usize {
     entries.iter().rposition(fits).unwrap_or_else(|| {
-        entries.drain(..usize::from(entries.len() == MOST_ANALYSES));
+        entries.drain(..usize::from(entries.len() == most));
         entries.push(make());
         entries.len() - 1
     })
@@ -89,23 +87,21 @@ impl Analyst {
     /// Basic strategy: the card of the best first actions off the top of `full_shoe`.
     pub fn basic_card(&mut self, full_shoe: Shoe, soft_17: Soft17, rules: &Rules) -> StrategyCard {
         let setup = Setup { shoe: full_shoe, full_shoe, soft_17, rules: rules.clone(), policy: Policy::Perfect };
-        if let Some((_, card)) = self.basic_cards.iter().find(|(known, _)| *known == setup) {
-            return card.clone();
-        }
-        let game = self.of_full_shoe.get_or_insert_default().game_with_every_gain(&setup);
-        let card = StrategyCard::from_fn(|row, upcard| Some(Advice::of(&game, row, upcard)?.code()));
-        self.basic_cards.truncate(MOST_CARDS_KEPT - 1);
-        self.basic_cards.push_front((setup, card.clone()));
-        card
+        let make = || {
+            let game = self.of_full_shoe.get_or_insert_default().game_with_every_gain(&setup);
+            (setup.clone(), StrategyCard::from_fn(|row, upcard| Some(Advice::of(&game, row, upcard)?.code())))
+        };
+        let index = kept(&mut self.basic_cards, MOST_CARDS_KEPT, |(known, _)| *known == setup, make);
+        self.basic_cards[index].1.clone()
     }
 
     /// Moves on to the setup's shoe, unless that is the one in hand, and gives the index of its analysis.
     fn analysis(&mut self, setup: &Setup) -> usize {
         let rules = setup.rules.for_longer_hands();
         let fits = |tables: &Arc<Tables>| tables.rules == rules && tables.full_shoe == setup.full_shoe;
-        let index = kept(&mut self.tables, fits, || Arc::new(Tables::new(rules.clone(), setup.full_shoe)));
+        let index = kept(&mut self.tables, MOST_ANALYSES, fits, || Tables::new(rules.clone(), setup.full_shoe).into());
         let tables = &self.tables[index];
-        if self.standing.move_to(setup.shoe, setup.soft_17, tables.tell_22) {
+        if self.standing.move_to(setup.shoe, setup.soft_17, Summed::telling(tables.tell_22)) {
             self.analyses.clear();
         }
         let card = match &setup.policy {
@@ -115,7 +111,7 @@ impl Analyst {
         let fits = |analysis: &Analysis| Arc::ptr_eq(&analysis.tables, tables) && analysis.card == card;
         let make =
             || Analysis { tables: Arc::clone(tables), card, plays: [None, None], splits: KnownSplits::default() };
-        kept(&mut self.analyses, fits, make)
+        kept(&mut self.analyses, MOST_ANALYSES, fits, make)
     }
 
     fn pass(&mut self, analysis: usize, setup: &Setup) -> DrawingPass<'_> {
@@ -127,9 +123,6 @@ impl Analyst {
             let setup = Setup { shoe: setup.full_shoe, policy: Policy::Perfect, ..setup.clone() };
             Arc::clone(self.of_full_shoe.get_or_insert_default().splits(&setup).play)
         });
-        if !peek {
-            self.standing.add_blackjacks();
-        }
         DrawingPass { standing: &self.standing, tables, peek, card: *card, after_double, values: &mut self.values }
     }
 

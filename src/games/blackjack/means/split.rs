@@ -7,14 +7,13 @@
 use std::sync::Arc;
 
 use super::drawing::{Choices, UnsplitPlay};
-use super::split_kernel::{Reached, ReachedHands, SplitKernel, SplitShoe, TimesCounted};
-use super::split_program::{EndingsSummed, SplitPrograms};
+use super::split_kernel::{Draws, Reached, ReachedHands, SplitShoe, TimesCounted};
 use super::standing::{StandingWeights, totals_beaten};
 use super::tables::{Means, StakeTable, Tables};
-use crate::games::blackjack::dealer::LEAST_SHARE_BY_SUBTRACTION;
+use crate::games::blackjack::dealer::{LEAST_SHARE_BY_SUBTRACTION, Layouts, Table};
 use crate::games::blackjack::hands::{HANDS, HandId};
 use crate::games::blackjack::walk::{Step, Walk};
-use crate::games::blackjack::{Action, RANKS, Rank, Showdown, Stake};
+use crate::games::blackjack::{Action, RANKS, Rank, Showdown, Stake, Summed};
 
 /// A split gains at most what it would if every hand of so many cards got the most that its stake can win, and that is
 /// far quicker to work out. Beside each size is roughly how much too high the ceiling comes out, at even money.
@@ -65,19 +64,13 @@ impl KnownSplits {
 /// The memory for valuing splits, worth keeping from one to the next.
 #[derive(Default)]
 pub(super) struct Splitter {
-    programs: SplitPrograms,
-    kernel: SplitKernel,
+    /// By upcard.
+    draws: Layouts<Rank, Draws>,
+    table: Table,
     walk: Walk,
     reached: ReachedHands,
-}
-
-/// The best of a pair's other actions, which a split has to beat.
-pub(super) struct Rival<GainOf, Guess> {
-    pub(super) gain: f64,
-    /// The gain of a split, as the player sees it when deciding.
-    pub(super) gain_of: GainOf,
-    /// About what the split gains. It only decides which ceilings are tried, and never a figure.
-    pub(super) guess: Guess,
+    /// The waiting hands of a walk that is under way: under 17, and then on each total from 17 to 21.
+    by_total: [Vec<Reached>; 6],
 }
 
 /// The splits of one shoe under one policy, which are valued when they are first asked for.
@@ -98,23 +91,25 @@ impl Splits<'_> {
         })
     }
 
-    /// The same, or `None` if a ceiling proves that the rival is better.
+    /// The same, or `None` if a ceiling proves that another action is better. `lead` gives that action's gain less a
+    /// split's. `likely_lead` only decides which ceilings are tried, and never a figure.
     pub(super) fn value_unless_beaten(
         &mut self,
         plan: &SplitPlan,
-        rival: Rival<impl Fn(&Means) -> f64, impl Fn() -> f64>,
+        lead: impl Fn(&Means) -> f64,
+        likely_lead: impl Fn() -> f64,
     ) -> Option<Means> {
         let KnownSplit { exact, ceiling: lowest, .. } = *self.known.of(plan);
-        let is_beaten = |ceiling: &Means| (rival.gain_of)(ceiling) < rival.gain - SAFETY_MARGIN;
+        let is_beaten = |ceiling: &Means| lead(ceiling) > SAFETY_MARGIN;
         if exact.is_some() || lowest.is_some_and(|(_, ceiling)| is_beaten(&ceiling)) {
             return exact;
         }
 
         let table = &self.tables.by_stake[self.tables.place(plan.stakes[0])];
         let most_won = self.tables.payoffs[table.ceiling as usize].at(Showdown::Ahead).gain;
-        let lead = rival.gain - (rival.guess)();
+        let likely_lead = likely_lead();
         for (cards, excess) in CEILINGS {
-            if lowest.is_none_or(|(tried, _)| cards > tried) && lead > excess * most_won {
+            if lowest.is_none_or(|(tried, _)| cards > tried) && likely_lead > excess * most_won {
                 let ceiling = self.work_out(plan, Some(cards));
                 self.known.of(plan).ceiling = Some((cards, ceiling));
                 if is_beaten(&ceiling) {
@@ -129,20 +124,19 @@ impl Splits<'_> {
     fn work_out(&mut self, plan: &SplitPlan, most_cards: Option<u8>) -> Means {
         let SplitPlan { upcard, pair, most_hands, stakes, .. } = *plan;
         let (standing, payoffs) = (self.standing, &self.tables.payoffs);
-        let [first, others, all] = TimesCounted::of(most_hands);
-        let kinds: &[_] = if stakes[0] == stakes[1] { &[all] } else { &[first, others] };
+        let shoe = standing.shoe.without(upcard, 1).expect("the upcard has been dealt");
+        self.splitter.draws.limit_to(&standing.shoe);
         let mut joint = Means::default();
-        for (kind, times) in kinds.iter().enumerate() {
+        for (kind, times) in TimesCounted::of(most_hands, stakes[0] != stakes[1]).iter().enumerate() {
             self.walk(plan, kind, most_cards.unwrap_or(u8::MAX));
-            let Splitter { programs, kernel, reached, .. } = &mut *self.splitter;
-            let shoe = SplitShoe { shoe: standing.shoe, upcard, pair, most_hands, times };
-            let mut weigh = |ends| {
-                let program = programs.get(standing.shoe, standing.soft_17, upcard, ends);
-                kernel.run(program, &shoe, reached, payoffs.len())
+            let Splitter { draws, table, reached, .. } = &mut *self.splitter;
+            let mut weigh = |summed| {
+                let draws = draws.get((standing.soft_17, summed, upcard), |hands| Draws::new(hands, upcard));
+                SplitShoe { shoe, upcard, pair, times }.weigh(reached, payoffs.len(), (draws, summed), table)
             };
-            let mut weights = weigh(if self.tables.tell_22 { EndingsSummed::With22 } else { EndingsSummed::Standing });
-            if weights.ahead_share() < LEAST_SHARE_BY_SUBTRACTION {
-                weights = weigh(EndingsSummed::All);
+            let mut weights = weigh(standing.summed);
+            if weights.ahead_share < LEAST_SHARE_BY_SUBTRACTION {
+                weights = weigh(Summed::All);
             }
             for (payoff, by_showdown) in payoffs.iter().zip(weights.by_payoff) {
                 let played = by_showdown.into_iter().zip(&payoff.means).take(4 + usize::from(plan.meets_blackjacks));
@@ -157,34 +151,27 @@ impl Splits<'_> {
     /// that is no pair card, and from one that is.
     fn walk(&mut self, plan: &SplitPlan, kind: usize, most_cards: u8) {
         let (standing, tables, decisions, upcard) = (self.standing, &**self.tables, &self.play.decisions, plan.upcard);
-        let (Splitter { walk, reached: hands, .. }, all) = (&mut *self.splitter, &*HANDS);
-        hands.clear();
+        let (Splitter { walk, reached: hands, by_total, .. }, all) = (&mut *self.splitter, &*HANDS);
+        [&mut hands.waiting, &mut hands.settled, &mut hands.risking_bust].into_iter().for_each(Vec::clear);
         let starts = plan.actions[kind].into_iter().enumerate().map(|(second, action)| {
             (all.of_two(plan.pair, second), if second == plan.pair { [0.0, 1.0] } else { [1.0, 0.0] }, action)
         });
         let can_deal = |hand: HandId| {
             let held = u16::from(all.all[hand].counts[upcard]) * standing.shoe.step;
-            standing.order_chance(hand) > 0.0 && standing.shoe.counts[upcard] > held
+            standing.order_chances[hand] > 0.0 && standing.shoe.counts[upcard] > held
         };
         let is_stopped = |hand: HandId| all.all[hand].size >= most_cards;
         let look_up = |stake: Stake| {
             let place = tables.place(stake);
-            (&tables.by_stake[place], decisions.under(place), stake.is_given_up)
+            (&tables.by_stake[place], &decisions[place], stake.is_given_up)
         };
-        type Staked<'a> = (&'a StakeTable, Choices<'a>, bool);
+        type Staked<'a> = (&'a StakeTable, &'a Choices, bool);
         let decide =
             |hand, (_, choices, _): Staked| if is_stopped(hand) { Action::Stand } else { choices.action(hand, upcard) };
         let visit = |Step { hand, stake: (table, _, is_given_up), orders: [unpaired, paired], draws }: Step<Staked>| {
-            let (cards, chance) = (&all.all[hand], standing.order_chance(hand));
-            let reached = |payoff| Reached {
-                cards: all.packed[hand],
-                unpaired: unpaired * chance,
-                paired: paired * chance,
-                payoff,
-                size: cards.size,
-                hard: cards.hard,
-                total: cards.total(),
-            };
+            let (cards, chance) = (&all.all[hand], standing.order_chances[hand]);
+            let (unpaired, paired, total) = (unpaired * chance, paired * chance, cards.total());
+            let reached = |payoff| Reached { cards: all.packed[hand], unpaired, paired, payoff, total };
             if draws {
                 if cards.hard > 11 {
                     hands.risking_bust.push(reached(table.bust));
@@ -197,11 +184,12 @@ impl Splits<'_> {
                 false => table.standing(hand, cards, upcard),
             };
             if tables.payoffs[payoff as usize].waits {
-                hands.waiting[totals_beaten(cards.total() + 1)].push(reached(payoff));
+                by_total[totals_beaten(total + 1)].push(reached(payoff));
             } else {
                 hands.settled.push(reached(payoff));
             }
         };
         walk.run((&tables.rules, plan.stakes[kind]), starts, can_deal, look_up, decide, visit);
+        by_total.iter_mut().for_each(|alike| hands.waiting.append(alike));
     }
 }

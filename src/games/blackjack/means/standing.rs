@@ -5,20 +5,17 @@
 //! 19 from the 49 cards left. So the weight of hitting a hand is just the sum of the weights of the hands that it can
 //! become, with no multiplying or dividing on the way.
 
-use crate::games::blackjack::dealer::{
-    BLACKJACK, BUST, Dealer, DealerSums, Half, HalfEndings, LEAST_SHARE_BY_SUBTRACTION, ShoeLanes, TWENTY_TWO,
-};
+use fearless_simd::dispatch;
+
+use crate::games::blackjack::dealer::{BLACKJACK, BUST, TWENTY_TWO};
 use crate::games::blackjack::hands::{EMPTY_HAND, HANDS, HandId};
-use crate::games::blackjack::{ACE, Hand, LANES, RANKS, Rank, Shoe, Showdown, Soft17, TEN, completing_card, points};
+use crate::games::blackjack::{
+    COLUMNS, Dealer, DealerSums, LANES, LEVEL, RANKS, Rank, Shoe, ShoeLanes, Showdown, Soft17, Summed, Upcards,
+    completing_card, points,
+};
 
 /// One figure for each upcard.
 pub(super) type PerUpcard = [f64; RANKS];
-
-/// The joint weights of a hand taking a card that busts it.
-pub(super) struct Busting {
-    pub(super) no_blackjack: PerUpcard,
-    pub(super) under_blackjack: PerUpcard,
-}
 
 /// How many of the dealer's totals, from 17 up, a player's total beats.
 #[inline(always)]
@@ -29,15 +26,16 @@ pub(super) fn totals_beaten(total: u8) -> usize {
 pub(super) struct StandingWeights {
     pub(super) shoe: Shoe,
     pub(super) soft_17: Soft17,
-    /// Whether a dealer's 22 has weights of its own. Otherwise it counts as any bust does.
-    with_22: bool,
-    has_blackjacks: bool,
+    /// Says whether a dealer's 22 has weights of its own. Otherwise it counts as any bust does.
+    pub(super) summed: Summed,
     /// The hands of two cards or more that the shoe can deal, in rising order.
     pub(super) dealt: Vec<HandId>,
-    /// By hand, the chance of drawing its cards in one given order.
-    order_chances: Vec<f64>,
+    /// By hand, the chance of drawing its cards in one given order: 0 if the shoe cannot deal it.
+    pub(super) order_chances: Vec<f64>,
     /// By showdown and hand. It is stale for a hand that is not in `dealt`.
-    stood: [Vec<PerUpcard>; 5],
+    stood: [Vec<PerUpcard>; 4],
+    /// By hand, the weight against a blackjack, which is the same under a ten and under an ace.
+    blackjacks: Vec<f64>,
     dealer: Dealer,
 }
 
@@ -47,11 +45,11 @@ impl Default for StandingWeights {
         Self {
             shoe: Shoe::decks(0),
             soft_17: Soft17::Stand,
-            with_22: false,
-            has_blackjacks: false,
+            summed: Summed::UpTo21,
             dealt: Vec::with_capacity(HANDS.all.len()),
             order_chances: vec![0.0; HANDS.all.len()],
             stood: std::array::from_fn(|_| vec![[0.0; RANKS]; HANDS.all.len()]),
+            blackjacks: vec![0.0; HANDS.all.len()],
             dealer: Dealer::default(),
         }
     }
@@ -59,40 +57,25 @@ impl Default for StandingWeights {
 
 impl StandingWeights {
     /// Starts again in the same memory, unless these are the weights in hand. Says whether it did.
-    pub(super) fn move_to(&mut self, shoe: Shoe, soft_17: Soft17, with_22: bool) -> bool {
-        if (self.shoe, self.soft_17, self.with_22) == (shoe, soft_17, with_22) {
+    pub(super) fn move_to(&mut self, shoe: Shoe, soft_17: Soft17, summed: Summed) -> bool {
+        if (self.shoe, self.soft_17, self.summed) == (shoe, soft_17, summed) {
             return false;
         }
-        (self.shoe, self.soft_17, self.with_22, self.has_blackjacks) = (shoe, soft_17, with_22, false);
+        (self.shoe, self.soft_17, self.summed) = (shoe, soft_17, summed);
+        self.dealer.limit_to(&shoe);
         self.deal_hands();
 
-        // A higher total needs fewer of the dealer's totals, so like totals go together.
-        let mut alike: [Vec<HandId>; BLACKJACK] = Default::default();
-        for &hand in &self.dealt {
-            alike[totals_beaten(HANDS.all[hand].total())].push(hand);
-        }
-        let by_total = alike.concat();
-        let (mut shoes, mut endings) = ([shoe; LANES], HalfEndings::default());
-        for half in Half::BOTH {
-            for hands in by_total.chunks(LANES) {
-                for (left, &hand) in shoes.iter_mut().zip(hands) {
-                    *left = shoe.less(&HANDS.all[hand]);
+        // A higher total needs fewer of the dealer's totals, so like totals go together: under 17, and each from 17 up.
+        let mut alike: [Vec<HandId>; 1 + BLACKJACK] = Default::default();
+        self.dealt.iter().for_each(|&hand| alike[totals_beaten(HANDS.all[hand].total() + 1)].push(hand));
+        for half in 0..Upcards::HALVES.len() {
+            for (first_higher, hands) in alike.iter().enumerate() {
+                for hands in hands.chunks(LANES) {
+                    dispatch!(*LEVEL, _ => self.stand_on(hands, half, first_higher));
                 }
-                self.stand_on(hands, half, &ShoeLanes::of(&shoes[..hands.len()]), &mut endings);
             }
         }
         true
-    }
-
-    /// Works out the weights against a blackjack, which only a game with no peek needs.
-    pub(super) fn add_blackjacks(&mut self) {
-        if std::mem::replace(&mut self.has_blackjacks, true) {
-            return;
-        }
-        for (&hand, upcard) in self.dealt.iter().flat_map(|hand| [(hand, TEN), (hand, ACE)]) {
-            let (blackjack, _) = self.shoe.less(&HANDS.all[hand]).blackjack_chances(upcard);
-            self.stood[Showdown::AgainstBlackjack as usize][hand][upcard] = self.weight(hand, upcard) * blackjack;
-        }
     }
 
     fn deal_hands(&mut self) {
@@ -100,7 +83,7 @@ impl StandingWeights {
         self.dealt.clear();
         self.order_chances[EMPTY_HAND] = 1.0;
         for hand in EMPTY_HAND + 1..HANDS.all.len() {
-            let (shorter, rank) = HANDS.before(hand);
+            let (shorter, rank) = (usize::from(HANDS.shorter[hand].0), usize::from(HANDS.shorter[hand].1));
             let held = &HANDS.all[shorter];
             let cards = f64::from(self.shoe.counts[rank]) - step * f64::from(held.counts[rank]);
             let is_dealt = self.order_chances[shorter] > 0.0 && cards > 0.0;
@@ -112,56 +95,34 @@ impl StandingWeights {
         }
     }
 
-    /// Works out up to eight hands, the first of which has the lowest total.
-    fn stand_on(&mut self, hands: &[HandId], half: Half, batch: &ShoeLanes, endings: &mut HalfEndings) {
-        let lowest_needed = totals_beaten(HANDS.all[hands[0]].total());
-        self.dealer.high_totals(self.soft_17, half, batch, lowest_needed, endings);
-        if self.with_22 {
-            endings[TWENTY_TWO] = self.dealer.sum(DealerSums::TwentyTwo, self.soft_17, half, batch);
-        }
-        let mut is_seldom_ahead = false;
-        for (lane, (&hand, left)) in hands.iter().zip(batch.shoes).enumerate() {
-            let total = HANDS.all[hand].total();
-            let per_upcard = self.order_chances[hand] / f64::from(left.size());
-            let [ahead, tied, behind, against_22, _] = self.stood.each_mut().map(|by_hand| &mut by_hand[hand]);
-            for (index, upcard) in half.upcards().enumerate() {
-                let chance = |ending: usize| endings[ending][index].0[lane];
-                let same = if total < 17 { 0.0 } else { chance(totals_beaten(total)) };
-                let higher = (totals_beaten(total + 1)..BLACKJACK).fold(0.0, |sum, ending| sum + chance(ending));
-                let (_, no_blackjack) = left.blackjack_chances(upcard);
-                let rest = no_blackjack - same - higher - chance(TWENTY_TWO);
-                let weight = per_upcard * f64::from(left.counts[upcard]);
-                is_seldom_ahead |= rest < LEAST_SHARE_BY_SUBTRACTION * no_blackjack;
-                (ahead[upcard], tied[upcard], behind[upcard]) = (weight * rest, weight * same, weight * higher);
-                if self.with_22 {
-                    against_22[upcard] = weight * chance(TWENTY_TWO);
-                }
-            }
-        }
-        if is_seldom_ahead {
-            self.sum_ahead(hands, half, batch, endings);
-        }
-    }
-
-    /// Replaces the weights of being ahead, which were got by subtraction, with the sum of the endings that give them.
-    fn sum_ahead(&mut self, hands: &[HandId], half: Half, batch: &ShoeLanes, endings: &mut HalfEndings) {
-        self.dealer.high_totals(self.soft_17, half, batch, 0, endings);
-        let busts = if self.with_22 { DealerSums::Over22 } else { DealerSums::Busting };
-        endings[BUST] = self.dealer.sum(busts, self.soft_17, half, batch);
-        for (lane, (&hand, left)) in hands.iter().zip(batch.shoes).enumerate() {
-            for (index, upcard) in half.upcards().enumerate() {
-                let beaten = (0..totals_beaten(HANDS.all[hand].total())).chain([BUST]);
-                let ahead: f64 = beaten.map(|ending| endings[ending][index].0[lane]).sum();
-                self.stood[Showdown::Ahead as usize][hand][upcard] =
-                    self.order_chances[hand] * left.chance(upcard) * ahead;
-            }
-        }
-    }
-
-    /// The chance of drawing a hand's cards in one given order: 0 if the shoe cannot deal it.
+    /// Works out up to eight hands, which lose to the dealer's totals from the index `first_higher` on.
     #[inline(always)]
-    pub(super) fn order_chance(&self, hand: HandId) -> f64 {
-        self.order_chances[hand]
+    fn stand_on(&mut self, hands: &[HandId], half: usize, first_higher: usize) {
+        let sums = DealerSums { soft_17: self.soft_17, upcards: Upcards::HALVES[half], summed: self.summed };
+        let mut shoes = ShoeLanes::default();
+        shoes.set_after(&self.shoe, hands.iter().map(|&hand| HANDS.packed[hand]));
+        let needs_only_busts = first_higher == 0 && self.summed == Summed::UpTo21;
+        let quickly = if needs_only_busts { self.dealer.busts(self.soft_17, sums.upcards, &shoes) } else { None };
+        let mut endings = quickly.unwrap_or_else(|| self.dealer.endings(sums, first_higher.saturating_sub(1), &shoes));
+        for higher in first_higher + 1..BLACKJACK {
+            for column in 0..COLUMNS {
+                let more = endings[higher][column].0;
+                endings[first_higher][column].0.iter_mut().zip(more).for_each(|(sum, chance)| *sum += chance);
+            }
+        }
+        // In the order of the showdowns. A hand that has no such ending keeps its weights of 0.
+        let (tied, behind) = (first_higher.checked_sub(1), Some(first_higher).filter(|&ending| ending < BLACKJACK));
+        let by_showdown = [Some(BUST), tied, behind, (self.summed == Summed::UpTo22).then_some(TWENTY_TWO)];
+        for (stood, ending) in self.stood.iter_mut().zip(by_showdown) {
+            let Some(chances) = ending.map(|ending| &endings[ending]) else { continue };
+            for (lane, &hand) in (0..LANES).zip(hands) {
+                let weights = std::array::from_fn(|column| self.order_chances[hand] * chances[column].0[lane]);
+                stood[hand].as_chunks_mut::<COLUMNS>().0[half] = weights;
+            }
+        }
+        for (&hand, chance) in hands.iter().zip(endings[BLACKJACK][COLUMNS - 1].0) {
+            self.blackjacks[hand] = self.order_chances[hand] * chance;
+        }
     }
 
     /// The chance of drawing a dealt hand in one given order, and then this upcard.
@@ -172,14 +133,15 @@ impl StandingWeights {
 
     /// The weights of standing on a dealt hand and meeting this showdown.
     #[inline(always)]
-    pub(super) fn stood(&self, hand: HandId, showdown: Showdown) -> &PerUpcard {
-        &self.stood[showdown as usize][hand]
+    pub(super) fn stood(&self, hand: HandId, showdown: Showdown) -> PerUpcard {
+        let under = |upcard| completing_card(upcard).map_or(0.0, |_| self.blackjacks[hand]);
+        self.stood.get(showdown as usize).map_or_else(|| std::array::from_fn(under), |by_hand| by_hand[hand])
     }
 
-    /// The weights of busting with the next card, for a dealt hand under 21.
+    /// The weights of busting with the next card, for a dealt hand under 21: with no dealer blackjack, and with one.
     #[inline(always)]
-    pub(super) fn busting(&self, hand: HandId) -> Busting {
-        let cards: &Hand = &HANDS.all[hand];
+    pub(super) fn busting(&self, hand: HandId) -> [PerUpcard; 2] {
+        let cards = &HANDS.all[hand];
         let left = self.shoe.less(cards);
         let (step, size) = (f64::from(left.step), f64::from(left.size()));
         let counts: PerUpcard = left.counts.map(f64::from);
@@ -190,14 +152,14 @@ impl StandingWeights {
         // Count the ways to draw the upcard, the hole card and the busting card, in that order.
         let holes = size - 2.0 * step;
         let per_way = self.order_chances[hand] / (size * (size - step) * holes);
-        let mut busting = Busting { no_blackjack: [0.0; RANKS], under_blackjack: [0.0; RANKS] };
+        let [mut no_blackjack, mut blackjack] = [[0.0; RANKS]; 2];
         for upcard in 0..RANKS {
             let after_upcard = f64::from(busting_cards) - taken(upcard);
             let with_blackjack =
                 completing_card(upcard).map_or(0.0, |hole| counts[hole] * (after_upcard - taken(hole)));
-            busting.under_blackjack[upcard] = per_way * counts[upcard] * with_blackjack;
-            busting.no_blackjack[upcard] = per_way * counts[upcard] * (after_upcard * holes - with_blackjack);
+            blackjack[upcard] = per_way * counts[upcard] * with_blackjack;
+            no_blackjack[upcard] = per_way * counts[upcard] * (after_upcard * holes - with_blackjack);
         }
-        busting
+        [no_blackjack, blackjack]
     }
 }

@@ -38,19 +38,10 @@ impl Means {
     pub(super) fn add(&mut self, weight: f64, other: &Self) {
         self.combine(other, |own, other| *own += weight * other);
     }
-
-    /// Those of one hand that is settled like this for certain.
-    #[inline]
-    pub(super) fn of(rules: &Rules, settled: Settled) -> Self {
-        Self {
-            gain: rules.net(settled),
-            hands: std::array::from_fn(|result| (result == settled.result as usize).into()),
-        }
-    }
 }
 
 /// What a finished hand gets, on average over its suits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Payoff {
     /// By [`Showdown`].
     pub(super) means: [Means; 5],
@@ -62,7 +53,10 @@ impl Payoff {
     pub(super) fn new(rules: &Rules, settlements: impl IntoIterator<Item = (f64, [Settled; 5])>) -> Self {
         let mut means = [Means::default(); 5];
         for (chance, by_showdown) in settlements {
-            means.iter_mut().zip(by_showdown).for_each(|(sum, settled)| sum.add(chance, &Means::of(rules, settled)));
+            for (sum, settled) in means.iter_mut().zip(by_showdown) {
+                sum.gain += chance * rules.net(settled);
+                sum.hands[settled.result as usize] += chance;
+            }
         }
         Self { means, waits: Showdown::matters(|showdown| means[showdown as usize]) }
     }
@@ -99,9 +93,7 @@ pub(super) struct StakeTable {
     /// The payoff of standing, by hand and upcard. Empty without bonuses, since the count then tells it.
     with_bonuses: Vec<[PayoffId; RANKS]>,
     pub(super) bust: PayoffId,
-    /// The most that a hand of three cards or more can gain by any play, against a blackjack and against none.
-    best_gains: [f64; 2],
-    /// A payoff of those gains.
+    /// Gains the most that a hand of three cards or more can by any play, against a blackjack and against none.
     pub(super) ceiling: PayoffId,
 }
 
@@ -191,9 +183,9 @@ impl Tables {
             by_count: vec![unset; count_index(Count { cards: 22, total: 0, is_soft: false })],
             with_bonuses: Vec::new(),
             bust,
-            best_gains: self.best_gains(bust),
             ceiling: bust,
         };
+        let mut of_long_hands = vec![bust];
         for count in counts() {
             let moves = self.rules.moves(count, stake);
             let mut entry = CountRules { moves, standing: self.plain_payoff(count, staked(count)), ..unset };
@@ -207,50 +199,37 @@ impl Tables {
             if count.cards > 2 {
                 table.has_choices |= moves != Moves::STAND;
                 table.has_long_doubles |= moves.allow(Action::Double);
-                table.raise_best_gains(self.best_gains(entry.standing));
-                table.raise_best_gains(self.best_gains(entry.given_up));
+                of_long_hands.extend([entry.standing, entry.given_up]);
                 if moves.allow(Action::Double) {
-                    table.raise_best_gains(self.by_stake[usize::from(entry.doubled)].best_gains);
+                    of_long_hands.push(self.by_stake[usize::from(entry.doubled)].ceiling);
                 }
             }
         }
-        if self.rules.bonuses.is_some() {
-            self.add_bonuses(&mut table, staked);
-        }
-
-        let is_same = |other: &StakeTable| {
-            table.ceiling = other.ceiling;
-            table == *other
-        };
-        let place = self.by_stake.iter().position(is_same).unwrap_or_else(|| self.push(table)) as u8;
-        *self.places[stake.index()].insert(place)
-    }
-
-    fn add_bonuses(&mut self, table: &mut StakeTable, staked: impl Fn(Count) -> Stake) {
         let mut settlements = Vec::new();
-        for hand in &HANDS.all {
-            let mut by_upcard = [table.of(hand).standing; RANKS];
+        for hand in HANDS.all.iter().take(if self.rules.bonuses.is_some() { usize::MAX } else { 0 }) {
+            let mut by_upcard = [bust; RANKS];
             for upcard in 0..if self.see_upcard { RANKS } else { 1 } {
                 settlements.clear();
                 let all = self.rules.settlements(hand, staked(hand.count()), upcard, &self.full_shoe);
                 settlements.extend(all.map(|(chance, by_showdown)| (chance.to_bits(), by_showdown)));
                 by_upcard[upcard..].fill(self.payoff(&settlements));
-                if hand.size > 2 {
-                    table.raise_best_gains(self.best_gains(by_upcard[upcard]));
-                }
+                of_long_hands.extend((hand.size > 2).then_some(by_upcard[upcard]));
             }
             table.with_bonuses.push(by_upcard);
         }
+        of_long_hands.dedup();
+        table.ceiling = self.ceiling(&of_long_hands);
+        *self.places[stake.index()].insert(place_among(&mut self.by_stake, table) as u8)
     }
 
-    fn push(&mut self, mut table: StakeTable) -> usize {
-        let [against_blackjack, otherwise] = table.best_gains.map(|gain| Means { gain, hands: [0.0; 4] });
-        let mut means = [otherwise; 5];
-        means[Showdown::AgainstBlackjack as usize] = against_blackjack;
-        table.ceiling = self.payoffs.len() as PayoffId;
-        self.payoffs.push(Payoff { means, waits: false });
-        self.by_stake.push(table);
-        self.by_stake.len() - 1
+    fn ceiling(&mut self, payoffs: &[PayoffId]) -> PayoffId {
+        let best = |showdowns: std::ops::Range<usize>| {
+            let means = payoffs.iter().flat_map(|&payoff| &self.payoffs[payoff as usize].means[showdowns.clone()]);
+            Means { gain: means.fold(f64::MIN, |best, means| best.max(means.gain)), hands: [0.0; 4] }
+        };
+        let (mut means, blackjack) = ([best(0..4); 5], Showdown::AgainstBlackjack as usize);
+        means[blackjack] = best(blackjack..blackjack + 1);
+        place_among(&mut self.payoffs, Payoff { means, waits: false }) as PayoffId
     }
 
     /// That of a hand with no bonus.
@@ -265,15 +244,12 @@ impl Tables {
             *self.known.entry(settlements.to_vec()).or_insert(self.payoffs.len() as PayoffId - 1)
         })
     }
-
-    fn best_gains(&self, payoff: PayoffId) -> [f64; 2] {
-        let [others @ .., against_blackjack] = self.payoffs[payoff as usize].means.map(|means| means.gain);
-        [against_blackjack, others.into_iter().fold(f64::MIN, f64::max)]
-    }
 }
 
-impl StakeTable {
-    fn raise_best_gains(&mut self, gains: [f64; 2]) {
-        self.best_gains = [0, 1].map(|case| self.best_gains[case].max(gains[case]));
-    }
+/// The index of an entry, which is added unless there is an equal one.
+fn place_among<T: PartialEq>(entries: &mut Vec<T>, entry: T) -> usize {
+    entries.iter().position(|other| *other == entry).unwrap_or_else(|| {
+        entries.push(entry);
+        entries.len() - 1
+    })
 }

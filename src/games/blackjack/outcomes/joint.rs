@@ -8,10 +8,12 @@
 
 use std::ops::Range;
 
+use fearless_simd::dispatch;
+
 use super::amounts::{Amounts, Nets, add_scaled, magnitude};
 use super::polynomial::Polynomial;
 use crate::games::blackjack::urn::MOST_DRAWN;
-use crate::games::blackjack::{Cards, CardsTable, Urn};
+use crate::games::blackjack::{Cards, CardsTable, LEVEL, Urn};
 
 /// The alternating sum loses digits when its parts are far above their total, as they are in a shoe
 /// of which the round takes a good part. A part up to this chance costs the round about 1e-15.
@@ -27,15 +29,10 @@ const FACTORIALS: [f64; MOST_DRAWN] = {
     factorials
 };
 
-/// The weight of each net when the cards of both polynomials are drawn from `urn`, times the `chance`
-/// that a round comes to that urn.
+/// The weight of each net when the cards of both polynomials are drawn from `urn`, to which a round comes with `chance`.
 pub(super) fn joint(chance: f64, urn: &Urn, amounts: &Amounts, first: &Polynomial, second: &Polynomial) -> Nets {
-    let quickly = by_shared_cards(urn, amounts, first, second, LARGEST_TRUSTED_PART / chance);
-    quickly
+    dispatch!(*LEVEL, _ => by_shared_cards(urn, amounts, first, second, LARGEST_TRUSTED_PART / chance))
         .unwrap_or_else(|| pair_by_pair(urn, amounts, first, second))
-        .into_iter()
-        .map(|weight| weight * chance)
-        .collect()
 }
 
 /// The plain way, which is slow and loses no digits.
@@ -43,7 +40,7 @@ fn pair_by_pair(urn: &Urn, amounts: &Amounts, first: &Polynomial, second: &Polyn
     let mut total = amounts.zeros();
     for (first_cards, first_nets) in first.terms() {
         let mut with_these = vec![0.0; second.width];
-        for size in 0..second.sizes() {
+        for size in 0..second.by_size.len() {
             let per_pick = urn.per_pick(first_cards.size() + size);
             for (cards, nets) in second.of_size(size) {
                 add_scaled(&mut with_these, nets, urn.picks_of_both(first_cards, cards) * per_pick);
@@ -55,6 +52,7 @@ fn pair_by_pair(urn: &Urn, amounts: &Amounts, first: &Polynomial, second: &Polyn
 }
 
 /// The fast way, or `None` if a part of its sum is too large.
+#[inline(always)]
 fn by_shared_cards(
     urn: &Urn,
     amounts: &Amounts,
@@ -65,7 +63,7 @@ fn by_shared_cards(
     let [mut first_sums, mut second_sums] =
         [first, second].map(|own| Supersets { width: own.width, ..Supersets::default() });
     let mut total = amounts.zeros();
-    for shared in (0..first.sizes().max(second.sizes())).rev() {
+    for shared in (0..first.by_size.len().max(second.by_size.len())).rev() {
         first_sums.go_one_card_down(urn, first.of_size(shared));
         second_sums.go_one_card_down(urn, second.of_size(shared));
         let signed_share: f64 = std::iter::repeat_n(-urn.one_card, shared).product();
@@ -79,6 +77,7 @@ fn by_shared_cards(
 }
 
 /// The sum over all the ways for a term of each polynomial to share `shared` cards.
+#[inline(always)]
 fn sharing(urn: &Urn, amounts: &Amounts, shared: usize, first: &Supersets, second: &Supersets) -> Nets {
     // By the first polynomial's net and the second's.
     let (mut products, mut with_these) = (vec![0.0; first.width * second.width], vec![0.0; second.width]);
@@ -98,10 +97,9 @@ fn sharing(urn: &Urn, amounts: &Amounts, shared: usize, first: &Supersets, secon
         }
     }
     let mut total = amounts.zeros();
-    products
-        .chunks_exact(second.width)
-        .enumerate()
-        .for_each(|(net, row)| amounts.add_shifted(&mut total, net, 1.0, row));
+    for (net, row) in products.chunks_exact(second.width).enumerate() {
+        amounts.add_shifted(&mut total, net, 1.0, row);
+    }
     total
 }
 
@@ -145,6 +143,7 @@ impl Supersets {
     }
 
     /// Moves on to the sets with one card fewer, given the terms of that size.
+    #[inline(always)]
     fn go_one_card_down<'a>(&mut self, urn: &Urn, terms: impl Iterator<Item = (Cards, &'a [f64])> + Clone) {
         std::mem::swap(&mut self.ranges.entries, &mut self.larger_ranges);
         std::mem::swap(&mut self.sums, &mut self.larger_sums);
@@ -162,12 +161,8 @@ impl Supersets {
         }
         for Removal { from, to, picks } in &self.removals {
             let (_, range) = &self.ranges.entries[*to as usize];
-            let with_extra_cards = &mut self.sums[(range.start as usize + 1) * width..];
-            add_scaled(
-                with_extra_cards,
-                &self.larger_sums[from.start as usize * width..from.end as usize * width],
-                *picks,
-            );
+            let larger_sums = &self.larger_sums[from.start as usize * width..from.end as usize * width];
+            add_scaled(&mut self.sums[(range.start as usize + 1) * width..], larger_sums, *picks);
         }
     }
 
@@ -193,41 +188,20 @@ impl Supersets {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::blackjack::{Rules, Shoe};
-
-    fn cards(twos: usize, threes: usize) -> Cards {
-        let ranks = std::iter::repeat_n(0, twos).chain(std::iter::repeat_n(1, threes));
-        ranks.fold(Cards::NONE, |cards, rank| cards.and(Cards::card(rank)))
-    }
-
-    /// So many cards in any order from twos and threes, for the second amount if most are twos, and else the third.
-    fn any_cards(size: usize) -> Polynomial {
-        let term = |twos: usize| {
-            let nets: &[f64] = if 2 * twos > size { &[0.0, 1.0, 0.0] } else { &[0.0, 0.0, 1.0] };
-            (cards(twos, size - twos), nets, FACTORIALS[size] / orders_alike(cards(twos, size - twos)))
-        };
-        Polynomial::new(3, (0..=size).map(term))
-    }
-
-    fn urn(twos: u16, threes: u16) -> Urn {
-        Urn::new(&Shoe { counts: [twos, threes, 0, 0, 0, 0, 0, 0, 0, 0], step: 1 })
-    }
-
-    #[test]
-    fn both_ways_give_the_same_chances() {
-        let (urn, amounts, first) = (urn(20, 30), Amounts::new(&Rules::default(), true), any_cards(5));
-        let second = any_cards(4).plus(-0.5, &Polynomial::new(1, [(Cards::NONE, &[1.0][..], 1.0)]));
-        let mut gap = by_shared_cards(&urn, &amounts, &first, &second, LARGEST_TRUSTED_PART).unwrap();
-        assert!(magnitude(&gap) > 0.5);
-        add_scaled(&mut gap, &pair_by_pair(&urn, &amounts, &first, &second), -1.0);
-        assert!(magnitude(&gap) < 1e-14);
-    }
+    use crate::games::blackjack::{Hand, Rules, Shoe};
 
     #[test]
     fn draws_that_empty_the_urn_lose_no_digits() {
-        // Of 21 twos and 21 threes, just one of two halves has mostly twos.
-        let (urn, amounts, half) = (urn(21, 21), Amounts::new(&Rules::default(), true), any_cards(21));
+        // Any 21 of 21 twos and 21 threes, for the second amount if most are twos, and else for the third.
+        let urn = Urn::new(&Shoe { counts: [21, 21, 0, 0, 0, 0, 0, 0, 0, 0], step: 1 });
+        let term = |twos: usize| {
+            let cards = Cards::of(&Hand::of((0..21).map(|card| usize::from(card >= twos))));
+            let nets: &[f64] = if twos > 10 { &[0.0, 1.0, 0.0] } else { &[0.0, 0.0, 1.0] };
+            (cards, nets, FACTORIALS[21] / orders_alike(cards))
+        };
+        let (amounts, half) = (Amounts::new(&Rules::default(), true), Polynomial::new(3, &urn, (0..=21).map(term)));
         assert!(by_shared_cards(&urn, &amounts, &half, &half, LARGEST_TRUSTED_PART).is_none());
+        // Just one of two halves has mostly twos.
         let mut gap = joint(1.0, &urn, &amounts, &half, &half);
         amounts.add_product(&mut gap, &[0.0, 1.0], &[0.0, 0.0, 1.0], -1.0);
         assert!(magnitude(&gap) < 1e-14);

@@ -6,7 +6,6 @@
 //! adds a ten to an 8 is the term `[9]·x × [10] = [9, 10]·x`. The chance of a term is that of drawing its cards.
 
 mod amounts;
-mod dealer;
 mod hands;
 mod joint;
 mod polynomial;
@@ -17,11 +16,12 @@ use num_rational::BigRational;
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use super::{Action, Cards, DealerEnding, Game, Hand, RANKS, Rank, SplitProduct, Stake, Start, Urn, two_card_hands};
+use super::{
+    Action, Cards, Dealer, DealerEnding, Game, Hand, RANKS, Rank, SplitProduct, Stake, Start, Urn, two_card_hands,
+};
 use amounts::{Amounts, Nets, add_scaled};
 pub(crate) use amounts::{MOST_NETS_OF_TWO_HANDS, net_range, round_nets};
-use dealer::DealerDraws;
-use hands::{Finishes, Showing, play_out};
+use hands::{ByEnding, DealerDraws, Finishes, Showing, play_out};
 pub(crate) use session::{FinalNet, Session};
 use split::SplitPair;
 
@@ -69,16 +69,17 @@ impl Outcomes {
         let rules = &game.setup.rules;
         let amounts = Amounts::new(rules, detail == SplitDetail::EveryChance && rules.split_hands > 2);
         let upcards: Vec<_> = (0..RANKS).into_par_iter().filter_map(|upcard| UnderUpcard::new(game, upcard)).collect();
-        let mut tasks: Vec<_> = upcards.iter().flat_map(|upcard| upcard.tasks(detail)).collect();
+        let mut tasks: Vec<_> = upcards.iter().flat_map(|upcard| upcard.tasks(&amounts, detail)).collect();
         // With the longest first, no thread is left to finish a long task alone.
-        tasks.sort_by(|first, second| second.effort.total_cmp(&first.effort));
-        let all_effort: f64 = tasks.iter().map(|task| task.effort).sum();
-        let run = |(place, task): (usize, &RoundTask)| {
-            let weights = task.run(&amounts);
-            progress(task.effort / all_effort);
+        tasks.sort_by(|first, second| second.0.total_cmp(&first.0));
+        let all_effort: f64 = tasks.iter().map(|(effort, _)| effort).sum();
+        let run = |kernel: &mut Dealer, (place, (effort, work)): (usize, Task)| {
+            kernel.limit_to(&game.setup.shoe);
+            let weights = work(kernel);
+            progress(effort / all_effort);
             (place, weights)
         };
-        let mut results: Vec<_> = tasks.iter().enumerate().par_bridge().map(run).collect();
+        let mut results: Vec<_> = tasks.into_iter().enumerate().par_bridge().map_init(Dealer::default, run).collect();
 
         // The sum's last bits must not depend on which thread finished first.
         results.sort_by_key(|(place, _)| *place);
@@ -101,15 +102,15 @@ fn stopped_by_peek(game: &Game, amounts: &Amounts) -> Nets {
         let hand = Hand::of([first, second]);
         let (blackjack, _) = game.setup.shoe.less(&hand).blackjack_chances(upcard);
         let stake = rules.after(hand.count(), Stake::DEALT, rules.stopped_by_peek(deal.played));
-        Showing::new(game, &hand, stake, upcard).add_to(
-            &mut nets,
-            amounts,
-            DealerEnding::Blackjack,
-            deal.chance * blackjack,
-        );
+        let showing = Showing::new(game, &hand, stake, upcard);
+        showing.add_to(&mut nets, amounts, DealerEnding::Blackjack, deal.chance * blackjack);
     }
     nets
 }
+
+/// A part of the rounds that are played out, for one thread, after a rough measure of its work. That orders the tasks,
+/// and moves the progress bar.
+type Task<'a> = (f64, Box<dyn Fn(&mut Dealer) -> Nets + Send + 'a>);
 
 /// All the hands that are played against one upcard.
 struct UnderUpcard {
@@ -144,33 +145,32 @@ impl UnderUpcard {
         })
     }
 
-    fn tasks(&self, detail: SplitDetail) -> Vec<RoundTask<'_>> {
-        let task = |hands, effort| RoundTask { upcard: self, hands, effort };
-        let (draws, unsplit) = (self.dealer.count() as f64, self.unsplit.values().map(Vec::len).sum::<usize>());
-        let mut tasks = vec![task(TaskHands::Unsplit, unsplit as f64 * (draws + 100.0) / 100.0)];
+    fn tasks<'a>(&'a self, amounts: &'a Amounts, detail: SplitDetail) -> Vec<Task<'a>> {
+        let (dealer, draws) = (&self.dealer, self.dealer.draws.len() as f64);
+        let effort = self.unsplit.values().map(Vec::len).sum::<usize>() as f64 * (draws + 100.0) / 100.0;
+        let mut tasks: Vec<Task> = vec![(effort, Box::new(|kernel| self.unsplit_chances(amounts, kernel)))];
         for split in &self.splits {
             let (products, terms) = (SplitProduct::all(split.most_hands), split.terms());
-            if detail == SplitDetail::FirstTwoMoments {
-                tasks.push(task(TaskHands::UpToTwoOf(split, products), terms * (terms + draws)));
-                continue;
-            }
-            tasks.push(task(TaskHands::UpToTwoOf(split, &products[..1]), terms * (terms + draws)));
-            for &ending in self.dealer.endings.iter().filter(|_| split.most_hands > 2) {
+            let (in_pairs, others) =
+                products.split_at(if detail == SplitDetail::EveryChance { 1 } else { products.len() });
+            let up_to_two = move |kernel: &mut Dealer| split.up_to_two_changes(in_pairs, amounts, dealer, kernel);
+            tasks.push((terms * (terms + draws), Box::new(up_to_two)));
+            for &ending in dealer.endings.iter().filter(|_| !others.is_empty()) {
                 // The busts' polynomial has every draw, and that of each total about a fifth of them.
                 let draws = if ending == DealerEnding::Bust { draws } else { draws / 5.0 };
                 let for_each_term = if split.most_hands == 3 { 10.0 * (draws + terms) } else { 400.0 * draws };
-                tasks.push(task(TaskHands::MoreOf(split, ending), terms * for_each_term));
+                tasks.push((terms * for_each_term, Box::new(move |_| split.more_hands(amounts, dealer, ending))));
             }
         }
         tasks
     }
 
-    fn unsplit_chances(&self, amounts: &Amounts) -> Nets {
+    fn unsplit_chances(&self, amounts: &Amounts, kernel: &mut Dealer) -> Nets {
         let mut total = amounts.zeros();
         for (showing, alike) in &self.unsplit {
             let sets: Vec<Cards> = alike.iter().map(|(cards, _)| *cards).collect();
-            let mut sums = dealer::ByEnding::default();
-            for ((_, orders), chances) in alike.iter().zip(self.dealer.chances_after(&self.urn, &sets)) {
+            let mut sums = ByEnding::default();
+            for ((_, orders), chances) in alike.iter().zip(self.dealer.chances_after(kernel, &self.urn, &sets)) {
                 add_scaled(&mut sums, &chances, *orders);
             }
             for &ending in &self.dealer.endings {
@@ -178,31 +178,5 @@ impl UnderUpcard {
             }
         }
         total
-    }
-}
-
-/// Which of the hands under an upcard a task works out.
-enum TaskHands<'a> {
-    Unsplit,
-    UpToTwoOf(&'a SplitPair, &'static [SplitProduct]),
-    MoreOf(&'a SplitPair, DealerEnding),
-}
-
-/// A part of the rounds that are played out, for one thread.
-struct RoundTask<'a> {
-    upcard: &'a UnderUpcard,
-    hands: TaskHands<'a>,
-    /// A rough measure of its work, which orders the tasks and moves the progress bar.
-    effort: f64,
-}
-
-impl RoundTask<'_> {
-    fn run(&self, amounts: &Amounts) -> Nets {
-        let dealer = &self.upcard.dealer;
-        match self.hands {
-            TaskHands::Unsplit => self.upcard.unsplit_chances(amounts),
-            TaskHands::UpToTwoOf(split, products) => split.up_to_two_changes(products, amounts, dealer),
-            TaskHands::MoreOf(split, ending) => split.more_hands(amounts, dealer, ending),
-        }
     }
 }

@@ -13,10 +13,10 @@ use std::collections::BTreeMap;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use super::Outcomes;
+use super::{Outcomes, add_scaled};
 use crate::value::Number;
 
 /// How long a player plays, and for what.
@@ -42,16 +42,22 @@ pub(crate) struct FinalNet {
 impl Session {
     /// Tells `progress` each share of the rounds that it finishes.
     pub(crate) fn final_net(&self, outcomes: &Outcomes, progress: &dyn Fn(f64)) -> FinalNet {
-        let round = NetAmounts::new(&outcomes.0);
-        let ruin = self.bankroll.as_ref().map(|bets| round.rounded_down(&-bets.to_ratio()));
-        let (mut playing, mut ruined) = (round.nothing_won(), round.emptied());
-        let leaps = Leap::up_to(self.rounds, round);
-        let report = |rounds: u32| progress(f64::from(rounds) / f64::from(self.rounds));
-        let mut walk = Walk { leaps: &leaps, ruin: ruin.as_ref(), ruined: &mut ruined, report: &report };
-        for level in (0..leaps.len()).rev().filter(|level| self.rounds >> level & 1 == 1) {
-            playing = walk.play(playing, level);
+        let parts_per_bet = outcomes.0.iter().fold(BigInt::from(1), |parts, (net, _)| parts.lcm(net.denom()));
+        let mut round = NetAmounts::default();
+        for (net, chance) in &outcomes.0 {
+            round.add(amount(net, &parts_per_bet), *chance);
         }
-        FinalNet::new(playing, ruined)
+        let leaps = vec![Leap { depth: round.greatest_loss(), least_work: round.count(), nets: round }];
+        let mut walk = Walk { parts_per_bet, leaps, ruin: None, ruined: NetAmounts::default() };
+        (0..self.rounds.ilog2() as usize).for_each(|level| walk.add_leap_after(level));
+
+        walk.ruin = self.bankroll.as_ref().map(|bets| amount(&-bets.to_ratio(), &walk.parts_per_bet));
+        let mut playing = NetAmounts::default();
+        playing.add(Amount::default(), 1.0);
+        for level in (0..walk.leaps.len()).rev().filter(|level| self.rounds >> level & 1 == 1) {
+            playing = walk.play(playing, level, &|rounds| progress(f64::from(rounds) / f64::from(self.rounds)));
+        }
+        FinalNet::new(playing, walk.ruined, &walk.parts_per_bet)
     }
 
     /// The least and the greatest net at which play stops in all but one of 10¹² sessions.
@@ -80,76 +86,58 @@ struct Leap {
     least_work: usize,
 }
 
-impl Leap {
-    /// By level, all that are no longer than `rounds`.
-    fn up_to(rounds: u32, round: NetAmounts) -> Vec<Self> {
-        let mut leaps = vec![Self { depth: round.greatest_loss(), least_work: round.count(), nets: round }];
-        for level in 0..rounds.ilog2() as usize {
-            let half = &leaps[level];
-            let mut walk = Walk { leaps: &leaps, ruin: None, ruined: &mut half.nets.emptied(), report: &|_| {} };
-            let nets = walk.play(half.nets.clone(), level);
-            let (depth, least_work) = (half.depth.max(nets.greatest_loss()), nets.count().min(2 * half.least_work));
-            leaps.push(Self { nets, depth, least_work });
-        }
-        leaps
-    }
-
-    /// Under an awkward payout, a leap can have more amounts than its two halves together.
-    fn saves_work(&self) -> bool {
-        self.nets.count() == self.least_work
-    }
-}
-
 /// Takes players through rounds, and keeps those who are ruined.
-struct Walk<'a> {
-    leaps: &'a [Leap],
+struct Walk {
+    /// Every amount is a whole number of these parts of a bet.
+    parts_per_bet: BigInt,
+    /// By level.
+    leaps: Vec<Leap>,
     /// The greatest net at which a player is ruined.
-    ruin: Option<&'a Amount>,
-    ruined: &'a mut NetAmounts,
-    /// Is told how many more rounds are finished.
-    report: &'a dyn Fn(u32),
+    ruin: Option<Amount>,
+    ruined: NetAmounts,
 }
 
-impl Walk<'_> {
-    /// The nets of those who are still playing after the rounds of a level.
-    fn play(&mut self, mut nets: NetAmounts, level: usize) -> NetAmounts {
-        let leap = &self.leaps[level];
-        if level == 0 {
-            let mut after = nets.followed_by(&leap.nets);
-            if let Some(ruin) = self.ruin {
-                self.ruined.absorb(after.take_at_most(ruin, 0));
-            }
-            (self.report)(1);
-            return after;
-        }
+impl Walk {
+    fn add_leap_after(&mut self, level: usize) {
+        let (nets, half) = (self.play(self.leaps[level].nets.clone(), level, &|_| {}), &self.leaps[level]);
+        let (depth, least_work) = (half.depth.max(nets.greatest_loss()), nets.count().min(2 * half.least_work));
+        self.leaps.push(Leap { nets, depth, least_work });
+    }
 
-        let stepping = match self.ruin {
-            _ if !leap.saves_work() => nets.take_all(),
-            Some(ruin) => nets.take_at_most(ruin, leap.depth),
-            None => nets.emptied(),
+    /// The nets of those who are still playing after the rounds of a level. `report` is told the rounds as they finish.
+    fn play(&mut self, mut nets: NetAmounts, level: usize, report: &dyn Fn(u32)) -> NetAmounts {
+        let leap = &self.leaps[level];
+        let stepping = match &self.ruin {
+            // Under an awkward payout, a leap can have more amounts than its two halves together.
+            _ if leap.nets.count() > leap.least_work => std::mem::take(&mut nets),
+            Some(ruin) if level > 0 => nets.take_at_most(ruin, leap.depth),
+            _ => NetAmounts::default(),
         };
-        let mut after = nets.followed_by(&leap.nets);
+        let mut after = nets.followed_by(&leap.nets, &self.parts_per_bet);
+        if let Some(ruin) = self.ruin.as_ref().filter(|_| level == 0) {
+            self.ruined.absorb(after.take_at_most(ruin, 0));
+        }
         if stepping.count() > 0 {
-            let halfway = self.play(stepping, level - 1);
-            after.absorb(self.play(halfway, level - 1));
+            let halfway = self.play(stepping, level - 1, report);
+            after.absorb(self.play(halfway, level - 1, report));
         } else {
-            (self.report)(1 << level);
+            report(1 << level);
         }
         after
     }
 }
 
 impl FinalNet {
-    fn new(playing: NetAmounts, ruined: NetAmounts) -> Self {
+    fn new(playing: NetAmounts, ruined: NetAmounts, parts_per_bet: &BigInt) -> Self {
         // A round's chances sum to 1 only within a rounding error, which every round would multiply.
         let (ruin, mut nets) = (ruined.total_chance(), playing);
         nets.absorb(ruined);
-        let total = nets.total_chance();
-        let mean = nets.iter().map(|(net, chance)| net * chance).sum::<f64>() / total;
-        let variance = nets.iter().map(|(net, chance)| (net - mean) * (net - mean) * chance).sum::<f64>() / total;
+        let (total, all) = (nets.total_chance(), || nets.iter(parts_per_bet));
+        let mean = all().map(|(net, chance)| net * chance).sum::<f64>() / total;
+        let variance = all().map(|(net, chance)| (net - mean) * (net - mean) * chance).sum::<f64>() / total;
 
-        let behind = nets.take_at_most(&Amount { bets: -1, parts: &nets.parts_per_bet - 1 }, 0).total_chance();
-        let even = nets.take_at_most(&Amount { bets: 0, parts: BigInt::zero() }, 0).total_chance();
+        let behind = nets.take_at_most(&(-1, parts_per_bet - 1), 0).total_chance();
+        let even = nets.take_at_most(&Amount::default(), 0).total_chance();
         let [ahead, even, behind, ruin] =
             [nets.total_chance(), even, behind, ruin].map(|chance| (chance / total).min(1.0));
         Self { mean, std_dev: variance.sqrt(), ahead, even, behind, ruin }
@@ -192,9 +180,7 @@ impl Band {
         }
         let sums = self.stretch(first.lowest + second.lowest + carried, short.len() + long.len() - 1);
         for (offset, factor) in short.iter().enumerate() {
-            for (sum, chance) in sums[offset..].iter_mut().zip(long) {
-                *sum += factor * chance;
-            }
+            add_scaled(&mut sums[offset..], long, *factor);
         }
     }
 
@@ -209,40 +195,24 @@ impl Band {
 }
 
 /// Whole bets, rounded down, and the parts of a bet that are left over.
-struct Amount {
-    bets: i64,
-    parts: BigInt,
+type Amount = (i64, BigInt);
+
+/// The greatest amount that is no more than so many bets.
+fn amount(bets: &BigRational, parts_per_bet: &BigInt) -> Amount {
+    let (bets, parts) = (bets * parts_per_bet).floor().to_integer().div_mod_floor(parts_per_bet);
+    (bets.to_i64().expect("payouts and bankrolls are within their limits"), parts)
 }
 
 /// Some amounts with their chances, which need not sum to 1.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct NetAmounts {
-    /// Every amount is a whole number of these parts of a bet.
-    parts_per_bet: BigInt,
     /// By the parts that are left over the whole bets. No band is empty.
     bands: BTreeMap<BigInt, Band>,
 }
 
 impl NetAmounts {
-    fn new(chances: &[(BigRational, f64)]) -> Self {
-        let parts_per_bet = chances.iter().fold(BigInt::from(1), |parts, (amount, _)| parts.lcm(amount.denom()));
-        let mut bands = BTreeMap::<BigInt, Band>::new();
-        for (amount, chance) in chances.iter().filter(|(_, chance)| *chance > 0.0) {
-            let (bets, parts) = (amount * &parts_per_bet).to_integer().div_mod_floor(&parts_per_bet);
-            bands.entry(parts).or_default().stretch(bets.to_i64().expect("a round wins few bets"), 1)[0] += chance;
-        }
-        Self { parts_per_bet, bands }
-    }
-
-    /// No amounts, in the same parts of a bet.
-    fn emptied(&self) -> Self {
-        Self { parts_per_bet: self.parts_per_bet.clone(), bands: BTreeMap::new() }
-    }
-
-    /// An amount of 0 for certain, in the same parts of a bet.
-    fn nothing_won(&self) -> Self {
-        let bands = BTreeMap::from([(BigInt::zero(), Band { lowest: 0, chances: vec![1.0] })]);
-        Self { bands, ..self.emptied() }
+    fn add(&mut self, (bets, parts): Amount, chance: f64) {
+        self.bands.entry(parts).or_default().stretch(bets, 1)[0] += chance;
     }
 
     fn count(&self) -> usize {
@@ -255,9 +225,9 @@ impl NetAmounts {
     }
 
     /// Each amount, to the nearest double, with its chance.
-    fn iter(&self) -> impl Iterator<Item = (f64, f64)> {
+    fn iter(&self, parts_per_bet: &BigInt) -> impl Iterator<Item = (f64, f64)> {
         self.bands.iter().flat_map(|(parts, band)| {
-            let fraction = BigRational::new(parts.clone(), self.parts_per_bet.clone());
+            let fraction = BigRational::new(parts.clone(), parts_per_bet.clone());
             let fraction = fraction.to_f64().expect("a fraction of a bet is a number");
             (band.lowest..).zip(&band.chances).map(move |(bets, &chance)| (bets as f64 + fraction, chance))
         })
@@ -271,24 +241,14 @@ impl NetAmounts {
     fn absorb(&mut self, other: Self) {
         for (parts, band) in other.bands {
             let sums = self.bands.entry(parts).or_default().stretch(band.lowest, band.chances.len());
-            sums.iter_mut().zip(band.chances).for_each(|(sum, chance)| *sum += chance);
+            add_scaled(sums, &band.chances, 1.0);
         }
     }
 
-    fn take_all(&mut self) -> Self {
-        Self { bands: std::mem::take(&mut self.bands), ..self.emptied() }
-    }
-
-    /// The greatest amount that is no more than this one.
-    fn rounded_down(&self, amount: &BigRational) -> Amount {
-        let (bets, parts) = (amount * &self.parts_per_bet).floor().to_integer().div_mod_floor(&self.parts_per_bet);
-        Amount { bets: bets.to_i64().expect("a bankroll is within its limits"), parts }
-    }
-
     /// Takes out the amounts that are no more than `most` and so many more bets.
-    fn take_at_most(&mut self, most: &Amount, more_bets: i64) -> Self {
-        let least_kept = |parts: &BigInt| most.bets + more_bets + i64::from(*parts <= most.parts);
-        let mut taken = self.emptied();
+    fn take_at_most(&mut self, (bets, most_parts): &Amount, more_bets: i64) -> Self {
+        let least_kept = |parts: &BigInt| bets + more_bets + i64::from(parts <= most_parts);
+        let mut taken = Self::default();
         self.bands.retain(|parts, band| {
             let count = (least_kept(parts) - band.lowest).clamp(0, band.chances.len() as i64);
             if count > 0 {
@@ -302,12 +262,12 @@ impl NetAmounts {
     }
 
     /// The sum of one of these amounts and an independent one of `next`.
-    fn followed_by(&self, next: &Self) -> Self {
+    fn followed_by(&self, next: &Self, parts_per_bet: &BigInt) -> Self {
         let mut pairs_by_parts = BTreeMap::<BigInt, Vec<(&Band, &Band, i64)>>::new();
         for (parts, band) in &self.bands {
             for (next_parts, next_band) in &next.bands {
                 let sum = parts + next_parts;
-                let (carried, left) = if sum < self.parts_per_bet { (0, sum) } else { (1, sum - &self.parts_per_bet) };
+                let (carried, left) = if sum < *parts_per_bet { (0, sum) } else { (1, sum - parts_per_bet) };
                 pairs_by_parts.entry(left).or_default().push((band, next_band, carried));
             }
         }
@@ -321,6 +281,6 @@ impl NetAmounts {
         } else {
             pairs_by_parts.into_par_iter().filter_map(add_up).collect()
         };
-        Self { bands, ..self.emptied() }
+        Self { bands }
     }
 }

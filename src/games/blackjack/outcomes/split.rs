@@ -8,31 +8,24 @@
 use std::collections::BTreeMap;
 
 use super::amounts::{Amounts, Nets, add_scaled};
-use super::dealer::{ByEnding, DealerDraws};
-use super::hands::{Showing, SplitHand};
+use super::hands::{ByEnding, DealerDraws, Showing, SplitHand};
 use super::joint::joint;
 use super::polynomial::Polynomial;
 use crate::games::blackjack::{
-    Cards, CardsTable, DealerEnding, Game, MOST_PAIR_CARDS, Rank, Shoe, SplitFactor, SplitProduct, Urn,
+    Cards, CardsTable, Dealer, DealerEnding, Game, MOST_PAIR_CARDS, Rank, Shoe, SplitFactor, SplitProduct, Urn,
 };
 
 /// A term with no greater chance in the whole round is left out. There are some millions of terms, most of them far
-/// lighter, so all that is left out comes to about 1e-15.
-const NEGLIGIBLE_CHANCE: f64 = 1e-21;
+/// lighter, so all that is left out comes to about 2e-15.
+const NEGLIGIBLE_CHANCE: f64 = 1e-19;
 
 /// A pair that is split against an upcard.
 pub(super) struct SplitPair {
     pub(super) most_hands: usize,
-    /// By how many more pair cards are drawn, for as long as the shoe has them.
-    after_pair_cards: Vec<AfterPairCards>,
+    /// The chance of the deal and of so many more pair cards, and what they leave, for as long as the shoe has them.
+    after_pair_cards: Vec<(f64, Urn)>,
     /// With any second card and with an unpaired one: of the later hands, and then of the first if its stake differs.
     hands: Vec<SplitHand>,
-}
-
-/// The deal, followed by some pair cards.
-struct AfterPairCards {
-    chance: f64,
-    urn: Urn,
 }
 
 /// Every kind of hand, in the order of [`SplitPair::hands`].
@@ -55,7 +48,7 @@ impl SplitPair {
         };
         Self {
             most_hands,
-            after_pair_cards: shoes.map(|(chance, left)| AfterPairCards { chance, urn: Urn::new(&left) }).collect(),
+            after_pair_cards: shoes.map(|(chance, left)| (chance, Urn::new(&left))).collect(),
             hands: KINDS.iter().filter(|kind| !kind.is_first || stakes[0] != stakes[1]).map(hand).collect(),
         }
     }
@@ -69,37 +62,37 @@ impl SplitPair {
     /// The chance of each net, jointly with the deal, with the pair being split again and with one dealer's ending.
     pub(super) fn more_hands(&self, amounts: &Amounts, dealer: &DealerDraws, ending: DealerEnding) -> Nets {
         let mut total = amounts.zeros();
-        for (resplits, AfterPairCards { chance, urn }) in (1..self.most_hands - 1).zip(&self.after_pair_cards[1..]) {
+        for (resplits, (chance, urn)) in (1..self.most_hands - 1).zip(&self.after_pair_cards[1..]) {
             let negligible = NEGLIGIBLE_CHANCE / chance;
-            let trimmed = |polynomial: Polynomial| polynomial.trimmed(urn, negligible);
-            let times = |first: &Polynomial, second: &Polynomial| first.times(second, amounts);
-            let hands: Vec<_> = self.hands.iter().map(|hand| trimmed(hand.against(amounts, ending))).collect();
+            let times = |first: &Polynomial, second: &Polynomial| first.times(second, amounts, urn, negligible);
+            let hands: Vec<_> = self.hands.iter().map(|hand| hand.against(ending, amounts, urn)).collect();
             let [any, unpaired, first_any, first_unpaired] = [0, 1, 2, 3].map(|kind| &hands[kind % hands.len()]);
-            // Each is two later hands, times what holds the first hand.
-            let (multiple, two, rest) = match (self.most_hands, resplits) {
-                (3, _) => (1.0, any, first_any.plus(1.0, first_unpaired)),
-                (_, 1) => (2.0, unpaired, first_unpaired.clone()),
-                _ => (
-                    1.0,
-                    any,
-                    times(&first_any.plus(2.0, first_unpaired), any).plus(2.0, &times(first_unpaired, unpaired)),
-                ),
+            // Each is two later hands, and what holds the first hand.
+            let (two, rest) = match (self.most_hands, resplits) {
+                (3, _) => (any, first_any.plus(1.0, first_unpaired, urn)),
+                (_, 1) => (unpaired, first_unpaired.plus(1.0, first_unpaired, urn)),
+                _ => {
+                    let with_any = times(&first_any.plus(2.0, first_unpaired, urn), any);
+                    (any, with_any.plus(2.0, &times(first_unpaired, unpaired), urn))
+                }
             };
-            let with_dealer = trimmed(rest).times_dealer(&trimmed(dealer.polynomial(ending)), urn, negligible / 10.0);
-            add_scaled(
-                &mut total,
-                &joint(*chance, urn, amounts, &trimmed(times(two, two)), &trimmed(with_dealer)),
-                multiple,
-            );
+            let with_dealer = times(&rest, &dealer.polynomial(ending, urn));
+            add_scaled(&mut total, &joint(*chance, urn, amounts, &times(two, two), &with_dealer), *chance);
         }
         total
     }
 
     /// The sum of some products, but for the terms in which over two hands are other than "anything".
-    pub(super) fn up_to_two_changes(&self, products: &[SplitProduct], amounts: &Amounts, dealer: &DealerDraws) -> Nets {
-        let pairs = TermPairs::new(&self.after_pair_cards[0].urn, &self.hands);
+    pub(super) fn up_to_two_changes(
+        &self,
+        products: &[SplitProduct],
+        amounts: &Amounts,
+        dealer: &DealerDraws,
+        kernel: &mut Dealer,
+    ) -> Nets {
+        let pairs = TermPairs::new(&self.after_pair_cards[0].1, &self.hands);
         let mut total = amounts.zeros();
-        for (pair_cards, after) in self.after_pair_cards.iter().enumerate() {
+        for (pair_cards, (chance, urn)) in self.after_pair_cards.iter().enumerate() {
             // Taylor's series, in which two unlike factors are met in both orders.
             let beside = |picked: &[SplitFactor]| SplitProduct::beside(products, picked, pair_cards);
             let factor = |kind: usize| 1 + kind % self.hands.len();
@@ -113,7 +106,8 @@ impl SplitPair {
                 }
             }
             if multiples != Multiples::default() {
-                add_scaled(&mut total, &pairs.nets(&after.urn, amounts, dealer, &multiples), after.chance);
+                let chances = dealer.chances_after(kernel, urn, &pairs.sets);
+                add_scaled(&mut total, &pairs.nets(amounts, &dealer.endings, &chances, &multiples), *chance);
             }
         }
         total
@@ -126,38 +120,23 @@ type ByFactor = [f64; 1 + KINDS.len()];
 /// How many times each product of two factors counts. It is symmetric.
 type Multiples = [ByFactor; 1 + KINDS.len()];
 
-/// What a term does to a hand's net.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum TermEffect<'a> {
-    Nothing,
-    /// Whatever is drawn, the hand has the showing with the most finishes. So those need no terms.
-    Usual(&'a Showing),
-    Corrected {
-        usual: &'a Showing,
-        to: &'a Showing,
-    },
-}
+/// What a term does to a hand's net: it takes the weight from the first showing to the second. `None` stands for a net
+/// of 0. Whatever is drawn, a hand is first moved to the showing with the most finishes, so those need no terms.
+type Change<'a> = [Option<&'a Showing>; 2];
 
-impl TermEffect<'_> {
-    fn nets(self, amounts: &Amounts, dealer: DealerEnding) -> Nets {
-        let mut nets = vec![0.0; amounts.of_one_hand];
-        match self {
-            Self::Nothing => nets[0] = 1.0,
-            Self::Usual(usual) => {
-                nets[0] = -1.0;
-                usual.add_to(&mut nets, amounts, dealer, 1.0);
-            }
-            Self::Corrected { usual, to } => {
-                usual.add_to(&mut nets, amounts, dealer, -1.0);
-                to.add_to(&mut nets, amounts, dealer, 1.0);
-            }
-        }
-        nets
+/// The term of no change is a net of 0 itself.
+fn nets_of([from, to]: Change, amounts: &Amounts, dealer: DealerEnding) -> Nets {
+    let mut nets = vec![0.0; amounts.of_one_hand];
+    match from {
+        Some(from) => from.add_to(&mut nets, amounts, dealer, -1.0),
+        None => nets[0] = if to.is_some() { -1.0 } else { 1.0 },
     }
+    to.inspect(|to| to.add_to(&mut nets, amounts, dealer, 1.0));
+    nets
 }
 
-/// The terms with one effect: their cards, and their orders in each factor.
-type AlikeTerms<'a> = (TermEffect<'a>, Vec<(Cards, ByFactor)>);
+/// The terms with one change: their cards, and their orders in each factor.
+type AlikeTerms<'a> = (Change<'a>, Vec<(Cards, ByFactor)>);
 
 /// Every pair of terms of a split's hands.
 struct TermPairs<'a> {
@@ -170,25 +149,25 @@ struct TermPairs<'a> {
 
 impl<'a> TermPairs<'a> {
     fn new(urn: &Urn, hands: &'a [SplitHand]) -> Self {
-        let mut terms = BTreeMap::<TermEffect, CardsTable<ByFactor>>::new();
-        let mut add = |effect, factor: usize, alike: &[(Cards, f64)]| {
-            let table = terms.entry(effect).or_default();
+        let mut terms = BTreeMap::<Change, CardsTable<ByFactor>>::new();
+        let mut add = |change, factor: usize, alike: &[(Cards, f64)]| {
+            let table = terms.entry(change).or_default();
             for &(cards, orders) in alike {
                 let (cards, weight) = urn.remembered(cards);
                 table.value(cards, ByFactor::default())[factor] += orders * weight;
             }
         };
-        add(TermEffect::Nothing, 0, &[(Cards::NONE, 1.0)]);
+        add([None, None], 0, &[(Cards::NONE, 1.0)]);
         for (kind, hand) in hands.iter().enumerate() {
             // The hands of one stake take the same showing for usual, so that their terms are shared.
             let usual = hands[kind - kind % 2].usual_showing();
-            add(TermEffect::Usual(usual), 1 + kind, &hand.anything);
+            add([None, Some(usual)], 1 + kind, &hand.anything);
             for (to, alike) in hand.finishes.iter().filter(|(showing, _)| *showing != usual) {
-                add(TermEffect::Corrected { usual, to }, 1 + kind, alike);
+                add([Some(usual), Some(to)], 1 + kind, alike);
             }
         }
 
-        let terms: Vec<AlikeTerms> = terms.into_iter().map(|(effect, terms)| (effect, terms.entries)).collect();
+        let terms: Vec<AlikeTerms> = terms.into_iter().map(|(change, terms)| (change, terms.entries)).collect();
         let (mut sets, mut places) = (CardsTable::default(), Vec::new());
         for ((_, first_terms), (_, second_terms)) in each_pair(&terms) {
             for (first, _) in first_terms {
@@ -198,12 +177,10 @@ impl<'a> TermPairs<'a> {
         Self { terms, sets: sets.entries.iter().map(|(cards, ())| *cards).collect(), places }
     }
 
-    /// The weight of each net when two factors, and then the dealer, draw from `urn`.
-    fn nets(&self, urn: &Urn, amounts: &Amounts, dealer: &DealerDraws, multiples: &Multiples) -> Nets {
-        let chances = dealer.chances_after(urn, &self.sets);
-        let with_nets = |(effect, _): &AlikeTerms| {
-            Vec::from_iter(dealer.endings.iter().map(|&ending| effect.nets(amounts, ending)))
-        };
+    /// The weight of each net, given the chance of each of the sets with each of the dealer's endings.
+    fn nets(&self, amounts: &Amounts, endings: &[DealerEnding], chances: &[ByEnding], multiples: &Multiples) -> Nets {
+        let with_nets =
+            |(change, _): &AlikeTerms| Vec::from_iter(endings.iter().map(|&ending| nets_of(*change, amounts, ending)));
         let terms: Vec<_> = self.terms.iter().map(|alike| (with_nets(alike), &alike.1)).collect();
         let (mut total, mut places) = (amounts.zeros(), self.places.iter());
         for ((first_nets, first_terms), (second_nets, second_terms)) in each_pair(&terms) {
@@ -215,7 +192,7 @@ impl<'a> TermPairs<'a> {
                 }
             }
             let either_way_round = if std::ptr::eq(first_nets, second_nets) { 1.0 } else { 2.0 };
-            for ((ending, first), second) in dealer.endings.iter().zip(first_nets).zip(second_nets) {
+            for ((ending, first), second) in endings.iter().zip(first_nets).zip(second_nets) {
                 amounts.add_product(&mut total, first, second, either_way_round * sums[ending.index()]);
             }
         }
