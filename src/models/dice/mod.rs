@@ -121,7 +121,7 @@ impl RollParameters {
     /// Nobody means three dice of 100 faces by `dice = 3`.
     fn check_given(is_given: IsGiven) -> Result<(), Fault> {
         if is_given("dice") && !is_given("faces") {
-            let fix = "add `faces`, or write the roll whole, as in roll=d6 or roll=3d6";
+            let fix = "add `faces`, as in faces=100, or write the roll whole: roll=d6, roll=3d6 or roll=random_die";
             return Err(Fault::new("`dice` does not say how many faces each die has", fix));
         }
         Ok(())
