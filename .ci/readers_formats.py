@@ -90,15 +90,17 @@ def check_markdown(report: Path) -> None:
 
 def check_polars(output: Path) -> int:
     """Check that polars loads each CSV with no options, or else that its page offers Parquet. Count the latter."""
-    offered = 0
+    unread = []
     for table in sorted(output.glob("*/*.csv")):
         try:
             polars.read_csv(table)
         except polars.exceptions.ComputeError:
-            page = table.with_name("index.html").read_text("utf-8")
-            require(f'href="{table.stem}.parquet"' in page, f'polars cannot load {table}: add formats = ["parquet"]')
-            offered += 1
-    return offered
+            unread.append(table)
+    lacking = [
+        str(own) for own in unread if f'"{own.stem}.parquet"' not in own.with_name("index.html").read_text("utf-8")
+    ]
+    require(not lacking, f'polars cannot load {lacking}: add formats = ["parquet"]')
+    return len(unread)
 
 
 def compiled(tables: list[Path], scratch: Path, preamble: str) -> str:
