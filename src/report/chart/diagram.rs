@@ -291,7 +291,7 @@ impl Diagram {
             key.entries.iter().map(|own| if own.meaning.is_empty() { &own.name } else { &own.meaning }).collect();
         let mut sentences = vec![
             format!("{name}{}{}", listed(" of ", &[of], ""), listed(" by ", by, " and ")),
-            listed(&format!("Key{}: ", listed(" to ", &[&key.title], "")), &entries, "; "),
+            listed(&format!("Key{}: ", listed(", by ", &[&key.title], "")), &entries, "; "),
             listed("Panels: ", &panels.iter().map(|panel| &panel.title).collect::<Vec<_>>(), "; "),
         ];
         let [low, high] = <[_; 2]>::from(extremes).map(|(value, panel, at, group)| {

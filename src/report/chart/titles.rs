@@ -135,15 +135,8 @@ impl<'a> Wording<'a> {
         let value_of = |name: &str| self.everywhere.value_of(schema, name);
         let bears = |parameter: &Parameter| parameter.sets_others.is_none() && parameter.has_bearing(&value_of);
         let rules = schema.those(|field| field.copy_of.is_none() && field.parameter().is_some_and(bears));
-        // Neighbours say their last word once: "twos, threes removed".
-        let mut names: Vec<String> = Vec::new();
-        for title in rules.filter(|&own| self.varies_unseen(own)).map(|own| words::title_in_sentence(&schema[own])) {
-            let last_word = title.rfind(' ').map(|at| &title[at..]);
-            match names.last_mut().zip(last_word).filter(|(name, word)| name.ends_with(word)) {
-                Some((name, word)) => name.replace_range(name.len() - word.len().., &format!(", {title}")),
-                None => names.push(title),
-            }
-        }
+        let unseen = rules.filter(|&field| self.varies_unseen(field));
+        let names: Vec<String> = unseen.map(|field| words::title_in_sentence(&schema[field])).collect();
         (!names.is_empty()).then(|| format!("Also varying: {}", joined(names)))
     }
 
