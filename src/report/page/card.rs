@@ -54,7 +54,7 @@ impl CardShape {
         let is_free = |at: &usize| *at != self.down && Some(*at) != self.across && !split_by.contains(at);
         let is_label = |at: &usize| columns[*at].labels_rows() && columns[*at].is_written;
         let labels: Vec<usize> = (0..columns.len()).filter(is_label).filter(is_free).collect();
-        let has_names = labels.iter().any(|&at| columns[at].purpose == Purpose::Name);
+        let has_names = labels.iter().chain(&*split_by).any(|&at| columns[at].purpose == Purpose::Name);
         headed_by.extend(labels.iter().filter(|&&at| !has_names || columns[at].purpose == Purpose::Name));
         split_by.extend(labels);
     }

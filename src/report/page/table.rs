@@ -101,6 +101,7 @@ pub(super) fn set(PageRows { rows: table, cards }: &PageRows, anchors: &mut Anch
     let html = html! {
         @if let Some(measure) = table.measure() { p.measure { (measure) } }
         (small_print(parts[0].0.table.rules(&parts[0].0).as_ref()))
+        @if let Some(key) = key_to_codes(&[view.model], texts.map(String::as_str)) { p.rules.codes { (key) } }
         (choosers.html(table))
         @for ((part, rows), card) in card_parts.iter().zip(drawn) { (block(part, "card", choosers.of_rows(rows), card)) }
         @if only_cards.is_none() && table.is_cut() {
@@ -113,7 +114,6 @@ pub(super) fn set(PageRows { rows: table, cards }: &PageRows, anchors: &mut Anch
             @for rows in &fitted { (block(rows.part, "table", None, rows.html())) }
         }
         @if let Some(key) = shading.key() { p.rules { (key) } }
-        @if let Some(key) = key_to_codes(&[view.model], texts.map(String::as_str)) { p.rules.codes { (key) } }
     };
     Ok(SetTable { html, has_cards, is_for_looking_up: has_cards || !choosers.is_empty() })
 }

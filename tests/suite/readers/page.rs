@@ -216,6 +216,18 @@ fn a_card_states_the_rules_of_its_case_that_show_leaves_out() {
 }
 
 #[test]
+fn a_named_card_has_its_rules_below_its_heading_whether_or_not_the_table_is_split() {
+    for split in ["", "split_by = 'Game'"] {
+        let cases = "cases = [{ Game = 'North', soft_17 = 'hit' }, { Game = 'South', soft_17 = 'stand' }]";
+        let table = format!("labels = ['Game']\n{cases}\ncolumns = ['code']\n{split}");
+        let grid = "grid = { decks = 'infinite', split_hands = 1 }";
+        let page = page_of(&Project::table("blackjack-strategy", &format!("{table}\n{grid}")));
+        assert_eq!(between(&page, "<h3>", "</h3>").into_iter().map(words).collect::<Vec<_>>(), ["North", "South"]);
+        assert_eq!(rules(&page)[1..], ["dealer hits soft 17.", "dealer stands on soft 17."]);
+    }
+}
+
+#[test]
 fn readers_get_six_digits_the_csvs_decimal_mark_and_no_false_certainty() {
     let table = "csv = { decimal = ',' }\ngrid = { stones = 3, p = 0.5, q = 0.5 }\n\
                  compute = { rare = 'alice_wins / 1e24', sure = '1 - bob_wins / 1e9', large = 'alice_wins * 1e7' }\n\
