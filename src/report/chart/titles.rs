@@ -168,6 +168,7 @@ impl<'a> Wording<'a> {
         // The values of a lone field stand under its title. Those of several must each say what they are.
         let lone = if let [only] = chart.series[..] { Some(&view.schema[only]) } else { None };
         let in_words = if lone.is_some() { Self::label } else { Self::phrase };
+        let explain = lone.and_then(|field| field.parameter()?.wording.explain).filter(|_| chart.values.len() == 1);
         let (mut names, mut colours) = (Vec::new(), Vec::new());
         for (values, drawn) in groups.iter().flat_map(|values| self.values().map(move |drawn| (values, drawn))) {
             let mut pairs = chart.series.iter().zip(*values);
@@ -182,7 +183,8 @@ impl<'a> Wording<'a> {
         let is_by_action = colours.len() == 1 || colours.iter().any(|colour| *colour != colours[0]);
         let entries = names.into_iter().enumerate().map(|(index, name)| {
             let colour = colours[index].filter(|_| is_by_action).map_or(Colour::Nth(index), Colour::Reserved);
-            KeyEntry { name, colour, code: String::new(), meaning: String::new() }
+            let meaning = explain.and_then(|explain| explain(&name)).unwrap_or_default();
+            KeyEntry { name, colour, code: String::new(), meaning }
         });
         Key { title: lone.map(words::title).unwrap_or_default(), entries: entries.collect() }
     }

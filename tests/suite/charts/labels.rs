@@ -128,6 +128,13 @@ fn a_chart_states_every_rule_behind_its_figures_and_no_other() {
 }
 
 #[test]
+fn a_legend_tells_each_roll_in_words() {
+    let keys = "kind = 'line'\nx = 'outcome'\ny = 'chance'\nseries = 'roll'\nsize = [900, 400]";
+    let words = Built::new("dice-roll", "grid = { roll = ['d4', '2d4kh'] }", keys).words();
+    assert!(words.contains("2d4kh: 2 dice of 4 faces, keeping the highest"), "{words}");
+}
+
+#[test]
 fn no_rule_is_cut_from_a_small_chart() {
     let table = "grid = { rules = '1D H17 NDAS LS', card_1 = 10, card_2 = 6, upcard = [9, 10] }";
     let keys = "kind = 'bar'\nx = 'upcard'\ny = 'gain_hit'\nsize = [200, 600]";
