@@ -108,7 +108,11 @@ impl<'a> ReaderTable<'a> {
     /// How the figures were made and what they were checked against, with links.
     pub(super) fn note(&self, provenance: &Provenance) -> Vec<Piece> {
         let mut method = format!("Calculated exactly by oddsmith {}", crate::VERSION);
-        method += if provenance.has_sampled_shoes { " for each of a random sample of shoes." } else { "." };
+        method += match (self.table.follows_a_shoe, provenance.has_sampled_shoes) {
+            (true, _) => " at each depth and count. How often a round starts there is estimated, by a Markov chain.",
+            (_, true) => " for each of a random sample of shoes.",
+            _ => ".",
+        };
         let has_simulated = self.table.written().any(|field| field.is_from_play);
         if let Some(Played { trials, seed, .. }) = provenance.played.filter(|_| has_simulated) {
             method += &format!(" Simulated figures are from {} trials each, with seed {seed}.", with_commas(trials));
@@ -365,7 +369,7 @@ fn figure_of(field: &Field) -> Option<(&'static str, Figure)> {
     (field.heading.is_none() && field.wide.is_none()).then_some((output.title, figure))
 }
 
-/// Puts "House edge" over "Exact", "Simulated" and "Standard error".
+/// Puts "House edge" over "Calculated", "Simulated" and "Standard error".
 fn span_figures_of_one_result(columns: &mut [ReaderColumn], fields: &[&Field]) {
     let figures: Vec<_> = fields.iter().map(|field| figure_of(field)).collect();
     let mut columns = columns.iter_mut();
@@ -374,7 +378,7 @@ fn span_figures_of_one_result(columns: &mut [ReaderColumn], fields: &[&Field]) {
         for (figure, column) in run.iter().zip(columns.by_ref()) {
             let Some((title, figure)) = figure.filter(|_| run.len() > 1) else { continue };
             let heading = match figure {
-                Figure::Exact if is_played => "Exact",
+                Figure::Exact if is_played => "Calculated",
                 Figure::Exact => title,
                 Figure::Change => "Change",
                 Figure::Simulated => "Simulated",

@@ -36,6 +36,14 @@ pub(crate) struct Outline {
     pub(crate) warnings: Vec<String>,
 }
 
+impl Outline {
+    /// A view, the one that its rows come `from`, and so on.
+    pub(super) fn lineage<'a>(&'a self, view: &'a View) -> impl Iterator<Item = &'a View> {
+        let source = |view: &&View| if let RowSource::View(at) = view.source { Some(&self.views[at]) } else { None };
+        std::iter::successors(Some(view), source)
+    }
+}
+
 /// The file that `font` names, for the characters that the built-in font lacks. It may turn out to be no font.
 pub(crate) struct FontFile {
     pub(crate) bytes: Arc<[u8]>,
@@ -92,6 +100,14 @@ impl View {
         format!("{}.csv", self.name)
     }
 
+    /// Whether the rows that come in are for a whole shoe, where a Markov chain says how often a round starts at each
+    /// depth and count. Indices weigh all depths equally, and need no chain.
+    pub(super) fn follows_a_shoe(&self) -> bool {
+        let is_set = |field: &&Field| field.fixed.as_ref().is_none_or(|fixed| fixed.value != Value::Empty);
+        let mut set = self.steps.rows.fields.iter().filter(is_set).filter_map(Field::parameter);
+        set.any(|parameter| parameter.name == "penetration") && self.model.name != "blackjack-indices"
+    }
+
     /// The fields that its pivot, if it has one, spreads over columns.
     pub(super) fn pivoted(&self) -> impl Iterator<Item = usize> {
         self.pivot.iter().flat_map(|pivot| pivot.across.iter().copied().chain([pivot.value]))
@@ -137,13 +153,16 @@ pub(crate) struct Presented<'a> {
     pub(crate) fields: Vec<usize>,
     /// What is known of its rules so far. A pivot's were found in its long rows.
     pub(super) rules: Rules,
+    /// Its figures are not all exact: see [`View::follows_a_shoe`].
+    pub(super) follows_a_shoe: bool,
 }
 
 impl<'a> Presented<'a> {
     /// The table before any pivot, whose columns `show` need not name.
     pub(crate) fn long(view: &'a View) -> Self {
         let fields = view.written.iter().copied().chain(view.pivoted().filter(|field| !view.written.contains(field)));
-        Self { view, schema: view.schema.clone(), fields: fields.collect(), rules: Rules::new(&view.schema, &[]) }
+        let (schema, rules) = (view.schema.clone(), Rules::new(&view.schema, &[]));
+        Self { view, schema, fields: fields.collect(), rules, follows_a_shoe: view.follows_a_shoe() }
     }
 
     pub(crate) fn written(&self) -> impl Iterator<Item = &Field> + Clone {

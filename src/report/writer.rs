@@ -50,8 +50,9 @@ impl<'a> Report<'a> {
 
     pub(crate) fn table<'r>(&'r mut self, view: &'a View) -> Result<TableWriter<'r, 'a>> {
         let pivot = view.pivot.as_ref().filter(|_| view.is_published);
+        let follows_a_shoe = self.outline.lineage(view).any(View::follows_a_shoe);
         let mut writer = TableWriter {
-            written: Written::new(Presented::long(view), self.scratch),
+            written: Written::new(Presented { follows_a_shoe, ..Presented::long(view) }, self.scratch),
             pivoting: pivot.map(|pivot| Pivoting::new(pivot, &view.schema, self.scratch)),
             csv: None,
             extra: Vec::new(),
@@ -196,8 +197,9 @@ impl TableWriter<'_, '_> {
         let view = self.written.view();
         self.close(&provenance)?;
         if let Some(pivoting) = self.pivoting.take() {
-            let (mut wide, rules) = (pivoting.finish(view.csv.decimal)?, self.written.table().rules.settled());
-            let table = Presented { view, schema: wide.schema.clone(), fields: wide.fields.clone(), rules };
+            let (mut wide, long) = (pivoting.finish(view.csv.decimal)?, self.written.table());
+            let (schema, fields) = (wide.schema.clone(), wide.fields.clone());
+            let table = Presented { schema, fields, rules: long.rules.settled(), ..*long };
             self.written = Written::new(table, self.report.scratch);
             self.open(true, |format| !format.is_always_long)?;
             wide.emit_rows(&mut |batch| self.write(batch, &Formatted::default()))?;

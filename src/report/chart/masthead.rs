@@ -66,7 +66,7 @@ impl<'a> Masthead<'a> {
     fn add_legend(&mut self) {
         let Self { diagram, theme, .. } = *self;
         let name = |entry: &KeyEntry| match (entry.name.as_str(), entry.meaning.as_str()) {
-            ("", _) => "Exact".to_owned(),
+            ("", _) => "Calculated".to_owned(),
             (name, "") => name.to_owned(),
             (name, meaning) if name == entry.code => meaning.to_owned(),
             (name, meaning) => format!("{name}: {meaning}"),

@@ -8,7 +8,7 @@ use crate::declare::Kind;
 use crate::error::{counted, with_commas};
 use crate::report::formats::Format;
 use crate::report::prose::{linked, pieces};
-use crate::report::view::{Expectation, Outline, Provenance, RowSource, View};
+use crate::report::view::{Expectation, Outline, Provenance, View};
 use crate::report::words::title;
 use crate::report::writer::Written;
 use crate::schema::{Role, Schema};
@@ -109,11 +109,10 @@ fn passed(view: &View, expectation: &Expectation, rows: u64) -> Markup {
 
 /// How a table was shaped, step by step, from the model's rows or from those of a table that is not published.
 fn steps(outline: &Outline, view: &View) -> Markup {
-    let source = |view: &&View| if let RowSource::View(at) = view.source { Some(&outline.views[at]) } else { None };
-    let chain: Vec<&View> = std::iter::successors(Some(view), source).take_while(|view| view.is_published).collect();
+    let chain: Vec<&View> = outline.lineage(view).take_while(|view| view.is_published).collect();
     let has_formula = chain.iter().any(|view| !view.steps.compute.is_empty() || view.steps.summary.is_some());
     let steps = html! {
-        @if chain.last().and_then(source).is_some() { li { "Take the rows of a table that is not published." } }
+        @if outline.lineage(view).count() > chain.len() { li { "Take the rows of a table that is not published." } }
         @for view in chain.iter().rev() { (own_steps(view)) }
     };
     html! { @if !steps.0.is_empty() { details open[has_formula] { summary { "How this table was made" } ol { (steps) } } } }

@@ -49,6 +49,19 @@ fn only_figures_that_come_from_play_are_called_simulated() {
 }
 
 #[test]
+fn a_whole_shoe_is_said_to_rest_on_a_chain_in_every_table_that_is_made_from_it() {
+    for (depth, notes) in [("penetration = [0.1, 0.2]", 3), ("cards_left = 50", 0)] {
+        let table = format!(
+            "grid = {{ decks = 1, bet = 'insurance', {depth} }}\n\
+             [[table]]\nname = 'u'\nfrom = 't'\nsummary = {{ by = 'count', values = {{ most = 'max(chance)' }} }}\n\
+             [[table]]\nname = 'v'\nfrom = 'u'\npivot = {{ across = 'count', value = 'most' }}"
+        );
+        let page = page_of(&Project::table("side-bet-count", &table));
+        assert_eq!(page.matches("is estimated, by a Markov chain.").count(), notes);
+    }
+}
+
+#[test]
 fn rules_given_as_codes_are_stated_as_they_are_and_not_as_their_defaults() {
     let table = "columns = ['house_edge']\ngrid = { decks = 'infinite', rules = ['H17 DAS 6:5', 'H17 DAS 3:2'] }";
     let page = page_of(&Project::table("blackjack", table));
