@@ -8,12 +8,14 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use csv::StringRecord;
+use indexmap::IndexMap;
 
 use super::create;
-use crate::declare::Kind;
+use crate::declare::{Kind, ROW_CHANCE};
 use crate::error::{Error, Fault, IoContext, Result};
+use crate::report::view::View;
 use crate::run::Builder;
-use crate::scenario::{Computation, Scenario, TableRequest, check_report_name, toml_value};
+use crate::scenario::{Axis, Computation, Scenario, TableRequest, check_report_name, toml_value};
 use crate::schema::{Field, Role};
 use crate::value::{Value, spelling};
 
@@ -26,8 +28,14 @@ const MOST_PANELS: usize = 12;
 const MOST_BARS: usize = 40;
 const MOST_NAMES: usize = 60;
 
+/// A value of a long row key that is rarer than this is not drawn.
+const LEAST_CHANCE: f64 = 0.001;
+
 /// The results that people ask for first, where a model has them. Otherwise its first will do.
 const HEADLINES: [&str; 8] = ["win", "house_edge", "ahead", "bust", "code", "best", "index", "chance"];
+
+/// A name for each row's chance, which the call itself may show too.
+const WEIGHT: &str = "the row's weight";
 
 /// `format` is one to write beside the CSV.
 pub(super) fn save(builder: &Builder, request: &TableRequest, format: Option<&str>, file: &Path) -> Result<()> {
@@ -55,9 +63,12 @@ pub(super) fn save(builder: &Builder, request: &TableRequest, format: Option<&st
     text.extend(format.map(|format| format!("formats = [\"{format}\"]\n")));
     text += &request.as_toml(view.model, &way_back);
     match chart {
-        Some(chart) => {
+        Some(Chart { keys, held, .. }) => {
             text += "\n# Written as chart.png. The kinds are line, scatter, bar and heatmap.\n";
-            text += &format!("[[table.chart]]\nname = \"chart\"\n{}", chart.keys);
+            text += &format!("[[table.chart]]\nname = \"chart\"\n{keys}");
+            if !held.is_empty() {
+                text += &format!("where = {}    # only these rows are drawn\n", toml::Value::Table(held));
+            }
         }
         None => text += "\n# No chart fits these rows. To add one, start a [[table.chart]] with name, kind, x and y.\n",
     }
@@ -77,8 +88,9 @@ fn way_to_working_folder(from: &Path) -> std::io::Result<PathBuf> {
 
 struct Chart {
     title: String,
-    /// Its lines of TOML.
-    keys: String,
+    /// All but its `where`, which is `held`.
+    keys: toml::Table,
+    held: toml::Table,
 }
 
 /// A column, its place in the rows, and how many different values it has there.
@@ -94,17 +106,18 @@ impl Column<'_> {
         self.field.kind.is_numeric() && !self.field.is_mixed
     }
 
+    fn is_row_key(&self) -> bool {
+        matches!(self.field.role, Role::Key(_))
+    }
+
     fn name(&self) -> toml::Value {
         self.field.name.as_str().into()
     }
 }
 
-fn names(columns: &[Column]) -> toml::Value {
-    toml::Value::Array(columns.iter().map(Column::name).collect())
-}
-
 struct Table<'a> {
     computation: &'a Computation,
+    /// Each ends with its `row_chance`.
     rows: Vec<StringRecord>,
     /// What tells the rows apart, with the most values first.
     axes: Vec<Column<'a>>,
@@ -113,22 +126,21 @@ struct Table<'a> {
     /// The call names its results, so all of them are wanted.
     is_chosen: bool,
     /// Stands along a side of the chart where too little varies.
-    constant: &'a Field,
+    constant: Column<'a>,
 }
 
 impl<'a> Table<'a> {
     /// Computes the rows, unless there are none or too many.
     fn of(builder: &Builder, request: &TableRequest, scenario: &'a Scenario) -> Result<Option<Self>> {
-        let (view, computation) = (&scenario.outline.views[0], &scenario.computations[0]);
-        let fields = view.schema.fields.iter().enumerate();
-        let is_wanted = |(index, field): &(usize, &Field)| {
-            !field.is_hidden && (field.identifies || (field.is_worked_out() && view.written.contains(index)))
-        };
-        let fields: Vec<&Field> = fields.filter(is_wanted).map(|(_, field)| field).collect();
-        let show = fields.iter().map(|field| field.name.clone()).collect();
-        let limit = Some(request.limit.unwrap_or(u64::MAX).min(MOST_ROWS + 1));
+        let (View { schema, written, .. }, computation) = (&scenario.outline.views[0], &scenario.computations[0]);
+        let worked_out = written.iter().copied().filter(|&field| schema[field].is_worked_out());
+        let fields: Vec<&Field> = schema.identifying().chain(worked_out).map(|field| &schema[field]).collect();
+        let mut call = TableRequest { decimals: None, percent: false, fractions: false, ..request.clone() };
+        call.compute.push(format!("{WEIGHT}={}", ROW_CHANCE.name));
+        call.show = fields.iter().map(|field| field.name.clone()).chain([WEIGHT.to_owned()]).collect();
+        call.limit = Some(request.limit.unwrap_or(u64::MAX).min(MOST_ROWS + 1));
         let mut csv = Vec::new();
-        builder.table(&TableRequest { show, limit, fractions: false, ..request.clone() }, None, &mut csv)?;
+        builder.table(&call, None, &mut csv)?;
         let rows: Vec<StringRecord> = csv::Reader::from_reader(&csv[..]).into_records().flatten().collect();
         if !(1..=MOST_ROWS).contains(&(rows.len() as u64)) {
             return Ok(None);
@@ -140,7 +152,7 @@ impl<'a> Table<'a> {
         axes.retain(|axis| axis.values > 1);
         axes.sort_by_key(|axis| Reverse((axis.values, axis.is_scale(), axis.index)));
         // A row key may follow from the other axes, as the number of cards does from the cards held.
-        for key in axes.clone().iter().rev().filter(|axis| matches!(axis.field.role, Role::Key(_))) {
+        for key in axes.clone().iter().rev().filter(|axis| axis.is_row_key()) {
             let others: Vec<usize> = axes.iter().map(|axis| axis.index).filter(|&index| index != key.index).collect();
             if count_distinct(&rows, &others) == rows.len() {
                 axes.retain(|axis| axis.index != key.index);
@@ -151,108 +163,116 @@ impl<'a> Table<'a> {
         let is_chosen = !(request.columns.is_empty() && request.show.is_empty());
         results.sort_by_key(|Column { field, index, .. }| match field.role {
             Role::Formula(_) => (0, usize::MAX - index),
-            _ if is_chosen => {
-                (1, view.written.iter().position(|&own| view.schema[own].name == field.name).unwrap_or(0))
-            }
+            _ if is_chosen => (1, 0),
             _ => (1, HEADLINES.iter().position(|name| *name == field.name).unwrap_or(HEADLINES.len())),
         });
-        let constants = view.schema.fields.iter().filter(|field| field.fixed.is_some() && !field.is_hidden);
-        let constant =
-            constants.min_by_key(|field| (!field.identifies, !field.parameter().is_some_and(|own| own.is_headline)));
-        Ok(Some(Self { computation, rows, axes, results, is_chosen, constant: constant.unwrap_or(&view.schema[0]) }))
+        let constants = schema.fields.iter().filter(|field| field.fixed.is_some() && !field.is_hidden);
+        let field = constants.min_by_key(|own| (!own.identifies, !own.parameter().is_some_and(|own| own.is_headline)));
+        let constant = Column { field: field.unwrap_or(&schema[0]), index: usize::MAX, values: 1 };
+        Ok(Some(Self { computation, rows, axes, results, is_chosen, constant }))
     }
 
     fn chart(&self) -> Option<Chart> {
         let numbers: Vec<Column> = self.results.iter().copied().filter(Column::is_scale).collect();
-        let words = self.results.iter().find(|result| matches!(result.field.kind, Kind::Word | Kind::Flag));
         let first = self.results.iter().find(|result| result.field.kind != Kind::Text)?;
-        let Some(longest) = self.axes.first() else { return self.of_one_row(&numbers) };
-        if !longest.is_scale() && longest.values > MOST_NAMES {
-            let [x, y, ..] = numbers[..] else { return None };
-            let series = words.map_or(String::new(), |words| format!("series = {}\n", words.name()));
-            let title = format!("{} against {}", y.field.title, in_a_sentence(x.field));
-            return Some(Chart {
-                title,
-                keys: format!("kind = \"scatter\"\nx = {}\ny = {}\n{series}", x.name(), y.name()),
-            });
-        }
-        Some(match self.axes.get(1) {
-            Some(second) if !first.is_scale() || second.values > MOST_SERIES => self.heatmap(first, *longest, *second),
-            None if numbers.is_empty() => {
-                self.heatmap(first, *longest, Column { field: self.constant, index: usize::MAX, values: 1 })
+        match self.axes[..] {
+            [] => self.of_one_row(&numbers),
+            [longest, ..] if !longest.is_scale() && longest.values > MOST_NAMES => {
+                let [x, y, ..] = numbers[..] else { return None };
+                let words = self.results.iter().find(|result| matches!(result.field.kind, Kind::Word | Kind::Flag));
+                let title = format!("{} against {}", y.field.title, in_a_sentence(x.field));
+                Some(Chart::new(title, "scatter", x, y.name(), words.map(|words| ("series", *words))))
             }
-            _ => self.lines_or_bars(&numbers, longest),
-        })
+            [longest, second, ..] if !first.is_scale() || second.values > MOST_SERIES => {
+                Some(self.heatmap(*first, longest, second))
+            }
+            [longest] if numbers.is_empty() => Some(self.heatmap(*first, longest, self.constant)),
+            [longest, ..] => Some(self.lines_or_bars(&numbers, longest)),
+        }
+    }
+
+    /// The results that can stand on one axis with this one. Means may be of anything, so each stands alone.
+    fn alike(one: &Column, numbers: &[Column<'a>]) -> Vec<Column<'a>> {
+        let is_alike = |other: &&Column| other.field.kind == one.field.kind && one.field.kind.is_share();
+        numbers.iter().filter(|other| other.index == one.index || is_alike(other)).take(MOST_SERIES).copied().collect()
     }
 
     /// Bars of the most results that share a unit.
-    fn of_one_row(&self, numbers: &[Column]) -> Option<Chart> {
-        let alike = |one: &Column| numbers.iter().filter(|other| other.field.kind == one.field.kind).copied().collect();
-        let mut drawn: Vec<Column> = numbers.iter().map(alike).min_by_key(|group: &Vec<_>| Reverse(group.len()))?;
-        drawn.truncate(MOST_SERIES);
+    fn of_one_row(&self, numbers: &[Column<'a>]) -> Option<Chart> {
+        let mut drawn = numbers.iter().map(|one| Self::alike(one, numbers)).min_by_key(|group| Reverse(group.len()))?;
         drawn.sort_by_key(|column| column.index);
-        let (x, y) = (toml::Value::from(&*self.constant.name), names(&drawn));
-        Some(Chart { title: self.subject(&drawn), keys: format!("kind = \"bar\"\nx = {x}\ny = {y}\n") })
+        Some(Chart::new(self.subject(&drawn), "bar", self.constant, names(&drawn), None))
     }
 
     /// Names read best down the side, and a long scale along the bottom.
-    fn heatmap(&self, value: &Column, longest: Column, second: Column) -> Chart {
+    fn heatmap(&self, value: Column, longest: Column, second: Column) -> Chart {
         let (x, y) = if longest.is_scale() { (longest, second) } else { (second, longest) };
-        let keys = format!("kind = \"heatmap\"\nx = {}\ny = {}\nvalue = {}\n", x.name(), y.name(), value.name());
         let title = format!("{}, by {} and {}", value.field.title, in_a_sentence(y.field), in_a_sentence(x.field));
-        Chart { title, keys: keys + &self.panels() }
+        // In many tall panels, the cells would be too small for their figures.
+        let most_panels = if value.is_scale() && y.values > MOST_BARS / 2 { 2 } else { MOST_PANELS };
+        self.with_other_axes(Chart::new(title, "heatmap", x, y.name(), Some(("value", value))), most_panels)
     }
 
-    fn lines_or_bars(&self, numbers: &[Column], x: &Column) -> Chart {
-        let series = self.axes.get(1);
-        let alike = numbers.iter().filter(|other| other.field.kind == numbers[0].field.kind);
-        let drawn: Vec<Column> =
-            alike.take(if self.is_chosen && series.is_none() { MOST_SERIES } else { 1 }).copied().collect();
-        // A few row keys are outcomes, each with its bar. A parameter's values are points on a curve.
+    fn lines_or_bars(&self, numbers: &[Column<'a>], x: Column) -> Chart {
+        let series = self.axes.get(1).copied();
+        let drawn =
+            if self.is_chosen && series.is_none() { Self::alike(&numbers[0], numbers) } else { vec![numbers[0]] };
+        // The chances of a few outcomes each have a bar. Along any other scale, the values are points on a curve.
         let bars = x.values * series.map_or(drawn.len(), |series| series.values);
-        let is_curve = x.is_scale() && x.values > 4 && !matches!(x.field.role, Role::Key(_));
+        let is_curve = x.is_scale() && x.values > 4 && !(x.is_row_key() && drawn[0].field.kind == Kind::Chance);
         let kind = if is_curve || bars > MOST_BARS { "line" } else { "bar" };
         // A result may give each row a name, where its key only numbers it.
-        let names_x = |text: &&Column| text.field.kind == Kind::Text && text.values == x.values;
-        let name = self
-            .results
-            .iter()
-            .filter(names_x)
-            .find(|text| count_distinct(&self.rows, &[text.index, x.index]) == x.values);
-        let x = name.filter(|_| kind == "bar").unwrap_or(x);
-        let y = names(&drawn);
-        let mut keys = format!("kind = \"{kind}\"\nx = {}\ny = {y}\n", x.name());
-        keys.extend(series.map(|series| format!("series = {}\n", series.name())));
+        let names_x = |text: &&Column| {
+            let goes_with_x = text.values == x.values && count_distinct(&self.rows, &[text.index, x.index]) == x.values;
+            text.field.kind == Kind::Text && goes_with_x && bars <= MOST_BARS
+        };
+        let (kind, x) = self.results.iter().find(names_x).map_or((kind, x), |name| ("bar", *name));
         let title = match &drawn[..] {
             [only] if only.field.name == "chance" => format!("Chances by {}", in_a_sentence(x.field)),
             _ => format!("{}, by {}", self.subject(&drawn), in_a_sentence(x.field)),
         };
-        Chart { title, keys: keys + &self.panels() }
+        self.with_other_axes(Chart::new(title, kind, x, names(&drawn), series.map(|own| ("series", own))), MOST_PANELS)
     }
 
-    /// A third axis gets a panel for each value. Any that is left is held at its first.
-    fn panels(&self) -> String {
-        let mut rest = self.axes.get(2..).unwrap_or_default().to_vec();
-        let facet = rest.iter().position(|axis| axis.values <= MOST_PANELS).map(|axis| rest.remove(axis));
-        let mut keys = facet.map_or(String::new(), |facet| format!("facet = {}\n", facet.name()));
-        if !rest.is_empty() {
-            let held: Vec<String> =
-                rest.iter().map(|axis| format!("{} = {}", axis.field.name, self.first_value(axis))).collect();
-            keys += &format!("where = {{ {} }}    # only these rows are drawn\n", held.join(", "));
+    /// A third axis gets a panel for each value. Any that is left is held at its commonest.
+    fn with_other_axes(&self, mut chart: Chart, most_panels: usize) -> Chart {
+        chart.held.extend(self.likely_values(self.axes[0]).map(|values| (self.axes[0].field.name.clone(), values)));
+        for axis in self.axes.iter().skip(2) {
+            if axis.values <= most_panels && !chart.keys.contains_key("facet") {
+                chart.keys.insert("facet".to_owned(), axis.name());
+            } else {
+                let commonest = self.sums(*axis, |_| 1.0).into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1));
+                chart.held.extend(commonest.map(|(printed, _)| (axis.field.name.clone(), self.exact(*axis, printed))));
+            }
         }
-        keys
+        chart
     }
 
-    /// As TOML. The CSV rounds a number such as 2/3, so the exact one is looked up in the grid.
-    fn first_value(&self, column: &Column) -> toml::Value {
-        let (printed, mut values) = (spelling::unguarded(&self.rows[0][column.index]), Vec::new());
+    /// For each of a column's values, the sum of something over its rows.
+    fn sums(&self, column: Column, of_row: fn(&StringRecord) -> f64) -> IndexMap<&str, f64> {
+        let mut sums = IndexMap::new();
+        self.rows.iter().for_each(|row| *sums.entry(&row[column.index]).or_default() += of_row(row));
+        sums
+    }
+
+    /// The few values of a long row key that are at all likely. The others, such as a count of 40, would fill the chart.
+    fn likely_values(&self, key: Column) -> Option<toml::Value> {
+        let mut chances = self.sums(key, |row| row[row.len() - 1].parse().unwrap_or(0.0));
+        let least = LEAST_CHANCE * chances.values().sum::<f64>();
+        chances.retain(|_, chance| *chance >= least);
+        let is_worthwhile = key.is_row_key() && key.is_scale() && chances.len() <= MOST_BARS && key.values > MOST_BARS;
+        is_worthwhile.then(|| toml::Value::Array(chances.into_keys().map(toml_value).collect()))
+    }
+
+    /// The CSV rounds a number such as 2/3, so the exact one is looked up in the grid.
+    fn exact(&self, column: Column, printed: &str) -> toml::Value {
         let parameter = self.computation.model.declaration().parameter(&column.field.name);
-        if let Some(axis) = self.computation.axes.iter().find(|axis| axis.fields.first() == parameter.as_ref()) {
-            axis.read(0..axis.len().min(MOST_ROWS), &mut values).ok();
-        }
-        match values.iter().find(|value| value.to_string() == printed) {
+        let axis = self.computation.axes.iter().find(|axis| axis.fields.first() == parameter.as_ref());
+        let values = axis.and_then(Axis::values).into_iter();
+        let mut values = values.flat_map(|own| (0..own.len().min(MOST_ROWS)).map(|entry| own.get(entry)));
+        match values.find(|value| value.to_string() == printed) {
             Some(Value::Number(number)) if printed.len() > 12 => toml_value(&number.to_ratio().to_string()),
-            _ => toml_value(printed),
+            _ => toml_value(spelling::unguarded(printed)),
         }
     }
 
@@ -266,6 +286,18 @@ impl<'a> Table<'a> {
             _ => format!("{model}: the results"),
         }
     }
+}
+
+impl Chart {
+    fn new(title: String, kind: &str, x: Column, y: toml::Value, other: Option<(&str, Column)>) -> Self {
+        let keys = [("kind", kind.into()), ("x", x.name()), ("y", y)].into_iter();
+        let keys = keys.chain(other.map(|(key, column)| (key, column.name())));
+        Self { title, keys: keys.map(|(key, value)| (key.to_owned(), value)).collect(), held: toml::Table::new() }
+    }
+}
+
+fn names(columns: &[Column]) -> toml::Value {
+    toml::Value::Array(columns.iter().map(Column::name).collect())
 }
 
 fn count_distinct(rows: &[StringRecord], columns: &[usize]) -> usize {

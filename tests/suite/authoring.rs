@@ -79,6 +79,9 @@ fn the_chart_fits_what_varies() {
         "coin stones=1..12 p=0.5..0.95:0.05 q=0.6",
         "coin stones=1..6 p=0.6 q=0.6 --columns wish",
         "coin-length stones=1..3 p=0.5..0.7:0.1 q=1/3,2/3 up_to=8",
+        "side-bet-lines bet=perfect_pairs decks=2",
+        "side-bet-count bet=insurance decks=2 cards_left=52",
+        "side-bet bet=perfect_pairs decks=2",
     ];
     let chart = |call: &str| {
         let text = saved(&Project::empty(), &call.split(' ').collect::<Vec<_>>());
