@@ -79,6 +79,10 @@ fn codes_that_are_silent_on_doubling_after_a_split_mean_what_empty_says() {
         assert_eq!(allowed("empty = 'default'\nbaseline = { rules = 'NDAS' }", cases), "false false true");
     }
     assert_eq!(allowed("", "rules,DAS\nNDAS,\nH17,yes\n"), "false true");
+    assert_eq!(
+        allowed("empty = 'above'", "rules,DAS,peek\nNDAS,,no\n,,yes\nH17,yes,\nS17,,\n"),
+        "false false true true"
+    );
 }
 
 #[test]
@@ -98,6 +102,7 @@ fn codes_that_leave_the_game_open_or_contradict_it_are_refused() {
         ("no DAS in the grid", table("invalid = 'skip'\ngrid = { rules = ['6D DAS', '6D H17'] }")),
         ("no DAS inline", table("cases = [{ rules = '6D', double_after_split = true }, { rules = '6D H17' }]")),
         ("no DAS, and nothing above", survey("empty = 'above'", "rules\n6D DAS\n6D H17\n")),
+        ("only a code above", survey("empty = 'above'", "rules,surrender\n6D DAS LS,\n6D DAS,\n")),
         ("no decks in one row", survey("empty = 'no'", "rules\n6D DAS\nH17 DAS\n")),
         ("an unknown code", survey("", "decks,rules\n6,DAS lucky\n6,DAS lucky\n")),
         ("two codes", survey("", "decks,rules\n6,H17 S17 DAS\n")),

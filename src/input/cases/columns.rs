@@ -7,6 +7,9 @@ use crate::declare::Parameter;
 use crate::error::{Diagnostics, Fault, quoted};
 use crate::value::spelling::{Question, plain_name, trimmed, unguarded};
 
+/// The position of what has no cell of its own, so that a fault there is one of the whole case.
+pub(super) const NOWHERE: usize = usize::MAX;
+
 #[derive(Clone, Copy)]
 pub(super) struct Column<'a> {
     /// Its place among a point's fields.
@@ -31,7 +34,7 @@ pub(super) enum Holds {
 impl<'a> Column<'a> {
     /// A column that stands nowhere yet.
     pub(super) fn new(field: usize, name: &'a str, holds: Holds) -> Self {
-        Self { field, name, holds, question: None, position: usize::MAX }
+        Self { field, name, holds, question: None, position: NOWHERE }
     }
 
     /// The parameter or the row key that reads its cells.

@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use super::columns::{Column, Names};
+use super::columns::{Column, NOWHERE, Names};
 use super::values::{CaseReader, Flaw};
 use super::{Hidden, Take, WrittenAt};
 use crate::declare::Origin;
@@ -94,7 +94,7 @@ impl<'a> CasesFile<'a> {
                 let fault = Fault::new("this is another header", "give all the cases one header, at the top");
                 reader.flaws = vec![(Flaw::Unclear(fault), first)];
             }
-            take(reader, row.line, &|position| row.span(position))
+            take(reader, row.line, &|position| if position == NOWHERE { row.whole_span() } else { row.span(position) })
         })
     }
 
@@ -261,7 +261,8 @@ impl Totals {
         for (value, sum) in values.iter().zip(&mut self.sums) {
             match value {
                 Value::Text(text) => {
-                    is_labelled |= Self::WORDS.iter().any(|word| word.eq_ignore_ascii_case(text.trim_end_matches(':')));
+                    let text = text.trim_end_matches(':');
+                    is_labelled |= Self::WORDS.iter().any(|word| word.eq_ignore_ascii_case(text));
                 }
                 Value::Number(number) => {
                     let number = number.to_f64();

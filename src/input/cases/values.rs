@@ -11,7 +11,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::columns::{Column, Holds, Names};
+use super::columns::{Column, Holds, NOWHERE, Names};
 use crate::declare::{Origin, Parameter, Preset};
 use crate::error::{Fault, quoted};
 use crate::input::codes::{Coded, Empty, RuleCodes, coded, not_offered};
@@ -132,7 +132,7 @@ impl<'a> CaseReader<'a> {
             self.values.push(value);
         }
         let unclear = (self.names.table.declaration.check_given)(&|name| self.is_given(name)).err();
-        self.flaws.extend(unclear.map(|fault| (Flaw::Unclear(fault), usize::MAX)));
+        self.flaws.extend(unclear.map(|fault| (Flaw::Unclear(fault), NOWHERE)));
     }
 
     /// Hands over the last case's flaws that stop the table, and gives the problem that it is kept with, if any.
@@ -181,7 +181,7 @@ impl<'a> CaseReader<'a> {
 
     fn label(&mut self, cell: &SheetCell, line: usize) -> Result<Value, Fault> {
         let (text, is_in_file) = (trimmed(cell.shown.as_ref().unwrap_or(&cell.text)), self.origin == Origin::Sheet);
-        if cell.content == Content::Error || (is_in_file && ERRORS.contains(&text)) {
+        if cell.content == Content::Error || (is_in_file && text.starts_with('#') && ERRORS.contains(&text)) {
             SheetCell::new(text.to_owned(), Content::Error).value()?;
         }
         if cell.content == Content::NumberOfUnknownFormat {
@@ -228,8 +228,12 @@ impl<'a> CaseReader<'a> {
     /// Fills what the codes and the inherited case give, and tells whether the case has codes.
     fn fill_empty_cells(&mut self) -> bool {
         let of_codes = self.codes.and_then(|codes| Some((codes, self.column_of(codes.field)?)));
-        let own_codes =
-            of_codes.and_then(|(codes, column)| codes.read(self.said[column].as_ref()?.as_ref().ok()?).ok());
+        let codes_in =
+            |said: &[Said]| of_codes.and_then(|(codes, at)| codes.read(said.get(at)?.as_ref()?.as_ref().ok()?).ok());
+        let own_codes = codes_in(&self.said);
+        // What the row above has from its codes stands in no cell, and is not meant for a row with other codes.
+        let has_other_codes = own_codes.is_some() && self.inherits_from_above();
+        let coded_above = has_other_codes.then(|| codes_in(&self.inherited)).flatten().unwrap_or_default();
         // The codes of an inherited `rules` have filled the inherited case already.
         let lists = if own_codes.is_some() { own_codes.as_slice() } else { &self.grid_codes };
         for (index, said) in self.said.iter_mut().enumerate().filter(|(_, said)| said.is_none()) {
@@ -237,7 +241,8 @@ impl<'a> CaseReader<'a> {
             let mut values = lists.iter().map(|list| coded(list, field));
             let first = values.next().flatten();
             *said = if values.all(|value| value == first) {
-                first.cloned().map(Ok).or_else(|| self.inherited.get(index)?.clone())
+                let inherited = self.inherited.get(index).filter(|_| coded(&coded_above, field).is_none());
+                first.cloned().map(Ok).or_else(|| inherited?.clone())
             } else {
                 let cause = format!("the case leaves out `{name}`, on which the grid's codes differ");
                 Some(Err(Flaw::Unclear(Fault::new(cause, "give it in every case, or in none"))))
@@ -296,7 +301,7 @@ impl<'a> CaseReader<'a> {
             (Some(Empty::No), None) => {
                 "fill it in: under empty = \"no\", only a rule that may not be offered is left empty"
             }
-            (Some(_), _) => "fill it in: no case stands just above it",
+            (Some(_), _) => "fill it in: the cell just above it has no value either",
             (None, no) => &format!(
                 "fill it in, or say what an empty cell means: add empty = \"default\"{}; \
                  for cells that were merged, add empty = \"above\"",

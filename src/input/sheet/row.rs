@@ -45,7 +45,7 @@ impl SheetCell {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        trimmed(&self.text).is_empty()
+        !self.text.as_bytes().first().is_some_and(u8::is_ascii_graphic) && trimmed(&self.text).is_empty()
     }
 
     /// Its text without the padding, if that can be trusted as a value.
@@ -124,8 +124,8 @@ impl SheetRow {
 
     /// The position and text of each cell that is not empty.
     pub(crate) fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
-        let texts = self.cells[..self.len()].iter().map(|cell| cell.text.as_str());
-        texts.enumerate().filter(|(_, text)| !trimmed(text).is_empty())
+        let filled = self.cells[..self.len()].iter().enumerate().filter(|(_, cell)| !cell.is_empty());
+        filled.map(|(position, cell)| (position, cell.text.as_str()))
     }
 
     pub(crate) fn span(&self, position: usize) -> Span {
