@@ -95,6 +95,12 @@ impl UserFile {
         Ok(bytes)
     }
 
+    /// For a text that is not Unicode. A workbook has a zero among its first bytes, and no other encoding has.
+    pub(crate) fn encoding_warning(&self) -> Option<String> {
+        let is_text = !self.reader().fill_buf().ok()?.contains(&0);
+        encoding_warning(&self.path, is_text.then(|| encoding_of(self.reader()))?.ok()?)
+    }
+
     /// The whole file as text that messages can point into, unless it is longer than `most_bytes`.
     pub(crate) fn source(&self, most_bytes: u64) -> Result<Arc<Source>> {
         Ok(Source::new(&self.path, text_of(&self.bytes(most_bytes)?).0, 1))

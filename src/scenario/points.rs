@@ -12,7 +12,7 @@ use super::axis::{Axis, AxisEntries, Baseline};
 use super::computation::{Computation, Invalid, is_no_number};
 use super::grid::GridValues;
 use super::sections::{DEFAULT_SEED, ShoesSection, TableSection, listed, value_of};
-use crate::declare::{Declaration, Origin};
+use crate::declare::{Declaration, Origin, Parameter};
 use crate::error::{Diagnostics, Fault, Span, quoted};
 use crate::input::cases::{Cases, Table};
 use crate::input::codes::{Expander, RuleCodes, coded};
@@ -95,8 +95,11 @@ impl Reader<'_> {
             } else {
                 let known = declaration.parameters.iter().chain(declaration.keys).map(|parameter| parameter.name);
                 let mut fault = Fault::unknown("parameter", &typed.text, known);
+                let as_rule = |own: &'static Parameter| Some((own, own.shorthand.question(&name)?));
                 if TableSection::has_key(&name) {
                     fault.fix = format!("`{name}` is a key of the table: move it above [table.grid]");
+                } else if let Some((own, rule)) = declaration.parameters.iter().find_map(as_rule) {
+                    fault.fix = format!("that rule is {0}={1}, and its absence {0}={2}", own.name, rule.yes, rule.no);
                 }
                 self.errors.push(fault.at(span));
             }
@@ -353,9 +356,9 @@ impl Reader<'_> {
                 let cause = format!("{} and {} would both print as {}", quoted(other), quoted(path), quoted(&name));
                 self.refuse(span, cause, "give their paths from the scenario's folder");
             }
-            if let Some(content) =
-                self.errors.attempt(self.context.inputs.open(path, span).and_then(|file| read(&file)))
-            {
+            let Some(file) = self.errors.attempt(self.context.inputs.open(path, span)) else { continue };
+            self.context.warnings.extend(file.encoding_warning());
+            if let Some(content) = self.errors.attempt(read(&file)) {
                 self.table.files.insert(&name, content);
                 self.table.names_files = true;
             }

@@ -116,6 +116,15 @@ fn a_pay_table_among_the_scenarios_is_not_taken_for_one() {
 }
 
 #[test]
+fn a_named_file_that_is_not_unicode_gets_a_warning() {
+    let project = Project::empty();
+    project.write("bet.toml", b"[[line]]\nname = 'Zw\xf6lf'\nwhen = 'total = 12'\npays = 8");
+    let ran = project.run("table side-bet-lines decks=1 bet=bet.toml --show event").exits(0);
+    assert_eq!(ran.err, "warning: bet.toml: the file is not Unicode, and is read as windows-1252\n");
+    assert!(ran.out.contains("Zwölf"), "{}", ran.out);
+}
+
+#[test]
 fn quiet_prints_only_errors_and_warnings() {
     let project = Project::table("dealer", "");
     let ran = project.run("build --quiet").exits(0);

@@ -142,6 +142,7 @@ fn wrong_calls() {
         "poker",
         "dealer deks=6",
         "blackjack h17",
+        "blackjack das=no",
         "dealer decks",
         "dealer 6",
         "dealer decks=1 decks=2",
