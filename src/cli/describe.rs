@@ -1,7 +1,10 @@
-//! The models in words, all from their declarations.
+//! The models and their spellings in words, for `oddsmith models` and two pages of the docs. All comes from the
+//! declarations.
 
 use crate::declare::{Declaration, Domain, Output, Parameter};
-use crate::models::MODELS;
+use crate::input::card;
+use crate::models::{MODELS, rule_codes};
+use crate::value::spelling::{CURRENCIES, FALSE_WORDS, INFINITE_WORDS, TRUE_WORDS, plain_name};
 
 const WIDTH: usize = 100;
 
@@ -92,4 +95,115 @@ pub(super) fn entry(name: &str, indent: usize, text: &str) -> String {
         line.extend([word, " "]);
     }
     wrapped + line.trim_end() + "\n"
+}
+
+const INTRODUCTION: &str = "\
+# Spellings
+
+<!-- Made from the models' declarations by `oddsmith models --spellings`. -->
+
+Scenario files, [cases files](cases.md) and the command line share one reader. Letter case and padding do not matter, and
+a space or a hyphen may stand for an underscore. Two spellings that agree may stand together, as in `Hit (H17)`.
+";
+
+const NUMBERS: &str = "\
+`0.55`, `0,55`, `55%`, `2/3`, `1e6`, `1 000 000`, `6.0` for 6; a payout also as `3:2` or `3 to 2`. In TOML, quote those that are not TOML numbers.";
+
+const OPEN_RULE_CODES: &str = "\
+| `6D`, `6 decks`, and so on | `decks` |
+| `3:2`, `6-5`, `7 to 5`, and so on | `blackjack_pays` |
+| `75% pen`, and so on | nothing |
+| `no DAS`, `late surrender`, and the other phrases of a rule's own column | that rule |
+";
+
+pub(super) fn spellings_page() -> String {
+    let parameters = distinct_parameters();
+    let kinds = format!(
+        "| numbers | {NUMBERS} |\n| true | {} |\n| false | {} |\n| infinite | {} |\n| before or after a value of `numbers` | {} |\n",
+        listed(TRUE_WORDS),
+        listed(FALSE_WORDS),
+        listed(INFINITE_WORDS),
+        listed(CURRENCIES),
+    );
+    let values: String = parameters.iter().map(|parameter| value_rows(parameter)).collect();
+    let titles: String = parameters.iter().filter_map(|parameter| title_row(parameter)).collect();
+    let questions: String = parameters.iter().map(|parameter| question_rows(parameter)).collect();
+    let card_codes: String =
+        card::CODES.iter().map(|(_, codes, meaning)| format!("| {} | {meaning} |\n", listed(codes))).collect();
+    let sections = [
+        ("Any parameter", "| kind | spellings |", kinds),
+        ("Single parameters and row keys", "| name | value | other spellings |", values),
+        ("Headers that ask yes or no", "| headers | parameter | yes | no |", questions),
+        ("Other headers", "| header | parameter |", titles),
+        ("The codes of `rules`", "| codes | set |", format!("{OPEN_RULE_CODES}{}", rule_code_rows())),
+        ("The codes of a strategy card", "| codes | meaning |", card_codes),
+    ];
+    let mut page = INTRODUCTION.to_owned();
+    for (title, header, rows) in sections {
+        let rule = "|---".repeat(header.matches('|').count() - 1);
+        page += &format!("\n## {title}\n\n{header}\n{rule}|\n{rows}");
+    }
+    page
+}
+
+/// The parameters and row keys of all models, each name once.
+fn distinct_parameters() -> Vec<&'static Parameter> {
+    let mut distinct: Vec<&Parameter> = Vec::new();
+    for declaration in MODELS.iter().map(|model| model.declaration()) {
+        for parameter in declaration.parameters.iter().chain(declaration.keys) {
+            if distinct.iter().all(|earlier| earlier.name != parameter.name) {
+                distinct.push(parameter);
+            }
+        }
+    }
+    distinct
+}
+
+fn value_rows(parameter: &Parameter) -> String {
+    let mut values: Vec<(&str, Vec<&str>)> = Vec::new();
+    for (value, spellings) in parameter.domain.words().iter().chain(parameter.shorthand.codes) {
+        match values.iter_mut().find(|(known, _)| known == value) {
+            Some((_, known)) => known.extend(*spellings),
+            None => values.push((value, spellings.to_vec())),
+        }
+    }
+    values.retain(|(_, spellings)| !spellings.is_empty());
+    let name = parameter.name;
+    let row = |(value, spellings): &(&str, Vec<&str>)| format!("| `{name}` | `{value}` | {} |\n", listed(spellings));
+    let mut rows: String = values.iter().map(row).collect();
+    if !parameter.shorthand.units.is_empty() {
+        rows += &format!("| `{name}` | any number | followed by {} |\n", listed(parameter.shorthand.units));
+    }
+    if matches!(parameter.domain, Domain::Weights) {
+        rows += &format!("| `{name}` | `1 2 1` | `1;2;1`, `1,2,1`, `[1, 2, 1]` |\n");
+    }
+    rows
+}
+
+/// A row key goes only by its name.
+fn title_row(parameter: &Parameter) -> Option<String> {
+    let is_parameter = MODELS.iter().any(|model| model.declaration().parameter(parameter.name).is_some());
+    let is_other_name = is_parameter && plain_name(parameter.title) != parameter.name;
+    is_other_name.then(|| format!("| `{}` | `{}` |\n", parameter.title, parameter.name))
+}
+
+fn question_rows(parameter: &Parameter) -> String {
+    let questions = parameter.shorthand.questions.iter();
+    questions
+        .map(|own| format!("| {} | `{}` | `{}` | `{}` |\n", listed(own.headers), parameter.name, own.yes, own.no))
+        .collect()
+}
+
+fn rule_code_rows() -> String {
+    let row = |(codes, settings): &rule_codes::Meaning, start: &str| {
+        let settings: Vec<String> = settings.iter().map(|(name, value)| format!("`{name} = {value}`")).collect();
+        let set = if settings.is_empty() { "nothing".to_owned() } else { settings.join(", ") };
+        format!("| {} | {start}{set} |\n", listed(codes))
+    };
+    let games = rule_codes::GAMES.iter().map(|game| row(game, "where nothing else says otherwise: "));
+    rule_codes::CODES.iter().map(|code| row(code, "")).chain(games).collect()
+}
+
+fn listed(words: &[&str]) -> String {
+    words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", ")
 }

@@ -5,24 +5,23 @@ mod checked;
 mod describe;
 mod save;
 mod schema;
-mod spellings;
 mod terminal;
-mod watch;
 
 use std::fs;
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::{Duration, SystemTime};
 
 use clap::{CommandFactory, Parser};
 use include_dir::{Dir, include_dir};
 
-use crate::error::{Error, Fault, IoContext, Result, printable_lines};
+use crate::error::{Diagnostics, Error, Fault, IoContext, Result, printable_lines};
 use crate::games::blackjack::{VECTORS_VARIABLE, vector_paths};
 use crate::publish::ChangeList;
 use crate::report::formats::{EXTRA, TEXT};
 use crate::run::{Builder, Listener, Publishing};
-use crate::scenario::{Limits, TableRequest};
+use crate::scenario::{Limits, Scenario, TableRequest, find_files, find_index};
 use crate::workers::Workers;
 use crate::{judge, models, report};
 use arguments::{Arguments, Command, Reports, Scenarios, Work};
@@ -31,6 +30,8 @@ use terminal::Terminal;
 static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 
 const SLURM_SCRIPT: &[u8] = include_bytes!("oddsmith-slurm.sh");
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
@@ -95,7 +96,7 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
                 builder
                     .build(&scenarios.paths, Publishing { out: out.clone(), force, changes, parts: None, fill: false })
             };
-            if watch { watch::watch(&scenarios.paths, &builder, build) } else { build() }
+            if watch { self::watch(&scenarios.paths, &builder, build) } else { build() }
         }
         Command::Merge { reports: Reports { scenarios, out, force, changes }, parts, fill } => {
             let changes = changes.then(|| ChangeList::new(&mut stdout));
@@ -110,7 +111,7 @@ fn run(command: Command, work: &Work, terminal: &Terminal) -> Result<()> {
         }
         Command::Table { request, format, save } => table(&builder()?, &request, format.as_deref(), save.as_deref()),
         Command::Models { markdown: true, .. } => print(describe::reference_page()),
-        Command::Models { spellings: true, .. } => print(spellings::page()),
+        Command::Models { spellings: true, .. } => print(describe::spellings_page()),
         Command::Models { model: None, .. } => print(describe::all_models()),
         Command::Models { model: Some(name), .. } => {
             print(describe::model(models::find(&name).map_err(Error::input)?.declaration()))
@@ -172,5 +173,54 @@ fn create(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     match options.write(true).create_new(true).open(path) {
         Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(false),
         file => file?.write_all(bytes).map(|()| true).inspect_err(|_| drop(fs::remove_file(path))),
+    }
+}
+
+/// A path, and what tells one version of its file from the next, if there is a file.
+#[derive(PartialEq)]
+struct Version(PathBuf, Option<(u64, Option<SystemTime>, u64)>);
+
+impl Version {
+    fn of(path: &Path) -> Self {
+        let stamp = path.metadata().ok().map(|file| {
+            // A file that is moved into place may have the size and the time of the one before.
+            #[cfg(unix)]
+            let identity = std::os::unix::fs::MetadataExt::ino(&file);
+            #[cfg(not(unix))]
+            let identity = 0;
+            (file.len(), file.modified().ok(), identity)
+        });
+        Self(path.to_owned(), stamp)
+    }
+}
+
+/// Builds again whenever an input changes. Only a signal ends it.
+///
+/// It looks at each input by its path a few times a second. That follows a save by rename, a file that does not exist
+/// yet and a folder on a network alike, and it cannot see what the build writes.
+fn watch(paths: &[PathBuf], builder: &Builder, mut build: impl FnMut() -> Result<()>) -> ! {
+    let Builder { limits, listener, .. } = *builder;
+    let scenarios = || find_files(paths).into_iter().flatten();
+    let own_versions = || scenarios().chain(find_index(paths)).map(|file| Version::of(&file)).collect::<Vec<_>>();
+    loop {
+        // Each version is noted before its file is read, so a save during the build brings on another.
+        let own = own_versions();
+        let loaded = scenarios().filter_map(|file| Scenario::load(&file, limits, &mut Diagnostics::default()));
+        let named: Vec<PathBuf> = loaded.flat_map(|scenario| scenario.input_paths).collect();
+        let named_versions = || named.iter().map(|file| Version::of(file)).collect::<Vec<_>>();
+        let built = (own, named_versions());
+        build().unwrap_or_else(|error| listener.fail(error));
+        listener.say("Watching for changes. Ctrl-C stops.");
+
+        // A file that is still being written is left until it has come to rest.
+        let mut earlier = None;
+        loop {
+            std::thread::sleep(WATCH_INTERVAL);
+            let now = (own_versions(), named_versions());
+            if now != built && earlier.as_ref() == Some(&now) {
+                break;
+            }
+            earlier = Some(now);
+        }
     }
 }

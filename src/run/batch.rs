@@ -58,10 +58,6 @@ fn row_chances(computation: &Computation, chunk: &Chunk) -> Vec<Cell> {
     chances
 }
 
-fn dictionary(values: impl Iterator<Item = Value>, slots: Vec<u32>) -> Column {
-    Column::Dictionary(Dictionary { shared: Arc::default(), own: Arc::new(values.collect()), slots })
-}
-
 fn key_column(key: &Parameter, cells: Vec<Cell>) -> Column {
     match key.domain {
         Domain::Words(words) => word_column(words, &cells),
@@ -69,14 +65,16 @@ fn key_column(key: &Parameter, cells: Vec<Cell>) -> Column {
         _ => {
             let mut distinct = IndexSet::with_hasher(rustc_hash::FxBuildHasher);
             let slots = cells.iter().map(|cell| distinct.insert_full(cell.to_bytes()).0 as u32).collect();
-            dictionary(distinct.into_iter().map(|bytes| key.key_value(Cell::from_bytes(bytes))), slots)
+            let own = Arc::new(distinct.into_iter().map(|bytes| key.key_value(Cell::from_bytes(bytes))).collect());
+            Column::Dictionary(Dictionary { shared: Arc::default(), own, slots })
         }
     }
 }
 
 fn word_column(words: &[Choice], cells: &[Cell]) -> Column {
     let slots = cells.iter().map(|cell| if *cell == Cell::EMPTY { words.len() } else { cell.index() } as u32).collect();
-    dictionary((0..).zip(words).map(|(index, word)| Value::Word(index, word.0)).chain([Value::Empty]), slots)
+    let values = (0..).zip(words).map(|(index, word)| Value::Word(index, word.0)).chain([Value::Empty]);
+    Column::Dictionary(Dictionary { shared: Arc::new(values.collect()), own: Arc::default(), slots })
 }
 
 fn result_column(computation: &Computation, output: usize, figure: Figure, chunk: &Chunk) -> Column {

@@ -1,6 +1,6 @@
 //! Carries each table's rows from their source, through its steps, to a report's files or to one printed table.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::num::NonZeroUsize;
@@ -96,9 +96,7 @@ impl<'a> Flow<'a> {
         let view = &self.outline.views[index];
         let is_source_of_later = self.outline.views.iter().any(|later| later.source == RowSource::View(index));
         let mut spool = is_source_of_later.then(|| Spool::new(self.scratch));
-        let delivered = Cell::new(0);
         let mut deliver = |batch: &Batch, text: &Formatted| {
-            delivered.set(delivered.get() + batch.len as u64);
             spool.as_mut().map_or(Ok(()), |spool| spool.add(batch))?;
             consume(&view.schema.with_copies(batch), text)
         };
@@ -113,7 +111,7 @@ impl<'a> Flow<'a> {
         let mut shaping = Shaping::new(&view.steps, self.scratch);
         let mut shape = |(batch, text): (Batch, Formatted)| {
             shaping.add(&batch, &mut |batch| deliver(batch, &text))?;
-            Ok(view.steps.limit.is_none_or(|limit| delivered.get() < limit))
+            Ok(!shaping.is_full())
         };
         let provenance = match view.source {
             RowSource::Computation(index) => {

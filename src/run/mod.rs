@@ -3,7 +3,7 @@
 //! | file | job |
 //! |---|---|
 //! | this one | what `build`, `merge`, `check` and `table` do with each scenario |
-//! | `plan`, `survey`, `costs`, `rehearse` | all that can be known and refused before any work |
+//! | `plan`, `survey`, `costs` | all that can be known and refused before any work |
 //! | `grid`, `batch` | from a point's number to its rows, and from those to columns |
 //! | `results`, `agreement` | has the model solve and play the points, on every thread |
 //! | `flow` | carries the rows through a table's steps to its files |
@@ -17,7 +17,6 @@ mod grid;
 mod merge;
 mod parts;
 mod plan;
-mod rehearse;
 mod results;
 mod survey;
 
@@ -189,6 +188,7 @@ impl Builder<'_> {
     /// Writes one table, as CSV if no other format is given.
     pub(crate) fn table(&self, request: &TableRequest, format: Option<&Format>, out: &mut dyn Write) -> Result<()> {
         let scenario = request.scenario(self.limits)?;
+        scenario.outline.warnings.iter().for_each(|warning| self.listener.warn(warning));
         let plans = self.plans(&scenario, Purpose::Report, Diagnostics::default())?;
         let written = Flow::begin(self, &scenario.outline, &plans, &std::env::temp_dir()).table(format, out);
         self.listener.end();
