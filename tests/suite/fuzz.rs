@@ -139,7 +139,7 @@ fn workbooks() {
 #[test]
 #[ignore = "slow"]
 fn strategy_cards() {
-    let rows: String = ["9", "10-11", "12+", "A2-A7", "soft 19", "\"8,8\""]
+    let rows: String = ["9", "10-11", "12-19", "A2-A7", "soft 19", "\"8,8\""]
         .iter()
         .map(|hand| format!("{hand},H,D,Dh,Ds,S,S,H,R,Rh,hit\n"))
         .collect();
