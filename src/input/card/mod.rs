@@ -87,7 +87,9 @@ fn upcard_runs(line: &[Cell]) -> Vec<Vec<(usize, Rank)>> {
     let mut runs: Vec<Vec<(usize, Rank)>> = vec![Vec::new()];
     for (place, cell) in line.iter().enumerate().filter(|(_, cell)| !cell.text().is_empty()) {
         let (rank, run) = (upcard(cell.text()), &runs[runs.len() - 1]);
-        let is_after_gap = run.last().is_some_and(|(last, _)| place > last + 1);
+        // Empty rows are not among the cells of a column.
+        let is_after_gap =
+            run.last().is_some_and(|&(last, _)| place > last + 1 || cell.row.line > line[last].row.line + 1);
         if !run.is_empty() && rank.is_none_or(|rank| is_after_gap && run.iter().any(|(_, own)| *own == rank)) {
             runs.push(Vec::new());
         }
