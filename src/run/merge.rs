@@ -3,7 +3,7 @@
 //! A part may come from another version, whose models had other results, rows or costs. None of its figures may land
 //! in the wrong row or column, so its records of a table are used only if all of this holds:
 //!
-//! 1. The table reads no file, which that version may have read otherwise.
+//! 1. The table reads no file and no case inherits from a baseline, which that version may have done otherwise.
 //! 2. If the part says what it holds, those are the columns and the points of this version. If it does not, it is
 //!    taken to hold them, in this version's order.
 //! 3. Every record is of its point's size.
@@ -91,8 +91,9 @@ impl<'a> Joining<'a> {
     /// The positions that are to be taken from the next part, where this is its table number `index`.
     fn take(&mut self, header: &Header, index: usize, scratch: &Path) -> Result<Range<u64>> {
         let (work, is_foreign) = (header.work[index].clone(), header.version != crate::VERSION);
-        if is_foreign && (self.plan.computation.cases().is_some() || self.plan.computation.names_files) {
-            self.distrust = Some("another version read the table's files");
+        let computation = self.plan.computation;
+        if is_foreign && (computation.names_files || computation.cases().is_some_and(|cases| cases.are_inferred())) {
+            self.distrust = Some("another version read the table's files or cases");
             return Ok(0..0);
         }
         if work.is_empty() {

@@ -197,6 +197,11 @@ impl Cases {
         self.records.len()
     }
 
+    /// Whether their values depend on more than the scenario's own words for each.
+    pub(crate) fn are_inferred(&self) -> bool {
+        self.baseline.is_some() || matches!(self.written_at, WrittenAt::File { .. })
+    }
+
     /// Appends each case's values, and after them its problem.
     pub(crate) fn read(&self, cases: Range<u64>, out: &mut Vec<Value>) -> Result<()> {
         for mut record in self.records.read(cases)?.iter() {
