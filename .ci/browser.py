@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Locator, Page, sync_playwright
 from readers_support import SAMPLES, build, bundled_output, require
 
 PHONE, DESKTOP = 390, 1280
@@ -21,19 +21,19 @@ PAPER = 695
 MEASURES = Path(__file__).with_suffix(".js").read_text("utf-8")
 AXE = importlib.metadata.distribution("axe-playwright-python").locate_file("axe_playwright_python/axe.min.js")
 
+LOAD_FAULTS: list[str] = []
 
-def opened(browser: Browser, file: Path | str, width: int) -> Page:
-    """Load a page by its file or its address with no network, with everything unfolded."""
-    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
-    faults: list[str] = []
-    page.on("requestfailed", lambda request: faults.append(request.url))
-    page.on("pageerror", lambda error: faults.append(error.message))
-    page.goto(file if isinstance(file, str) else file.as_uri())
+
+def load(page: Page, address: str, width: int) -> None:
+    """Load a page, with everything unfolded. Tabs are slow to open, so the same two serve throughout."""
+    page.goto("about:blank")
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(media="null", color_scheme="light")
+    page.goto(address)
     page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
     page.evaluate("Promise.allSettled([...document.images].map(image => (image.loading = 'eager', image.decode())))")
     page.add_script_tag(content=MEASURES)
-    require(not faults and page.title() != "ran", f"{file} did not load cleanly: {faults}")
-    return page
+    require(not LOAD_FAULTS and page.title() != "ran", f"{address} did not load cleanly: {LOAD_FAULTS}")
 
 
 def measure(page: Page, function: str) -> None:
@@ -77,7 +77,7 @@ def check_shadow(page: Page) -> None:
             style.evaluate("style => style.remove()")
 
 
-def check_sorting(browser: Browser, page: Page) -> None:
+def check_sorting(page: Page) -> None:
     """Sort the sample's table of the dealer's totals by keyboard, and open its address anew."""
     table = page.locator("#every-digit")
     busts = table.locator("tbody tr:visible td:nth-last-child(2)")
@@ -89,7 +89,7 @@ def check_sorting(browser: Browser, page: Page) -> None:
     require(table.locator("tbody tr:last-child th").first.text_content() == "infinite", "infinite is not sorted last")
     pick(page, table.get_by_label("Dealer's upcard"), 1)
     require(busts.count() == 24 and "24 of 240" in table.locator("output").inner_text(), "a chooser does not choose")
-    check_address(browser, page, "#every-digit")
+    check_address(page, "#every-digit")
 
 
 def pick(page: Page, chooser: Locator, option: int) -> None:
@@ -99,21 +99,21 @@ def pick(page: Page, chooser: Locator, option: int) -> None:
         page.keyboard.press("ArrowDown")
 
 
-def check_address(browser: Browser, page: Page, section: str) -> None:
-    """Check that a page's address gives the same view in another window."""
+def check_address(page: Page, section: str) -> None:
+    """Check that a page's address gives the same view in the other tab."""
     assert page.viewport_size
-    other = opened(browser, page.url, page.viewport_size["width"])
+    other = page.context.pages[-1]
+    load(other, page.url, page.viewport_size["width"])
     views = [
         [each.locator(section).inner_text(), *(own.input_value() for own in each.locator("select, input").all())]
         for each in (page, other)
     ]
     require("?" in page.url and views[0] == views[1], f"{page.url} does not restore its view")
-    other.close()
 
 
-def check_choices(browser: Browser, report: Path, width: int) -> None:
+def check_choices(page: Page, report: Path, width: int) -> None:
     """Check against the CSV that each choice among parts, rows and columns leaves exactly the figures that have it."""
-    page = opened(browser, report / "index.html", width)
+    load(page, (report / "index.html").as_uri(), width)
     section = page.locator("#busts")
     figures = [
         ({**row, **dict(pair.split("=") for pair in header.split())}, float(text))
@@ -140,7 +140,7 @@ def check_choices(browser: Browser, report: Path, width: int) -> None:
         shown = section.locator("td.plus:visible").all_text_contents()
         require(sorted(map(float, shown)) == sorted(expected), f"{wanted} leaves {shown}")
         if len(expected) == 1 and options[1:] == (1, 1, 1):
-            check_address(browser, page, "#busts")
+            check_address(page, "#busts")
     section.get_by_role("button", name="Show all").press("Enter")
     require(section.locator("td.plus:visible").count() == len(figures) and "?" not in page.url, "choices remain")
 
@@ -148,10 +148,9 @@ def check_choices(browser: Browser, report: Path, width: int) -> None:
     page.keyboard.press("Enter")
     labels = page.locator("#searched tbody tr:visible .name").all_text_contents()
     require(labels == ["no smoking"] * 10, f"a search leaves {labels}")
-    check_address(browser, page, "#searched")
+    check_address(page, "#searched")
     if width == PHONE:
         measure(page, "coveredSignFaults")
-    page.close()
 
 
 def printed_sheets(page: Page) -> list[str]:
@@ -160,15 +159,15 @@ def printed_sheets(page: Page) -> list[str]:
     return [" ".join(sheet.split()) for sheet in text.split("\f")[:-1]]
 
 
-def check_printing_alone(browser: Browser, report: Path, width: int) -> None:
+def check_printing_alone(page: Page, report: Path, width: int) -> None:
     """Tab to a card, pick its rules and print it, by keyboard alone. It and a table each take one sheet."""
-    page = opened(browser, report / "index.html", width)
+    load(page, (report / "index.html").as_uri(), width)
     page.evaluate("() => { window.print = () => {} }")
     page.locator("#cards h2 a").focus()
     for key in ["Tab", "End", "Tab", "End", "Tab", "Tab", "Tab", "Enter"]:
         page.keyboard.press(key)
     require(page.locator("#cards .card:visible").count() == 1, "picking the rules does not leave one card")
-    check_address(browser, page, "#cards")
+    check_address(page, "#cards")
     sheets = printed_sheets(page)
     rules = ["an infinite shoe", "split to 2 hands", "Dealer hits soft 17, late surrender", "hard 5", "pair A"]
     require(len(sheets) == 1 and all(rule in sheets[0] for rule in rules), f"the card prints as {sheets}")
@@ -177,7 +176,6 @@ def check_printing_alone(browser: Browser, report: Path, width: int) -> None:
     sheets = printed_sheets(page)
     require(len(sheets) == 1 and "no surrender" in sheets[0] and "pair A" in sheets[0], f"a table prints as {sheets}")
     require(len(printed_sheets(page)) > 1, "the whole page no longer prints")
-    page.close()
 
 
 def check_printed_headers(page: Page) -> None:
@@ -187,46 +185,48 @@ def check_printed_headers(page: Page) -> None:
     require(len(sheets) > 1 and all("busts" in sheet for sheet in sheets), "a printed sheet has no headers")
 
 
-def check_page(browser: Browser, file: Path) -> None:
-    """Run every check on one page, and on a copy of it that has no script."""
+def check_page(page: Page, file: Path) -> None:
+    """Run every check on one page, and all but axe on a copy that lacks its script and so its controls."""
     bare = file.with_name("no-script.html")
     bare.write_text(re.sub("<script>.*?</script>", "", file.read_text("utf-8"), flags=re.DOTALL), "utf-8")
-    for width in (PHONE, DESKTOP):
-        cells = []
-        for version in (file, bare):
-            page = opened(browser, version, width)
-            cells.append(page.evaluate("[...document.querySelectorAll('th, td')].map(cell => cell.textContent)"))
-            for function in ["generalFaults", "scrollingFaults", *(["desktopFaults"] if width == DESKTOP else [])]:
-                measure(page, function)
-            if version == bare:
-                check_links(page) if width == DESKTOP else check_shadow(page)
-                # The two versions differ only in the controls, so this one also stands for the dark colours.
-                page.emulate_media(color_scheme="dark" if width == PHONE else "light")
-            elif width == DESKTOP:
-                page.emulate_media(color_scheme="dark")
+    cells = []
+    for version, width in itertools.product((file, bare), (PHONE, DESKTOP)):
+        load(page, version.as_uri(), width)
+        cells.append(page.evaluate("[...document.querySelectorAll('th, td')].map(cell => cell.textContent).join('|')"))
+        for function in ["generalFaults", "scrollingFaults", *(["desktopFaults"] if width == DESKTOP else [])]:
+            measure(page, function)
+        if version == bare:
+            check_links(page) if width == DESKTOP else check_shadow(page)
+        else:
+            # No colour depends on the width, so each width is checked in one mode.
+            page.emulate_media(color_scheme="dark" if width == PHONE else "light")
             run_axe(page)
-            page.close()
-        require(cells[0] == cells[1], f"{file} has other tables without its script")
-    page = opened(browser, file, PAPER)
+    require(len(set(cells)) == 1, f"{file} has other tables without its script")
+    load(page, file.as_uri(), PAPER)
     page.emulate_media(media="print")
     measure(page, "printFaults")
-    page.close()
 
 
 def main() -> None:
-    """Check the bundled site and the awkward sample."""
+    """Check the bundled site and the awkward sample, with no network."""
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         site = shutil.copytree(bundled_output(), Path(folder) / "site")
         samples = build(SAMPLES, Path(folder) / "samples")
         files = [file for output in (site, samples) for file in sorted(output.glob("**/index.html"))]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
+        tabs = browser.new_context(offline=True)
+        tabs.on("requestfailed", lambda request: LOAD_FAULTS.append(request.url))
+        tabs.on("weberror", lambda error: LOAD_FAULTS.append(error.error.message))
+        page, _ = tabs.new_page(), tabs.new_page()
+        page.bring_to_front()
         for width in (PHONE, DESKTOP):
-            check_choices(browser, samples / "choosing", width)
-            check_printing_alone(browser, samples / "choosing", width)
-        check_sorting(browser, opened(browser, samples / "awkward" / "index.html", DESKTOP))
-        check_printed_headers(opened(browser, samples / "awkward" / "index.html", DESKTOP))
+            check_choices(page, samples / "choosing", width)
+            check_printing_alone(page, samples / "choosing", width)
+        for check in (check_sorting, check_printed_headers):
+            load(page, (samples / "awkward" / "index.html").as_uri(), DESKTOP)
+            check(page)
         for file in files:
-            check_page(browser, file)
+            check_page(page, file)
         browser.close()
     print(f"Chromium and axe found nothing wrong with {len(files)} pages")
 
