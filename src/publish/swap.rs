@@ -122,6 +122,8 @@ fn replace(live: &Path, work: &Path, may_move: bool) -> io::Result<()> {
 /// Removes our old files, changes the manifest, and moves the new files in. It may be run again: the manifest that
 /// is in place owns whichever of our files are there, and tells which half is still to do.
 fn finish_in_place(staged: &Path, live: &Path) -> io::Result<()> {
+    // A run that was cut short may have left a copy on its way in.
+    fs::remove_file(live.join(ARRIVING)).ok();
     // The page links to the other files, so it is the first to go and the last to come.
     let is_page = |name: &String| name == manifest::PAGE;
     if is_taken(&staged.join(manifest::FILE)) {
