@@ -8,7 +8,10 @@ use crate::report::reader::{Extent, Part, spans};
 use crate::report::words::ReaderCell;
 
 /// A `tabular` cannot break, so a longer table is cut into several, each with its headings.
-const LINES_ON_A_PAGE: usize = 36;
+const LINES_ON_A_PAGE: f64 = 36.0;
+
+/// A row with a fraction takes this much of a line more than others do.
+const FOR_A_FRACTION: f64 = 0.3;
 
 /// The characters on a line of an article at the normal size.
 const LINE: usize = 66;
@@ -43,16 +46,18 @@ pub(super) fn latex(out: &mut dyn Write, block: Block) -> io::Result<()> {
             writeln!(out, r"{{\small\raggedright\noindent {}\par}}", printed.collect::<String>())
         }
         Block::Rows(part) => {
-            let (head, mut lines) = (head(part), 0);
+            let (head, mut lines) = (head(part), 0.0);
             out.write_all(head.as_bytes())?;
             part.each_row(|row| {
-                let height = row.iter().map(|cell| cell.text.chars().count().div_ceil(WIDEST_CELL)).fold(1, usize::max);
-                if lines > 0 && lines + height > LINES_ON_A_PAGE {
+                let has_fraction = row.iter().any(|cell| cell.fraction().is_some());
+                let (room, more) = if has_fraction { ("[2pt]", FOR_A_FRACTION) } else { ("", 0.0) };
+                let longest = row.iter().map(|cell| cell.text.chars().count()).fold(1, usize::max);
+                let height = longest.div_ceil(WIDEST_CELL) as f64 + more;
+                if lines > 0.0 && lines + height > LINES_ON_A_PAGE {
                     write!(out, "{FOOT}{head}")?;
-                    lines = 0;
+                    lines = 0.0;
                 }
                 lines += height;
-                let room = if row.iter().any(|cell| cell.fraction().is_some()) { "[2pt]" } else { "" };
                 writeln!(out, r"{} \\{room}", row.iter().copied().map(cell).collect::<Vec<_>>().join(" & "))
             })?;
             out.write_all(FOOT.as_bytes())
