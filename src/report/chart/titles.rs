@@ -14,6 +14,9 @@ use crate::value::style::{NumberFormat, NumberStyle};
 /// A word of up to so many characters is its own code.
 const LONGEST_CODE: usize = 2;
 
+/// A note names no more rules that vary than this.
+const MOST_NAMED: usize = 10;
+
 /// A base game is sought among no more cases than this.
 const MOST_CASES: usize = 100;
 
@@ -136,7 +139,11 @@ impl<'a> Wording<'a> {
         let bears = |parameter: &Parameter| parameter.sets_others.is_none() && parameter.has_bearing(&value_of);
         let rules = schema.those(|field| field.copy_of.is_none() && field.parameter().is_some_and(bears));
         let unseen = rules.filter(|&field| self.varies_unseen(field));
-        let names: Vec<String> = unseen.map(|field| words::title_in_sentence(&schema[field])).collect();
+        let mut names: Vec<String> = unseen.map(|field| words::title_in_sentence(&schema[field])).collect();
+        if names.len() > MOST_NAMED {
+            let more = names.drain(MOST_NAMED - 1..).count();
+            names.push(format!("{more} more rules"));
+        }
         (!names.is_empty()).then(|| format!("Also varying: {}", joined(names)))
     }
 
