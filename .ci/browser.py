@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import Locator, Page, Request, sync_playwright
 from readers_support import SAMPLES, build, bundled_output, require
 
 PHONE, DESKTOP = 390, 1280
@@ -22,6 +22,12 @@ MEASURES = Path(__file__).with_suffix(".js").read_text("utf-8")
 AXE = importlib.metadata.distribution("axe-playwright-python").locate_file("axe_playwright_python/axe.min.js")
 
 LOAD_FAULTS: list[str] = []
+
+
+def note_failure(request: Request) -> None:
+    """Keep a request that failed, unless Chromium gave it up itself, as it does a picture for another width."""
+    if request.failure != "net::ERR_ABORTED":
+        LOAD_FAULTS.append(f"{request.url}: {request.failure}")
 
 
 def load(page: Page, address: str, width: int) -> None:
@@ -215,7 +221,7 @@ def main() -> None:
         files = [file for output in (site, samples) for file in sorted(output.glob("**/index.html"))]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
         tabs = browser.new_context(offline=True)
-        tabs.on("requestfailed", lambda request: LOAD_FAULTS.append(request.url))
+        tabs.on("requestfailed", note_failure)
         tabs.on("weberror", lambda error: LOAD_FAULTS.append(error.error.message))
         page, _ = tabs.new_page(), tabs.new_page()
         page.bring_to_front()
