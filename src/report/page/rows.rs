@@ -201,7 +201,8 @@ fn padding(cell: &ReaderCell, column: Extent) -> f64 {
 fn label_in_words(column: &ReaderColumn, cell: &ReaderCell) -> String {
     match column.purpose {
         Purpose::Rule => cell.phrase.clone(),
-        _ if cell.is_number => format!("{} {}", column.full_heading, cell.text),
+        // A bare number says nothing without its heading.
+        _ if cell.text.parse::<f64>().is_ok() => format!("{} {}", column.full_heading, cell.text),
         _ => cell.text.clone(),
     }
 }

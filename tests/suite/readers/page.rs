@@ -133,6 +133,13 @@ fn numbers_with_fewer_decimals_are_padded_to_line_up() {
 }
 
 #[test]
+fn a_label_that_is_a_bare_number_keeps_its_heading_where_a_phone_stacks_it() {
+    let cases = "cases = [{ Rank = 'fives', Out = '0', decks = 1 }, { Rank = 'aces', Out = 'all', decks = 1 }]";
+    let page = page_of(&Project::table("dealer-overall", &format!("labels = ['Rank', 'Out']\n{cases}")));
+    assert_eq!(between(&page, "data-more=\"", "\""), ["Out 0", "all"]);
+}
+
+#[test]
 fn a_long_table_shows_its_first_rows_and_draws_no_rule_from_them() {
     let table = "columns = ['alice_wins']\ngrid = { p = [0.5, 0.6], q = 0.5, stones = { from = 1, to = 1000 } }";
     let page = page_of(&Project::table("coin", table));
