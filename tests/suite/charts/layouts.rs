@@ -41,7 +41,8 @@ fn with_no_size_every_label_is_drawn_whole_and_most_charts_fit_a_phone() {
         let chart = Built::of(&project);
         assert_eq!(chart.warnings, "", "{kind} {amounts:?}");
         assert!(!chart.words().contains('…') && chart.pixels.has_blank_edges(), "{kind} {amounts:?}");
-        assert!(chart.svg.matches(">Game").count() >= amounts[0] * amounts[2], "{kind} {amounts:?}");
+        // Panels in a row share the labels at their side.
+        assert!(chart.svg.matches(">Game").count() >= amounts[0], "{kind} {amounts:?}");
         let has_narrow = project.path("output/r/c@narrow.png").exists();
         fitting_a_phone += usize::from(has_narrow && Pixels::read(&project, "c@narrow.png").width == 716);
     }
