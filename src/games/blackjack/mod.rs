@@ -31,6 +31,7 @@ pub use dealer::{
     COLUMNS, Dealer, DealerEnding, DealerSums, DealerWays, Endings, FinalHand, MOST_CARDS, ShoeLanes, Sizes, Summed,
     Upcards, final_hands,
 };
+pub(crate) use dealer::{Factors, Picks, Table};
 pub use hands::unbusted_hands;
 pub use means::{Advice, Analyst, Deal, Game, GameSummary, LongHands, hands_in_row};
 pub use rules::{

@@ -17,11 +17,11 @@ use fearless_simd::{dispatch, f64x8};
 
 use super::standing::totals_beaten;
 use super::tables::PayoffId;
-use crate::games::blackjack::dealer::{BLACKJACK, BUST, Factors, Picks, TWENTY_TWO, Table};
+use crate::games::blackjack::dealer::{BLACKJACK, BUST, TWENTY_TWO};
 use crate::games::blackjack::vectors::{LANES, LEVEL, Lanes, load};
 use crate::games::blackjack::{
-    Cards, DealerEnding, FinalHand, MOST_CARDS, MOST_PAIR_CARDS, RANKS, Rank, Shoe, ShoeLanes, Showdown, SplitFactor,
-    SplitProduct, Summed, completing_card, points,
+    Cards, DealerEnding, Factors, FinalHand, MOST_CARDS, MOST_PAIR_CARDS, Picks, RANKS, Rank, Shoe, ShoeLanes,
+    Showdown, SplitFactor, SplitProduct, Summed, Table, completing_card, points,
 };
 
 /// The most pair cards, beside its own, that are ever out of a split hand's shoe.
