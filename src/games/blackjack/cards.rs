@@ -142,6 +142,8 @@ impl Hash for Cards {
 
 impl Cards {
     pub const NONE: Self = Self(0);
+    /// Sorts after any cards. They sort by their aces, then their tens, and so on down.
+    pub(super) const BEYOND: Self = Self(u64::MAX);
 
     const BITS_PER_RANK: usize = 6;
     const RANK_MASK: u64 = (1 << Self::BITS_PER_RANK) - 1;

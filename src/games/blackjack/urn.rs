@@ -88,7 +88,7 @@ fn running_products(factors: [f64; MOST_DRAWN]) -> [f64; MOST_DRAWN] {
 /// A value for each of some sets of cards, kept in the order of their arrival. Sums run in that
 /// order, so their last bits do not depend on how a hash table is laid out.
 ///
-/// An `IndexMap` gives the same bits, but makes four split hands a tenth slower.
+/// An `IndexMap` gives the same bits, but is slower where most of the work is looking up.
 pub(crate) struct CardsTable<Value> {
     pub(crate) entries: Vec<(Cards, Value)>,
     places: FxHashMap<Cards, u32>,

@@ -13,7 +13,7 @@ use fearless_simd::dispatch;
 use super::amounts::{Amounts, Nets, add_scaled, magnitude};
 use super::polynomial::Polynomial;
 use crate::games::blackjack::urn::MOST_DRAWN;
-use crate::games::blackjack::{Cards, CardsTable, LEVEL, Urn};
+use crate::games::blackjack::{Cards, LEVEL, RANKS, Urn};
 
 /// The alternating sum loses digits when its parts are far above their total, as they are in a shoe
 /// of which the round takes a good part. A part up to this chance costs the round about 1e-15.
@@ -60,12 +60,13 @@ fn by_shared_cards(
     second: &Polynomial,
     largest_part: f64,
 ) -> Option<Nets> {
-    let [mut first_sums, mut second_sums] =
-        [first, second].map(|own| Supersets { width: own.width, ..Supersets::default() });
+    let [mut first_sums, mut second_sums, mut spare] = <[Supersets; 3]>::default();
     let mut total = amounts.zeros();
     for shared in (0..first.by_size.len().max(second.by_size.len())).rev() {
-        first_sums.go_one_card_down(urn, first.of_size(shared));
-        second_sums.go_one_card_down(urn, second.of_size(shared));
+        for (sums, polynomial) in [(&mut first_sums, first), (&mut second_sums, second)] {
+            std::mem::swap(sums, &mut spare);
+            sums.follow(&spare, polynomial, shared, urn);
+        }
         let signed_share: f64 = std::iter::repeat_n(-urn.one_card, shared).product();
         let part = sharing(urn, amounts, shared, &first_sums, &second_sums);
         if magnitude(&part) * signed_share.abs() > largest_part {
@@ -81,12 +82,14 @@ fn by_shared_cards(
 fn sharing(urn: &Urn, amounts: &Amounts, shared: usize, first: &Supersets, second: &Supersets) -> Nets {
     // By the first polynomial's net and the second's.
     let (mut products, mut with_these) = (vec![0.0; first.width * second.width], vec![0.0; second.width]);
-    for (cards, first_range) in &first.ranges.entries {
-        let Some(second_range) = second.ranges.get(*cards) else { continue };
+    let mut others = second.sets.iter().peekable();
+    for (cards, first_range) in &first.sets {
+        while others.next_if(|(other, _)| other < cards).is_some() {}
+        let Some((_, second_range)) = others.next_if(|(other, _)| other == cards) else { continue };
         let weight = urn.picks(*cards) / orders_alike(*cards);
-        for (first_extra, first_sum) in first.sums(first_range).enumerate() {
+        for (first_extra, first_sum) in first.sums[first_range.clone()].chunks_exact(first.width).enumerate() {
             with_these.fill(0.0);
-            for (second_extra, second_sum) in second.sums(second_range).enumerate() {
+            for (second_extra, second_sum) in second.sums[second_range.clone()].chunks_exact(second.width).enumerate() {
                 let per_pick = urn.per_pick(2 * shared + first_extra + second_extra);
                 add_scaled(&mut with_these, second_sum, per_pick / FACTORIALS[second_extra]);
             }
@@ -117,70 +120,49 @@ fn orders_alike(cards: Cards) -> f64 {
 struct Supersets {
     /// How many weights one sum has.
     width: usize,
-    /// Where each set's sums are.
-    ranges: CardsTable<Range<u32>>,
+    /// In rising order, each with the place of its sums.
+    sets: Vec<(Cards, Range<usize>)>,
     sums: Vec<f64>,
-    /// The sets of the size above, and their sums.
-    larger_ranges: Vec<(Cards, Range<u32>)>,
-    larger_sums: Vec<f64>,
-    removals: Vec<Removal>,
-}
-
-/// One card taken from a larger set.
-struct Removal {
-    /// Where the larger set's sums are.
-    from: Range<u32>,
-    /// The smaller set's place.
-    to: u32,
-    /// The ways to pick that card, once the smaller set is out of the urn.
-    picks: f64,
 }
 
 impl Supersets {
+    /// Becomes the sets of `size` cards, given those with one more.
+    ///
+    /// Taking a card of one rank from the larger sets leaves them in order. So this merges ten such lists with the
+    /// terms of that size, and reads and writes its memory only forwards.
     #[inline(always)]
-    fn sums(&self, range: &Range<u32>) -> impl Iterator<Item = &[f64]> {
-        (range.start as usize..range.end as usize).map(|sum| &self.sums[sum * self.width..][..self.width])
-    }
-
-    /// Moves on to the sets with one card fewer, given the terms of that size.
-    #[inline(always)]
-    fn go_one_card_down<'a>(&mut self, urn: &Urn, terms: impl Iterator<Item = (Cards, &'a [f64])> + Clone) {
-        std::mem::swap(&mut self.ranges.entries, &mut self.larger_ranges);
-        std::mem::swap(&mut self.sums, &mut self.larger_sums);
-        self.find_smaller_sets(urn, terms.clone().map(|(cards, _)| cards));
-
-        let (width, mut end) = (self.width, 0);
-        for (_, range) in &mut self.ranges.entries {
-            *range = end..end + range.end;
-            end = range.end;
-        }
+    fn follow(&mut self, larger: &Self, polynomial: &Polynomial, size: usize, urn: &Urn) {
+        let (width, mut terms) = (polynomial.width, polynomial.of_size(size).peekable());
+        self.width = width;
+        self.sets.clear();
         self.sums.clear();
-        self.sums.resize(end as usize * width, 0.0);
-        for ((cards, nets), (_, range)) in terms.zip(&self.ranges.entries) {
-            add_scaled(&mut self.sums[range.start as usize * width..], nets, orders_alike(cards));
-        }
-        for Removal { from, to, picks } in &self.removals {
-            let (_, range) = &self.ranges.entries[*to as usize];
-            let larger_sums = &self.larger_sums[from.start as usize * width..from.end as usize * width];
-            add_scaled(&mut self.sums[(range.start as usize + 1) * width..], larger_sums, *picks);
-        }
-    }
-
-    /// Lists the terms first. Each set's range starts at 0, and is as long as it needs to be.
-    fn find_smaller_sets(&mut self, urn: &Urn, terms: impl Iterator<Item = Cards>) {
-        self.ranges.clear();
-        self.removals.clear();
-        for cards in terms {
-            self.ranges.place(cards, 0..1);
-        }
-        for (larger, from) in &self.larger_ranges {
-            for rank in larger.ranks() {
-                let smaller = larger.less(Cards::card(rank));
-                let place = self.ranges.place(smaller, 0..1);
-                let (_, range) = &mut self.ranges.entries[place];
-                range.end = range.end.max(from.end - from.start + 1);
-                self.removals.push(Removal { from: from.clone(), to: place as u32, picks: urn.left(rank, smaller) });
+        let mut lists: [_; RANKS] =
+            std::array::from_fn(|rank| larger.sets.iter().filter(move |(cards, _)| cards.count(rank) > 0));
+        let mut next_in = |rank: usize| {
+            lists[rank].next().map_or((Cards::BEYOND, 0..0), |(cards, range): &(Cards, Range<_>)| {
+                (cards.less(Cards::card(rank)), range.clone())
+            })
+        };
+        let mut heads: [(Cards, Range<usize>); RANKS] = std::array::from_fn(&mut next_in);
+        loop {
+            let term = terms.peek().map_or(Cards::BEYOND, |(cards, _)| *cards);
+            let (cards, start) = (heads.iter().fold(term, |least, (cards, _)| least.min(*cards)), self.sums.len());
+            if cards == Cards::BEYOND {
+                return;
             }
+            self.sums.resize(start + width, 0.0);
+            if let Some((_, nets)) = terms.next_if(|_| term == cards) {
+                add_scaled(&mut self.sums[start..], nets, orders_alike(cards));
+            }
+            let mut ranks: u32 = (0..RANKS).map(|rank| u32::from(heads[rank].0 == cards) << rank).sum();
+            while ranks != 0 {
+                let rank = ranks.trailing_zeros() as usize;
+                ranks &= ranks - 1;
+                let (_, range) = std::mem::replace(&mut heads[rank], next_in(rank));
+                self.sums.resize(self.sums.len().max(start + width + range.len()), 0.0);
+                add_scaled(&mut self.sums[start + width..], &larger.sums[range], urn.left(rank, cards));
+            }
+            self.sets.push((cards, start..self.sums.len()));
         }
     }
 }

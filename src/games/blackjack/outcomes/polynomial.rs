@@ -1,7 +1,9 @@
 //! Sums and products of the ways to draw cards.
 
+use std::collections::BTreeMap;
+
 use super::amounts::{Amounts, add_scaled, magnitude};
-use crate::games::blackjack::{Cards, CardsTable, Urn};
+use crate::games::blackjack::{ACE, Cards, CardsTable, Urn};
 
 /// Terms with no two alike. Each is some cards, and for each net win the number of their orders that lead to it.
 #[derive(Default)]
@@ -29,39 +31,42 @@ impl Terms {
 pub(super) struct Polynomial {
     /// How many amounts each term has a weight for: 1 for cards on which nothing is bet, such as the dealer's.
     pub(super) width: usize,
-    /// Each term's cards and weights, by its size.
+    /// Each term's cards and weights: by its size, and then in rising order of its cards.
     pub(super) by_size: Vec<(Vec<Cards>, Vec<f64>)>,
 }
 
 impl Polynomial {
     /// The sum of some cards, each with weights and a multiple of them. It lacks the terms that `urn` cannot deal.
     pub(super) fn new<'a>(width: usize, urn: &Urn, terms: impl IntoIterator<Item = (Cards, &'a [f64], f64)>) -> Self {
-        let mut by_size = Vec::new();
+        let (mut sum, mut sums) = (Self { width, by_size: Vec::new() }, Terms::default());
         for (cards, weights, multiple) in terms {
-            let (cards, weight) = urn.remembered(cards);
-            by_size.resize_with(by_size.len().max(cards.size() + 1), Terms::default);
-            add_scaled(by_size[cards.size()].of(cards, width), weights, multiple * weight);
+            let (cards, share) = urn.remembered(cards);
+            add_scaled(sums.of(cards, width), weights, multiple * share);
         }
-        let mut sum = Self { width, by_size: Vec::new() };
-        by_size.iter().for_each(|terms| sum.add_size(terms, urn, 0.0));
+        sum.take(&mut sums, urn, 0.0);
         sum
     }
 
-    /// Adds the terms of the next size, but for those that weigh no more than `negligible`.
-    fn add_size(&mut self, terms: &Terms, urn: &Urn, negligible: f64) {
-        let (mut kept, per_pick) = ((Vec::new(), Vec::new()), urn.per_pick(self.by_size.len()));
-        for (&(cards, ()), weights) in terms.cards.entries.iter().zip(terms.weights.chunks_exact(self.width)) {
-            if urn.picks(cards) * per_pick * magnitude(weights) > negligible {
-                kept.0.push(cards);
-                kept.1.extend_from_slice(weights);
-            }
+    /// Takes in terms that come after its own, but for those that weigh no more than `negligible`.
+    fn take(&mut self, terms: &mut Terms, urn: &Urn, negligible: f64) {
+        let all = terms.cards.entries.iter().map(|(cards, ())| *cards).zip(terms.weights.chunks_exact(self.width));
+        let counts =
+            |&(cards, weights): &(Cards, &[f64])| weight(urn, cards, weights) * urn.per_pick(cards.size()) > negligible;
+        let mut kept = Vec::from_iter(all.filter(counts));
+        kept.sort_unstable_by_key(|(cards, _)| *cards);
+        for (cards, weights) in kept {
+            self.by_size.resize_with(self.by_size.len().max(cards.size() + 1), Default::default);
+            let (all_cards, all_weights) = &mut self.by_size[cards.size()];
+            all_cards.push(cards);
+            all_weights.extend_from_slice(weights);
         }
-        self.by_size.push(kept);
+        terms.cards.clear();
+        terms.weights.clear();
     }
 
     /// The terms with so many cards.
     #[inline(always)]
-    pub(super) fn of_size(&self, size: usize) -> impl Iterator<Item = (Cards, &[f64])> + Clone {
+    pub(super) fn of_size(&self, size: usize) -> impl Iterator<Item = (Cards, &[f64])> {
         let (cards, weights) = self.by_size.get(size).map_or((&[][..], &[][..]), |(cards, weights)| (cards, weights));
         cards.iter().copied().zip(weights.chunks_exact(self.width))
     }
@@ -79,21 +84,20 @@ impl Polynomial {
     /// The product of two single hands, or of some hands and the dealer. It lacks the terms that weigh no more than
     /// `negligible`, and the pairs of terms that cannot weigh a tenth of that.
     pub(super) fn times(&self, other: &Self, amounts: &Amounts, urn: &Urn, negligible: f64) -> Self {
-        let heaviest_first = |size| {
-            let weighed = |(cards, weights)| (urn.picks(cards) * magnitude(weights), cards, weights);
-            let mut terms: Vec<(f64, Cards, &[f64])> = self.of_size(size).map(weighed).collect();
-            terms.sort_by(|first, second| second.0.total_cmp(&first.0));
-            terms
-        };
-        let by_size: Vec<_> = (0..self.by_size.len()).map(heaviest_first).collect();
+        // Terms with one size and one number of aces are summed together, so that their table stays in the processor's cache.
+        let (own_kinds, other_kinds, mut pairs) = (self.kinds(urn), other.kinds(urn), BTreeMap::<_, Vec<_>>::new());
+        for ([size, aces], terms) in &own_kinds {
+            for ([other_size, other_aces], others) in &other_kinds {
+                pairs.entry([size + other_size, aces + other_aces]).or_default().push((terms, others));
+            }
+        }
         let width = if other.width == 1 { self.width } else { amounts.of_two_hands };
         let (mut product, mut sums) = (Self { width, by_size: Vec::new() }, Terms::default());
-        // One size is summed at a time, so that its table stays in the processor's cache.
-        for size in 0..self.by_size.len() + other.by_size.len() {
-            for (own_size, terms) in by_size.iter().enumerate().take(size + 1) {
-                for (other_cards, other_weights) in other.of_size(size - own_size) {
+        for ([size, _], pairs) in pairs {
+            for (terms, others) in pairs {
+                for &(other_weight, other_cards, other_weights) in others {
                     // Two sets together can be picked in no more ways than each on its own.
-                    let share = 10.0 * urn.picks(other_cards) * magnitude(other_weights) * urn.per_pick(size);
+                    let share = 10.0 * other_weight * urn.per_pick(size);
                     for (_, cards, weights) in terms.iter().take_while(|(weight, ..)| weight * share > negligible) {
                         match (sums.of(cards.and(other_cards), width), other_weights) {
                             (sums, [orders]) => add_scaled(sums, weights, *orders),
@@ -102,11 +106,27 @@ impl Polynomial {
                     }
                 }
             }
-            product.add_size(&sums, urn, negligible);
-            sums.cards.clear();
-            sums.weights.clear();
+            product.take(&mut sums, urn, negligible);
         }
-        while product.by_size.pop_if(|(cards, _)| cards.is_empty()).is_some() {}
         product
     }
+
+    /// Its terms by their size and their aces, the heaviest first.
+    fn kinds(&self, urn: &Urn) -> BTreeMap<[usize; 2], Vec<(f64, Cards, &[f64])>> {
+        let mut kinds = BTreeMap::<_, Vec<(f64, _, _)>>::new();
+        for (cards, weights) in self.terms() {
+            kinds.entry([cards.size(), cards.count(ACE)]).or_default().push((
+                weight(urn, cards, weights),
+                cards,
+                weights,
+            ));
+        }
+        kinds.values_mut().for_each(|terms| terms.sort_by(|first, second| second.0.total_cmp(&first.0)));
+        kinds
+    }
+}
+
+/// What a term weighs, but for the divisor of its size.
+fn weight(urn: &Urn, cards: Cards, weights: &[f64]) -> f64 {
+    urn.picks(cards) * magnitude(weights)
 }
