@@ -124,9 +124,10 @@ fn meaning(code: &str) -> Option<Vec<Setting>> {
             sets.iter().map(|(parameter, value)| Setting { code: None, ..setting(parameter, value) }).collect(),
         );
     }
-    // A rule's own phrases, such as `no DAS`, are codes too. A lone word such as `S` is plain only under its header.
-    for Parameter { name: parameter, shorthand, .. } in PlayerParameters::DECLARED.iter().filter(|_| code.contains(' '))
-    {
+    // A rule's own phrases, such as `no DAS`, are codes too. A lone word such as `S` is plain only under its header,
+    // and so is `even money`, which is also the name of a kind of insurance.
+    let is_phrase = code.contains(' ') && !code.eq_ignore_ascii_case("even money");
+    for Parameter { name: parameter, shorthand, .. } in PlayerParameters::DECLARED.iter().filter(|_| is_phrase) {
         let as_value = shorthand.codes.iter().find(|(_, codes)| is_among(codes)).map(|(value, _)| *value);
         let as_header = || shorthand.questions.iter().find(|own| is_among(own.headers)).map(|own| own.yes);
         if let Some(value) = as_value.or_else(as_header) {

@@ -52,7 +52,11 @@ fn round_cost(player: &Player, of_four_hands: impl Fn(usize, f64) -> f64) -> f64
             splits += for_twos * of_twos * of_four_hands(hands, share_of_hands);
         }
     }
-    UNSPLIT_HANDS * share_of_hands + splits
+    // Each of these gives a hand more ways to end, or more amounts to win.
+    let dearer =
+        [(rules.bonuses.is_some(), 4.0), (rules.redoubles > 0, 2.0), (rules.free_split != FreeSplit::None, 1.5)];
+    let times: f64 = dearer.into_iter().filter_map(|(is_so, times)| is_so.then_some(times)).product();
+    UNSPLIT_HANDS * share_of_hands + times * splits
 }
 
 /// Good play is not known until the game is solved, so the usual splits stand in for it.

@@ -28,7 +28,8 @@ parameters! {
         double_on: DoubleOn = "Doubling allowed on"
             .or("any")
             .with_shorthand(&shorthand::DOUBLE_ON)
-            .phrased_by(|totals| format!("double on {}", totals_in_words(totals))),
+            .phrased_by(|totals| format!("double on {}", totals_in_words(totals)))
+            .listed_if(|fixed| !(is(fixed, "double_on", "any") && is(fixed, "double_cards", "any"))),
         /// Whether a split hand may be doubled, free or not.
         double_after_split: bool = "Double after split"
             .or("true")
@@ -56,7 +57,7 @@ parameters! {
             .or("true")
             .phrased_as("surrender against any upcard", "no surrender against an ace")
             .unlisted_at_default()
-            .listed_if(|fixed| !is_none(fixed, "surrender")),
+            .listed_if(|fixed| !is(fixed, "surrender", "none")),
         /// How the player decides: best for the exact cards, by the card of `blackjack-strategy` for the full shoe,
         /// as the dealer does, or by a card file.
         strategy: Strategy = "Strategy"
@@ -79,7 +80,7 @@ parameters! {
             .or("2")
             .with_shorthand(&shorthand::DOUBLE_CARDS)
             .phrased("double on up to {} cards")
-            .listed_if(|fixed| !is_none(fixed, "double_on")),
+            .listed_if(|fixed| !is(fixed, "double_on", "none")),
         /// How often a doubled hand under 21 may double its whole stake again, for one more card each time. It is never free.
         redoubles: usize = "Redoubles"
             .within(0, 2)
@@ -157,11 +158,11 @@ fn may_make_hands(fixed: FixedValues, hands: i64) -> bool {
 }
 
 fn may_double(fixed: FixedValues) -> bool {
-    !is_none(fixed, "double_on") || !is_none(fixed, "free_double")
+    !is(fixed, "double_on", "none") || !is(fixed, "free_double", "none")
 }
 
-fn is_none(fixed: FixedValues, parameter: &str) -> bool {
-    matches!(fixed(parameter), Some(Value::Word(_, "none")))
+fn is(fixed: FixedValues, parameter: &str, word: &str) -> bool {
+    matches!(fixed(parameter), Some(Value::Word(_, own)) if own == word)
 }
 
 fn charlie_in_words(charlie: &Value) -> String {

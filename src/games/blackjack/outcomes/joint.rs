@@ -5,6 +5,9 @@
 //! that share two, and so on. For each set of shared cards that needs one sum over each polynomial,
 //! and those sums follow from the sums for the sets with one card more. The work thus grows with
 //! the number of terms, not with the number of their pairs.
+//!
+//! For example, from four fives, one five and then two more can be picked in 4 × (4 × 3) ways as if apart. Less the
+//! 2 × (4 × 3) ways in which the one is among the two, that leaves the 4 × 3 × 2 that are right.
 
 use std::ops::Range;
 
