@@ -26,7 +26,6 @@ fn a_game_that_cannot_be_is_refused_with_its_cause_and_fix() {
         "blackjack double_cards=1",
         "blackjack redoubles=3",
         "blackjack ties_lose_to=16",
-        "blackjack rules=6D+DAS+even+money",
         "blackjack bonuses=spanish",
         "blackjack bonuses=missing.toml",
         "blackjack bonuses=colours.toml",

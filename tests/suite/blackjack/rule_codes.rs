@@ -69,3 +69,8 @@ fn a_surveys_unknown_code_spoils_only_its_own_game() {
         rows.iter().map(|row| [&*row["Casino"], &row["rules"], &row["house_edge"][..8]]).collect();
     assert_eq!(cells, [["Ash", "h17,d10,nrs", "0.004451"], ["Fir", "ds", "-0.00181"]]);
 }
+
+#[test]
+fn even_money_may_be_the_insurance_and_so_is_no_code() {
+    Project::table("blackjack", "grid = { rules = '6D DAS even money' }").run("build").exits(2).says(&["`even`"]);
+}
