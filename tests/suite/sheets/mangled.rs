@@ -44,8 +44,10 @@ fn saved(sheets: &[Sheet], random: &mut Random) -> Vec<u8> {
     workbook.save_to_buffer().unwrap()
 }
 
-/// Each column's name, its values as they print, and what an empty cell is by default and where it means no.
-const COLUMNS: [(&str, &[&str], Option<&str>, Option<&str>); 4] = [
+/// A column's name, its values as they print, and what an empty cell is by default and where it means no.
+type Column = (&'static str, &'static [&'static str], Option<&'static str>, Option<&'static str>);
+
+const COLUMNS: [Column; 4] = [
     ("game", &["Alder", "Birch", "Elm"], Some(""), Some("")),
     ("decks", &["1", "2", "6"], Some("8"), None),
     ("soft_17", &["hit", "stand"], Some("stand"), None),
