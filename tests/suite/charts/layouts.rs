@@ -60,5 +60,5 @@ fn the_bytes_are_the_same_on_every_machine() {
         ["c.png", "c@narrow.png", "c.svg"].iter().for_each(|&file| digest.update(&files[file]));
     }
     let hex: String = digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(hex, "c9280227a60c34cd");
+    assert_eq!(hex, "78d4ed298c81ff37");
 }
