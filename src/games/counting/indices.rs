@@ -155,7 +155,9 @@ pub fn best_plays(game: &Game, shoe: &CountedShoe, depths: Depths, report: Repor
             let telling = gains.filter(|&(gain, _)| gain > DUST || (gain < -DUST && row.is_some()));
             let mut ranked: Vec<_> =
                 telling.chain(row.zip(instead_of).map(|(row, usual)| (0.0, Play::Act(row, usual)))).collect();
-            ranked.sort_by(|(one, _), (other, _)| other.total_cmp(one));
+            // Those that only rounding tells apart keep their order.
+            let all = ranked.clone();
+            ranked.sort_by_key(|(own, _)| all.iter().filter(|(other, _)| *other > own + DUST).count());
             // Any hand may stand or hit, so nothing after the better of those is ever reached.
             let reached =
                 ranked.split_inclusive(|(_, play)| matches!(play, Play::Act(_, Action::Stand | Action::Hit))).take(1);

@@ -3,7 +3,7 @@
 use super::parameters::PlaysChoice;
 use super::{Counting, Subject};
 use crate::error::{Fault, with_commas};
-use crate::games::blackjack::{DealerEnding, RANKS, Shoe, points};
+use crate::games::blackjack::{DealerEnding, FreeSplit, RANKS, Rules, Shoe, points};
 use crate::games::counting::{Depths, IndexPlays};
 use crate::games::side_bet::Sight;
 use crate::models::request::Cost;
@@ -98,7 +98,7 @@ impl Counting {
             let sums = payoffs as f64 * 15.0 * self.dealing() + 3000.0 * weights;
             return Effort { plays, sums, sums_every_depth: true, ..self.sweeps(payoffs, points, making, 1.0) };
         }
-        let (making, passes) = (making * (1.0 + bands.min(60.0) / 5.0), (0.3 + bands / 60.0) * self.shown_sums());
+        let (making, passes) = (making * (1.0 + bands.min(60.0) / 3.0), (0.3 + bands / 60.0) * self.shown_sums());
         let effort = self.sweeps(payoffs, points, making, passes);
         Effort { plays, numbers_held: effort.numbers_held + weights, ..effort }
     }
@@ -154,9 +154,11 @@ impl Counting {
         by_points.iter().sum()
     }
 
-    /// How much of the work on a large shoe's hands this game has.
+    /// The work on this game's hands, as a multiple of that for eight decks under the usual rules.
     fn share_of_hands(&self) -> f64 {
-        f64::from(self.player.shoe.live_hands()) / f64::from(Shoe::decks(8).live_hands())
+        let Rules { free_split, double_cards, redoubles, .. } = self.player.rules;
+        let more_hands = 4 * u8::from(free_split != FreeSplit::None) + 2 * (u8::from(double_cards > 2) + redoubles);
+        f64::from(1 + more_hands) * f64::from(self.player.shoe.live_hands()) / f64::from(Shoe::decks(8).live_hands())
     }
 
     /// About how many tag sums a deal's three cards can have. Work that depends on the count after them is done for each.

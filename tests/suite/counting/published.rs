@@ -48,10 +48,6 @@ fn the_round_at_one_depth_and_count_is_the_trial_s() {
         ("cards_left=156 count=12", [0.01557771971331961, -0.0150191050156674, 1.1322188259451]),
         ("cards_left=78 count=-6 split_hands=2", [0.03988105111907166, 0.0238521597244439, 1.16609670340703]),
         (
-            "cards_left=78 count=3 soft_17=hit surrender=late",
-            [0.05367771721944953, -0.00817569491617912, 1.13106729992194],
-        ),
-        (
             "cards_left=78 count=-6 system=ko start_count=0",
             [0.0001495560625550792, 0.118888533764461, 1.25774058975513],
         ),

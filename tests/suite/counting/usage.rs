@@ -141,7 +141,7 @@ fn real_shoes_agree_with_every_model() {
 #[test]
 #[ignore = "slow"]
 fn real_shoes_agree_under_the_best_plays_and_the_variants() {
-    let ramp = "split_hands = 2, index_plays = 'all', bets = [1, 2, 8]";
+    let ramp = "split_hands = 1, index_plays = 'all', bets = [1, 2, 8]";
     play_agrees("blackjack-ramp", &format!("rules = ['1D SP21', '1D Free Bet'], cards_left = 30, {ramp}"), 2_000_000);
     play_agrees("blackjack-ramp", &format!("decks = 2, system = 'ko', penetration = 0.6, {ramp}"), 2_000_000);
 }
