@@ -7,7 +7,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f64x8};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -88,11 +89,15 @@ struct Weight {
 /// Bins in rising order, each with its weights in the order of what is showing.
 type WeighedBins = Vec<(Cards, Vec<Weight>)>;
 
-/// What each departure gains per round.
-struct Gains {
-    /// Those that are looked at.
+/// What each departure gains per round, over rounds that start at some depths.
+struct Gains<'a> {
+    shoe: &'a CountedShoe,
+    depths: Range<usize>,
+    /// Those that are looked at. Each is a threshold, and so is the next, and last one beyond every count.
     counts: Range<i64>,
-    /// For each departure: its gain if it is made below each of the counts, then below the next, and last at any count.
+    /// By the number of cards seen: the least tag sum of each threshold.
+    least_sums: Vec<Vec<i32>>,
+    /// For each departure: its gain if it is made below each threshold.
     below: Vec<Vec<f64>>,
 }
 
@@ -119,7 +124,7 @@ pub fn indices(
     report: Report,
 ) -> FxHashMap<(Rank, Play), Index> {
     let departures = Departures::new(game, shoe, true);
-    let Gains { counts, below } = departures.gains(depths.range(), kept, report);
+    let Gains { counts, below, .. } = departures.gains(depths.range(), kept, report);
     let best = |(&Departure { upcard, play, instead_of, .. }, below): (&Departure, &Vec<f64>)| {
         let (&total, below) = below.split_last()?;
         let thresholds = below.iter().enumerate().map(|(place, &gain)| (counts.start + place as i64, gain));
@@ -139,7 +144,7 @@ pub fn indices(
 /// At each count after the deal: each cell's actions in the order of their gains for two cards, and insurance if it gains.
 pub fn best_plays(game: &Game, shoe: &CountedShoe, depths: Depths, report: Report) -> IndexPlays {
     let departures = Departures::new(game, shoe, false);
-    let Gains { counts, below } = departures.gains(depths.range(), &mut KeptBins::default(), report);
+    let Gains { counts, below, .. } = departures.gains(depths.range(), &mut KeptBins::default(), report);
     let departures: Vec<(Departure, Vec<f64>)> = departures.all.into_iter().zip(below).collect();
     let cells = departures.chunk_by(|(one, _), (other, _)| (one.upcard, one.row) == (other.upcard, other.row));
     let mut plays = Vec::new();
@@ -194,17 +199,20 @@ impl<'a> Departures<'a> {
         Self { game, shoe, with_long_hands, all }
     }
 
-    fn gains(&self, depths: Range<usize>, KeptBins(kept): &mut KeptBins, report: Report) -> Gains {
-        let counts = likely_counts(self.shoe, depths.clone());
-        let thresholds = Thresholds::new(self.shoe, depths, counts.clone());
-        let mut gains = Gains { below: vec![vec![0.0; thresholds.len()]; self.all.len()], counts };
+    fn gains(&self, depths: Range<usize>, KeptBins(kept): &mut KeptBins, report: Report) -> Gains<'a> {
+        let (shoe, counts) = (self.shoe, likely_counts(self.shoe, depths.clone()));
+        let at_depth =
+            |depth| (counts.start..=counts.end).map(move |count| shoe.least_sum(depth, count)).chain([1 << 30]);
+        let least_sums: Vec<Vec<i32>> = (0..=shoe.size()).map(|depth| at_depth(depth).collect()).collect();
+        let mut gains =
+            Gains { below: vec![vec![0.0; least_sums[0].len()]; self.all.len()], shoe, depths, counts, least_sums };
         let mut upcards = 0..RANKS;
         while !upcards.is_empty() {
             let first = upcards.start;
             let bins =
                 kept.take().inspect(|_| upcards.start = RANKS).unwrap_or_else(|| self.next_bins(&mut upcards, report));
             let share = 0.5 * (upcards.start - first) as f64 / RANKS as f64;
-            gains.add(&thresholds, &bins, &|done| report(share * done));
+            gains.add(&bins, &|done| report(share * done));
             *kept = Some(bins).filter(|_| first == 0 && upcards.is_empty());
         }
         gains
@@ -220,8 +228,7 @@ impl<'a> Departures<'a> {
             let dealer = DealerDraws::new(self.shoe, self.game.setup.soft_17, upcard, Listing::ToSettle);
             let hands = reached_hands(&player, self.with_long_hands);
             let own = self.all.par_iter().enumerate().filter(|(_, departure)| departure.upcard == upcard);
-            let own =
-                own.map(|(place, one)| (place as u16, departure_bins(&player, &dealer, self.shoe, &hands, one.play)));
+            let own = own.map(|(place, one)| (place as u16, self.bins(&player, &dealer, &hands, one.play)));
             for (departure, parts) in own.collect::<Vec<_>>() {
                 held += parts.len();
                 for (showing, bin, weight) in parts {
@@ -234,13 +241,49 @@ impl<'a> Departures<'a> {
         bins.entries.par_iter_mut().for_each(|(_, weights)| weights.sort_by_key(|weight| weight.showing));
         bins.entries
     }
+
+    /// What a play gains over the strategy, by what is showing and by bin.
+    fn bins(&self, player: &Player, dealer: &DealerDraws, hands: &[Start], play: Play) -> Vec<(Showing, Cards, f64)> {
+        let mut by_showing = BTreeMap::<Showing, Polynomial>::new();
+        for &start in hands.iter().filter(|start| self.is_weighed(start, play)) {
+            let cards = Cards::of(&start.hand);
+            let showing = (start.hand.size + 1, self.shoe.system.tag_sum(cards.and(Cards::card(player.upcard))));
+            let gain = by_showing.entry(showing).or_default();
+            match play {
+                Play::Insure => gain.add_insurance(cards, start.orders, Moment::Net),
+                Play::Act(_, action) => {
+                    player.play_out(Start { action, ..start }).add_to(gain, Moment::Net, 1.0);
+                    player.play_out(start).add_to(gain, Moment::Net, -1.0);
+                }
+            }
+        }
+        let binned = |(showing, gain): (Showing, Polynomial)| {
+            let mut bins = Bins::default();
+            dealer.add_rounds(&gain, &mut bins);
+            bins.entries.into_iter().map(move |(bin, weight)| (showing, bin, weight))
+        };
+        by_showing.into_iter().flat_map(binned).collect()
+    }
+
+    /// A play is judged on the two-card hands of its row. Standing and hitting on a hard total may also be judged on the
+    /// longer hands of that total, and on its pair if that is not split.
+    fn is_weighed(&self, Start { hand, action: usual, .. }: &Start, play: Play) -> bool {
+        match play {
+            Play::Insure => hand.size == 2,
+            Play::Act(row @ CardRow::Hard(_), action @ (Action::Stand | Action::Hit)) if self.with_long_hands => {
+                let is_open = self.game.setup.rules.moves(hand.count(), Stake::DEALT).allow(action);
+                CardRow::of_total(hand) == row && is_open && ![action, Action::Split].contains(usual)
+            }
+            Play::Act(row, _) => hand.size == 2 && CardRow::of(hand) == row,
+        }
+    }
 }
 
-impl Gains {
-    fn add(&mut self, thresholds: &Thresholds, bins: &WeighedBins, report: Report) {
-        let (Thresholds { shoe, depths, .. }, width) = (thresholds, thresholds.len());
+impl Gains<'_> {
+    fn add(&mut self, bins: &WeighedBins, report: Report) {
+        let (shoe, depths, width) = (self.shoe, &self.depths, self.least_sums[0].len());
         let sum_lot = |lot: &[(Cards, Vec<Weight>)]| {
-            let (mut sums, mut below) = (vec![0.0; self.below.len() * width], ChancesBelow::new(thresholds));
+            let (mut sums, mut below) = (vec![0.0; self.below.len() * width], ChancesBelow::new(self));
             Sweep::new(shoe, lot.iter().map(|(bin, _)| *bin), depths.end).run(shoe, depths.clone(), |bin, chances| {
                 below.start_bin(chances);
                 for alike in lot[bin].1.chunk_by(|one, other| one.showing == other.showing) {
@@ -293,71 +336,9 @@ fn reached_hands(player: &Player, with_long_hands: bool) -> Vec<Start> {
     reached.entries.into_iter().map(|(_, start)| start).collect()
 }
 
-/// What a play gains over the strategy, by what is showing and by bin.
-fn departure_bins(
-    player: &Player,
-    dealer: &DealerDraws,
-    shoe: &CountedShoe,
-    hands: &[Start],
-    play: Play,
-) -> Vec<(Showing, Cards, f64)> {
-    let mut by_showing = BTreeMap::<Showing, Polynomial>::new();
-    for &start in hands.iter().filter(|start| is_weighed(player, start, play)) {
-        let cards = Cards::of(&start.hand);
-        let showing = (start.hand.size + 1, shoe.system.tag_sum(cards.and(Cards::card(player.upcard))));
-        let gain = by_showing.entry(showing).or_default();
-        match play {
-            Play::Insure => gain.add_insurance(cards, start.orders, Moment::Net),
-            Play::Act(_, action) => {
-                player.play_out(Start { action, ..start }).add_to(gain, Moment::Net, 1.0);
-                player.play_out(start).add_to(gain, Moment::Net, -1.0);
-            }
-        }
-    }
-    let binned = |(showing, gain): (Showing, Polynomial)| {
-        let mut bins = Bins::default();
-        dealer.add_rounds(&gain, &mut bins);
-        bins.entries.into_iter().map(move |(bin, weight)| (showing, bin, weight))
-    };
-    by_showing.into_iter().flat_map(binned).collect()
-}
-
-/// A play is judged on the two-card hands of its row. Standing and hitting on a hard total are also judged on the
-/// longer hands of that total, and on its pair if that is not split.
-fn is_weighed(player: &Player, Start { hand, action: usual, .. }: &Start, play: Play) -> bool {
-    match play {
-        Play::Insure => hand.size == 2,
-        Play::Act(row @ CardRow::Hard(_), action @ (Action::Stand | Action::Hit)) => {
-            let is_open = player.game.setup.rules.moves(hand.count(), Stake::DEALT).allow(action);
-            CardRow::of_total(hand) == row && is_open && ![action, Action::Split].contains(usual)
-        }
-        Play::Act(row, _) => hand.size == 2 && CardRow::of(hand) == row,
-    }
-}
-
-/// The least tag sum for each count that is looked at, and for the next, and last one beyond every tag sum.
-struct Thresholds<'a> {
-    shoe: &'a CountedShoe,
-    depths: Range<usize>,
-    /// By the number of cards seen.
-    least_sums: Vec<Vec<i32>>,
-}
-
-impl<'a> Thresholds<'a> {
-    fn new(shoe: &'a CountedShoe, depths: Range<usize>, counts: Range<i64>) -> Self {
-        let at_depth =
-            |depth| (counts.start..=counts.end).map(|count| shoe.least_sum(depth, count)).chain([1 << 30]).collect();
-        Self { shoe, depths, least_sums: (0..=shoe.size()).map(at_depth).collect() }
-    }
-
-    fn len(&self) -> usize {
-        self.least_sums[0].len()
-    }
-}
-
 /// For one bin at a time: the chance that the count is below each threshold, summed over the depths.
 struct ChancesBelow<'a> {
-    thresholds: &'a Thresholds<'a>,
+    gains: &'a Gains<'a>,
     /// By depth: the chance of a tag sum below each. The row goes on for [`LANES`] places at both ends.
     running: Vec<Vec<f64>>,
     /// By threshold, for [`LANES`] tag sums of the cards showing at once: `highest`, and those below it.
@@ -367,15 +348,15 @@ struct ChancesBelow<'a> {
 }
 
 impl<'a> ChancesBelow<'a> {
-    fn new(thresholds: &'a Thresholds) -> Self {
-        let row = |depth| vec![0.0; thresholds.shoe.sums(depth).len() + 2 * LANES];
-        let (running, width) = (thresholds.depths.clone().map(row).collect(), thresholds.len());
-        Self { thresholds, running, lanes: vec![[0.0; LANES]; width], highest: None, chances: vec![0.0; width] }
+    fn new(gains: &'a Gains) -> Self {
+        let row = |depth| vec![0.0; gains.shoe.sums(depth).len() + 2 * LANES];
+        let (running, width) = (gains.depths.clone().map(row).collect(), gains.least_sums[0].len());
+        Self { gains, running, lanes: vec![[0.0; LANES]; width], highest: None, chances: vec![0.0; width] }
     }
 
     fn start_bin(&mut self, chances: &States) {
         self.highest = None;
-        for (depth, running) in self.thresholds.depths.clone().zip(&mut self.running) {
+        for (depth, running) in self.gains.depths.clone().zip(&mut self.running) {
             let (mut sum, chances) = (0.0, chances.row(depth));
             let (within, beyond) = running[LANES..].split_at_mut(chances.len());
             for (below, chance) in within.iter_mut().zip(chances) {
@@ -391,25 +372,23 @@ impl<'a> ChancesBelow<'a> {
             Some((known_size, highest)) if known_size == size && tag_sum <= highest => highest,
             _ => self.sum_lanes(size, tag_sum + LANES as i32 - 1),
         };
-        self.chances
-            .iter_mut()
-            .zip(&self.lanes)
-            .for_each(|(chance, lanes)| *chance = lanes[(highest - tag_sum) as usize]);
+        let lane = (highest - tag_sum) as usize;
+        self.chances.iter_mut().zip(&self.lanes).for_each(|(chance, lanes)| *chance = lanes[lane]);
         &self.chances
     }
 
     /// The lower the tags that are showing, the higher the sum of the others may be. So the lanes are neighbours in a row.
     fn sum_lanes(&mut self, size: u8, highest: i32) -> i32 {
-        let Thresholds { shoe, depths, least_sums } = self.thresholds;
+        let Gains { shoe, depths, least_sums, .. } = self.gains;
         self.highest = Some((size, highest));
         self.lanes.fill([0.0; LANES]);
-        dispatch!(*LEVEL, _simd => {
+        dispatch!(*LEVEL, simd => {
             for (depth, running) in depths.clone().zip(&self.running) {
                 let Some(least_sums) = least_sums.get(depth + usize::from(size)) else { break };
                 let (offset, last) = (LANES as i32 - highest - shoe.sums(depth).start, (running.len() - LANES) as i32);
                 for (lanes, least_sum) in self.lanes.iter_mut().zip(least_sums) {
                     let below = &running[(least_sum + offset).max(0).min(last) as usize..][..LANES];
-                    lanes.iter_mut().zip(below).for_each(|(sum, chance)| *sum += chance);
+                    (f64x8::from_slice(simd, lanes) + f64x8::from_slice(simd, below)).store_array(lanes);
                 }
             }
         });
