@@ -8,35 +8,17 @@ use std::collections::BTreeMap;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8};
 
-use super::shoe::{CountedShoe, System};
+use super::shoe::CountedShoe;
 use super::terms::{ByEnding, Polynomial};
 use crate::games::blackjack::{
-    ACE, Cards, CardsTable, DealerEnding, Hand, LANES, LEVEL, RANKS, Rank, Soft17, Urn, final_hands,
+    Cards, CardsTable, DealerEnding, Factors, Hand, LANES, LEVEL, Picks, RANKS, Rank, ShoeLanes, Soft17, Table, Urn,
+    final_hands,
 };
 
 /// Some payoff times its chance in the full shoe, summed over the rounds in each bin.
 pub(super) type Bins = CardsTable<f64>;
 
-/// The aces, twos and threes of the dealer's draws repeat often, and so do the other cards. So a draw is kept as these
-/// two parts, and the ways to draw each part are worked out once.
-const SMALL_RANKS: [Rank; 3] = [ACE, 0, 1];
-
-/// A part that is one card more than an earlier one.
-#[derive(Clone, Copy, Default)]
-struct LongerPart {
-    shorter: usize,
-    rank: Rank,
-    /// What the shorter one takes of that rank, as a share of the urn.
-    taken: f64,
-}
-
-/// The dealer's draws with one bin and one ending.
-struct DrawsAlike {
-    bin: usize,
-    ending: usize,
-    /// For each: where its two parts are, and its orders.
-    draws: Vec<([u16; 2], f64)>,
-}
+const BUST: usize = DealerEnding::Bust.index();
 
 /// Which of the dealer's cards are listed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,101 +32,91 @@ pub(super) enum Listing {
 }
 
 /// The cards that the dealer adds to one upcard.
-pub(super) struct DealerDraws {
-    /// The full shoe.
+pub(super) struct DealerDraws<'a> {
+    shoe: &'a CountedShoe,
     urn: Urn,
-    system: System,
     upcard: Rank,
     listing: Listing,
-    /// The first has no cards.
-    parts: CardsTable<LongerPart>,
+    picks: Picks,
     /// With their sizes.
     bins: CardsTable<usize>,
     alike: Vec<DrawsAlike>,
 }
 
-impl DealerDraws {
-    pub(super) fn new(shoe: &CountedShoe, soft_17: Soft17, upcard: Rank, listing: Listing) -> Self {
-        let shown = Cards::card(upcard);
-        let whole_hands = final_hands(soft_17).iter().filter(|(_, orders)| orders[upcard] > 0);
-        let whole_hands =
-            whole_hands.map(|(hand, orders)| (Cards::of(hand), orders[upcard], DealerEnding::of(hand.count())));
+/// The place of a bin and the index of an ending, and for each draw that has both, its factors and its orders.
+type DrawsAlike = ([usize; 2], Vec<(Factors, f64)>);
+
+/// A term of the player's that the shoe can deal, with the upcard among its cards.
+struct WeighedTerm {
+    bin: Cards,
+    cards: Cards,
+    /// Times the ways to pick its cards.
+    weights: ByEnding,
+}
+
+impl<'a> DealerDraws<'a> {
+    pub(super) fn new(shoe: &'a CountedShoe, soft_17: Soft17, upcard: Rank, listing: Listing) -> Self {
+        let whole = final_hands(soft_17).iter().filter(|(_, orders)| orders[upcard] > 0);
+        let whole = whole.map(|(hand, orders)| (*hand, orders[upcard], DealerEnding::of(hand.count())));
+        let unfinished =
+            |hand: Hand| (hand, 1, if hand.is_blackjack() { DealerEnding::Blackjack } else { DealerEnding::Bust });
         let listed: Vec<_> = match listing {
-            Listing::WholeHand => whole_hands.collect(),
-            Listing::ToSettle => whole_hands
-                .filter(|&(.., ending)| ending != DealerEnding::Bust)
-                .chain([(shown, 1, DealerEnding::Bust)])
-                .collect(),
-            Listing::HoleCard => {
-                let ending =
-                    |hand: &Hand| if hand.is_blackjack() { DealerEnding::Blackjack } else { DealerEnding::Bust };
-                (0..RANKS)
-                    .map(|hole| Hand::of([upcard, hole]))
-                    .map(|hand| (Cards::of(&hand), 1, ending(&hand)))
-                    .collect()
+            Listing::WholeHand => whole.collect(),
+            Listing::ToSettle => {
+                whole.filter(|(hand, ..)| hand.hard <= 22).chain([unfinished(Hand::of([upcard]))]).collect()
             }
+            Listing::HoleCard => (0..RANKS).map(|hole| unfinished(Hand::of([upcard, hole]))).collect(),
         };
 
-        let (urn, parts, bins) = (Urn::new(&shoe.shoe), CardsTable::default(), CardsTable::default());
-        let mut dealer = Self { urn, system: shoe.system, upcard, listing, parts, bins, alike: Vec::new() };
-        dealer.parts.place(Cards::NONE, LongerPart::default());
+        let (urn, mut picks, mut bins) = (Urn::new(&shoe.shoe), Picks::default(), CardsTable::default());
         let mut alike = BTreeMap::<_, Vec<_>>::new();
-        for (cards, orders, ending) in listed {
-            if dealer.urn.picks(cards) > 0.0 {
-                let drawn = cards.less(shown);
-                let bin = dealer.bins.place(shoe.system.bin_of(drawn), drawn.size());
-                let parts = drawn.parted(&SMALL_RANKS).map(|part| dealer.place_of_part(part) as u16);
-                alike.entry((bin, ending.index())).or_default().push((parts, orders.into()));
-            }
+        for (hand, orders, ending) in listed.into_iter().filter(|(hand, ..)| shoe.shoe.holds(hand)) {
+            let drawn = Cards::of(&hand).less(Cards::card(upcard));
+            // The factors count cards, and the urn counts shares of the shoe.
+            let orders = (0..drawn.size()).fold(f64::from(orders), |orders, _| orders * urn.one_card);
+            let bin = bins.place(shoe.system.bin_of(drawn), drawn.size());
+            alike.entry([bin, ending.index()]).or_default().push((picks.factors(drawn, 0), orders));
         }
-        dealer.alike = alike.into_iter().map(|((bin, ending), draws)| DrawsAlike { bin, ending, draws }).collect();
-        dealer
-    }
-
-    /// Adds the part if it is new, after the shorter ones that it is built on.
-    fn place_of_part(&mut self, part: Cards) -> usize {
-        let longer = match part.take_lowest() {
-            Some((rank, shorter)) if self.parts.get(part).is_none() => {
-                let taken = shorter.count(rank) as f64 * self.urn.one_card;
-                LongerPart { shorter: self.place_of_part(shorter), rank, taken }
-            }
-            _ => LongerPart::default(),
-        };
-        self.parts.place(part, longer)
+        Self { shoe, urn, upcard, listing, picks, bins, alike: Vec::from_iter(alike) }
     }
 
     /// Adds the rounds of the upcard, the player's terms and these draws.
     pub(super) fn add_rounds(&self, player: &Polynomial, bins: &mut Bins) {
         let mut terms = Vec::with_capacity(player.0.entries.len());
-        for (cards, weights) in &player.0.entries {
+        for (cards, weights) in player.0.entries.iter().filter(|(_, weights)| *weights != ByEnding::default()) {
             let cards = cards.and(Cards::card(self.upcard));
-            let ways = self.urn.picks(cards);
-            if ways > 0.0 && *weights != ByEnding::default() {
-                terms.push(WeighedTerm { bin: self.system.bin_of(cards), cards, ways, weights });
+            // Where the upcard alone stands for a bust, the other endings add what they win beyond one.
+            let (ways, base) =
+                (self.urn.picks(cards), if self.listing == Listing::ToSettle { weights[BUST] } else { 0.0 });
+            if ways > 0.0 {
+                let weights =
+                    std::array::from_fn(|ending| ways * (weights[ending] - if ending == BUST { 0.0 } else { base }));
+                terms.push(WeighedTerm { bin: self.shoe.system.bin_of(cards), cards, weights });
             }
         }
+        let mut terms = Vec::from_iter(&terms);
         terms.sort_by_key(|term| term.bin);
         dispatch!(*LEVEL, simd => self.add_sorted_terms(simd, &terms, bins));
     }
 
     /// Each term has a lane of the vectors. The terms of one bin go together, since they add to the same bins.
     #[inline(always)]
-    fn add_sorted_terms<S: Simd>(&self, simd: S, terms: &[WeighedTerm], bins: &mut Bins) {
-        let zero = f64x8::splat(simd, 0.0);
-        let (mut ways, mut sums) =
-            (vec![f64x8::splat(simd, 1.0); self.parts.entries.len()], vec![zero; self.bins.entries.len()]);
+    fn add_sorted_terms<S: Simd>(&self, simd: S, terms: &[&WeighedTerm], bins: &mut Bins) {
+        let (zero, mut table, mut left) = (f64x8::splat(simd, 0.0), Table::default(), ShoeLanes::default());
+        let mut sums = vec![zero; self.bins.entries.len()];
         for of_one_bin in terms.chunk_by(|one, other| one.bin == other.bin) {
             for together in of_one_bin.chunks(LANES) {
-                let (left, weights) = self.lanes_of(together);
-                for (place, (_, part)) in self.parts.entries.iter().enumerate().skip(1) {
-                    ways[place] = ways[part.shorter] * (f64x8::from_slice(simd, &left[part.rank]) - part.taken);
-                }
+                left.set_after(&self.shoe.shoe, together.iter().map(|term| term.cards));
+                self.picks.fill(simd, &left, None, &mut table);
+                let weights: [[f64; LANES]; DealerEnding::ALL.len()] = std::array::from_fn(|ending| {
+                    std::array::from_fn(|lane| together.get(lane).map_or(0.0, |term| term.weights[ending]))
+                });
                 // Most rules settle a 22 as any bust, which then needs no sum.
                 let bears = weights.map(|lanes| lanes != [0.0; LANES]);
-                for DrawsAlike { bin, ending, draws } in self.alike.iter().filter(|alike| bears[alike.ending]) {
+                for ([bin, ending], draws) in self.alike.iter().filter(|([_, ending], _)| bears[*ending]) {
                     let mut sum = zero;
-                    for &([small, large], orders) in draws {
-                        sum += ways[usize::from(small)] * ways[usize::from(large)] * orders;
+                    for (factors, orders) in draws {
+                        sum += table.product(simd, factors) * *orders;
                     }
                     sums[*bin] += sum * f64x8::from_slice(simd, &weights[*ending]);
                 }
@@ -158,29 +130,4 @@ impl DealerDraws {
             }
         }
     }
-
-    /// For up to eight terms: the cards of each rank that they leave, and their weights by ending.
-    #[inline(always)]
-    fn lanes_of(&self, terms: &[WeighedTerm]) -> ([[f64; LANES]; RANKS], [[f64; LANES]; DealerEnding::ALL.len()]) {
-        let (mut left, mut by_ending) = ([[0.0; LANES]; RANKS], [[0.0; LANES]; _]);
-        for (lane, WeighedTerm { cards, ways, weights, .. }) in terms.iter().enumerate() {
-            for (rank, left) in left.iter_mut().enumerate() {
-                left[lane] = self.urn.left(rank, *cards);
-            }
-            let bust = DealerEnding::Bust.index();
-            let whatever_comes = if self.listing == Listing::ToSettle { weights[bust] } else { 0.0 };
-            for (ending, lanes) in by_ending.iter_mut().enumerate() {
-                lanes[lane] = ways * (weights[ending] - if ending == bust { 0.0 } else { whatever_comes });
-            }
-        }
-        (left, by_ending)
-    }
-}
-
-/// A term of the player's that the shoe can deal, with the upcard among its cards.
-struct WeighedTerm<'a> {
-    bin: Cards,
-    cards: Cards,
-    ways: f64,
-    weights: &'a ByEnding,
 }
