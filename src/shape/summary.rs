@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::formula::{Aggregate, Formula, Statistic};
 use super::rows::RowCodec;
-use super::steps::{Computed, add_computed};
+use super::{Computed, add_computed};
 use crate::batch::{Batch, Column, Datum, Emit, Row};
 use crate::chunk::Cell;
 use crate::error::{Error, Fault, Result, Span, with_commas};

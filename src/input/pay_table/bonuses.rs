@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::judge::{Fact, Judge, fact};
-use super::{Line, MOST_BYTES, PayTable, VALUES};
+use super::{Fact, Judge, Line, MOST_BYTES, PayTable, VALUES, fact};
 use crate::declare::{Code, Domain, Origin, Parameter};
 use crate::error::{Error, Fault, Result, Source, quoted};
 use crate::games::blackjack::{Bonus, BonusCase, BonusSees, Bonuses, Hand, unbusted_hands};

@@ -2,8 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::judge::{Fact, Judge, fact};
-use super::{MOST_BYTES, PayTable};
+use super::{Fact, Judge, MOST_BYTES, PayTable, fact};
 use crate::declare::{Domain, Parameter, Word, words};
 use crate::error::{Error, Fault, Result, Source};
 use crate::games::blackjack::{Count, MOST_CARDS};
