@@ -77,9 +77,9 @@ fn a_round_without_splits_is_the_mean_over_the_shoes() {
 #[ignore = "slow"]
 fn a_round_under_any_rules_and_bonuses_is_the_mean_over_the_shoes() {
     let mut random = Random::new(2);
-    for (split_hands, bonuses) in [(1, "odd"), (2, "spanish_21"), (2, "odd")] {
-        let card = Some(random_card(&mut random));
-        rounds_agree(&Rules { decks: 1, card, bonuses, ..random_variant(&mut random, split_hands) }, &mut random, 1);
+    let games = [random_variant(&mut random, 1), random_variant(&mut random, 1), random_rules(&mut random, 2)];
+    for (rules, bonuses) in games.into_iter().zip(["odd", "spanish_21", "odd"]) {
+        rounds_agree(&Rules { decks: 1, card: Some(random_card(&mut random)), bonuses, ..rules }, &mut random, 1);
     }
 }
 

@@ -194,14 +194,14 @@ fn a_summary_can_be_sorted_limited_pivoted_and_checked() {
 fn a_summary_over_invalid_points_says_how_much_it_lacks() {
     let keys =
         "grid = { decks = 1, removed_5 = [0, 5, 6] }\nsummary.values = { n = 'count()', m = 'mean(0 * bust + 1)' }";
-    for (policy, csv, warning) in [
-        ("skip", "n,m\n1,1\n", "leaves out 2 skipped points"),
-        ("blank", "n,m\n3,1\n", "no results for 2 blank points"),
+    for (policy, csv, warning, notice) in [
+        ("skip", "n,m\n1,1\n", "leaves out 2 skipped points", "leaves out 2 invalid points"),
+        ("blank", "n,m\n3,1\n", "no results for 2 blank points", "no results for 2 invalid points"),
     ] {
         let project = Project::table("dealer-overall", &format!("invalid = '{policy}'\n{keys}"));
         project.run("build").exits(0).says(&[warning]);
         assert_eq!(project.read("output/r/t.csv"), csv);
-        assert!(project.read("output/r/index.html").contains(warning));
+        assert!(project.read("output/r/index.html").contains(notice));
     }
 
     // Of the shoes with three cards left, some cannot finish the dealer's hand. The rest make up the whole.
