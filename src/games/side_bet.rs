@@ -21,7 +21,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::blackjack::{
-    ACE, Count, FinalHand, Hand, MOST_CARDS, RANKS, Rank, Shoe, Soft17, TEN, final_hands, two_card_hands,
+    ACE, Cards, Count, FinalHand, Hand, MOST_CARDS, RANKS, Rank, Shoe, Soft17, TEN, final_hands, two_card_hands,
 };
 use super::sim::Stream;
 
@@ -197,7 +197,10 @@ const MOST_IN_A_TERM: usize = MOST_CARDS + 2;
 /// The chance of each outcome of a bet, as a function of the shoe.
 pub(crate) struct Polynomial {
     outcomes: usize,
-    cards: Vec<Hand>,
+    /// Many terms have the same aces, twos and threes, or the same other cards. So each is kept as these two parts, and
+    /// the ways to pick a part are worked out once. The first comes with the term's size, and the second with 0.
+    parts: IndexSet<(Cards, u8), FxBuildHasher>,
+    terms: Vec<[usize; 2]>,
     /// Term by term, one for each outcome.
     weights: Vec<f64>,
 }
@@ -238,24 +241,33 @@ impl Polynomial {
                 }
             }
         }
-        Self { outcomes, cards: places.into_keys().collect(), weights }
+        let mut parts = IndexSet::default();
+        let term = |hand: Hand| {
+            let [small, others] = Cards::of(&hand).parted(&[ACE, 0, 1]);
+            [(small, hand.size), (others, 0)].map(|part| parts.insert_full(part).0)
+        };
+        Self { outcomes, terms: places.into_keys().map(term).collect(), parts, weights }
     }
 
     /// Each term's cards, and its weight for each outcome.
-    pub(crate) fn terms(&self) -> impl Iterator<Item = (&Hand, &[f64])> {
-        self.cards.iter().zip(self.weights.chunks(self.outcomes))
+    pub(crate) fn terms(&self) -> impl Iterator<Item = (Cards, &[f64])> {
+        let cards = self.terms.iter().map(|&[small, others]| self.parts[small].0.and(self.parts[others].0));
+        cards.zip(self.weights.chunks(self.outcomes))
     }
 
     /// The chance of each outcome. Together they are the chance that the bet is offered.
     pub(crate) fn chances(&self, shoe: &Shoe) -> Vec<f64> {
         let (of_rank, of_size) = (shoe.counts.map(|count| falling(count, shoe.step)), falling(shoe.size(), shoe.step));
-        let mut chances = vec![0.0; self.outcomes];
-        for (cards, weights) in self.terms() {
-            let ways: f64 = of_rank.iter().zip(cards.counts).map(|(ways, held)| ways[usize::from(held)]).product();
-            if ways > 0.0 {
-                let of_one_order = ways / of_size[usize::from(cards.size)];
-                chances.iter_mut().zip(weights).for_each(|(chance, weight)| *chance += weight * of_one_order);
-            }
+        // A term that is longer than the shoe has no ways already, so its divisor only needs to stay positive.
+        let of_part = |&(cards, size): &(Cards, u8)| {
+            cards.ranks().map(|rank| of_rank[rank][cards.count(rank)]).product::<f64>()
+                / of_size[usize::from(size)].max(1.0)
+        };
+        let (factors, mut chances): (Vec<f64>, _) =
+            (self.parts.iter().map(of_part).collect(), vec![0.0; self.outcomes]);
+        for (&[small, others], weights) in self.terms.iter().zip(self.weights.chunks(self.outcomes)) {
+            let of_one_order = factors[small] * factors[others];
+            chances.iter_mut().zip(weights).for_each(|(chance, weight)| *chance += weight * of_one_order);
         }
         chances
     }

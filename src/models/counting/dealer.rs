@@ -220,7 +220,7 @@ pub(super) fn bet_as_payoffs(Wager { table, odds }: &Wager, player: &Player) -> 
     let polynomial = table.bet.polynomial(&player.shoe, player.soft_17);
     let terms = |pays: &[f64]| {
         let payoff = |lines: &[f64]| lines.iter().zip(pays).map(|(line, pays)| line * pays).sum();
-        polynomial.terms().map(|(cards, lines)| (Cards::of(cards), payoff(lines))).collect()
+        polynomial.terms().map(|(cards, lines)| (cards, payoff(lines))).collect()
     };
     Payoffs::Terms(vec![terms(&vec![1.0; odds.len()]), terms(odds)])
 }
