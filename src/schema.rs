@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::ops::Index;
 
 use crate::batch::{Batch, Datum, Row};
-use crate::declare::{Choice, Domain, Kind, Origin, Output, Parameter, Preset};
+use crate::declare::{Domain, Kind, Origin, Output, Parameter, Preset, Word};
 use crate::error::{Fault, quoted};
 use crate::value::style::NumberStyle;
 use crate::value::{Value, spelling};
@@ -173,9 +173,9 @@ impl Field {
     }
 
     /// Every word that it can hold, in the model's order.
-    pub(crate) fn words(&self) -> Option<&'static [Choice]> {
+    pub(crate) fn words(&self) -> Option<&'static [Word]> {
         match self.role {
-            Role::Result(Output { kind: Kind::Word, choices, .. }, _) => Some(choices),
+            Role::Result(Output { kind: Kind::Word, words, .. }, _) => Some(words),
             _ if self.kind == Kind::Word => Some(self.parameter()?.domain.words()),
             _ => None,
         }
@@ -183,8 +183,8 @@ impl Field {
 
     /// The number that each of its words stands for, if every one can be spelt as a number. An ace is 11.
     pub(crate) fn numbers_of_words(&self) -> Option<Vec<f64>> {
-        let as_number = |spelling: &&str| spelling.parse::<i32>().ok().map(f64::from);
-        self.words()?.iter().map(|(word, others)| [word].into_iter().chain(*others).find_map(as_number)).collect()
+        let as_number = |spelling: &str| spelling.parse::<i32>().ok().map(f64::from);
+        self.words()?.iter().map(|word| word.spellings().find_map(as_number)).collect()
     }
 
     /// Reads a value that this column is to be compared with.
@@ -205,7 +205,7 @@ impl Field {
     }
 
     fn read_word(&self, text: &str) -> Result<Value, Fault> {
-        let words = self.words().unwrap_or_default().iter().map(|(word, _)| *word);
+        let words = Word::names(self.words().unwrap_or_default());
         match words.clone().enumerate().find(|(_, word)| *word == text) {
             Some((index, word)) => Ok(Value::Word(index as u8, word)),
             None => Err(Fault::unknown(&format!("{} value", quoted(&self.name)), text, words)),

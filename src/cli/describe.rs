@@ -17,8 +17,8 @@ pub(super) fn all_models() -> String {
 fn meaning(output: &Output) -> String {
     let mut meaning = output.about.to_owned();
     // A long list of words is described by the result's own text.
-    if (1..=12).contains(&output.choices.len()) {
-        meaning += &format!(" One of {}.", Domain::Words(output.choices).in_words());
+    if (1..=12).contains(&output.words.len()) {
+        meaning += &format!(" One of {}.", Domain::Words(output.words).in_words());
     }
     if output.on_request {
         meaning += " On request: written only if `columns` or `show` names it.";
@@ -161,9 +161,10 @@ fn distinct_parameters() -> Vec<&'static Parameter> {
 
 fn value_rows(parameter: &Parameter) -> String {
     let mut values: Vec<(&str, Vec<&str>)> = Vec::new();
-    for (value, spellings) in parameter.domain.words().iter().chain(parameter.shorthand.codes) {
-        match values.iter_mut().find(|(known, _)| known == value) {
-            Some((_, known)) => known.extend(*spellings),
+    let words = parameter.domain.words().iter().map(|word| (word.name, word.other_spellings));
+    for (value, spellings) in words.chain(parameter.shorthand.codes.iter().copied()) {
+        match values.iter_mut().find(|(known, _)| *known == value) {
+            Some((_, known)) => known.extend(spellings),
             None => values.push((value, spellings.to_vec())),
         }
     }

@@ -116,9 +116,7 @@ fn spellings(parameter: &Parameter) -> Vec<&'static str> {
         Domain::WholeOrInfinite { .. } => INFINITE_WORDS.to_vec(),
         _ => Vec::new(),
     };
-    for (word, others) in parameter.domain.words() {
-        spellings.extend([word].into_iter().chain(*others));
-    }
+    spellings.extend(parameter.domain.words().iter().flat_map(|word| word.spellings()));
     spellings.extend(parameter.shorthand.codes.iter().flat_map(|(_, codes)| *codes));
     spellings
 }
@@ -130,7 +128,7 @@ fn unquoted_and_plain_words(parameter: &Parameter) -> Vec<Json> {
     let is_open = matches!(parameter.domain, Domain::Open(_));
     let mut words: Vec<Json> =
         unquoted.filter(|word| !is_open && parameter.read(&word.to_string(), Origin::Typed).is_ok()).collect();
-    words.extend(parameter.domain.words().iter().map(|(word, _)| json!(word)));
+    words.extend(parameter.domain.words().iter().map(|word| json!(word.name)));
     words.extend(matches!(parameter.domain, Domain::WholeOrInfinite { .. }).then(|| json!("infinite")));
     words.extend(parameter.shorthand.codes.iter().map(|(_, codes)| json!(codes[0])));
     words

@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use super::parameter::Parameter;
+use super::words::Word;
 use crate::error::{Fault, quoted, with_commas};
 use crate::user_file::public_name;
 use crate::value::spelling::{self, Notation, Reading};
 use crate::value::{Number, Value, Weights};
-
-/// A word, and the other spellings that stand for it.
-pub(crate) type Choice = (&'static str, &'static [&'static str]);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Domain {
@@ -38,7 +36,7 @@ pub(crate) enum Domain {
         most: i64,
     },
     Flag,
-    Words(&'static [Choice]),
+    Words(&'static [Word]),
     Weights,
     /// One of some words, or else text that prints as it was typed.
     Open(&'static OpenDomain),
@@ -48,7 +46,7 @@ pub(crate) enum Domain {
 
 /// Values that cannot all be listed, such as dice notation or the path of a file.
 pub(crate) struct OpenDomain {
-    pub(crate) words: &'static [Choice],
+    pub(crate) words: &'static [Word],
     /// What else may be typed, for help and messages: "dice notation, such as 2d6+1".
     pub(crate) others: &'static str,
     /// Refuses text that is no word and has no meaning.
@@ -86,13 +84,18 @@ impl Domain {
     }
 
     /// The words among its values. A [`Value::Word`] holds its index in this list.
-    pub(crate) fn words(self) -> &'static [Choice] {
+    pub(crate) fn words(self) -> &'static [Word] {
         match self {
             Self::Words(words) => words,
             Self::Open(open) => open.words,
-            Self::WholeOrNone { .. } => &[("none", &["no", "false"])],
+            Self::WholeOrNone { .. } => &[Word::NONE],
             _ => &[],
         }
+    }
+
+    pub(super) fn word(self, value: &Value) -> Option<&'static Word> {
+        let Value::Word(index, _) = value else { return None };
+        self.words().get(usize::from(*index))
     }
 
     pub(crate) fn is_whole(self) -> bool {
@@ -115,7 +118,7 @@ impl Domain {
             Self::Number { .. } | Self::Chance => format!("a number {range}"),
             Self::Payout { .. } => format!("a number {range}, or odds such as 3:2"),
             Self::Flag => "true or false".to_owned(),
-            Self::Words(choices) => choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", "),
+            Self::Words(choices) => choices.iter().map(|word| word.name).collect::<Vec<_>>().join(", "),
             Self::Weights => "numbers with spaces between them, such as 1 2 1".to_owned(),
             Self::Open(OpenDomain { words: [], others, .. }) => (*others).to_owned(),
             Self::Open(open) => format!("{}, or {}", Self::Words(open.words).in_words(), open.others),
@@ -186,7 +189,7 @@ impl Parameter {
         Fault::new(format!("`{}`: {}", self.name, fault.cause), fault.fix)
     }
 
-    fn read_word(&self, text: &str, choices: &'static [Choice]) -> Result<Value, Fault> {
+    fn read_word(&self, text: &str, choices: &'static [Word]) -> Result<Value, Fault> {
         // A spreadsheet may write the rank 6 as 6.0.
         let whole = spelling::number(text).ok().filter(|reading| matches!(reading.notation, Notation::Decimal(_)));
         let whole = whole.and_then(|reading| reading.number.as_whole());
@@ -194,10 +197,10 @@ impl Parameter {
         let spells = |word: &str| {
             word.bytes().map(|byte| if byte == b' ' { b'_' } else { byte.to_ascii_lowercase() }).eq(name.bytes())
         };
-        match choices.iter().position(|(word, others)| spells(word) || others.iter().any(|other| spells(other))) {
-            Some(index) => Ok(Value::Word(index as u8, choices[index].0)),
+        match choices.iter().position(|word| word.spellings().any(spells)) {
+            Some(index) => Ok(Value::Word(index as u8, choices[index].name)),
             None if spelling::looks_like_date_or_time(text) => Err(self.naming_itself(spelling::became_a_date(text))),
-            None => Err(Fault::unknown(&format!("`{}` value", self.name), text, choices.iter().map(|(word, _)| *word))),
+            None => Err(Fault::unknown(&format!("`{}` value", self.name), text, Word::names(choices))),
         }
     }
 

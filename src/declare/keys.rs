@@ -2,14 +2,13 @@
 
 use super::domain::Domain;
 use super::parameter::Parameter;
-use super::words::{Word, Words};
+use super::words::Words;
 use crate::chunk::Cell;
 
 /// The type of a field in [`keys!`]. Its cells must rise in the order of the rows.
 pub(crate) trait KeyValue: Copy {
     /// Bounds are left empty here, so that every declaration has to set them with `within`.
     const DOMAIN: Domain;
-    const WORDS: &'static [Word] = &[];
 
     fn to_cell(self) -> Cell;
 
@@ -17,8 +16,7 @@ pub(crate) trait KeyValue: Copy {
 }
 
 impl<T: Words> KeyValue for T {
-    const DOMAIN: Domain = Domain::Words(T::CHOICES);
-    const WORDS: &'static [Word] = <T as Words>::WORDS;
+    const DOMAIN: Domain = Domain::Words(T::WORDS);
 
     #[inline]
     fn to_cell(self) -> Cell {
@@ -105,7 +103,7 @@ macro_rules! keys {
                 use $crate::declare::{KeyValue, checked};
                 let (about, domain) = (concat!($($about),+).trim_ascii(), <$type as KeyValue>::DOMAIN);
                 let key = $crate::declare::Parameter::new(stringify!($field), $title, about, domain);
-                checked(key.with_words(<$type as KeyValue>::WORDS) $(.$method($($argument),*))*, false)
+                checked(key $(.$method($($argument),*))*, false)
             }),+];
 
             #[inline]

@@ -11,15 +11,15 @@ mod typed_parameters;
 mod words;
 
 use crate::error::Fault;
-pub(crate) use domain::{Choice, Code, Domain, OpenDomain, Origin};
+pub(crate) use domain::{Code, Domain, OpenDomain, Origin};
 pub(crate) use keys::{KeyValue, Keys, keys};
-pub(crate) use parameter::{FixedValues, Parameter, Preset, SetOthers, Setting};
+pub(crate) use parameter::{Explain, FixedValues, Parameter, Preset, SetOthers, Setting};
 pub(crate) use results::{Kind, Output, ROW_CHANCE, ResultColumn, ResultValue, Results, TextNumber, kind_of, results};
 pub(crate) use typed_parameters::{
     ParameterList, ParameterValue, Parameters, Payout, Probability, WholeOrInfinite, WholeOrNone, checked,
     declaration_of_field, joined, parameters, total_len,
 };
-pub(crate) use words::{Explain, Word, Words, words};
+pub(crate) use words::{Word, Words, words};
 
 /// A model's name, parameters, row keys and results.
 pub(crate) struct Declaration {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use num_rational::{BigRational, Rational64};
 
 use super::domain::{Domain, Origin};
-use super::words::{Explain, Form, Word, Wording};
+use super::words::{Form, plain_cell};
 use crate::chunk::Cell;
 use crate::error::{Fault, Result};
 use crate::user_file::UserFile;
@@ -26,7 +26,7 @@ pub(crate) struct Parameter {
     pub(crate) shares_work: bool,
     /// It bears on how many rows a point has, or on a limit.
     pub(crate) sets_size: bool,
-    /// A chart states it even when it is left at its default.
+    /// It says most about a game, so `--save` names a lone bar by it.
     pub(crate) is_headline: bool,
     /// Its text sets other parameters of the same point.
     pub(crate) sets_others: Option<SetOthers>,
@@ -34,10 +34,15 @@ pub(crate) struct Parameter {
     pub(crate) reads_file: Option<ReadFile>,
     /// The trade's spellings of its values.
     pub(crate) shorthand: &'static Shorthand,
-    pub(crate) wording: Wording,
+    /// Says in words what a text in some notation means, for its phrase and for the key under a table.
+    pub(crate) explain: Option<Explain>,
+    cell_form: Option<Form>,
+    phrase_form: Option<Form>,
     is_listed_at_default: bool,
     is_used: Option<IsUsed>,
 }
+
+pub(crate) type Explain = fn(&str) -> Option<String>;
 
 /// Picks a default from which other parameters are given.
 type Derive = fn(&dyn Fn(&str) -> bool) -> &'static str;
@@ -73,7 +78,9 @@ impl Parameter {
             sets_others: None,
             reads_file: None,
             shorthand: &Shorthand::NONE,
-            wording: Wording::PLAIN,
+            explain: None,
+            cell_form: None,
+            phrase_form: None,
             is_listed_at_default: true,
             is_used: None,
         }
@@ -133,13 +140,9 @@ impl Parameter {
         Self { is_headline: true, ..self }
     }
 
-    pub(crate) const fn with_words(self, words: &'static [Word]) -> Self {
-        Self { wording: Wording { words, ..self.wording }, ..self }
-    }
-
     /// Sets a flag's two cells, in place of "yes" and "no".
     pub(crate) const fn shown_as(self, yes: &'static str, no: &'static str) -> Self {
-        Self { wording: Wording { cell: Some(Form::Flag { yes, no }), ..self.wording }, ..self }
+        Self { cell_form: Some(Form::Flag { yes, no }), ..self }
     }
 
     /// Sets the phrase, such as "blackjack pays {}". A word's own phrase comes first.
@@ -162,11 +165,11 @@ impl Parameter {
     }
 
     pub(crate) const fn explained_by(self, explain: Explain) -> Self {
-        Self { wording: Wording { explain: Some(explain), ..self.wording }, ..self }
+        Self { explain: Some(explain), ..self }
     }
 
     const fn with_phrase(self, form: Form) -> Self {
-        Self { wording: Wording { phrase: Some(form), ..self.wording }, ..self }
+        Self { phrase_form: Some(form), ..self }
     }
 
     /// Leaves it out of a list of rules while it has its default.
@@ -202,12 +205,21 @@ impl Parameter {
 
     /// A value as readers see it under this parameter's title: `3:2`, "hits", "US (peek)".
     pub(crate) fn cell_words(&self, value: &Value) -> String {
-        self.wording.cell(value, Some(self.domain))
+        let plain = plain_cell(value, self.domain);
+        self.cell_form.filter(|_| *value != Value::Empty).map_or(plain.clone(), |form| form.apply(value, &plain))
     }
 
     /// A value as readers see it in a sentence: "6 decks", "dealer hits soft 17".
     pub(crate) fn phrase(&self, value: &Value) -> String {
-        self.wording.phrase(self.title, value, Some(self.domain))
+        let cell = self.cell_words(value);
+        let meaning = self.explain.and_then(|explain| explain(&cell));
+        let cell = meaning.map_or_else(|| cell.clone(), |meaning| format!("{cell} ({meaning})"));
+        match (self.domain.word(value).and_then(|word| word.phrase), self.phrase_form) {
+            _ if *value == Value::Empty => format!("{}: not set", self.title),
+            (Some(phrase), _) => phrase.to_owned(),
+            (None, Some(form)) => form.apply(value, &cell),
+            (None, None) => format!("{}: {cell}", self.title),
+        }
     }
 
     /// Whether a list of the rules that hold in every row should state this one.
@@ -256,7 +268,7 @@ impl Parameter {
     pub(crate) fn key_value(&self, cell: Cell) -> Value {
         let Some(real) = cell.get() else { return Value::Empty };
         match self.domain {
-            Domain::Words(words) => Value::Word(cell.index() as u8, words[cell.index()].0),
+            Domain::Words(words) => Value::Word(cell.index() as u8, words[cell.index()].name),
             Domain::Coded(code) => Value::Text((code.text)(real as u32).into()),
             _ if real.fract() == 0.0 => Value::whole(real as i64),
             _ => Value::Number(simplest_fraction(real)),

@@ -2,8 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::domain::Choice;
-use super::words::{Word, Wording, Words};
+use super::domain::Domain;
+use super::words::{Word, Words, plain_cell};
 use crate::chunk::Cell;
 use crate::value::Value;
 
@@ -14,7 +14,7 @@ pub(crate) struct Output {
     pub(crate) about: &'static str,
     pub(crate) kind: Kind,
     /// What a word result can be.
-    pub(crate) choices: &'static [Choice],
+    pub(crate) words: &'static [Word],
     /// Playing the game can estimate it.
     pub(crate) playable: bool,
     /// It is written and computed only where it is named. A user's own column may take its name.
@@ -25,7 +25,6 @@ pub(crate) struct Output {
     pub(crate) weighs_rows: bool,
     /// The number that stands for it in the name of a random stream.
     pub(crate) stream: usize,
-    pub(crate) wording: Wording,
 }
 
 /// The one result that every model has. The engine works it out, since it runs over a table's shoes too.
@@ -45,18 +44,17 @@ impl Output {
             title,
             about,
             kind,
-            choices: &[],
+            words: &[],
             playable: kind.is_real(),
             on_request: false,
             has_fraction: false,
             weighs_rows: false,
             stream: stream_of_name(name),
-            wording: Wording::PLAIN,
         }
     }
 
-    pub(crate) const fn with_words(self, words: &'static [Word], choices: &'static [Choice]) -> Self {
-        Self { choices, wording: Wording { words, ..self.wording }, ..self }
+    pub(crate) const fn with_words(self, words: &'static [Word]) -> Self {
+        Self { words, ..self }
     }
 
     /// For a name that Rust keeps for itself, such as `return`.
@@ -84,7 +82,7 @@ impl Output {
 
     /// A word result as readers see it in a table's cell.
     pub(crate) fn cell_words(&self, value: &Value) -> String {
-        self.wording.cell(value, None)
+        plain_cell(value, Domain::Words(self.words))
     }
 }
 
@@ -136,7 +134,6 @@ pub(crate) trait ResultValue {
     /// `None` for a real number, whose declaration says what it measures.
     const KIND: Option<Kind>;
     const WORDS: &'static [Word] = &[];
-    const CHOICES: &'static [Choice] = &[];
 
     fn to_cell(self) -> Cell;
 }
@@ -178,7 +175,6 @@ impl ResultValue for TextNumber {
 impl<T: Words> ResultValue for T {
     const KIND: Option<Kind> = Some(Kind::Word);
     const WORDS: &'static [Word] = <T as Words>::WORDS;
-    const CHOICES: &'static [Choice] = <T as Words>::CHOICES;
 
     #[inline]
     fn to_cell(self) -> Cell {
@@ -189,7 +185,6 @@ impl<T: Words> ResultValue for T {
 impl<T: ResultValue> ResultValue for Option<T> {
     const KIND: Option<Kind> = T::KIND;
     const WORDS: &'static [Word] = T::WORDS;
-    const CHOICES: &'static [Choice] = T::CHOICES;
 
     #[inline]
     fn to_cell(self) -> Cell {
@@ -277,7 +272,7 @@ macro_rules! results {
                 const DECLARED: &'static [Output] = &[$({
                     let kind = kind_of::<$type>(&[$($crate::declare::Kind::$kind)?]);
                     Output::new(stringify!($field), $title, concat!($($about),+).trim_ascii(), kind)
-                        .with_words(<$type as ResultValue>::WORDS, <$type as ResultValue>::CHOICES)
+                        .with_words(<$type as ResultValue>::WORDS)
                         $(.$method($($argument),*))*
                 }),+];
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::domain::Domain;
 use super::parameter::{Parameter, Preset};
-use super::words::{Word, Words};
+use super::words::Words;
 use crate::chunk::{FileContents, Point};
 use crate::value::{Number, Value, Weights};
 
@@ -101,7 +101,6 @@ macro_rules! declaration_of_field {
         use $crate::declare::{Parameter, Preset};
         let preset = if <$type>::IS_OPTIONAL { Preset::Unset } else { Preset::Required };
         let parameter = Parameter::new(stringify!($field), $title, $about.trim_ascii(), <$type as ParameterValue>::DOMAIN)
-            .with_words(<$type as ParameterValue>::WORDS)
             .preset(preset) $($methods)*;
         [checked(parameter, <$type>::IS_OPTIONAL)]
     }};
@@ -130,7 +129,6 @@ pub(crate) const fn checked(parameter: Parameter, is_optional: bool) -> Paramete
 pub(crate) trait ParameterValue {
     /// Bounds are left empty here, so that every declaration has to set them with `within`.
     const DOMAIN: Domain;
-    const WORDS: &'static [Word] = &[];
     /// Whether the parameter may be left without a value.
     const IS_OPTIONAL: bool = false;
 
@@ -164,8 +162,7 @@ macro_rules! whole_parameters {
 whole_parameters!(i64, u32, u64, usize);
 
 impl<T: Words> ParameterValue for T {
-    const DOMAIN: Domain = Domain::Words(T::CHOICES);
-    const WORDS: &'static [Word] = <T as Words>::WORDS;
+    const DOMAIN: Domain = Domain::Words(T::WORDS);
 
     #[inline]
     fn read(value: &Value, _: &FileContents) -> Self {
@@ -175,7 +172,6 @@ impl<T: Words> ParameterValue for T {
 
 impl<T: ParameterValue> ParameterValue for Option<T> {
     const DOMAIN: Domain = T::DOMAIN;
-    const WORDS: &'static [Word] = T::WORDS;
     const IS_OPTIONAL: bool = true;
 
     #[inline]

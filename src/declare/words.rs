@@ -1,13 +1,14 @@
 //! Values that are words, and how readers see any value: short in a table's cell, and in full in a sentence.
 
-use super::domain::{Choice, Domain};
+use super::domain::Domain;
 use crate::value::{Number, Value};
 
 /// One of the words that a parameter, a row key or a result can be.
 #[derive(Clone, Copy)]
 pub(crate) struct Word {
-    /// As programs see it, with its other spellings.
-    pub(crate) choice: Choice,
+    /// As programs see it.
+    pub(crate) name: &'static str,
+    pub(crate) other_spellings: &'static [&'static str],
     cell: Option<&'static str>,
     pub(crate) phrase: Option<&'static str>,
     letter: Option<&'static str>,
@@ -17,13 +18,15 @@ pub(crate) struct Word {
 }
 
 impl Word {
+    pub(crate) const NONE: Self = Self::new("none").or(&["no", "false"]);
+
     pub(crate) const fn new(name: &'static str) -> Self {
-        Self { choice: (name, &[]), cell: None, phrase: None, letter: None, colour: None, group: None }
+        Self { name, other_spellings: &[], cell: None, phrase: None, letter: None, colour: None, group: None }
     }
 
     /// Adds the other ways to type it.
-    pub(crate) const fn or(self, spellings: &'static [&'static str]) -> Self {
-        Self { choice: (self.choice.0, spellings), ..self }
+    pub(crate) const fn or(self, other_spellings: &'static [&'static str]) -> Self {
+        Self { other_spellings, ..self }
     }
 
     /// Sets what readers see in a cell, such as "hits". Otherwise they see the name, with spaces for `_`.
@@ -54,31 +57,18 @@ impl Word {
 
     /// Its letter, or its name if that is short enough to be one.
     pub(crate) fn letter(&self) -> Option<&'static str> {
-        self.letter.or(Some(self.choice.0).filter(|name| name.len() <= 2))
+        self.letter.or(Some(self.name).filter(|name| name.len() <= 2))
     }
 
-    /// The names and spellings of `N` words.
-    pub(crate) const fn choices<const N: usize>(words: &[Self]) -> [Choice; N] {
-        let (mut choices, mut index) = ([words[0].choice; N], 0);
-        while index < N {
-            choices[index] = words[index].choice;
-            index += 1;
-        }
-        choices
+    /// Its name, and then the other ways to type it.
+    pub(crate) fn spellings(&self) -> impl Iterator<Item = &'static str> {
+        [self.name].into_iter().chain(self.other_spellings.iter().copied())
+    }
+
+    pub(crate) fn names(words: &[Self]) -> impl Iterator<Item = &'static str> + Clone {
+        words.iter().map(|word| word.name)
     }
 }
-
-/// How a column's values are put into words.
-#[derive(Clone, Copy)]
-pub(crate) struct Wording {
-    pub(crate) words: &'static [Word],
-    pub(super) cell: Option<Form>,
-    pub(super) phrase: Option<Form>,
-    pub(crate) explain: Option<Explain>,
-}
-
-/// Says in words what a text in some notation means, for its phrase and for the key under a table.
-pub(crate) type Explain = fn(&str) -> Option<String>;
 
 /// A rule that gives the words for a value.
 #[derive(Clone, Copy)]
@@ -98,7 +88,7 @@ pub(super) enum Form {
 }
 
 impl Form {
-    fn apply(self, value: &Value, plain: &str) -> String {
+    pub(super) fn apply(self, value: &Value, plain: &str) -> String {
         let template = match self {
             Self::Function(words) => return words(value),
             Self::Counting { one, .. } if value.as_whole() == Some(1) => one,
@@ -111,38 +101,15 @@ impl Form {
     }
 }
 
-impl Wording {
-    pub(super) const PLAIN: Self = Self { words: &[], cell: None, phrase: None, explain: None };
-
-    pub(super) fn cell(&self, value: &Value, domain: Option<Domain>) -> String {
-        let plain = match (value, domain) {
-            (Value::Empty, _) => return String::new(),
-            (Value::Word(_, name), _) => match self.word(value).and_then(|word| word.cell) {
-                Some(cell) => return cell.to_owned(),
-                None => name.replace('_', " "),
-            },
-            (Value::Flag(flag), _) => if *flag { "yes" } else { "no" }.to_owned(),
-            (Value::Number(payout), Some(Domain::Payout { .. })) => as_odds(payout),
-            _ => value.to_string(),
-        };
-        self.cell.map_or(plain.clone(), |form| form.apply(value, &plain))
-    }
-
-    pub(super) fn phrase(&self, title: &str, value: &Value, domain: Option<Domain>) -> String {
-        let cell = self.cell(value, domain);
-        let meaning = self.explain.and_then(|explain| explain(&cell));
-        let cell = meaning.map_or_else(|| cell.clone(), |meaning| format!("{cell} ({meaning})"));
-        match (self.word(value).and_then(|word| word.phrase), self.phrase) {
-            _ if *value == Value::Empty => format!("{title}: not set"),
-            (Some(phrase), _) => phrase.to_owned(),
-            (None, Some(form)) => form.apply(value, &cell),
-            (None, None) => format!("{title}: {cell}"),
+/// A value in a table's cell, unless its parameter has a form of its own.
+pub(super) fn plain_cell(value: &Value, domain: Domain) -> String {
+    match (value, domain) {
+        (Value::Word(_, name), _) => {
+            domain.word(value).and_then(|word| word.cell).map_or_else(|| name.replace('_', " "), str::to_owned)
         }
-    }
-
-    fn word(&self, value: &Value) -> Option<&Word> {
-        let Value::Word(index, _) = value else { return None };
-        self.words.get(usize::from(*index))
+        (Value::Flag(flag), _) => if *flag { "yes" } else { "no" }.to_owned(),
+        (Value::Number(payout), Domain::Payout { .. }) => as_odds(payout),
+        _ => value.to_string(),
     }
 }
 
@@ -158,7 +125,6 @@ fn as_odds(payout: &Number) -> String {
 pub(crate) trait Words: Copy {
     /// In the order in which rows are listed and sorted.
     const WORDS: &'static [Word];
-    const CHOICES: &'static [Choice];
 
     /// Where its word stands in [`Self::WORDS`].
     fn index(self) -> usize;
@@ -190,7 +156,7 @@ macro_rules! words {
     };
     (impl $name:ty { $($variant:ident = $word:expr),+ $(,)? }) => {
         impl $crate::declare::Words for $name {
-            $crate::declare::words! { @lists $($word),+ }
+            const WORDS: &'static [$crate::declare::Word] = &[$($word),+];
 
             #[inline]
             fn index(self) -> usize {
@@ -210,7 +176,7 @@ macro_rules! words {
         $vis struct $name($vis $index);
 
         impl $crate::declare::Words for $name {
-            $crate::declare::words! { @lists $($word),+ }
+            const WORDS: &'static [$crate::declare::Word] = &[$($word),+];
 
             #[inline]
             fn index(self) -> usize {
@@ -222,11 +188,6 @@ macro_rules! words {
                 Self(index)
             }
         }
-    };
-    (@lists $($word:expr),+) => {
-        const WORDS: &'static [$crate::declare::Word] = &[$($word),+];
-        const CHOICES: &'static [$crate::declare::Choice] =
-            &$crate::declare::Word::choices::<{ [$($word),+].len() }>(&[$($word),+]);
     };
 }
 pub(crate) use words;

@@ -23,11 +23,10 @@ pub(super) const MODELS: &[&dyn Model] = &[&WholeBet, &ByLine];
 
 impl ParameterValue for Arc<SideBetTable> {
     const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: NamedBet::CHOICES,
+        words: NamedBet::WORDS,
         others: "the path of a pay table",
-        check: |text| pay_table::check_is_path(text, NamedBet::CHOICES.iter().map(|(name, _)| *name)),
+        check: |text| pay_table::check_is_path(text, Word::names(NamedBet::WORDS)),
     });
-    const WORDS: &'static [Word] = <NamedBet as Words>::WORDS;
 
     fn read(value: &Value, files: &FileContents) -> Self {
         NamedBet::from_value(value).map_or_else(|| files.get(&value.to_string()), NamedBet::table)

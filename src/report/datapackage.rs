@@ -140,7 +140,7 @@ fn field_descriptor(written: &Written, index: usize) -> Json {
         "decimalChar": (kind == "number" && decimal != b'.').then_some(char::from(decimal)),
         "bareNumber": is_percent.then_some(false),
         "unit": is_percent.then_some("percent"),
-        "constraints": words.map(|words| json!({ "enum": words.iter().map(|(word, _)| *word).collect::<Json>() })),
+        "constraints": words.map(|words| json!({ "enum": words.iter().map(|word| word.name).collect::<Json>() })),
         "oddsmith": field.heading.as_ref().map(|_| json!({ "column": field.name })),
     })
 }

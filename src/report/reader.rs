@@ -358,7 +358,7 @@ fn column(table: &Presented, index: usize) -> ReaderColumn {
         is_numeric: field.kind.is_numeric() || field.numbers_of_words().is_some(),
         is_written: true,
         words: words::declared(field),
-        explain: field.parameter().and_then(|parameter| parameter.wording.explain),
+        explain: field.parameter().and_then(|parameter| parameter.explain),
         across: across.iter().map(|(field, value)| words::cell(field, Datum::of(value), mark)).collect(),
     }
 }

@@ -84,8 +84,8 @@ pub(crate) fn title_in_sentence(field: &Field) -> String {
 /// The words that a field can hold, with their letters, colours and groups. A [`Value::Word`] has its place here.
 pub(crate) fn declared(field: &Field) -> &'static [Word] {
     match field.role {
-        Role::Parameter(parameter) | Role::Key(parameter) => parameter.wording.words,
-        Role::Result(output, _) => output.wording.words,
+        Role::Parameter(parameter) | Role::Key(parameter) => parameter.domain.words(),
+        Role::Result(output, _) => output.words,
         _ => &[],
     }
 }
@@ -314,7 +314,7 @@ pub(crate) fn key_to_codes<'a>(models: &[&Declaration], texts: impl Iterator<Ite
 fn meaning(model: &Declaration, parameter: &Parameter, code: &str) -> Option<String> {
     let phrase = |parameter: &Parameter, text: &str| Some(parameter.phrase(&parameter.read(text, Origin::Typed).ok()?));
     let Some(set_others) = parameter.sets_others else {
-        let is_spelt = parameter.domain.words().iter().any(|(_, spellings)| spellings.contains(&code));
+        let is_spelt = parameter.domain.words().iter().any(|word| word.other_spellings.contains(&code));
         return is_spelt.then(|| phrase(parameter, code))?;
     };
     let settings = set_others(code).ok()?.into_iter().filter(|setting| setting.code.is_some());

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::grid::Grid;
 use crate::batch::{Batch, Column, Dictionary};
 use crate::chunk::{Cell, Chunk};
-use crate::declare::{Choice, Domain, Kind, Parameter};
+use crate::declare::{Domain, Kind, Parameter, Word};
 use crate::scenario::{Computation, FieldSource};
 use crate::schema::Figure;
 use crate::value::{Number, Value};
@@ -71,9 +71,9 @@ fn key_column(key: &Parameter, cells: Vec<Cell>) -> Column {
     }
 }
 
-fn word_column(words: &[Choice], cells: &[Cell]) -> Column {
+fn word_column(words: &[Word], cells: &[Cell]) -> Column {
     let slots = cells.iter().map(|cell| if *cell == Cell::EMPTY { words.len() } else { cell.index() } as u32).collect();
-    let values = (0..).zip(words).map(|(index, word)| Value::Word(index, word.0)).chain([Value::Empty]);
+    let values = (0..).zip(words).map(|(index, word)| Value::Word(index, word.name)).chain([Value::Empty]);
     Column::Dictionary(Dictionary { shared: Arc::new(values.collect()), own: Arc::default(), slots })
 }
 
@@ -87,7 +87,7 @@ fn result_column(computation: &Computation, output: usize, figure: Figure, chunk
     });
     let declared = &model.declaration().outputs[output];
     match declared.kind {
-        Kind::Word => word_column(declared.choices, &cells),
+        Kind::Word => word_column(declared.words, &cells),
         Kind::Whole => Column::Wholes(cells),
         // Its cells hold numbers, which mean something only beside their points.
         Kind::Text => {

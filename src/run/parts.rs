@@ -114,7 +114,7 @@ impl Contents {
         let (computation, declaration) = (plan.computation, plan.computation.model.declaration());
         let output = |index: usize| &declaration.outputs[index];
         let exact = computation.wanted.iter().map(output).map(|output| {
-            output.choices.iter().fold(output.name.to_owned(), |column, (word, _)| format!("{column}|{word}"))
+            output.words.iter().fold(output.name.to_owned(), |column, word| format!("{column}|{}", word.name))
         });
         let played = computation.played.iter().map(|index| format!("{} played", output(index).name));
         let fractions = computation.fractions.iter().map(|index| format!("{} fraction", output(index).name));

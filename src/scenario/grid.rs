@@ -182,7 +182,7 @@ fn range(
     Ok(match parameter.domain {
         Domain::Words(words) => {
             let indices = (0..len).filter_map(|index| steps.get(index).as_whole());
-            indices.map(|index| ValueOrRange::One(Value::Word(index as u8, words[index as usize].0))).collect()
+            indices.map(|index| ValueOrRange::One(Value::Word(index as u8, words[index as usize].name))).collect()
         }
         _ if len == 1 => vec![ValueOrRange::One(from)],
         _ => vec![ValueOrRange::Range(Box::new(steps))],

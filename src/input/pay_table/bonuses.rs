@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Fact, Judge, Line, MOST_BYTES, PayTable, VALUES, fact};
-use crate::declare::{Code, Domain, Origin, Parameter};
+use crate::declare::{Code, Domain, Origin, Parameter, Word};
 use crate::error::{Error, Fault, Result, Source, quoted};
 use crate::games::blackjack::{Bonus, BonusCase, BonusSees, Bonuses, Hand, unbusted_hands};
 use crate::user_file::UserFile;
@@ -15,8 +15,13 @@ pub(super) const SPANISH_21: &str = include_str!("../../../pay-tables/spanish_21
 const PAYOUT: Parameter = Parameter::new("pays", "", "", Domain::Payout { least: 0, most: 10_000 });
 
 /// In the order of the variants of `HandSuit`.
-const SUITS: Domain =
-    Domain::Words(&[("spades", &[]), ("hearts", &[]), ("diamonds", &[]), ("clubs", &[]), ("mixed", &[])]);
+const SUITS: Domain = Domain::Words(&[
+    Word::new("spades"),
+    Word::new("hearts"),
+    Word::new("diamonds"),
+    Word::new("clubs"),
+    Word::new("mixed"),
+]);
 
 /// A hand is coded as its index among all hands, so that its cards may be typed in any order.
 const HELD: Code = Code {
@@ -37,7 +42,7 @@ fn read_hand(text: &str) -> Result<u32, Fault> {
 }
 
 fn hand_text(index: u32) -> String {
-    unbusted_hands()[index as usize].cards().rev().map(|rank| VALUES[rank].0).collect::<Vec<_>>().join(" ")
+    unbusted_hands()[index as usize].cards().rev().map(|rank| VALUES[rank].name).collect::<Vec<_>>().join(" ")
 }
 
 /// Of a case, with its hand's index among all hands. Here a suiting is one of [`SUITS`].

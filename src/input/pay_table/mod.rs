@@ -22,7 +22,7 @@ pub(crate) use side_bet::{NamedBet, PAYOUT, SideBetTable};
 use super::toml::{self, Filled, Placed, PlacedText};
 use crate::batch::{Batch, Column};
 use crate::chunk::Cell;
-use crate::declare::{Choice, Domain, Kind, Origin, Parameter, Words};
+use crate::declare::{Domain, Kind, Origin, Parameter, Word, Words};
 use crate::error::{Diagnostics, Fault, Result, Source, Span, quoted};
 use crate::games::side_bet::Suitings;
 use crate::schema::{Field, Role, Schema};
@@ -33,26 +33,26 @@ const MOST_BYTES: u64 = 64 << 10;
 const MOST_LINES: usize = 100;
 
 /// A card's value. Here `K` is no way to write 10, since a line that says so surely means the king alone.
-const VALUES: &[Choice] = &[
-    ("2", &[]),
-    ("3", &[]),
-    ("4", &[]),
-    ("5", &[]),
-    ("6", &[]),
-    ("7", &[]),
-    ("8", &[]),
-    ("9", &[]),
-    ("10", &["ten", "T"]),
-    ("A", &["ace", "11", "1"]),
+const VALUES: &[Word] = &[
+    Word::new("2"),
+    Word::new("3"),
+    Word::new("4"),
+    Word::new("5"),
+    Word::new("6"),
+    Word::new("7"),
+    Word::new("8"),
+    Word::new("9"),
+    Word::new("10").or(&["ten", "T"]),
+    Word::new("A").or(&["ace", "11", "1"]),
 ];
 
 /// The file of a built-in table, for a user to start from.
 pub(crate) fn built_in_text(typed: &str) -> Result<&'static str, Fault> {
-    let bonuses: (&Choice, _) = (&("spanish_21", &[]), bonuses::SPANISH_21);
-    let tables = NamedBet::CHOICES.iter().zip(side_bet::FILES.iter().copied()).chain([bonuses]);
-    let is_typed = |name: &&str| spelling::plain_name(name) == spelling::plain_name(typed);
-    let found = tables.clone().find(|((name, titles), _)| is_typed(name) || titles.iter().any(is_typed));
-    found.map(|(_, text)| text).ok_or_else(|| Fault::unknown("pay table", typed, tables.map(|((name, _), _)| *name)))
+    let bonuses = (&Word::new("spanish_21"), bonuses::SPANISH_21);
+    let tables = NamedBet::WORDS.iter().zip(side_bet::FILES.iter().copied()).chain([bonuses]);
+    let is_typed = |name: &str| spelling::plain_name(name) == spelling::plain_name(typed);
+    let found = tables.clone().find(|(word, _)| word.spellings().any(is_typed));
+    found.map(|(_, text)| text).ok_or_else(|| Fault::unknown("pay table", typed, tables.map(|(word, _)| word.name)))
 }
 
 /// Refuses a bare word that is none of a parameter's `names`, since that is far more likely a slip than a file.

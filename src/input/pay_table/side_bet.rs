@@ -31,33 +31,34 @@ pub(crate) const PAYOUT: Parameter = Parameter::new("pays", "", "", Domain::Payo
 
 const VALUES: Domain = Domain::Words(super::VALUES);
 const RANKS: Domain = Domain::Words(&[
-    ("2", &[]),
-    ("3", &[]),
-    ("4", &[]),
-    ("5", &[]),
-    ("6", &[]),
-    ("7", &[]),
-    ("8", &[]),
-    ("9", &[]),
-    ("10", &["ten", "T"]),
-    ("J", &["jack"]),
-    ("Q", &["queen"]),
-    ("K", &["king"]),
-    ("A", &["ace"]),
+    Word::new("2"),
+    Word::new("3"),
+    Word::new("4"),
+    Word::new("5"),
+    Word::new("6"),
+    Word::new("7"),
+    Word::new("8"),
+    Word::new("9"),
+    Word::new("10").or(&["ten", "T"]),
+    Word::new("J").or(&["jack"]),
+    Word::new("Q").or(&["queen"]),
+    Word::new("K").or(&["king"]),
+    Word::new("A").or(&["ace"]),
 ]);
 /// The red suits are the second and the third.
-const SUITS: Domain = Domain::Words(&[("spades", &[]), ("hearts", &[]), ("diamonds", &[]), ("clubs", &[])]);
-const COLOURS: Domain = Domain::Words(&[("black", &[]), ("red", &[])]);
+const SUITS: Domain =
+    Domain::Words(&[Word::new("spades"), Word::new("hearts"), Word::new("diamonds"), Word::new("clubs")]);
+const COLOURS: Domain = Domain::Words(&[Word::new("black"), Word::new("red")]);
 
 /// From the worst hand up, so that `poker >= 'straight'` means a straight or better.
 const POKER_HANDS: Domain = Domain::Words(&[
-    ("none", &[]),
-    ("pair", &[]),
-    ("flush", &[]),
-    ("straight", &[]),
-    ("three_of_a_kind", &[]),
-    ("straight_flush", &[]),
-    ("suited_trips", &[]),
+    Word::new("none"),
+    Word::new("pair"),
+    Word::new("flush"),
+    Word::new("straight"),
+    Word::new("three_of_a_kind"),
+    Word::new("straight_flush"),
+    Word::new("suited_trips"),
 ]);
 
 /// The best of [`POKER_HANDS`] that the three cards make.

@@ -218,24 +218,22 @@ const TEN_TO_ELEVEN: Word = Word::new("10_to_11").or(&["10 11", "D10"]).shown("1
 const EIGHT_TO_ELEVEN: Word = Word::new("8_to_11").or(&["8 11", "D8"]);
 const NINE_TO_TEN: Word = Word::new("9_to_10").or(&["9 10"]).shown("9 or 10");
 const ELEVEN: Word = Word::new("11").or(&["D11"]);
-const NONE: Word = Word::new("none").or(&["no", "false"]);
 const OTHER_TOTALS: &str = "another range of hard totals from 4 to 20, or one";
 
 impl ParameterValue for DoubleOn {
     const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: &Word::choices::<7>(Self::WORDS),
+        words: &[
+            Word::new("any").or(&["any two", "DA2"]).shown("any two cards").phrased("double on any two cards"),
+            NINE_TO_ELEVEN,
+            TEN_TO_ELEVEN,
+            Word::NONE.phrased("no doubling"),
+            EIGHT_TO_ELEVEN,
+            NINE_TO_TEN,
+            ELEVEN,
+        ],
         others: OTHER_TOTALS,
         check: |text| hard_totals(text).map(drop),
     });
-    const WORDS: &'static [Word] = &[
-        Word::new("any").or(&["any two", "DA2"]).shown("any two cards").phrased("double on any two cards"),
-        NINE_TO_ELEVEN,
-        TEN_TO_ELEVEN,
-        NONE.phrased("no doubling"),
-        EIGHT_TO_ELEVEN,
-        NINE_TO_TEN,
-        ELEVEN,
-    ];
 
     #[inline]
     fn read(value: &Value, _: &FileContents) -> Self {
@@ -249,12 +247,17 @@ pub(crate) struct FreeDouble(DoubleOn);
 
 impl ParameterValue for FreeDouble {
     const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: &Word::choices::<6>(Self::WORDS),
+        words: &[
+            Word::NONE.phrased("no free doubles"),
+            NINE_TO_ELEVEN,
+            TEN_TO_ELEVEN,
+            EIGHT_TO_ELEVEN,
+            NINE_TO_TEN,
+            ELEVEN,
+        ],
         others: OTHER_TOTALS,
         check: |text| hard_totals(text).map(drop),
     });
-    const WORDS: &'static [Word] =
-        &[NONE.phrased("no free doubles"), NINE_TO_ELEVEN, TEN_TO_ELEVEN, EIGHT_TO_ELEVEN, NINE_TO_TEN, ELEVEN];
 
     #[inline]
     fn read(value: &Value, _: &FileContents) -> Self {
@@ -315,13 +318,12 @@ pub(crate) enum Strategy {
 
 impl ParameterValue for Strategy {
     const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: NamedStrategy::CHOICES,
+        words: NamedStrategy::WORDS,
         others: "the path of a card file",
         check: |text| {
             check_is_path::<NamedStrategy>(text, "for a card file, give its path, such as card.csv or ./card")
         },
     });
-    const WORDS: &'static [Word] = <NamedStrategy as Words>::WORDS;
 
     #[inline]
     fn read(value: &Value, files: &FileContents) -> Self {
@@ -337,7 +339,7 @@ pub(crate) fn check_is_path<Names: Words>(text: &str, hint: &str) -> Result<(), 
     if text.contains(['.', '/', '\\']) {
         return Ok(());
     }
-    let fault = Fault::unknown("name", text, Names::CHOICES.iter().map(|(name, _)| *name));
+    let fault = Fault::unknown("name", text, Word::names(Names::WORDS));
     Err(Fault { fix: format!("{}; {hint}", fault.fix), ..fault })
 }
 
@@ -350,14 +352,13 @@ pub(crate) struct BonusTable(Option<Arc<Bonuses>>);
 
 impl ParameterValue for BonusTable {
     const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: &Word::choices::<2>(Self::WORDS),
+        words: &[
+            Word::NONE.phrased("no bonuses"),
+            Word::new("spanish_21").or(&["SP21"]).shown("Spanish 21").phrased("Spanish 21 bonuses"),
+        ],
         others: "the path of a pay table",
         check: |text| pay_table::check_is_path(text, ["none", "spanish_21"]),
     });
-    const WORDS: &'static [Word] = &[
-        NONE.phrased("no bonuses"),
-        Word::new("spanish_21").or(&["SP21"]).shown("Spanish 21").phrased("Spanish 21 bonuses"),
-    ];
 
     #[inline]
     fn read(value: &Value, files: &FileContents) -> Self {

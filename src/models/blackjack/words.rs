@@ -157,7 +157,7 @@ impl KeyValue for Held {
 }
 
 fn text_of(index: u32) -> String {
-    let names: Vec<&str> = IN_ORDER[index as usize].cards().rev().map(|rank| Card::CHOICES[rank].0).collect();
+    let names: Vec<&str> = IN_ORDER[index as usize].cards().rev().map(|rank| Card::WORDS[rank].name).collect();
     names.join(" ")
 }
 
@@ -177,6 +177,5 @@ fn index_of(text: &str) -> Result<u32, Fault> {
 }
 
 fn rank_of(name: &str) -> Option<Rank> {
-    let is_name = |spelling: &&str| spelling.eq_ignore_ascii_case(name);
-    Card::CHOICES.iter().position(|(own, others)| is_name(own) || others.iter().any(is_name))
+    Card::WORDS.iter().position(|word| word.spellings().any(|spelling| spelling.eq_ignore_ascii_case(name)))
 }

@@ -2,7 +2,7 @@
 
 use super::Counting;
 use super::parameters::CounterParameters;
-use crate::declare::{Choice, Word, Words, joined, keys, results, words};
+use crate::declare::{Word, Words, joined, keys, results, words};
 use crate::error::Fault;
 use crate::games::blackjack::{Action, CardRow, RANKS};
 use crate::games::counting::{Index, KeptBins, Play, Side, indices};
@@ -22,7 +22,6 @@ impl Words for Decision {
         &[Word::new("insurance").in_group("Insurance")],
         <RowName as Words>::WORDS,
     ]);
-    const CHOICES: &'static [Choice] = &Word::choices::<{ 1 + CardRow::COUNT }>(<Self as Words>::WORDS);
 
     fn index(self) -> usize {
         self.0

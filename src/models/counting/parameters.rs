@@ -198,7 +198,7 @@ impl Tags {
     fn parse(text: &str) -> Result<Self, Fault> {
         const EXAMPLE: &str = "give one tag each for 2 to 9, the tens and the ace, as in 1 1 1 1 1 0 0 0 -1 -1";
         if !text.contains(|c: char| c.is_whitespace() || c == ',') || text.starts_with(char::is_alphabetic) {
-            let fault = Fault::unknown("name", text, NamedSystem::CHOICES.iter().map(|(name, _)| *name));
+            let fault = Fault::unknown("name", text, Word::names(NamedSystem::WORDS));
             return Err(Fault { fix: format!("{} (or {EXAMPLE})", fault.fix), ..fault });
         }
         let tags: Vec<BigRational> = numbers(text)?.iter().map(Number::to_ratio).collect();
@@ -217,11 +217,10 @@ impl Tags {
 
 impl ParameterValue for Tags {
     const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: NamedSystem::CHOICES,
+        words: NamedSystem::WORDS,
         others: "ten tags from the two to the ace, with spaces between them",
         check: |text| Self::parse(text).map(drop),
     });
-    const WORDS: &'static [Word] = <NamedSystem as Words>::WORDS;
 
     fn read(value: &Value, _: &FileContents) -> Self {
         NamedSystem::from_value(value)
@@ -293,11 +292,10 @@ pub(crate) enum PlaysChoice {
 
 impl ParameterValue for PlaysChoice {
     const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: NamedPlays::CHOICES,
+        words: NamedPlays::WORDS,
         others: "the path of a sheet",
         check: |text| check_is_path::<NamedPlays>(text, "for a sheet, give its path, such as indices.csv"),
     });
-    const WORDS: &'static [Word] = <NamedPlays as Words>::WORDS;
 
     fn read(value: &Value, files: &FileContents) -> Self {
         match NamedPlays::from_value(value) {

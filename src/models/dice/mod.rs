@@ -43,11 +43,10 @@ pub(crate) enum TypedRoll {
 
 impl ParameterValue for TypedRoll {
     const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: RollKind::CHOICES,
+        words: RollKind::WORDS,
         others: "dice notation, such as d6, 2d6+1d8-1, 4d6dl1, 3d6! or 6d10>=7",
         check: check_notation,
     });
-    const WORDS: &'static [Word] = <RollKind as Words>::WORDS;
 
     fn read(value: &Value, _: &FileContents) -> Self {
         match value {
@@ -63,7 +62,7 @@ fn check_notation(text: &str) -> Result<(), Fault> {
         return Err(fault);
     }
     // With no number in it, it is more likely a word that was mistyped.
-    let unknown = Fault::unknown("kind of roll", text, RollKind::CHOICES.iter().map(|(word, _)| *word));
+    let unknown = Fault::unknown("kind of roll", text, Word::names(RollKind::WORDS));
     Err(Fault::new(
         unknown.cause,
         format!("write dice notation, such as d6 or 4d6dl1, or a kind of roll: {}", unknown.fix),

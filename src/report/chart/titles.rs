@@ -175,7 +175,7 @@ impl<'a> Wording<'a> {
         // The values of a lone field stand under its title. Those of several must each say what they are.
         let lone = if let [only] = chart.series[..] { Some(&view.schema[only]) } else { None };
         let in_words = if lone.is_some() { Self::label } else { Self::phrase };
-        let explain = lone.and_then(|field| field.parameter()?.wording.explain).filter(|_| chart.values.len() == 1);
+        let explain = lone.and_then(|field| field.parameter()?.explain).filter(|_| chart.values.len() == 1);
         let (mut names, mut colours) = (Vec::new(), Vec::new());
         for (values, drawn) in groups.iter().flat_map(|values| self.values().map(move |drawn| (values, drawn))) {
             let mut pairs = chart.series.iter().zip(*values);
@@ -232,8 +232,8 @@ impl<'a> Wording<'a> {
     }
 
     fn coloured_by_name(&self, name: &str) -> Option<&'static Word> {
-        let mut words = self.view.model.outputs.iter().flat_map(|output| output.wording.words);
-        words.find(|word| word.colour.is_some() && word.choice.0.eq_ignore_ascii_case(name))
+        let mut words = self.view.model.outputs.iter().flat_map(|output| output.words);
+        words.find(|word| word.colour.is_some() && word.name.eq_ignore_ascii_case(name))
     }
 }
 

@@ -112,7 +112,7 @@ fn class(word: &Word) -> Option<String> {
 
 /// The style for each colour that some models declare.
 pub(super) fn colours(models: &[&Declaration]) -> String {
-    let words = models.iter().flat_map(|model| model.outputs).flat_map(|output| output.wording.words);
+    let words = models.iter().flat_map(|model| model.outputs).flat_map(|output| output.words);
     let classes: BTreeSet<String> = words.filter_map(class).collect();
     classes.iter().map(|class| format!(".card .{class} {{ background: #{}; }}\n", &class[1..])).collect()
 }
