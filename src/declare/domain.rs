@@ -53,6 +53,13 @@ pub(crate) struct OpenDomain {
     pub(crate) check: fn(&str) -> Result<(), Fault>,
 }
 
+impl OpenDomain {
+    /// For a parameter that is declared `naming_a_file`. The file is checked when it is read.
+    pub(crate) const fn or_path(words: &'static [Word], others: &'static str) -> Self {
+        Self { words, others, check: |_| Ok(()) }
+    }
+}
+
 /// Texts with numbers that rise in the order of their rows.
 pub(crate) struct Code {
     /// What may be typed, for help and messages.
@@ -167,9 +174,16 @@ impl Parameter {
             Domain::WholeOrNone { .. } => {
                 self.read_word(text, self.domain.words()).or_else(|_| self.read_number(text, origin).map(Value::Number))
             }
-            Domain::Open(open) => self.read_word(text, open.words).or_else(|_| {
-                (open.check)(text).map_err(|fault| self.naming_itself(fault))?;
-                Ok(Value::Text(if self.reads_file.is_some() { public_name(text) } else { text }.into()))
+            Domain::Open(open) => self.read_word(text, open.words).or_else(|unknown| match self.reads_file {
+                None => {
+                    (open.check)(text).map(|()| Value::Text(text.into())).map_err(|fault| self.naming_itself(fault))
+                }
+                Some(_) if text.contains(['.', '/', '\\']) => Ok(Value::Text(public_name(text).into())),
+                // A bare word is far more likely to be a slip than a file's name.
+                Some(_) => {
+                    let fix = format!("{} (or give {}, with a dot or a slash in it)", unknown.fix, open.others);
+                    Err(Fault { fix, ..unknown })
+                }
             }),
             Domain::Coded(code) => {
                 let number = (code.read)(text).map_err(|fault| self.naming_itself(fault))?;

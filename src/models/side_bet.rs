@@ -9,7 +9,7 @@ use super::request::{Cost, Request, Trials};
 use super::shoe::{Removed, TableShoe, check_lasts};
 use super::typed::{JobOf, TypedModel};
 use crate::chunk::FileContents;
-use crate::declare::{Domain, OpenDomain, ParameterValue, TextNumber, Word, Words, keys, parameters, results};
+use crate::declare::{Domain, OpenDomain, ParameterValue, TextNumber, Words, keys, parameters, results};
 use crate::error::{Fault, Result, counted, quoted};
 use crate::games::blackjack::sim::Pack;
 use crate::games::blackjack::{Shoe, Soft17};
@@ -22,11 +22,7 @@ use crate::value::Value;
 pub(super) const MODELS: &[&dyn Model] = &[&WholeBet, &ByLine];
 
 impl ParameterValue for Arc<SideBetTable> {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: NamedBet::WORDS,
-        others: "the path of a pay table",
-        check: |text| pay_table::check_is_path(text, Word::names(NamedBet::WORDS)),
-    });
+    const DOMAIN: Domain = Domain::Open(&OpenDomain::or_path(NamedBet::WORDS, "the path of a pay table"));
 
     fn read(value: &Value, files: &FileContents) -> Self {
         NamedBet::from_value(value).map_or_else(|| files.get(&value.to_string()), NamedBet::table)

@@ -55,15 +55,6 @@ pub(crate) fn built_in_text(typed: &str) -> Result<&'static str, Fault> {
     found.map(|(_, text)| text).ok_or_else(|| Fault::unknown("pay table", typed, tables.map(|(word, _)| word.name)))
 }
 
-/// Refuses a bare word that is none of a parameter's `names`, since that is far more likely a slip than a file.
-pub(crate) fn check_is_path<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Result<(), Fault> {
-    if text.contains(['.', '/', '\\']) {
-        return Ok(());
-    }
-    let fault = Fault::unknown("name", text, names);
-    Err(Fault { fix: format!("{} (a pay table of your own goes by its path, such as pays.toml)", fault.fix), ..fault })
-}
-
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct PayTableFile {

@@ -19,7 +19,7 @@ use crate::games::blackjack::{
     Action, Analyst, Dealer22, EQUAL_WITHIN, FreeSplit, Game, Hand, LongHands, Policy, Rank, Rules, Setup, Shoe,
     Soft17, StrategyCard,
 };
-pub(crate) use parameters::{NamedStrategy, PlayerParameters, Strategy, check_is_path};
+pub(crate) use parameters::{NamedStrategy, PlayerParameters, Strategy};
 pub(crate) use words::RowName;
 
 pub(super) const MODELS: &[&dyn Model] = &[

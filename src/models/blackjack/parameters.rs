@@ -317,13 +317,7 @@ pub(crate) enum Strategy {
 }
 
 impl ParameterValue for Strategy {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: NamedStrategy::WORDS,
-        others: "the path of a card file",
-        check: |text| {
-            check_is_path::<NamedStrategy>(text, "for a card file, give its path, such as card.csv or ./card")
-        },
-    });
+    const DOMAIN: Domain = Domain::Open(&OpenDomain::or_path(NamedStrategy::WORDS, "the path of a card file"));
 
     #[inline]
     fn read(value: &Value, files: &FileContents) -> Self {
@@ -334,15 +328,6 @@ impl ParameterValue for Strategy {
     }
 }
 
-/// A bare word is far more likely to be a slip than a file's name. The file is checked when it is read.
-pub(crate) fn check_is_path<Names: Words>(text: &str, hint: &str) -> Result<(), Fault> {
-    if text.contains(['.', '/', '\\']) {
-        return Ok(());
-    }
-    let fault = Fault::unknown("name", text, Word::names(Names::WORDS));
-    Err(Fault { fix: format!("{}; {hint}", fault.fix), ..fault })
-}
-
 fn read_card(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
     Ok(Arc::new(card::read(file)?))
 }
@@ -351,14 +336,13 @@ fn read_card(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
 pub(crate) struct BonusTable(Option<Arc<Bonuses>>);
 
 impl ParameterValue for BonusTable {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: &[
+    const DOMAIN: Domain = Domain::Open(&OpenDomain::or_path(
+        &[
             Word::NONE.phrased("no bonuses"),
             Word::new("spanish_21").or(&["SP21"]).shown("Spanish 21").phrased("Spanish 21 bonuses"),
         ],
-        others: "the path of a pay table",
-        check: |text| pay_table::check_is_path(text, ["none", "spanish_21"]),
-    });
+        "the path of a pay table",
+    ));
 
     #[inline]
     fn read(value: &Value, files: &FileContents) -> Self {

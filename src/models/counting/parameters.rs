@@ -14,7 +14,7 @@ use crate::error::{Fault, Result, counted, quoted};
 use crate::games::blackjack::{ACE, RANKS};
 use crate::games::counting::{CountBy, CountedShoe, Depths, IndexPlay, System};
 use crate::input::index_plays;
-use crate::models::blackjack::{NamedStrategy, Player, PlayerParameters, Strategy, check_is_path};
+use crate::models::blackjack::{NamedStrategy, Player, PlayerParameters, Strategy};
 use crate::user_file::UserFile;
 use crate::value::spelling::{self, Notation};
 use crate::value::{Number, Value};
@@ -291,11 +291,7 @@ pub(crate) enum PlaysChoice {
 }
 
 impl ParameterValue for PlaysChoice {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: NamedPlays::WORDS,
-        others: "the path of a sheet",
-        check: |text| check_is_path::<NamedPlays>(text, "for a sheet, give its path, such as indices.csv"),
-    });
+    const DOMAIN: Domain = Domain::Open(&OpenDomain::or_path(NamedPlays::WORDS, "the path of a sheet"));
 
     fn read(value: &Value, files: &FileContents) -> Self {
         match NamedPlays::from_value(value) {
