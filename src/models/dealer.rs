@@ -7,11 +7,7 @@ use std::marker::PhantomData;
 
 use num_rational::BigRational;
 
-use super::any::Model;
-use super::cache::Cache;
-use super::request::{Cost, Request, Trials};
 use super::shoe::{Card, ShoeParameters, check_lasts, draws_under};
-use super::typed::{JobOf, TypedModel};
 use crate::declare::{Keys, ResultColumn, Results, keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::sim::Pack;
@@ -20,6 +16,7 @@ use crate::games::blackjack::{
     ShoeLanes, Sizes, Soft17, Summed, Upcards, final_hands,
 };
 use crate::games::sim::{Estimate, Tally};
+use crate::models::{Cache, Cost, JobOf, Model, Request, Trials, TypedModel};
 
 pub(super) const MODELS: &[&dyn Model] = &[
     &DealerModel::<UnderUpcard>(PhantomData),

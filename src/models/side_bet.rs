@@ -3,11 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::any::Model;
-use super::cache::Cache;
-use super::request::{Cost, Request, Trials};
 use super::shoe::{Removed, TableShoe, check_lasts};
-use super::typed::{JobOf, TypedModel};
 use crate::chunk::FileContents;
 use crate::declare::{Domain, OpenDomain, ParameterValue, TextNumber, Words, keys, parameters, results};
 use crate::error::{Fault, Result, counted, quoted};
@@ -16,6 +12,7 @@ use crate::games::blackjack::{Shoe, Soft17};
 use crate::games::side_bet::Sight;
 use crate::games::sim::{Estimate, Seed, SpreadTally, Tally};
 use crate::input::pay_table::{self, NamedBet, PAYOUT, SideBetTable};
+use crate::models::{Cache, Cost, JobOf, Model, Request, Trials, TypedModel};
 use crate::user_file::UserFile;
 use crate::value::Value;
 

@@ -6,10 +6,8 @@ use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
 use crate::games::blackjack::{Action, Advice, CardCode, CardRow, Game, Hand, Policy, RANKS, Rank, hands_in_row};
 use crate::games::sim::Tally;
-use crate::models::cache::Cache;
-use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::Card;
-use crate::models::typed::{JobOf, TypedModel};
+use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
 
 keys! {
     pub(crate) struct CardCell {

@@ -7,10 +7,8 @@ use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
 use crate::games::blackjack::{Action, CardRow, Deal, Game, Hand, RANKS, Rank, two_card_hands};
 use crate::games::sim::{Estimate, Tally};
-use crate::models::cache::Cache;
-use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::Card;
-use crate::models::typed::{JobOf, TypedModel};
+use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
 
 keys! {
     pub(crate) struct DealKeys {

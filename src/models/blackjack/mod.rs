@@ -8,10 +8,6 @@ mod parameters;
 mod round;
 mod words;
 
-use super::any::Model;
-use super::cache::Cache;
-use super::job::Job;
-use super::request::Cost;
 use super::shoe::{check_lasts, draws_under};
 use crate::error::Fault;
 use crate::games::blackjack::outcomes::net_range;
@@ -19,6 +15,7 @@ use crate::games::blackjack::{
     Action, Analyst, Dealer22, EQUAL_WITHIN, FreeSplit, Game, Hand, LongHands, Policy, Rank, Rules, Setup, Shoe,
     Soft17, StrategyCard,
 };
+use crate::models::{Cache, Cost, Job, Model};
 pub(crate) use parameters::{NamedStrategy, PlayerParameters, Strategy};
 pub(crate) use words::RowName;
 

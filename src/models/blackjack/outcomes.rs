@@ -17,10 +17,7 @@ use crate::games::blackjack::outcomes::{FinalNet, MOST_NETS_OF_TWO_HANDS, Outcom
 use crate::games::blackjack::sim::{self, Pack};
 use crate::games::blackjack::{DoubleOn, Rules};
 use crate::games::sim::{Estimate, SpreadTally, Tally};
-use crate::models::cache::Cache;
-use crate::models::job::Job;
-use crate::models::request::{Cost, Request, Trials};
-use crate::models::typed::{JobOf, TypedModel};
+use crate::models::{Cache, Cost, Job, JobOf, Request, Trials, TypedModel};
 use crate::value::{Number, Value};
 
 parameters! {

@@ -7,9 +7,7 @@ use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
 use crate::games::blackjack::{Action, GameSummary, outcomes};
 use crate::games::sim::{RatioTally, SpreadTally, Tally};
-use crate::models::cache::Cache;
-use crate::models::request::{Cost, Request, Trials};
-use crate::models::typed::{JobOf, TypedModel};
+use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
 
 results! {
     pub(crate) struct RoundFigures {

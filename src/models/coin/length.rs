@@ -5,9 +5,7 @@ use crate::declare::{keys, parameters, results};
 use crate::error::{Fault, counted, with_commas};
 use crate::games::coin::{self, CoinRules, FinalFlip};
 use crate::games::sim::{Estimate, counts_below};
-use crate::models::cache::Cache;
-use crate::models::request::{Cost, Request, Trials};
-use crate::models::typed::{JobOf, TypedModel};
+use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
 use crate::value::Number;
 
 /// A point's rows are in memory together.

@@ -5,14 +5,11 @@ mod length;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
-use super::any::Model;
-use super::cache::Cache;
-use super::request::{Cost, Request, Trials};
-use super::typed::{JobOf, TypedModel};
 use crate::declare::{Parameter, ParameterList, Probability, Word, parameters, results, words};
 use crate::error::{Fault, with_commas};
 use crate::games::coin::{self, Chance, CoinRules};
 use crate::games::sim::{Estimate, Tally};
+use crate::models::{Cache, Cost, JobOf, Model, Request, Trials, TypedModel};
 use crate::value::Number;
 
 pub(super) const MODELS: &[&dyn Model] = &[&Coin, &length::CoinLength];

@@ -6,7 +6,7 @@ use crate::error::{Fault, with_commas};
 use crate::games::blackjack::{DealerEnding, FreeSplit, RANKS, Rules, Shoe, points};
 use crate::games::counting::{Depths, IndexPlays};
 use crate::games::side_bet::Sight;
-use crate::models::request::Cost;
+use crate::models::Cost;
 
 /// `--max-work` counts so many nanoseconds as a step, so that by default a point may take about five minutes of one core.
 const NANOSECONDS_IN_A_STEP: f64 = 30.0;

@@ -8,11 +8,9 @@ use crate::error::Fault;
 use crate::games::blackjack::{Cards, DealerEnding, RANKS, Rules, Shoe, Soft17, final_hands};
 use crate::games::counting::Payoffs;
 use crate::models::blackjack::{NamedStrategy, Player, Strategy, without_dust};
-use crate::models::cache::Cache;
-use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::{Card, ShoeParameters, TableShoe};
 use crate::models::side_bet::{BetParameters, Wager};
-use crate::models::typed::{JobOf, TypedModel};
+use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
 
 /// The player who takes the cards from the shoe: by basic strategy, under the default rules.
 fn usual_player(table: &TableShoe, shoe: Shoe) -> Player {

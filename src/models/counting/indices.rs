@@ -8,10 +8,8 @@ use crate::games::blackjack::{Action, CardRow, RANKS};
 use crate::games::counting::{Index, KeptBins, Play, Side, indices};
 use crate::input::index_plays::ACTIONS;
 use crate::models::blackjack::{Games, RowName};
-use crate::models::cache::Cache;
-use crate::models::request::{Cost, Request, Trials};
 use crate::models::shoe::Card;
-use crate::models::typed::{JobOf, TypedModel};
+use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
 
 /// Insurance, or else a row of the card. Its words are `insurance`, and then the rows'.
 #[derive(Clone, Copy)]

@@ -11,17 +11,14 @@ use std::hash::Hash;
 
 use parameters::{Bets, PlaysChoice};
 
-use super::any::Model;
 use super::blackjack::{Games, Player};
-use super::cache::Cache;
-use super::job::{Job, JobRow};
-use super::request::Trials;
 use super::side_bet::Wager;
 use crate::declare::{Keys, ResultColumn, Results};
 use crate::games::counting::sim::{Ledger, PlayedRound, Totals};
 use crate::games::counting::{
     AtCount, CountTables, CountedShoe, Counter, Depths, IndexPlays, Payoffs, Report, best_plays,
 };
+use crate::models::{Cache, Job, JobRow, Model, Trials};
 
 pub(super) const MODELS: &[&dyn Model] =
     &[&player::EdgeByCount, &dealer::DealerByCount, &dealer::SideBetByCount, &indices::Indices, &player::Ramp];

@@ -10,9 +10,7 @@ use crate::games::blackjack::outcomes::net_range;
 use crate::games::counting::sim::Totals;
 use crate::games::sim::SpreadTally;
 use crate::models::blackjack::without_dust;
-use crate::models::cache::Cache;
-use crate::models::request::{Cost, Request, Trials};
-use crate::models::typed::{JobOf, TypedModel};
+use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
 
 /// How far apart two rounds can end, insurance included.
 fn span_of_net(counting: &Counting) -> f64 {

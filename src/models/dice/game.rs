@@ -9,9 +9,7 @@ use crate::error::{Fault, counted, with_commas};
 use crate::games::dice::sim::Cup;
 use crate::games::dice::{DiceGame, DiceNotation, DiceRules, Indifferent, Picks, Roll, Winner};
 use crate::games::sim::{Stream, Tally};
-use crate::models::cache::Cache;
-use crate::models::request::{Cost, Request, Trials};
-use crate::models::typed::{JobOf, TypedModel};
+use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
 
 const MOST_PLAYERS: usize = 6;
 

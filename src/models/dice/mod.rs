@@ -6,10 +6,6 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::any::Model;
-use super::cache::Cache;
-use super::request::{Cost, Request, Trials};
-use super::typed::{JobOf, TypedModel};
 use crate::chunk::FileContents;
 use crate::declare::{
     Domain, FixedValues, IsGiven, OpenDomain, ParameterValue, ResultColumn, Word, Words, keys, parameters, results,
@@ -19,6 +15,7 @@ use crate::error::{Fault, with_commas};
 use crate::games::dice::sim::Cup;
 use crate::games::dice::{DiceNotation, Distribution, Roll};
 use crate::games::sim::{Estimate, counts_below};
+use crate::models::{Cache, Cost, JobOf, Model, Request, Trials, TypedModel};
 use crate::value::{Value, Weights};
 
 pub(super) const MODELS: &[&dyn Model] = &[&game::Dice, &DiceRoll];
