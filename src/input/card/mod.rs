@@ -71,6 +71,11 @@ pub(crate) fn read(file: &UserFile) -> Result<StrategyCard> {
         let first_row = sheets.iter().flatten().next().map(SheetRow::whole_span);
         return Err(Error::input(fault.at(first_row.as_ref().unwrap_or(file.named_at()))));
     };
+    // In our own tables, `hit` and `stand` under this header are the dealer's rule and no codes.
+    for column in columns.iter().flatten() {
+        let rules = column.iter().skip_while(|cell| cell.text() != "soft_17");
+        rules.filter(|cell| ["hit", "stand"].contains(&cell.text())).for_each(|cell| card.tick(*cell));
+    }
     lines.iter().flatten().for_each(|line| card.refuse_unread_hands(line));
     rows.iter().chain(&columns).flatten().for_each(|line| card.refuse_unread_codes(line));
     card.entries.finish(header)
