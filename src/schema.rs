@@ -36,6 +36,8 @@ pub(crate) struct Field {
     pub(crate) is_from_play: bool,
     /// Its value, if that is known to be the same in every row.
     pub(crate) fixed: Option<Fixed>,
+    /// For a row key: the one value to which the grid keeps it. It still names rows, but a summary of them has it fixed.
+    pub(crate) pinned: Option<Value>,
     /// The hidden field that holds its row's position on the axis that this field belongs to.
     pub(crate) position: Option<usize>,
     /// No scenario can name it.
@@ -98,6 +100,7 @@ impl Field {
             is_exact_sum: false,
             is_from_play: false,
             fixed: None,
+            pinned: None,
             position: None,
             is_hidden: false,
             copy_of: None,

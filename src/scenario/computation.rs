@@ -168,7 +168,8 @@ impl Computation {
             // Where each case picks its rows, the key is one more of their columns, and a pivot may go across it.
             let is_picked = self.picks.iter().any(|(key, _)| *key == index) && self.axes[0].is_distinct();
             let position = self.sources.iter().position(|own| is_picked && matches!(own, FieldSource::Position(0)));
-            let field = Field { identifies: true, is_uneven, position, ..Field::declared(key, Role::Key) };
+            let pinned = self.filters[index].as_ref().filter(|kept| kept.len() == 1).map(|kept| key.key_value(kept[0]));
+            let field = Field { identifies: true, is_uneven, position, pinned, ..Field::declared(key, Role::Key) };
             let field = self.add(field, FieldSource::Key(index));
             self.usual.push(field);
         }

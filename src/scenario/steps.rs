@@ -5,7 +5,7 @@ use super::show::distinct_fields;
 use crate::error::{Diagnostic, Diagnostics, Fault, quoted, with_commas};
 use crate::input::toml::{Placed, PlacedText};
 use crate::report::view::{RowOrder, View};
-use crate::schema::{Field, Role, Schema};
+use crate::schema::{Field, Fixed, Role, Schema};
 use crate::shape::{Computed, Formula, Groups, SortKey, Summary, read_formula};
 use crate::value::spelling;
 
@@ -99,8 +99,11 @@ fn summary(section: &Placed<SummarySection>, rows: &Schema, errors: &mut Diagnos
         computed.extend(formula.map(|formula| add_field(name, formula, &mut schema, errors)));
     }
     // The rules that hold in every row still hold, and pages and charts state them.
-    for fixed in rows.those(|field| field.fixed.is_some()).filter(|field| !by.contains(field)) {
-        schema.push(Field { identifies: false, position: None, is_hidden: true, ..rows[fixed].clone() });
+    for field in rows.those(|_| true).filter(|field| !by.contains(field)).map(|field| &rows[field]) {
+        let pinned = field.pinned.clone().map(|value| Fixed { value, is_default: false });
+        if let fixed @ Some(_) = field.fixed.clone().or(pinned) {
+            schema.push(Field { identifies: false, position: None, is_hidden: true, fixed, ..field.clone() });
+        }
     }
     let summary = Summary { by, aggregates, values: computed, schema, span: section.span.clone() };
     (errors.count() == errors_before).then_some(summary)

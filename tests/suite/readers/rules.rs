@@ -112,3 +112,9 @@ fn a_rule_is_found_in_all_the_rows_and_not_in_those_that_fit_the_page() {
         stated("coin", "filter = 'q = 0.5'\ngrid = { p = [0.5, 0.6], q = [0.5, 1], stones = { from = 1, to = 1001 } }");
     assert_eq!(rules, ["q = 0.5", "Alice flips first", "the last stone wins"]);
 }
+
+#[test]
+fn a_summary_states_the_row_key_that_the_grid_pins() {
+    let rest = "grid = { decks = 2, upcard = 6 }\nsummary = { values = { busts = 'sum(bust)' } }";
+    assert!(stated("dealer-cards", rest).iter().any(|rule| rule.contains('6')));
+}
