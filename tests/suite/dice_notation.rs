@@ -96,7 +96,8 @@ fn random_roll(random: &mut Random, depth: usize) -> Roll {
         }
         5..=8 => {
             let [(first, one), (second, other)] = [(); 2].map(|()| random_roll(random, depth - 1));
-            let signs: [(&str, fn(i64, i64) -> i64); 4] =
+            type Join = fn(i64, i64) -> i64;
+            let signs: [(&str, Join); 4] =
                 [("+", |a, b| a + b), (" - ", |a, b| a - b), ("+-", |a, b| a - b), ("*", |a, b| a * b)];
             let (sign, join) = random.pick(&signs);
             (format!("({first}{sign}{second})"), then(&one, |&a| then(&other, |&b| certain(join(a, b)))))

@@ -42,6 +42,7 @@ impl Hands {
             }
         }
         let (packed, mut next) = (Vec::from_iter(all.iter().map(Cards::of)), vec![[0; RANKS]; all.len()]);
+        #[expect(clippy::needless_range_loop, reason = "`rank` is the inner index")]
         for rank in 0..RANKS {
             // Drawing the same card keeps hands in their order, so those that can take it match those that hold it.
             let longer_hands = (0..all.len()).filter(|&longer| all[longer].counts[rank] > 0);

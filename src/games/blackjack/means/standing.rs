@@ -105,9 +105,9 @@ impl StandingWeights {
         let quickly = if needs_only_busts { self.dealer.busts(self.soft_17, sums.upcards, &shoes) } else { None };
         let mut endings = quickly.unwrap_or_else(|| self.dealer.endings(sums, first_higher.saturating_sub(1), &shoes));
         for higher in first_higher + 1..BLACKJACK {
-            for column in 0..COLUMNS {
-                let more = endings[higher][column].0;
-                endings[first_higher][column].0.iter_mut().zip(more).for_each(|(sum, chance)| *sum += chance);
+            let (lower, rest) = endings.split_at_mut(higher);
+            for (sums, more) in lower[first_higher].iter_mut().zip(&rest[0]) {
+                sums.0.iter_mut().zip(more.0).for_each(|(sum, chance)| *sum += chance);
             }
         }
         // In the order of the showdowns. A hand that has no such ending keeps its weights of 0.

@@ -24,6 +24,9 @@ impl Terms {
     }
 }
 
+/// A term's weight in the shoe, its cards, and its weight for each net.
+type WeighedTerm<'a> = (f64, Cards, &'a [f64]);
+
 /// A sum of terms. The product of two stands for drawing one's cards and then the other's.
 ///
 /// The constant 1 stands for drawing nothing. It can as well stand for any draws that do not bear on the result,
@@ -112,7 +115,7 @@ impl Polynomial {
     }
 
     /// Its terms by their size and their aces, the heaviest first.
-    fn kinds(&self, urn: &Urn) -> BTreeMap<[usize; 2], Vec<(f64, Cards, &[f64])>> {
+    fn kinds(&self, urn: &Urn) -> BTreeMap<[usize; 2], Vec<WeighedTerm<'_>>> {
         let mut kinds = BTreeMap::<_, Vec<(f64, _, _)>>::new();
         for (cards, weights) in self.terms() {
             kinds.entry([cards.size(), cards.count(ACE)]).or_default().push((
