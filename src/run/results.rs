@@ -348,10 +348,11 @@ mod tests {
     use crate::workers::Workers;
 
     /// Settings under which no result is always empty, and solving is quick, for any model that takes them.
-    const SETTINGS: [(&str, &str); 7] = [
+    const SETTINGS: [(&str, &str); 8] = [
         ("decks", "infinite"),
         ("split_hands", "2"),
         ("surrender", "late"),
+        ("double_cards", "any"),
         ("bankroll", "2"),
         ("faces", "6"),
         ("dice", "1"),
