@@ -200,7 +200,7 @@ fn a_fraction_reaches_every_file_and_is_expected_exactly() {
     let page = project.read("output/r/index.html");
     assert!(page.contains(">14<") && page.contains(">27<"), "{page}");
     let mut workbook: calamine::Xlsx<_> = calamine::open_workbook(project.path("output/r/r.xlsx")).unwrap();
-    assert_eq!(workbook.worksheet_range("t").unwrap().get_value((1, 1)).unwrap(), "14/27");
+    assert_eq!(workbook.worksheet_range("t").unwrap().get_value((1, 1)).unwrap(), &calamine::Data::Float(14.0 / 27.0));
 
     // This is the same double as 14/27.
     scenario("1400000000000000000001/2700000000000000000000").run("build").exits(1).says(&["14/27"]);
