@@ -207,8 +207,12 @@ impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
     fn settle(&mut self, hands: &[FinishedHand]) -> Round {
         let rules = &self.setup.rules;
         let mut dealer = Count::of(self.dealer);
-        if hands.iter().any(|&(count, stake, bonus)| rules.waits(count, stake, bonus)) {
-            dealer = self.pack.finish_dealer(self.dealer, self.setup.soft_17);
+        // `any` would not be inlined, which costs a tenth of a round.
+        for &(count, stake, bonus) in hands {
+            if rules.waits(count, stake, bonus) {
+                dealer = self.pack.finish_dealer(self.dealer, self.setup.soft_17);
+                break;
+            }
         }
         let mut round = Round { gain: 0.0, settled: [Settled::PUSH; 4], hands: hands.len() as u8 };
         for (&(count, stake, bonus), settled) in hands.iter().zip(&mut round.settled) {
