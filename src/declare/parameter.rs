@@ -181,6 +181,11 @@ impl Parameter {
     pub(crate) const fn listed_if(self, is_used: IsUsed) -> Self {
         Self { is_used: Some(is_used), ..self }
     }
+
+    /// The same if it has this name, for one parameter of a group.
+    pub(crate) const fn listed_if_for(self, name: &str, is_used: IsUsed) -> Self {
+        if self.name.eq_ignore_ascii_case(name) { self.listed_if(is_used) } else { self }
+    }
 }
 
 impl Parameter {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::shoe::{Removed, TableShoe, check_lasts};
 use crate::chunk::FileContents;
-use crate::declare::{Domain, OpenDomain, ParameterValue, TextNumber, Words, keys, parameters, results};
+use crate::declare::{Domain, FixedValues, OpenDomain, ParameterValue, TextNumber, Words, keys, parameters, results};
 use crate::error::{Fault, Result, counted, quoted};
 use crate::games::blackjack::sim::Pack;
 use crate::games::blackjack::{Shoe, Soft17};
@@ -94,10 +94,16 @@ impl BetParameters {
     }
 }
 
+/// Whether how the dealer draws can bear on a table's bet. A user's own pay table is not at hand here, so it may.
+fn sees_the_dealer_draw(fixed: FixedValues) -> bool {
+    let built_in = fixed("bet").and_then(|bet| NamedBet::from_value(&bet));
+    built_in.is_none_or(|named| named.table().bet.sight == Sight::WholeHand)
+}
+
 parameters! {
     pub(crate) struct SideBetParameters {
         bet: BetParameters = group,
-        table: TableShoe = group,
+        table: TableShoe = group.listed_if_for("soft_17", sees_the_dealer_draw),
         removed: Removed = group.or("0").unlisted_at_default(),
     }
 }

@@ -118,3 +118,11 @@ fn a_summary_states_the_row_key_that_the_grid_pins() {
     let rest = "grid = { decks = 2, upcard = 6 }\nsummary = { values = { busts = 'sum(bust)' } }";
     assert!(stated("dealer-cards", rest).iter().any(|rule| rule.contains('6')));
 }
+
+#[test]
+fn a_side_bet_states_soft_17_only_if_it_looks_at_the_dealers_draw() {
+    for (bet, is_stated) in [("insurance", false), ("buster", true)] {
+        let rules = stated("side-bet", &format!("grid = {{ decks = 6, bet = '{bet}' }}"));
+        assert_eq!(rules.iter().any(|rule| rule.contains("soft 17")), is_stated, "{rules:?}");
+    }
+}
