@@ -90,7 +90,8 @@ fn the_mean_is_minus_the_house_edge_and_the_spread_is_std_dev() {
             _ => 8 + random.below(20) as u32,
         });
         let card = (random.below(3) == 0).then(|| random_card(&mut random));
-        let rules = Rules { card, ..random.pick(&[random_rules, random_variant])(&mut random, split_hands) };
+        let makers: [fn(&mut Random, usize) -> Rules; 2] = [random_rules, random_variant];
+        let rules = Rules { card, ..random.pick(&makers)(&mut random, split_hands) };
         agrees_with_the_whole_round(&settings(&project, &shoe, &rules));
     }
     agrees_with_the_whole_round("decks=infinite peek=false resplit_aces=true hit_split_aces=true charlie=6");
