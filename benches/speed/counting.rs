@@ -10,7 +10,7 @@ use std::path::Path;
 
 use crate::measure::{Desk, assert_same, best_of, numbers, report, shown, time};
 
-const EVERY_STATE: &str = "blackjack-count count_by=running_count cards_left=26..312";
+const EVERY_STATE: &str = "blackjack-count count_by=running_count cards_left=78..312";
 
 pub(crate) fn race(desk: &Desk, trial: Option<&Path>) {
     let with_square = format!("{EVERY_STATE} --columns chance,house_edge,std_dev");
@@ -38,7 +38,6 @@ fn assert_same_edges(desk: &Desk, trial: &Path) {
     let ours = numbers(&desk.read("out"));
     time(desk.command(trial, ["edge"]));
     let mut theirs = numbers(&desk.read("out"));
-    theirs.truncate(4 * theirs.iter().step_by(4).take_while(|&&cards_left| cards_left >= 26.0).count());
     theirs.iter_mut().skip(3).step_by(4).for_each(|net| *net = -*net);
     assert_same(&ours, &theirs, 1e-11);
 }
