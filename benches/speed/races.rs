@@ -6,7 +6,7 @@ use std::path::Path;
 
 use oddsmith::internal::blackjack::sim::Pack;
 use oddsmith::internal::blackjack::{
-    COLUMNS, Count, Dealer, DealerEnding, DealerSums, LANES, RANKS, Shoe, ShoeLanes, Soft17, Summed, Upcards,
+    Count, Dealer, DealerEnding, DealerSums, Endings, LANES, RANKS, Shoe, ShoeLanes, Soft17, Summed, Upcards,
 };
 use oddsmith::internal::sim::Seed;
 
@@ -41,15 +41,15 @@ pub(crate) fn dealer(desk: &Desk, peer: Option<&Path>) {
     };
     let shoes: Vec<Shoe> = (0..20_000).map(depleted).collect();
     let (mut dealer, mut ours) = (Dealer::default(), Vec::new());
-    let mut halves = |shoes: &[Shoe]| {
-        let shoes = ShoeLanes::of(shoes.iter().copied());
-        Upcards::HALVES.map(|half| dealer.endings(standing_on_17(half), 0, &shoes))
+    let mut endings = Endings::default();
+    let mut sum = |shoes: &[Shoe], endings: &mut Endings| {
+        dealer.endings(standing_on_17(Upcards::Each), 0, &ShoeLanes::of(shoes.iter().copied()), endings);
     };
     for together in shoes.chunks(LANES) {
-        let halves = halves(together);
+        sum(together, &mut endings);
         for (lane, upcard) in (0..LANES).flat_map(|lane| (0..RANKS).map(move |upcard| (lane, upcard))) {
             let compared = DealerEnding::ALL.into_iter().filter(|&ending| ending != DealerEnding::TwentyTwo);
-            let joint = compared.map(|ending| halves[upcard / COLUMNS][ending.index()][upcard % COLUMNS].0[lane]);
+            let joint = compared.map(|ending| endings[ending.index()][upcard].0[lane]);
             ours.extend(joint.map(|chance| chance / together[lane].chance(upcard)));
         }
     }
@@ -61,7 +61,7 @@ pub(crate) fn dealer(desk: &Desk, peer: Option<&Path>) {
             seconds / shoes.len() as f64
         }
     });
-    let mut all = || shoes.chunks(LANES).for_each(|shoes| _ = black_box(halves(shoes)));
+    let mut all = || shoes.chunks(LANES).for_each(|shoes| sum(shoes, black_box(&mut endings)));
     race(9, "a shoe", &mut || seconds(&mut all) / shoes.len() as f64, peer);
 }
 
@@ -165,7 +165,8 @@ pub(crate) fn judge(desk: &Desk, peer: Option<&Path>) {
 /// Playing the dealer's hand from eight decks, beside shuffling them all for each hand.
 pub(crate) fn play() {
     let shoe = Shoe::decks(8);
-    let endings = Dealer::default().endings(standing_on_17(Upcards::Any), 0, &ShoeLanes::of([shoe]));
+    let mut endings = Endings::default();
+    Dealer::default().endings(standing_on_17(Upcards::Any), 0, &ShoeLanes::of([shoe]), &mut endings);
     let exact = endings[DealerEnding::Bust.index()][0].0[0];
     let per_hand = |hands: u64, busts: &mut dyn FnMut(u64) -> u64| {
         seconds(|| assert_same(&[busts(hands) as f64 / hands as f64], &[exact], 2.5 / (hands as f64).sqrt()))

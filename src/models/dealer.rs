@@ -12,8 +12,8 @@ use crate::declare::{Keys, ResultColumn, Results, keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::sim::Pack;
 use crate::games::blackjack::{
-    COLUMNS, Count, Dealer, DealerEnding, DealerSums, DealerWays, Endings, LANES, MOST_CARDS, RANKS, Rank, Shoe,
-    ShoeLanes, Sizes, Soft17, Summed, Upcards, final_hands,
+    Count, Dealer, DealerEnding, DealerSums, DealerWays, Endings, LANES, MOST_CARDS, RANKS, Rank, Shoe, ShoeLanes,
+    Sizes, Soft17, Summed, Upcards, final_hands,
 };
 use crate::games::sim::{Estimate, Tally};
 use crate::models::{Cache, Cost, JobOf, Model, Request, Trials, TypedModel};
@@ -254,13 +254,13 @@ impl DealerHand {
     }
 }
 
-/// The kernel's sums for eight shoes, by half of the upcards. Those that no result needs are empty.
+/// The kernel's sums for eight shoes. Those that no result needs stay 0.
 #[derive(Default)]
 struct Sums {
-    endings: Vec<Endings>,
+    endings: Endings,
     /// Kept apart, so that asking for `total_22` changes no bit of `bust`.
-    with_22: Vec<Endings>,
-    sizes: Vec<Sizes>,
+    with_22: Endings,
+    sizes: Sizes,
 }
 
 /// One shoe's lane of the sums. Over all deals, they have only the column of the first upcard.
@@ -273,28 +273,19 @@ struct Figures<'a> {
 }
 
 impl Figures<'_> {
-    #[inline]
-    fn weights(&self, sums: &[Endings], upcard: Rank) -> [f64; DealerEnding::ALL.len()] {
-        let of_half = sums.get(upcard / COLUMNS);
-        let weight = |ending: usize| of_half.map_or(0.0, |endings| endings[ending][upcard % COLUMNS].0[self.lane]);
-        std::array::from_fn(
-            |ending| if self.peek && ending == DealerEnding::Blackjack.index() { 0.0 } else { weight(ending) },
-        )
-    }
-
     /// The weights of standing and of busting with so many cards.
-    #[inline]
     fn with_size(&self, upcard: Rank, size: usize) -> [f64; 2] {
-        let Some(sizes) = self.sums.sizes.get(upcard / COLUMNS) else { return [0.0; 2] };
-        let weight = |size: usize, is_bust: bool| sizes[size][usize::from(is_bust)][upcard % COLUMNS].0[self.lane];
+        let weight = |size: usize, is_bust: bool| self.sums.sizes[size][usize::from(is_bust)][upcard].0[self.lane];
         [weight(size, false) + if size == 2 && !self.peek { weight(0, false) } else { 0.0 }, weight(size, true)]
     }
 
     #[inline]
     fn endings(&self, upcard: Rank) -> [f64; DealerEnding::ALL.len()] {
-        let (mut weights, twenty_two) = (self.weights(&self.sums.endings, upcard), DealerEnding::TwentyTwo.index());
-        weights[twenty_two] = self.weights(&self.sums.with_22, upcard)[twenty_two];
-        weights.map(|weight| weight / self.counted[upcard])
+        std::array::from_fn(|index| match DealerEnding::ALL[index] {
+            DealerEnding::Blackjack if self.peek => 0.0,
+            DealerEnding::TwentyTwo => self.sums.with_22[index][upcard].0[self.lane] / self.counted[upcard],
+            _ => self.sums.endings[index][upcard].0[self.lane] / self.counted[upcard],
+        })
     }
 
     #[inline]
@@ -357,19 +348,21 @@ impl<R: DealerResults> TypedModel for DealerModel<R> {
         let needs_endings = wants(|score| matches!(score, Score::Ends(_)));
         let needs_22 = wants(|score| score == Score::Ends(DealerEnding::TwentyTwo));
         let needs_sizes = wants(|score| !matches!(score, Score::Ends(_)));
-        let runs = |is_needed: bool| {
-            if upcard.is_some() { &Upcards::HALVES[..] } else { &[Upcards::Any] }.iter().filter(move |_| is_needed)
-        };
+        let upcards = if upcard.is_some() { Upcards::Each } else { Upcards::Any };
 
-        let (dealer, mut sums) = (cache.space::<Dealer>(), Sums::default());
+        let (dealer, sums) = cache.space::<(Dealer, Box<Sums>)>();
         for soft_17 in [Soft17::Stand, Soft17::Hit] {
             for together in Vec::from_iter(jobs.iter_mut().filter(|job| job.game.soft_17 == soft_17)).chunks_mut(LANES)
             {
                 let shoes = ShoeLanes::of(together.iter().map(|job| job.game.shoe));
-                let mut endings = |upcards, summed| dealer.endings(DealerSums { soft_17, upcards, summed }, 0, &shoes);
-                sums.endings.splice(.., runs(needs_endings).map(|&upcards| endings(upcards, Summed::UpTo21)));
-                sums.with_22.splice(.., runs(needs_22).map(|&upcards| endings(upcards, Summed::UpTo22)));
-                sums.sizes.splice(.., runs(needs_sizes).map(|&upcards| dealer.sizes(soft_17, upcards, &shoes)));
+                let runs =
+                    [(needs_endings, Summed::UpTo21, &mut sums.endings), (needs_22, Summed::UpTo22, &mut sums.with_22)];
+                for (_, summed, endings) in runs.into_iter().filter(|(is_needed, ..)| *is_needed) {
+                    dealer.endings(DealerSums { soft_17, upcards, summed }, 0, &shoes, endings);
+                }
+                if needs_sizes {
+                    dealer.sizes(soft_17, upcards, &shoes, &mut sums.sizes);
+                }
                 for (lane, job) in together.iter_mut().enumerate() {
                     let DealerHand { shoe, peek, .. } = job.game;
                     let goes_on =
@@ -378,7 +371,7 @@ impl<R: DealerResults> TypedModel for DealerModel<R> {
                         Some(_) => std::array::from_fn(goes_on),
                         None => [if peek { shoe.passes_peek() } else { 1.0 }; RANKS],
                     };
-                    let figures = Figures { sums: &sums, lane, peek, counted };
+                    let figures = Figures { sums, lane, peek, counted };
                     job.rows.each().for_each(|mut row| row.set(R::of(row.keys, &figures)));
                 }
             }

@@ -28,8 +28,8 @@ mod walk;
 pub use bonuses::{Bonus, BonusCase, BonusLine, BonusSees, Bonuses, HandSuit};
 pub use cards::{ACE, Cards, Count, Hand, RANKS, Rank, Shoe, TEN, completing_card, points, two_card_hands};
 pub use dealer::{
-    COLUMNS, Dealer, DealerEnding, DealerSums, DealerWays, Endings, FinalHand, MOST_CARDS, ShoeLanes, Sizes, Summed,
-    Upcards, final_hands,
+    Dealer, DealerEnding, DealerSums, DealerWays, Endings, FinalHand, MOST_CARDS, ShoeLanes, Sizes, Summed, Upcards,
+    final_hands,
 };
 pub(crate) use dealer::{Factors, Picks, Table};
 pub use hands::unbusted_hands;

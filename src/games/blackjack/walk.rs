@@ -45,7 +45,8 @@ pub fn finishes(
     let visit = |Step { hand, stake, orders: [orders, _], draws }| {
         let hand = HANDS.all[hand];
         if !draws {
-            return finishes.push(Finish { hand, stake, orders });
+            finishes.push(Finish { hand, stake, orders });
+            return false;
         }
         for bust in (0..RANKS).map(|rank| hand.with(rank)).filter(|longer| longer.hard > 21 && shoe.holds(longer)) {
             let place = *busts.entry((Cards::of(&bust), stake)).or_insert_with(|| {
@@ -54,6 +55,7 @@ pub fn finishes(
             });
             finishes[place].orders += orders;
         }
+        true
     };
     let decide = |hand: HandId, stake| {
         let hand = &HANDS.all[hand];
@@ -90,8 +92,8 @@ pub(super) struct Walk {
 }
 
 impl Walk {
-    /// Shows `visit` each hand that can be dealt and is reached, with the move that it makes. Both it and `decide` see a
-    /// stake as what `look_up` makes of it, which is asked once for each.
+    /// Shows `visit` each hand that can be dealt and is reached, with the move that it makes, and asks whether to follow
+    /// its draw. Both it and `decide` see a stake as what `look_up` makes of it, which is asked once for each.
     #[inline(always)]
     pub(super) fn run<Staked: Copy>(
         &mut self,
@@ -100,7 +102,7 @@ impl Walk {
         can_deal: impl Fn(HandId) -> bool,
         look_up: impl Fn(Stake) -> Staked,
         mut decide: impl FnMut(HandId, Staked) -> Action,
-        mut visit: impl FnMut(Step<Staked>),
+        mut visit: impl FnMut(Step<Staked>) -> bool,
     ) {
         let (hands, mut stakes) = (&*HANDS, vec![(stake, look_up(stake))]);
         self.queued = 0;
@@ -128,8 +130,7 @@ impl Walk {
                 });
             }
             let draws = matches!(action, Action::Hit | Action::Double);
-            visit(Step { hand, stake: stakes[place].1, orders, draws });
-            if draws {
+            if visit(Step { hand, stake: stakes[place].1, orders, draws }) {
                 self.draw(hands.after_any(hand), place, orders);
             }
         }

@@ -107,7 +107,7 @@ impl<'a> DealerDraws<'a> {
         for of_one_bin in terms.chunk_by(|one, other| one.bin == other.bin) {
             for together in of_one_bin.chunks(LANES) {
                 left.set_after(&self.shoe.shoe, together.iter().map(|term| term.cards));
-                self.picks.fill(simd, &left, None, &mut table);
+                self.picks.fill(simd, &left, usize::MAX, None, &mut table);
                 let weights: [[f64; LANES]; DealerEnding::ALL.len()] = std::array::from_fn(|ending| {
                     std::array::from_fn(|lane| together.get(lane).map_or(0.0, |term| term.weights[ending]))
                 });

@@ -10,8 +10,8 @@ use num_bigint::BigUint;
 
 use super::hands::{EMPTY_HAND, HANDS};
 use super::{Count, Hand, RANKS, Rank, Shoe, Showdown, Soft17};
-pub use kernel::{COLUMNS, Dealer, DealerSums, Endings, Sizes, Upcards};
-pub(crate) use picks::{Factors, Layouts, Picks, Table};
+pub use kernel::{Dealer, DealerSums, Endings, Sizes, Upcards};
+pub(crate) use picks::{Factors, Layout, Layouts, Picks, Table};
 pub use picks::{ShoeLanes, Summed};
 
 /// The most cards that a dealer's hand can hold.

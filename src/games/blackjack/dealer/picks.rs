@@ -38,6 +38,10 @@ impl ShoeLanes {
         gone.iter_mut().zip(sets).filter(|_| !shoe.is_infinite()).for_each(|(gone, cards)| *gone = cards);
         self.step = Lanes([shoe.step.into(); _]);
         for (rank, counts) in self.counts.iter_mut().enumerate() {
+            counts.0 = std::array::from_fn(|lane| f64::from(shoe.counts[rank]) - gone[lane].count_as_f64(rank));
+        }
+        self.step = Lanes([shoe.step.into(); _]);
+        for (rank, counts) in self.counts.iter_mut().enumerate() {
             for (count, gone) in counts.0.iter_mut().zip(gone) {
                 *count = (i32::from(shoe.counts[rank]) - gone.count(rank) as i32).into();
             }
@@ -87,6 +91,11 @@ fn offsets<const N: usize>(entries: [usize; N]) -> [u16; N] {
     entries.map(|entry| u16::try_from(entry * size_of::<Lanes>()).expect("the table has room"))
 }
 
+#[inline(always)]
+fn entry_at(offset: u16) -> usize {
+    usize::from(offset) / size_of::<Lanes>()
+}
+
 impl Table {
     const LEN: usize = (1 << u16::BITS) / size_of::<Lanes>();
     const LEFT: usize = MOST_CARDS * MOST_CARDS;
@@ -104,8 +113,7 @@ impl Table {
 
     #[inline(always)]
     pub(crate) fn product<S: Simd>(&self, simd: S, [first, second]: &Factors) -> f64x8<S> {
-        self.get(simd, usize::from(*first) / size_of::<Lanes>())
-            * self.get(simd, usize::from(*second) / size_of::<Lanes>())
+        self.get(simd, entry_at(*first)) * self.get(simd, entry_at(*second))
     }
 }
 
@@ -139,22 +147,48 @@ impl Picks {
         *self.entries.entry((cards, scale)).or_insert(entry)
     }
 
-    /// Fills all but the kernel's own entries. Cards of the rank `passed_over` count as if they were not there.
+    /// Those of the products that a shoe can deal, and a test of whether it can deal the cards of two factors.
+    pub(crate) fn limited_to(&self, shoe: &Shoe) -> (Self, impl Fn(&Factors) -> bool + use<>) {
+        let most_of_rank = std::array::from_fn(|rank| self.most_of_rank[rank].min(shoe.counts[rank].into()));
+        let mut is_dealt = [true; Table::LEN];
+        for (left, most) in is_dealt[Table::LEFT..].chunks_mut(MOST_CARDS).zip(most_of_rank) {
+            left[most..].fill(false);
+        }
+        let mut products = self.products.clone();
+        for products in &mut products {
+            products.retain(|offsets| {
+                let [entry, first, second] = offsets.map(entry_at);
+                is_dealt[entry] = is_dealt[first] & is_dealt[second];
+                is_dealt[entry]
+            });
+        }
+        let can_deal = move |&[first, second]: &Factors| is_dealt[entry_at(first)] & is_dealt[entry_at(second)];
+        (Self { products, entries: FxHashMap::default(), most_of_rank }, can_deal)
+    }
+
+    /// Fills the products of up to `most_cards`. Cards of the rank `passed_over` count as if they were not there.
     #[inline(always)]
-    pub(crate) fn fill<S: Simd>(&self, simd: S, shoes: &ShoeLanes, passed_over: Option<Rank>, table: &mut Table) {
+    pub(crate) fn fill<S: Simd>(
+        &self,
+        simd: S,
+        shoes: &ShoeLanes,
+        most_cards: usize,
+        passed_over: Option<Rank>,
+        table: &mut Table,
+    ) {
         let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
         table.set(0, one);
         for (rank, count) in shoes.counts.iter().enumerate() {
             let (mut left, step) =
                 if passed_over == Some(rank) { (one, zero) } else { (load(simd, count), load(simd, &shoes.step)) };
-            for taken in 0..self.most_of_rank[rank] {
+            for taken in 0..self.most_of_rank[rank].min(most_cards) {
                 table.set(Table::LEFT + rank * MOST_CARDS + taken, left);
                 left -= step;
             }
         }
-        for products in &self.products {
+        for products in self.products.iter().take(most_cards) {
             for [entry, factors @ ..] in products {
-                table.set(usize::from(*entry) / size_of::<Lanes>(), table.product(simd, factors));
+                table.set(entry_at(*entry), table.product(simd, factors));
             }
         }
     }
@@ -178,45 +212,55 @@ impl Summed {
     }
 }
 
-/// The dealer's hands as a kernel lays them out, each way made on first use.
-pub(crate) struct Layouts<Key, Layout> {
-    short_shoe: Option<Shoe>,
-    hands: FxHashMap<(Soft17, Summed), Vec<&'static FinalHand>>,
-    made: FxHashMap<(Soft17, Summed, Key), Layout>,
+/// The dealer's hands as a kernel lays them out.
+pub(crate) trait Layout {
+    /// All that it depends on, but for which hands there are.
+    type Key: Hash + Eq + Copy;
+
+    fn new<'a>(hands: impl Iterator<Item = &'a FinalHand>, summed: Summed, key: Self::Key) -> Self;
+
+    /// The same without the hands that a shoe cannot deal.
+    fn limited_to(&self, shoe: &Shoe) -> Self;
 }
 
-impl<Key, Layout> Default for Layouts<Key, Layout> {
+/// Each is made on first use: for any shoe, and then for the short shoe in hand.
+pub(crate) struct Layouts<L: Layout> {
+    short_shoe: Option<Shoe>,
+    made: FxHashMap<(Soft17, Summed, L::Key), (L, Option<L>)>,
+}
+
+impl<L: Layout> Default for Layouts<L> {
     fn default() -> Self {
-        Self { short_shoe: None, hands: FxHashMap::default(), made: FxHashMap::default() }
+        Self { short_shoe: None, made: FxHashMap::default() }
     }
 }
 
-impl<Key: Hash + Eq, Layout> Layouts<Key, Layout> {
+impl<L: Layout> Layouts<L> {
     /// Up to this size, so many hands are beyond a shoe that it saves more by layouts of its own than they cost.
-    const SHORT: u16 = 60;
+    const SHORT: u16 = 100;
 
     /// Says that, until the next call, all cards come from this shoe.
     pub(crate) fn limit_to(&mut self, shoe: &Shoe) {
         let short_shoe = Some(*shoe).filter(|shoe| !shoe.is_infinite() && shoe.size() <= Self::SHORT);
-        if short_shoe != self.short_shoe {
-            *self = Self { short_shoe, ..Self::default() };
+        if std::mem::replace(&mut self.short_shoe, short_shoe) != short_shoe {
+            self.made.values_mut().for_each(|(_, short)| *short = None);
         }
     }
 
     #[inline]
-    pub(crate) fn get(&mut self, key: (Soft17, Summed, Key), lay_out: impl FnOnce(&[&FinalHand]) -> Layout) -> &Layout {
-        let (soft_17, summed, _) = key;
-        self.made.entry(key).or_insert_with(|| {
+    pub(crate) fn get(&mut self, soft_17: Soft17, summed: Summed, key: L::Key) -> &L {
+        let (full, short) = self.made.entry((soft_17, summed, key)).or_insert_with(|| {
             let has_busts = matches!(summed, Summed::UpTo22 | Summed::All);
             let hands = if has_busts { final_hands(soft_17) } else { reached_hands(soft_17) };
-            let is_wanted = |(hand, _): &&FinalHand| {
-                let is_summed = match summed {
-                    Summed::Stiff => (12..=16).contains(&hand.hard) || hand.is_blackjack(),
-                    _ => !soft_17.dealer_draws(hand.count()) && (hand.hard <= 22 || summed == Summed::All),
-                };
-                is_summed && self.short_shoe.is_none_or(|shoe| shoe.holds(hand))
+            let is_summed = |(hand, _): &&FinalHand| match summed {
+                Summed::Stiff => (12..=16).contains(&hand.hard) || hand.is_blackjack(),
+                _ => !soft_17.dealer_draws(hand.count()) && (hand.hard <= 22 || summed == Summed::All),
             };
-            lay_out(self.hands.entry((soft_17, summed)).or_insert_with(|| hands.iter().filter(is_wanted).collect()))
-        })
+            (L::new(hands.iter().filter(is_summed), summed, key), None)
+        });
+        match &self.short_shoe {
+            Some(shoe) => short.get_or_insert_with(|| full.limited_to(shoe)),
+            None => full,
+        }
     }
 }

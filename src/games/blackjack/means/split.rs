@@ -3,7 +3,12 @@
 //! The walk counts the orders in which the policy reaches each hand. The kernel then weighs those hands against the
 //! dealer, for every number of further pair cards at once. In a free split the first hand and the others differ, so
 //! each kind has a walk.
+//!
+//! Against a weak upcard most hands stand under 17, and those need not be weighed. Unseen cards change no chance, so if
+//! every hand stood under 17, all of them together would fare as their first two cards do, less the busts. The hands of
+//! 17 or more then add what they gain over that.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::drawing::{Choices, UnsplitPlay};
@@ -13,11 +18,15 @@ use super::tables::{Means, StakeTable, Tables};
 use crate::games::blackjack::dealer::{LEAST_SHARE_BY_SUBTRACTION, Layouts, Table};
 use crate::games::blackjack::hands::{HANDS, HandId};
 use crate::games::blackjack::walk::{Step, Walk};
-use crate::games::blackjack::{Action, RANKS, Rank, Showdown, Stake, Summed};
+use crate::games::blackjack::{Action, Cards, RANKS, Rank, Showdown, Stake, Summed, points};
 
-/// A split gains at most what it would if every hand of so many cards got the most that its stake can win, and that is
-/// far quicker to work out. Beside each size is roughly how much too high the ceiling comes out, at even money.
-const CEILINGS: [(u8, f64); 4] = [(4, 0.5), (5, 0.12), (6, 0.025), (7, 0.004)];
+/// A split gains at most what it would if every hand of so many cards got the most that its stake can win, and if the
+/// dealer bust on drawing so many. That is far quicker to work out. Beside each size is roughly how much too high the
+/// ceiling comes out, at even money.
+const CEILINGS: [(u8, f64); 3] = [(4, 0.25), (5, 0.05), (6, 0.01)];
+
+/// The upcards 2 to 6.
+const WEAK_UPCARDS: Rank = 5;
 
 /// A ceiling must be this far below a rival gain, so that rounding cannot matter.
 const SAFETY_MARGIN: f64 = 1e-9;
@@ -64,8 +73,7 @@ impl KnownSplits {
 /// The memory for valuing splits, worth keeping from one to the next.
 #[derive(Default)]
 pub(super) struct Splitter {
-    /// By upcard.
-    draws: Layouts<Rank, Draws>,
+    draws: Layouts<Draws>,
     table: Table,
     walk: Walk,
     reached: ReachedHands,
@@ -86,7 +94,7 @@ impl Splits<'_> {
     /// What comes of a split, given the pair and the upcard, in the rounds that no peek stops.
     pub(super) fn value(&mut self, plan: &SplitPlan) -> Means {
         self.known.of(plan).exact.unwrap_or_else(|| {
-            let exact = self.work_out(plan, None);
+            let exact = self.work_out(plan, u8::MAX);
             *self.known.of(plan).exact.insert(exact)
         })
     }
@@ -110,7 +118,7 @@ impl Splits<'_> {
         let likely_lead = likely_lead();
         for (cards, excess) in CEILINGS {
             if lowest.is_none_or(|(tried, _)| cards > tried) && likely_lead > excess * most_won {
-                let ceiling = self.work_out(plan, Some(cards));
+                let ceiling = self.work_out(plan, cards);
                 self.known.of(plan).ceiling = Some((cards, ceiling));
                 if is_beaten(&ceiling) {
                     return None;
@@ -120,22 +128,25 @@ impl Splits<'_> {
         Some(self.value(plan))
     }
 
-    /// The split's value, or its ceiling if hands stop at `most_cards`.
-    fn work_out(&mut self, plan: &SplitPlan, most_cards: Option<u8>) -> Means {
+    /// The split's ceiling if hands stop at `most_cards`, which is its value if none has so many.
+    fn work_out(&mut self, plan: &SplitPlan, most_cards: u8) -> Means {
         let SplitPlan { upcard, pair, most_hands, stakes, .. } = *plan;
         let (standing, payoffs) = (self.standing, &self.tables.payoffs);
         let shoe = standing.shoe.without(upcard, 1).expect("the upcard has been dealt");
         self.splitter.draws.limit_to(&standing.shoe);
         let mut joint = Means::default();
         for (kind, times) in TimesCounted::of(most_hands, stakes[0] != stakes[1]).iter().enumerate() {
-            self.walk(plan, kind, most_cards.unwrap_or(u8::MAX));
+            self.walk(plan, kind, most_cards);
             let Splitter { draws, table, reached, .. } = &mut *self.splitter;
             let mut weigh = |summed| {
-                let draws = draws.get((standing.soft_17, summed, upcard), |hands| Draws::new(hands, upcard));
-                SplitShoe { shoe, upcard, pair, times }.weigh(reached, payoffs.len(), (draws, summed), table)
+                let draws = draws.get(standing.soft_17, summed, upcard);
+                let most_drawn = if self.tables.is_ahead_best { most_cards - 1 } else { u8::MAX };
+                let most_drawn = draws.most_cards.min(most_drawn.into());
+                SplitShoe { shoe, upcard, pair, times, most_drawn }.weigh(reached, payoffs.len(), draws, table)
             };
             let mut weights = weigh(standing.summed);
-            if weights.ahead_share < LEAST_SHARE_BY_SUBTRACTION {
+            // A ceiling needs no last digits, and counts the longer draws as what is left over.
+            if weights.least_share < LEAST_SHARE_BY_SUBTRACTION && most_cards == u8::MAX {
                 weights = weigh(Summed::All);
             }
             for (payoff, by_showdown) in payoffs.iter().zip(weights.by_payoff) {
@@ -152,7 +163,8 @@ impl Splits<'_> {
     fn walk(&mut self, plan: &SplitPlan, kind: usize, most_cards: u8) {
         let (standing, tables, decisions, upcard) = (self.standing, &**self.tables, &self.play.decisions, plan.upcard);
         let (Splitter { walk, reached: hands, by_total, .. }, all) = (&mut *self.splitter, &*HANDS);
-        [&mut hands.waiting, &mut hands.settled, &mut hands.risking_bust].into_iter().for_each(Vec::clear);
+        let ReachedHands { waiting, settled, risking_bust, as_if_stiff } = hands;
+        [&mut *waiting, settled, risking_bust, as_if_stiff].into_iter().for_each(Vec::clear);
         let starts = plan.actions[kind].into_iter().enumerate().map(|(second, action)| {
             (all.of_two(plan.pair, second), if second == plan.pair { [0.0, 1.0] } else { [1.0, 0.0] }, action)
         });
@@ -160,36 +172,54 @@ impl Splits<'_> {
             let held = u16::from(all.all[hand].counts[upcard]) * standing.shoe.step;
             standing.order_chances[hand] > 0.0 && standing.shoe.counts[upcard] > held
         };
-        let is_stopped = |hand: HandId| all.all[hand].size >= most_cards;
+        type Staked<'a> = (&'a StakeTable, &'a Choices, bool);
         let look_up = |stake: Stake| {
             let place = tables.place(stake);
             (&tables.by_stake[place], &decisions[place], stake.is_given_up)
         };
-        type Staked<'a> = (&'a StakeTable, &'a Choices, bool);
-        let decide =
-            |hand, (_, choices, _): Staked| if is_stopped(hand) { Action::Stand } else { choices.action(hand, upcard) };
+        // Whether each hand keeps the stake of its first move, and is paid by its showdown alone.
+        let is_plain = Cell::new(upcard < WEAK_UPCARDS && most_cards == u8::MAX);
+        let decide = |hand, (_, choices, _): Staked| {
+            let action = choices.action(hand, upcard);
+            is_plain.set(is_plain.get() & matches!(action, Action::Stand | Action::Hit));
+            action
+        };
         let visit = |Step { hand, stake: (table, _, is_given_up), orders: [unpaired, paired], draws }: Step<Staked>| {
             let (cards, chance) = (&all.all[hand], standing.order_chances[hand]);
             let (unpaired, paired, total) = (unpaired * chance, paired * chance, cards.total());
             let reached = |payoff| Reached { cards: all.packed[hand], unpaired, paired, payoff, total };
-            if draws {
-                if cards.hard > 11 {
-                    hands.risking_bust.push(reached(table.bust));
+            if is_plain.get() && (cards.size == 2 || draws && cards.hard > 11) {
+                let stiff = Reached { total: 16, ..reached(table.stiff) };
+                as_if_stiff.extend((cards.size == 2).then_some(stiff));
+                let left = standing.shoe.less(cards);
+                for rank in (0..RANKS).filter(|&rank| draws && cards.hard + points(rank) > 21) {
+                    as_if_stiff
+                        .push(Reached { cards: stiff.cards.and(Cards::card(rank)), ..stiff }.times(-left.chance(rank)));
                 }
-                return;
             }
-            let payoff = match is_given_up {
-                _ if is_stopped(hand) => table.ceiling,
-                true => table.of(cards).given_up,
-                false => table.standing(hand, cards, upcard),
-            };
+            if draws {
+                let (may_bust, is_last) = (cards.hard > 11, cards.size + 1 == most_cards);
+                risking_bust.extend(may_bust.then(|| reached(table.bust)));
+                // The last draw gets the ceiling whatever comes, and gives it back if it busts.
+                if is_last {
+                    settled.push(reached(table.ceiling));
+                    risking_bust.extend(may_bust.then(|| reached(table.ceiling).times(-1.0)));
+                }
+                return !is_last;
+            }
+            let payoff = if is_given_up { table.of(cards).given_up } else { table.standing(hand, cards, upcard) };
+            is_plain.set(is_plain.get() & (payoff == table.stiff));
             if tables.payoffs[payoff as usize].waits {
                 by_total[totals_beaten(total + 1)].push(reached(payoff));
             } else {
-                hands.settled.push(reached(payoff));
+                settled.push(reached(payoff));
             }
+            false
         };
         walk.run((&tables.rules, plan.stakes[kind]), starts, can_deal, look_up, decide, visit);
-        by_total.iter_mut().for_each(|alike| hands.waiting.append(alike));
+        if !is_plain.get() || as_if_stiff.len() >= by_total[0].len() + by_total[5].len() {
+            as_if_stiff.clear();
+        }
+        by_total.iter_mut().for_each(|alike| waiting.append(alike));
     }
 }

@@ -10,6 +10,7 @@
 //!
 //! So for split eights, the draws 8-3 and 8-4 share the last factor, and differ in the ways to pick a 3 and a 4.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use fearless_simd::prelude::*;
@@ -17,7 +18,7 @@ use fearless_simd::{dispatch, f64x8};
 
 use super::standing::totals_beaten;
 use super::tables::PayoffId;
-use crate::games::blackjack::dealer::{BLACKJACK, BUST, TWENTY_TWO};
+use crate::games::blackjack::dealer::{BLACKJACK, BUST, Layout, TWENTY_TWO};
 use crate::games::blackjack::vectors::{LANES, LEVEL, Lanes, load};
 use crate::games::blackjack::{
     Cards, DealerEnding, Factors, FinalHand, MOST_CARDS, MOST_PAIR_CARDS, Picks, RANKS, Rank, Shoe, ShoeLanes,
@@ -71,6 +72,13 @@ pub(super) struct Reached {
     pub(super) total: u8,
 }
 
+impl Reached {
+    #[inline(always)]
+    pub(super) fn times(self, factor: f64) -> Self {
+        Self { unpaired: factor * self.unpaired, paired: factor * self.paired, ..self }
+    }
+}
+
 /// The hands of one split, by what comes next.
 #[derive(Default)]
 pub(super) struct ReachedHands {
@@ -80,42 +88,69 @@ pub(super) struct ReachedHands {
     pub(super) settled: Vec<Reached>,
     /// Those that take a card which may bust them.
     pub(super) risking_bust: Vec<Reached>,
+    /// Unless it is empty: a few hands that together fare as the waiting ones would if they all stood under 17.
+    pub(super) as_if_stiff: Vec<Reached>,
 }
 
 /// One set of cards that the dealer can draw after the upcard.
+#[derive(Clone, Copy)]
 struct Draw {
     /// In how many orders the rules let it be drawn.
     orders: f64,
     picks: Factors,
     /// By the rank of the pair: `MOST_CARDS` × its cards of that rank + its size.
     pair_factors: [u8; RANKS],
+    size: u8,
 }
 
 /// The dealer's draws under one upcard.
-#[derive(Default)]
 pub(super) struct Draws {
     picks: Picks,
+    summed: Summed,
+    /// The shortest first.
     by_ending: [Vec<Draw>; DealerEnding::ALL.len()],
-    most_cards: usize,
+    pub(super) most_cards: usize,
     /// By the rank of the pair and a draw's count of it: one bit for each size that such a draw has.
     sizes: [[u16; MOST_CARDS]; RANKS],
 }
 
-impl Draws {
-    pub(super) fn new(hands: &[&FinalHand], upcard: Rank) -> Self {
-        // Even where the dealer has only blackjacks, the hole card is drawn.
-        let mut draws = Self { most_cards: 1, ..Self::default() };
-        for (hand, orders) in hands.iter().filter(|(hand, orders)| orders[upcard] > 0 && !hand.is_blackjack()) {
-            let (cards, size) = (Cards::of(hand).less(Cards::card(upcard)), usize::from(hand.size) - 1);
-            draws.most_cards = draws.most_cards.max(size);
-            (0..RANKS).for_each(|rank| draws.sizes[rank][cards.count(rank)] |= 1 << size);
-            draws.by_ending[DealerEnding::of(hand.count()).index()].push(Draw {
+impl Layout for Draws {
+    /// The upcard.
+    type Key = Rank;
+
+    fn new<'a>(hands: impl Iterator<Item = &'a FinalHand>, summed: Summed, upcard: Rank) -> Self {
+        let (mut picks, mut by_ending) = (Picks::default(), <[Vec<Draw>; _]>::default());
+        for (hand, orders) in hands.filter(|(hand, orders)| orders[upcard] > 0 && !hand.is_blackjack()) {
+            let (cards, size) = (Cards::of(hand).less(Cards::card(upcard)), hand.size - 1);
+            by_ending[DealerEnding::of(hand.count()).index()].push(Draw {
                 orders: orders[upcard].into(),
-                picks: draws.picks.factors(cards, 0),
-                pair_factors: std::array::from_fn(|rank| (MOST_CARDS * cards.count(rank) + size) as u8),
+                picks: picks.factors(cards, 0),
+                pair_factors: std::array::from_fn(|rank| (MOST_CARDS * cards.count(rank)) as u8 + size),
+                size,
             });
         }
-        draws
+        by_ending.iter_mut().for_each(|draws| draws.sort_by_key(|draw| draw.size));
+        Self::of(picks, summed, by_ending)
+    }
+
+    fn limited_to(&self, shoe: &Shoe) -> Self {
+        let ((picks, can_deal), mut by_ending) = (self.picks.limited_to(shoe), self.by_ending.clone());
+        by_ending.iter_mut().for_each(|draws| draws.retain(|draw| can_deal(&draw.picks)));
+        Self::of(picks, self.summed, by_ending)
+    }
+}
+
+impl Draws {
+    fn of(picks: Picks, summed: Summed, by_ending: [Vec<Draw>; DealerEnding::ALL.len()]) -> Self {
+        // Even where the dealer has only blackjacks, the hole card is drawn.
+        let (mut most_cards, mut sizes) = (1, [[0; _]; _]);
+        for draw in by_ending.iter().flatten() {
+            most_cards = most_cards.max(draw.size.into());
+            for (sizes, factor) in sizes.iter_mut().zip(draw.pair_factors) {
+                sizes[usize::from(factor) / MOST_CARDS] |= 1 << draw.size;
+            }
+        }
+        Self { picks, summed, by_ending, most_cards, sizes }
     }
 }
 
@@ -126,28 +161,31 @@ pub(super) struct SplitShoe<'a> {
     pub(super) upcard: Rank,
     pub(super) pair: Rank,
     pub(super) times: &'a TimesCounted,
+    /// The dealer's longer draws count as busts.
+    pub(super) most_drawn: usize,
 }
 
 /// The weights of a split's hands, jointly with drawing the pair and then the upcard.
 pub(super) struct SplitWeights {
     /// By payoff and [`Showdown`]. A hand that does not wait counts as ahead, unless it meets a blackjack.
     pub(super) by_payoff: Vec<[f64; 5]>,
-    /// The share of the waiting hands that end up ahead, or NaN if none waits.
-    pub(super) ahead_share: f64,
+    /// The least share of the waiting hands that was taken as what is left over, or NaN if none waits.
+    pub(super) least_share: f64,
 }
 
 impl SplitShoe<'_> {
-    /// `draws` are those that `summed` names, and `table` is only a working space.
-    pub(super) fn weigh(
-        &self,
-        hands: &ReachedHands,
-        payoffs: usize,
-        (draws, summed): (&Draws, Summed),
-        table: &mut Table,
-    ) -> SplitWeights {
+    /// `table` is only a working space.
+    pub(super) fn weigh(&self, hands: &ReachedHands, payoffs: usize, draws: &Draws, table: &mut Table) -> SplitWeights {
         use Showdown::{Against22, AgainstBlackjack, Ahead, Behind, Tied};
+        let is_counted = |draw: &Draw| usize::from(draw.size) <= self.most_drawn;
+        let by_ending = draws.by_ending.each_ref().map(|draws| &draws[..draws.partition_point(is_counted)]);
         let mut by_payoff = vec![[0.0; 5]; payoffs];
-        let [ahead, all]: [f64; 2] = dispatch!(*LEVEL, simd => {
+        let is_by_gains = !hands.as_if_stiff.is_empty() && draws.summed != Summed::All;
+        let (waiting, gaining) = match is_by_gains {
+            true => (&hands.as_if_stiff, &hands.waiting[hands.waiting.partition_point(|hand| hand.total < 17)..]),
+            false => (&hands.waiting, &[][..]),
+        };
+        let [ahead, behind, on_22, all]: [f64; 4] = dispatch!(*LEVEL, simd => {
             let mut group = HandGroup::new(simd, self);
             for hands in hands.risking_bust.chunks(LANES) {
                 let (blackjack, no_blackjack) = group.load(hands, 2).bust_weights();
@@ -157,25 +195,36 @@ impl SplitShoe<'_> {
                 let (blackjack, no_blackjack) = group.load(hands, 1).blackjack_weights();
                 add(&mut by_payoff, hands, [(Ahead, no_blackjack), (AgainstBlackjack, blackjack)]);
             }
-            let mut waiting = [f64x8::splat(simd, 0.0); 2];
-            for hands in hands.waiting.chunks(LANES) {
-                group.load(hands, draws.most_cards).fill(draws, table);
+            let mut sums = [f64x8::splat(simd, 0.0); 4];
+            for hands in waiting.chunks(LANES) {
+                group.load(hands, self.most_drawn).fill(draws, table);
                 let (blackjack, no_blackjack) = group.blackjack_weights();
-                let [ahead, tied, behind, on_22] = group.showdowns(draws, summed, table, no_blackjack);
+                let [ahead, tied, behind, on_22] = group.showdowns(&by_ending, draws.summed, table, no_blackjack);
                 let weights = [(Ahead, ahead), (Tied, tied), (Behind, behind), (Against22, on_22), (AgainstBlackjack, blackjack)];
                 add(&mut by_payoff, hands, weights);
-                waiting = [waiting[0] + ahead, waiting[1] + no_blackjack];
+                sums = [sums[0] + ahead, sums[1] + behind, sums[2] + on_22, sums[3] + no_blackjack.abs()];
             }
-            waiting.map(|lanes| lanes.as_slice().iter().sum())
+            for hands in gaining.chunks(LANES) {
+                group.load(hands, self.most_drawn).fill(draws, table);
+                let highest = totals_beaten(hands[hands.len() - 1].total);
+                let [ahead, tied, _] = group.against_totals(&by_ending, 0..highest + 1, table);
+                add(&mut by_payoff, hands, [(Ahead, ahead), (Tied, tied), (Behind, -ahead - tied)]);
+                sums = [sums[0] + ahead, sums[1] - ahead - tied, sums[2], sums[3]];
+            }
+            sums.map(|lanes| lanes.as_slice().iter().sum())
         });
-        SplitWeights { by_payoff, ahead_share: ahead / all }
+        let by_subtraction =
+            [(true, ahead), (is_by_gains, behind), (is_by_gains && draws.summed == Summed::UpTo22, on_22)];
+        let least =
+            by_subtraction.into_iter().filter(|(is_so, _)| *is_so).fold(all, |least, (_, weight)| least.min(weight));
+        SplitWeights { by_payoff, least_share: least / all }
     }
 }
 
 /// Adds the lanes one by one, since a vector's own sum may take them in another order.
 #[inline(always)]
 fn add<S: Simd, const N: usize>(by_payoff: &mut [[f64; 5]], hands: &[Reached], weights: [(Showdown, f64x8<S>); N]) {
-    for (lane, hand) in hands.iter().enumerate() {
+    for (lane, hand) in (0..LANES).zip(hands) {
         let sums = &mut by_payoff[hand.payoff as usize];
         weights.iter().for_each(|(showdown, weights)| sums[*showdown as usize] += weights.as_slice()[lane]);
     }
@@ -279,10 +328,10 @@ impl<'a, S: Simd> HandGroup<'a, S> {
 
     #[inline(always)]
     fn fill(&self, draws: &Draws, table: &mut Table) {
-        let (pair, mut weights) = (self.split.pair, self.weights);
-        draws.picks.fill(self.simd, &self.left, Some(pair), table);
-        for drawn in 0..=draws.picks.most_of_rank[pair] {
-            let mut sizes = draws.sizes[pair][drawn];
+        let (&SplitShoe { pair, most_drawn, .. }, mut weights) = (self.split, self.weights);
+        draws.picks.fill(self.simd, &self.left, most_drawn, Some(pair), table);
+        for drawn in 0..=draws.picks.most_of_rank[pair].min(most_drawn) {
+            let mut sizes = draws.sizes[pair][drawn] & ((2 << most_drawn) - 1);
             while sizes != 0 {
                 let size = sizes.trailing_zeros() as usize;
                 sizes &= sizes - 1;
@@ -300,19 +349,25 @@ impl<'a, S: Simd> HandGroup<'a, S> {
 
     /// Each hand's weight of being ahead, tied, behind and against a 22. The first hand has the lowest total.
     #[inline(always)]
-    fn showdowns(&self, draws: &Draws, summed: Summed, table: &Table, no_blackjack: f64x8<S>) -> [f64x8<S>; 4] {
-        let (zero, totals) = (self.zero(), load(self.simd, &self.totals));
+    fn showdowns(&self, draws: &[&[Draw]], summed: Summed, table: &Table, no_blackjack: f64x8<S>) -> [f64x8<S>; 4] {
         let lowest_needed = if summed == Summed::All { 0 } else { totals_beaten(self.totals.0[0] as u8) };
+        let [ahead, tied, behind] = self.against_totals(draws, lowest_needed..BLACKJACK, table);
+        let (on_22, busts) = (self.sum(draws[TWENTY_TWO], table), self.sum(draws[BUST], table));
+        [if summed == Summed::All { ahead + busts } else { no_blackjack - tied - behind - on_22 }, tied, behind, on_22]
+    }
+
+    /// Each hand's weight of being ahead of, tied with and behind some of the dealer's totals, counted from 17.
+    #[inline(always)]
+    fn against_totals(&self, draws: &[&[Draw]], endings: Range<usize>, table: &Table) -> [f64x8<S>; 3] {
+        let (zero, totals) = (self.zero(), load(self.simd, &self.totals));
         let (mut ahead, mut tied, mut behind) = (zero, zero, zero);
-        for ending in lowest_needed..BLACKJACK {
-            let (weights, dealer_total) = (self.sum(&draws.by_ending[ending], table), (17 + ending) as f64);
+        for ending in endings {
+            let (weights, dealer_total) = (self.sum(draws[ending], table), (17 + ending) as f64);
             ahead += totals.simd_gt(dealer_total).select(weights, zero);
             tied += totals.simd_eq(dealer_total).select(weights, zero);
             behind += totals.simd_lt(dealer_total).select(weights, zero);
         }
-        let on_22 = self.sum(&draws.by_ending[TWENTY_TWO], table);
-        ahead += self.sum(&draws.by_ending[BUST], table);
-        [if summed == Summed::All { ahead } else { no_blackjack - tied - behind - on_22 }, tied, behind, on_22]
+        [ahead, tied, behind]
     }
 
     /// Each hand's weight jointly with any of these draws.

@@ -10,7 +10,7 @@ use fearless_simd::dispatch;
 use crate::games::blackjack::dealer::{BLACKJACK, BUST, TWENTY_TWO};
 use crate::games::blackjack::hands::{EMPTY_HAND, HANDS, HandId};
 use crate::games::blackjack::{
-    COLUMNS, Dealer, DealerSums, LANES, LEVEL, RANKS, Rank, Shoe, ShoeLanes, Showdown, Soft17, Summed, Upcards,
+    Dealer, DealerSums, Endings, LANES, LEVEL, RANKS, Rank, Shoe, ShoeLanes, Showdown, Soft17, Summed, Upcards,
     completing_card, points,
 };
 
@@ -68,11 +68,10 @@ impl StandingWeights {
         // A higher total needs fewer of the dealer's totals, so like totals go together: under 17, and each from 17 up.
         let mut alike: [Vec<HandId>; 1 + BLACKJACK] = Default::default();
         self.dealt.iter().for_each(|&hand| alike[totals_beaten(HANDS.all[hand].total() + 1)].push(hand));
-        for half in 0..Upcards::HALVES.len() {
-            for (first_higher, hands) in alike.iter().enumerate() {
-                for hands in hands.chunks(LANES) {
-                    dispatch!(*LEVEL, _ => self.stand_on(hands, half, first_higher));
-                }
+        let (mut shoes, mut endings) = Default::default();
+        for (first_higher, hands) in alike.iter().enumerate() {
+            for hands in hands.chunks(LANES) {
+                dispatch!(*LEVEL, _ => self.stand_on(hands, first_higher, &mut shoes, &mut endings));
             }
         }
         true
@@ -97,17 +96,17 @@ impl StandingWeights {
 
     /// Works out up to eight hands, which lose to the dealer's totals from the index `first_higher` on.
     #[inline(always)]
-    fn stand_on(&mut self, hands: &[HandId], half: usize, first_higher: usize) {
-        let sums = DealerSums { soft_17: self.soft_17, upcards: Upcards::HALVES[half], summed: self.summed };
-        let mut shoes = ShoeLanes::default();
+    fn stand_on(&mut self, hands: &[HandId], first_higher: usize, shoes: &mut ShoeLanes, endings: &mut Endings) {
+        let sums = DealerSums { soft_17: self.soft_17, upcards: Upcards::Each, summed: self.summed };
         shoes.set_after(&self.shoe, hands.iter().map(|&hand| HANDS.packed[hand]));
         let needs_only_busts = first_higher == 0 && self.summed == Summed::UpTo21;
-        let quickly = if needs_only_busts { self.dealer.busts(self.soft_17, sums.upcards, &shoes) } else { None };
-        let mut endings = quickly.unwrap_or_else(|| self.dealer.endings(sums, first_higher.saturating_sub(1), &shoes));
-        for higher in first_higher + 1..BLACKJACK {
-            let (lower, rest) = endings.split_at_mut(higher);
-            for (sums, more) in lower[first_higher].iter_mut().zip(&rest[0]) {
-                sums.0.iter_mut().zip(more.0).for_each(|(sum, chance)| *sum += chance);
+        if !(needs_only_busts && self.dealer.busts(self.soft_17, shoes, endings)) {
+            self.dealer.endings(sums, first_higher.saturating_sub(1), shoes, endings);
+            for higher in first_higher + 1..BLACKJACK {
+                let (lower, rest) = endings.split_at_mut(higher);
+                for (sums, more) in lower[first_higher].iter_mut().zip(&rest[0]) {
+                    sums.0.iter_mut().zip(more.0).for_each(|(sum, chance)| *sum += chance);
+                }
             }
         }
         // In the order of the showdowns. A hand that has no such ending keeps its weights of 0.
@@ -116,11 +115,10 @@ impl StandingWeights {
         for (stood, ending) in self.stood.iter_mut().zip(by_showdown) {
             let Some(chances) = ending.map(|ending| &endings[ending]) else { continue };
             for (lane, &hand) in (0..LANES).zip(hands) {
-                let weights = std::array::from_fn(|column| self.order_chances[hand] * chances[column].0[lane]);
-                stood[hand].as_chunks_mut::<COLUMNS>().0[half] = weights;
+                stood[hand] = std::array::from_fn(|upcard| self.order_chances[hand] * chances[upcard].0[lane]);
             }
         }
-        for (&hand, chance) in hands.iter().zip(endings[BLACKJACK][COLUMNS - 1].0) {
+        for (&hand, chance) in hands.iter().zip(endings[BLACKJACK][RANKS - 1].0) {
             self.blackjacks[hand] = self.order_chances[hand] * chance;
         }
     }

@@ -93,6 +93,8 @@ pub(super) struct StakeTable {
     /// The payoff of standing, by hand and upcard. Empty without bonuses, since the count then tells it.
     with_bonuses: Vec<[PayoffId; RANKS]>,
     pub(super) bust: PayoffId,
+    /// That of standing under 17 with no bonus.
+    pub(super) stiff: PayoffId,
     /// Gains the most that a hand of three cards or more can by any play, against a blackjack and against none.
     pub(super) ceiling: PayoffId,
 }
@@ -131,6 +133,8 @@ pub(super) struct Tables {
     pub(super) payoffs: Vec<Payoff>,
     /// Whether some payoff tells a dealer's 22 from another bust.
     pub(super) tell_22: bool,
+    /// Whether no hand gains more against any of the dealer's totals than against a bust.
+    pub(super) is_ahead_best: bool,
     /// Whether some payoff depends on the upcard.
     pub(super) see_upcard: bool,
     /// By a stake's index.
@@ -148,6 +152,7 @@ impl Tables {
             by_stake: Vec::new(),
             payoffs: Vec::new(),
             tell_22: false,
+            is_ahead_best: false,
             places: [None; _],
             known: FxHashMap::default(),
         };
@@ -157,6 +162,10 @@ impl Tables {
         }
         tables.tell_22 =
             tables.payoffs.iter().any(|payoff| payoff.at(Showdown::Against22) != payoff.at(Showdown::Ahead));
+        tables.is_ahead_best = tables
+            .payoffs
+            .iter()
+            .all(|Payoff { means, .. }| means[..4].iter().all(|other| other.gain <= means[0].gain));
         tables
     }
 
@@ -183,6 +192,7 @@ impl Tables {
             by_count: vec![unset; count_index(Count { cards: 22, total: 0, is_soft: false })],
             with_bonuses: Vec::new(),
             bust,
+            stiff: self.plain_payoff(Count { cards: 3, total: 16, is_soft: false }, stake),
             ceiling: bust,
         };
         let mut of_long_hands = vec![bust];

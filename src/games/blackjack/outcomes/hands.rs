@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::amounts::{Amounts, Nets, add_scaled};
 use super::polynomial::Polynomial;
 use crate::games::blackjack::{
-    Cards, Dealer, DealerEnding, DealerSums, Game, Hand, LANES, RANKS, Rank, Settled, Shoe, ShoeLanes, Showdown, Stake,
-    Start, Summed, Upcards, Urn, final_hands, finishes,
+    Cards, Dealer, DealerEnding, DealerSums, Endings, Game, Hand, LANES, RANKS, Rank, Settled, Shoe, ShoeLanes,
+    Showdown, Stake, Start, Summed, Upcards, Urn, final_hands, finishes,
 };
 
 /// A figure for each [`DealerEnding`], at its index.
@@ -51,8 +51,9 @@ impl DealerDraws {
     pub(super) fn chances_after(&self, kernel: &mut Dealer, urn: &Urn, sets: &[Cards]) -> Vec<ByEnding> {
         let order_chances = sets.iter().map(|&set| urn.picks(set) * urn.per_pick(set.size())).enumerate();
         let (mut chances, mut shoes) = (vec![ByEnding::default(); sets.len()], ShoeLanes::default());
+        let mut endings = Endings::default();
         for dealt in Vec::from_iter(order_chances.filter(|(_, chance)| *chance > 0.0)).chunks(LANES) {
-            let endings = kernel.endings(self.sums, 0, shoes.set_after(&urn.shoe, dealt.iter().map(|set| sets[set.0])));
+            kernel.endings(self.sums, 0, shoes.set_after(&urn.shoe, dealt.iter().map(|set| sets[set.0])), &mut endings);
             for (lane, &(set, chance)) in dealt.iter().enumerate() {
                 chances[set] = std::array::from_fn(|ending| chance * endings[ending][0].0[lane]);
             }
