@@ -5,7 +5,7 @@
 //! and 7-7-7 with the chance (6·5·4) / (24·23·22).
 
 use super::cards::{Hand, RANKS, Rank, Shoe};
-use super::hands::HANDS;
+use super::hands::{HANDS, LiveHand};
 use super::rules::{Origin, Rules, Settled, Stake};
 use crate::value::Number;
 
@@ -38,8 +38,8 @@ impl HandSuit {
 /// All that a line can ask of a hand.
 #[derive(Clone, Copy, Debug)]
 pub struct BonusCase {
-    /// Two cards or more, not bust.
-    pub hand: Hand,
+    /// Two cards or more.
+    pub hand: LiveHand,
     pub doubled: bool,
     pub split: bool,
     pub upcard: Rank,
@@ -79,7 +79,7 @@ impl Bonuses {
         let mut met = Vec::new();
         let stakes = flags(sees.doubled).flat_map(|doubled| flags(sees.split).map(move |split| (doubled, split)));
         for ((doubled, split), upcard) in stakes.flat_map(|stake| (0..upcards).map(move |upcard| (stake, upcard))) {
-            for &hand in &HANDS.all {
+            for hand in LiveHand::all() {
                 let mixed = BonusCase { hand, doubled, split, upcard, suit: HandSuit::Mixed };
                 let mut by_suit: LinesBySuit = [if hand.size < 2 { None } else { judge(&mixed)? }; _];
                 for &suit in HandSuit::ALL[..4].iter().filter(|_| sees.suit && hand.size >= 2) {
@@ -101,16 +101,16 @@ impl Bonuses {
         &self.lines[usize::from(line)]
     }
 
-    /// The lines that an unbusted hand meets, given its index among [`super::unbusted_hands`].
+    /// The lines that a hand meets.
     #[inline]
-    pub(super) fn met(&self, hand: usize, stake: Stake, upcard: Rank) -> LinesBySuit {
+    pub(super) fn met(&self, hand: LiveHand, stake: Stake, upcard: Rank) -> LinesBySuit {
         let parts = [
             (self.sees.doubled, 2, usize::from(stake.doubles > 0)),
             (self.sees.split, 2, usize::from(stake.origin != Origin::Dealt)),
             (self.sees.upcard, RANKS, upcard),
         ];
         let seen = parts.into_iter().filter(|(is_seen, ..)| *is_seen);
-        self.met[seen.fold(0, |index, (_, values, value)| index * values + value) * HANDS.all.len() + hand]
+        self.met[seen.fold(0, |index, (_, values, value)| index * values + value) * HANDS.all.len() + hand.0]
     }
 }
 
@@ -125,7 +125,8 @@ impl Rules {
         upcard: Rank,
         full_shoe: &Shoe,
     ) -> impl Iterator<Item = (f64, [Settled; 5])> + use<'_> {
-        let lines = self.bonuses.as_ref().and_then(|bonuses| Some(bonuses.met(HANDS.id(hand)?, stake, upcard)));
+        let lines =
+            self.bonuses.as_ref().and_then(|bonuses| Some(bonuses.met(LiveHand::of(hand.cards())?, stake, upcard)));
         let ([suited @ .., mixed], count) = (lines.unwrap_or_default(), hand.count());
         let of_one_suit = if suited == [mixed; 4] { 0.0 } else { chance_of_one_suit(hand, full_shoe) };
         let share = move |line| of_one_suit * suited.iter().filter(|&&other| other == line).count() as f64;

@@ -52,14 +52,20 @@ pub struct Count {
 impl Count {
     #[inline(always)]
     pub fn of([first, second]: [Rank; 2]) -> Self {
-        Self::default().with(first).with(second)
+        Self::of_points(2, points(first) + points(second), (first == ACE) | (second == ACE))
     }
 
     #[inline(always)]
     pub fn with(self, rank: Rank) -> Self {
         let hard = self.total - 10 * u8::from(self.is_soft) + points(rank);
-        let is_soft = (self.is_soft | (rank == ACE)) & (hard <= 11);
-        Self { cards: self.cards + 1, total: hard + 10 * u8::from(is_soft), is_soft }
+        Self::of_points(self.cards + 1, hard, self.is_soft | (rank == ACE))
+    }
+
+    /// `hard` is the total with aces as 1.
+    #[inline(always)]
+    fn of_points(cards: u8, hard: u8, has_ace: bool) -> Self {
+        let is_soft = has_ace & (hard <= 11);
+        Self { cards, total: hard + 10 * u8::from(is_soft), is_soft }
     }
 
     #[inline(always)]
@@ -105,13 +111,7 @@ impl Hand {
 
     #[inline(always)]
     pub fn count(&self) -> Count {
-        Count { cards: self.size, total: self.total(), is_soft: self.is_soft() }
-    }
-
-    /// Whether one ace counts as 11. A second never can.
-    #[inline]
-    pub fn is_soft(&self) -> bool {
-        self.counts[ACE] > 0 && self.hard <= 11
+        Count::of_points(self.size, self.hard, self.counts[ACE] > 0)
     }
 
     /// The rank of its two cards, if it is a pair.
@@ -123,7 +123,7 @@ impl Hand {
     /// The best total.
     #[inline]
     pub fn total(&self) -> u8 {
-        self.hard + if self.is_soft() { 10 } else { 0 }
+        self.count().total
     }
 }
 

@@ -1,15 +1,14 @@
 //! Every hand that can be held without busting, numbered so that drawing a card only counts up.
 
-use std::sync::{LazyLock, OnceLock};
-
-use rustc_hash::FxHashMap;
+use std::ops::Deref;
+use std::sync::LazyLock;
 
 use super::cards::{Cards, Hand, RANKS, Rank, points};
 
 pub(super) static HANDS: LazyLock<Hands> = LazyLock::new(Hands::new);
 
 /// A hand's index in [`Hands::all`].
-pub(super) type HandId = usize;
+pub(crate) type HandId = usize;
 
 /// The hand of no cards.
 pub(super) const EMPTY_HAND: HandId = 0;
@@ -23,8 +22,6 @@ pub(super) struct Hands {
     next: Vec<[u16; RANKS]>,
     /// For each hand but the empty one: the hand without one of its cards, and that card.
     pub(super) shorter: Vec<(u16, u8)>,
-    /// Made on first use, since the house edge needs none.
-    ids: OnceLock<FxHashMap<Cards, HandId>>,
 }
 
 impl Hands {
@@ -50,7 +47,7 @@ impl Hands {
                 next[hand][rank] = longer as u16;
             }
         }
-        Self { all, packed, next, shorter, ids: OnceLock::new() }
+        Self { all, packed, next, shorter }
     }
 
     /// The hands that one more card can make without a bust, by that card's rank.
@@ -64,16 +61,38 @@ impl Hands {
     pub(super) fn of_two(&self, first: Rank, second: Rank) -> HandId {
         self.next[usize::from(self.next[EMPTY_HAND][first])][second].into()
     }
+}
 
-    /// A hand's number, unless it is bust.
-    #[inline]
-    pub(super) fn id(&self, hand: &Hand) -> Option<HandId> {
-        (hand.hard <= 21)
-            .then(|| self.ids.get_or_init(|| self.packed.iter().copied().zip(0..).collect())[&Cards::of(hand)])
+/// A hand that is not bust, by its number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LiveHand(pub(crate) HandId);
+
+impl LiveHand {
+    /// Every one, the empty hand included. Each comes before those that it can draw to.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..HANDS.all.len()).map(Self)
+    }
+
+    pub fn of(cards: impl IntoIterator<Item = Rank>) -> Option<Self> {
+        cards.into_iter().try_fold(Self(EMPTY_HAND), Self::with)
+    }
+
+    #[inline(always)]
+    pub fn of_two(first: Rank, second: Rank) -> Self {
+        Self(HANDS.of_two(first, second))
+    }
+
+    #[inline(always)]
+    pub fn with(self, rank: Rank) -> Option<Self> {
+        Some(Self(HANDS.next[self.0][rank].into())).filter(|longer| longer.0 != EMPTY_HAND)
     }
 }
 
-/// Every hand of up to 21 points, the empty one included. Each comes before those that it can draw to.
-pub fn unbusted_hands() -> &'static [Hand] {
-    &HANDS.all
+impl Deref for LiveHand {
+    type Target = Hand;
+
+    #[inline(always)]
+    fn deref(&self) -> &Hand {
+        &HANDS.all[self.0]
+    }
 }

@@ -32,7 +32,7 @@ pub use dealer::{
     final_hands,
 };
 pub(crate) use dealer::{Factors, Picks, Table};
-pub use hands::unbusted_hands;
+pub use hands::LiveHand;
 pub use means::{Advice, Analyst, Deal, Game, GameSummary, LongHands, hands_in_row};
 pub use rules::{
     Action, Dealer22, DoubleOn, FreeSplit, HandResult, Moves, Odds, Origin, Rules, Settled, Showdown, Soft17, Stake,

@@ -7,9 +7,9 @@ use num_traits::Zero;
 
 use super::bonuses::{BonusLine, HandSuit};
 use super::cards::{Count, Hand, Rank, Shoe};
-use super::hands::HANDS;
+use super::hands::LiveHand;
 use super::outcomes::Session;
-use super::rules::{Action, HandResult, Moves, Odds, Rules, Settled, Soft17, Stake};
+use super::rules::{Action, HandResult, Odds, Rules, Settled, Soft17, Stake};
 use super::{DealerEnding, Game, Setup};
 use crate::games::sim::Stream;
 
@@ -45,12 +45,14 @@ impl Pack {
     /// Deals any one of the cards left. If none is, it deals any card again, as from the reshuffled discards.
     #[inline(always)]
     pub fn deal(&mut self) -> Rank {
-        let is_dry = self.dealt == self.cards.len();
-        let first = if is_dry { 0 } else { self.dealt };
-        let place = first + self.stream.below((self.cards.len() - first) as u64) as usize;
-        let card = self.cards[place];
-        if !self.replaces && !is_dry {
-            self.cards.swap(self.dealt, place);
+        let left = &mut self.cards[self.dealt..];
+        if left.is_empty() {
+            return self.cards[self.stream.below(self.dealt as u64) as usize].into();
+        }
+        let place = self.stream.below(left.len() as u64) as usize;
+        let card = left[place];
+        if !self.replaces {
+            left.swap(0, place);
             self.dealt += 1;
         }
         card.into()
@@ -144,14 +146,14 @@ pub struct Seat<'a, Decide> {
     pub pack: &'a mut Pack,
     /// The upcard and the hole card.
     pub dealer: [Rank; 2],
-    /// Makes each move after the first, for a hand that has a choice and is not split again.
+    /// Makes each move after the first, for a hand that is not split again.
     pub decide: Decide,
 }
 
-impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
+impl<Decide: FnMut(LiveHand, Stake) -> Action> Seat<'_, Decide> {
     /// Plays the round on from an unsplit hand and its first action. The dealer draws only if some hand waits for that.
     #[inline]
-    pub fn play(&mut self, hand: Hand, mut action: Action) -> Round {
+    pub fn play(&mut self, hand: LiveHand, mut action: Action) -> Round {
         let rules = &self.setup.rules;
         if rules.peek && Count::of(self.dealer).is_blackjack() {
             action = rules.stopped_by_peek(action);
@@ -159,7 +161,7 @@ impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
         if action == Action::Split {
             return self.split(hand.pair().expect("only a pair is split"));
         }
-        let finished = self.play_hand(hand, Stake::DEALT, Some(action));
+        let finished = self.play_hand(hand, Stake::DEALT, action);
         self.settle(&[finished])
     }
 
@@ -172,7 +174,9 @@ impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
             if second == pair && hands < most_hands {
                 hands += 1;
             } else {
-                finished[played] = self.play_hand(Hand::of([pair, second]), stakes[played.min(1)], None);
+                let (hand, stake) = (LiveHand::of_two(pair, second), stakes[played.min(1)]);
+                let action = (self.decide)(hand, stake);
+                finished[played] = self.play_hand(hand, stake, action);
                 played += 1;
             }
         }
@@ -180,26 +184,25 @@ impl<Decide: FnMut(&Hand, Stake) -> Action> Seat<'_, Decide> {
     }
 
     #[inline(always)]
-    fn play_hand(&mut self, mut hand: Hand, mut stake: Stake, mut first_action: Option<Action>) -> FinishedHand {
+    fn play_hand(&mut self, mut hand: LiveHand, mut stake: Stake, mut action: Action) -> FinishedHand {
         let (rules, mut count) = (&self.setup.rules, hand.count());
         loop {
-            let action = first_action.take().unwrap_or_else(|| {
-                if rules.moves(count, stake) == Moves::STAND { Action::Stand } else { (self.decide)(&hand, stake) }
-            });
             stake = rules.after(count, stake, action);
             if !matches!(action, Action::Hit | Action::Double) {
-                return (count, stake, self.bonus(&hand, stake));
+                return (count, stake, self.bonus(hand, stake));
             }
             let card = self.pack.deal();
-            (hand, count) = (hand.with(card), count.with(card));
+            count = count.with(card);
+            let Some(longer) = hand.with(card) else { return (count, stake, None) };
+            (hand, action) = (longer, (self.decide)(longer, stake));
         }
     }
 
     #[inline(always)]
-    fn bonus(&mut self, hand: &Hand, stake: Stake) -> Option<BonusLine> {
-        let lines = self.setup.rules.bonuses.as_ref()?.met(HANDS.id(hand)?, stake, self.dealer[0]);
+    fn bonus(&mut self, hand: LiveHand, stake: Stake) -> Option<BonusLine> {
+        let lines = self.setup.rules.bonuses.as_ref()?.met(hand, stake, self.dealer[0]);
         let suit =
-            if lines == [lines[0]; 5] { HandSuit::Mixed } else { self.pack.deal_suits(hand, &self.setup.full_shoe) };
+            if lines == [lines[0]; 5] { HandSuit::Mixed } else { self.pack.deal_suits(&hand, &self.setup.full_shoe) };
         lines[suit as usize]
     }
 
@@ -228,19 +231,26 @@ pub fn round(game: &Game, pack: &mut Pack) -> Round {
     pack.gather();
     let (first, upcard, second, hole) = (pack.deal(), pack.deal(), pack.deal(), pack.deal());
     let deal = game.deal(upcard, first, second).expect("these cards were dealt");
-    play_on(game, pack, [upcard, hole], Hand::of([first, second]), deal.played)
+    play_on(game, pack, [upcard, hole], LiveHand::of_two(first, second), deal.played)
 }
 
 /// Plays a round from an upcard and a hand that the pack lacks: first `action`, and then by the game's policy.
 /// With `no_blackjack`, a dealer blackjack is dealt again.
-pub fn round_from(game: &Game, pack: &mut Pack, upcard: Rank, hand: Hand, action: Action, no_blackjack: bool) -> Round {
+pub fn round_from(
+    game: &Game,
+    pack: &mut Pack,
+    upcard: Rank,
+    hand: LiveHand,
+    action: Action,
+    no_blackjack: bool,
+) -> Round {
     let dealer = pack.deal_to_dealer(Some(upcard), no_blackjack);
     play_on(game, pack, dealer, hand, action)
 }
 
 #[inline(always)]
-fn play_on(game: &Game, pack: &mut Pack, dealer: [Rank; 2], hand: Hand, action: Action) -> Round {
-    let decide = |hand: &Hand, stake| game.action(hand, stake, dealer[0]);
+fn play_on(game: &Game, pack: &mut Pack, dealer: [Rank; 2], hand: LiveHand, action: Action) -> Round {
+    let decide = |hand, stake| game.action(hand, stake, dealer[0]);
     Seat { setup: &game.setup, pack, dealer, decide }.play(hand, action)
 }
 

@@ -124,7 +124,7 @@ impl CardRow {
 
     /// The row of a hand's total, even if it is a pair.
     pub fn of_total(hand: &Hand) -> Self {
-        if hand.is_soft() { Self::Soft(hand.total()) } else { Self::Hard(hand.total()) }
+        if hand.count().is_soft { Self::Soft(hand.total()) } else { Self::Hard(hand.total()) }
     }
 
     /// Its index in [`CardRow::all`]. `None` for the totals that every card plays alike: hard 4 and

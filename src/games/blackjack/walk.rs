@@ -7,14 +7,13 @@
 use rustc_hash::FxHashMap;
 
 use super::cards::{Cards, Hand, RANKS, Shoe};
-use super::hands::{HANDS, HandId};
-use super::rules::{Action, Moves, Rules, Stake};
+use super::hands::{HANDS, HandId, LiveHand};
+use super::rules::{Action, Rules, Stake};
 
 /// A hand to play on from.
 #[derive(Clone, Copy, Debug)]
 pub struct Start {
-    /// Its cards, which are not bust.
-    pub hand: Hand,
+    pub hand: LiveHand,
     /// In how many orders it is reached: above 0.
     pub orders: f64,
     /// What it does first. Not a split.
@@ -38,10 +37,10 @@ pub fn finishes(
     shoe: &Shoe,
     stake: Stake,
     starts: impl IntoIterator<Item = Start>,
-    mut decide: impl FnMut(&Hand, Stake) -> Action,
+    decide: impl Fn(LiveHand, Stake) -> Action,
 ) -> Vec<Finish> {
     let (mut finishes, mut busts) = (Vec::<Finish>::new(), FxHashMap::default());
-    let start = |Start { hand, orders, action }| (HANDS.id(&hand).expect("a start is not bust"), [orders, 0.0], action);
+    let start = |Start { hand, orders, action }| (hand.0, [orders, 0.0], action);
     let visit = |Step { hand, stake, orders: [orders, _], draws }| {
         let hand = HANDS.all[hand];
         if !draws {
@@ -57,11 +56,7 @@ pub fn finishes(
         }
         true
     };
-    let decide = |hand: HandId, stake| {
-        let hand = &HANDS.all[hand];
-        if rules.moves(hand.count(), stake) == Moves::STAND { Action::Stand } else { decide(hand, stake) }
-    };
-    let can_deal = |hand: HandId| shoe.holds(&HANDS.all[hand]);
+    let (decide, can_deal) = (|hand, stake| decide(LiveHand(hand), stake), |hand| shoe.holds(&LiveHand(hand)));
     Walk::default().run((rules, stake), starts.into_iter().map(start), can_deal, |stake| stake, decide, visit);
     finishes
 }

@@ -19,7 +19,7 @@ use super::states::{States, Sweep};
 use super::terms::{Moment, Player, Polynomial};
 use super::{CARDS_SHOWN, Report};
 use crate::games::blackjack::{
-    ACE, Action, CardRow, Cards, CardsTable, Game, Hand, LANES, LEVEL, RANKS, Rank, Stake, Start, unbusted_hands,
+    ACE, Action, CardRow, Cards, CardsTable, Game, Hand, LANES, LEVEL, LiveHand, RANKS, Rank, Stake, Start,
 };
 
 /// A count is looked at if some state of it is this likely. Rarer ones go with the nearest count that is.
@@ -325,11 +325,11 @@ fn reached_hands(player: &Player, with_long_hands: bool) -> Vec<Start> {
         reached.place(Cards::of(&start.hand), start);
     }
     // A hand comes after all the hands that it can be drawn from.
-    for hand in unbusted_hands().iter().filter(|_| with_long_hands) {
-        let Some(&Start { orders, action: Action::Hit, .. }) = reached.get(Cards::of(hand)) else { continue };
-        let can_be_dealt = |hand: &_| player.game.setup.shoe.holds(&Hand::with(*hand, player.upcard));
-        for hand in (0..RANKS).map(|rank| hand.with(rank)).filter(|hand| hand.hard <= 21).filter(can_be_dealt) {
-            let start = Start { hand, orders: 0.0, action: player.action(&hand, Stake::DEALT) };
+    for hand in LiveHand::all().filter(|_| with_long_hands) {
+        let Some(&Start { orders, action: Action::Hit, .. }) = reached.get(Cards::of(&hand)) else { continue };
+        let can_be_dealt = |hand: &LiveHand| player.game.setup.shoe.holds(&Hand::with(**hand, player.upcard));
+        for hand in (0..RANKS).filter_map(|rank| hand.with(rank)).filter(can_be_dealt) {
+            let start = Start { hand, orders: 0.0, action: player.action(hand, Stake::DEALT) };
             reached.value(Cards::of(&hand), start).orders += orders;
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::shoe::CountedShoe;
-use crate::games::blackjack::{ACE, Action, CardRow, Game, Hand, Moves, RANKS, Rank, Stake};
+use crate::games::blackjack::{ACE, Action, CardRow, Game, Hand, LiveHand, Moves, RANKS, Rank, Stake};
 
 /// A player who counts.
 pub struct Counter {
@@ -62,11 +62,11 @@ impl PlayList {
     }
 
     /// What any later hand does. A card has no place for a doubled hand, so no play holds for one.
-    pub(super) fn action(&self, game: &Game, hand: &Hand, stake: Stake, upcard: Rank) -> Action {
+    pub(super) fn action(&self, game: &Game, hand: LiveHand, stake: Stake, upcard: Rank) -> Action {
         match game.setup.rules.moves(hand.count(), stake) {
             Moves::STAND => Action::Stand,
             _ if stake.doubles > 0 => game.action(hand, stake, upcard),
-            moves => self.departure(hand, moves, game.action(hand, stake, upcard)),
+            moves => self.departure(&hand, moves, game.action(hand, stake, upcard)),
         }
     }
 

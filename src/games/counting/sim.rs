@@ -8,7 +8,7 @@ use super::plays::Counter;
 use super::shoe::Depths;
 use super::terms::insurance_net;
 use crate::games::blackjack::sim::{Pack, Seat};
-use crate::games::blackjack::{Count, DealerEnding, Hand, Rank};
+use crate::games::blackjack::{Count, DealerEnding, LiveHand, Rank};
 use crate::games::sim::{Estimate, Stream};
 
 /// One round, as it was played.
@@ -62,8 +62,8 @@ impl Counter {
         pack.gather_after(depth + 4);
 
         let action = plays.first_action(game, [first, second], upcard).expect("these cards were dealt");
-        let decide = |hand: &Hand, stake| plays.action(game, hand, stake, upcard);
-        let gain = Seat { setup: &game.setup, pack, dealer, decide }.play(Hand::of([first, second]), action).gain;
+        let decide = |hand, stake| plays.action(game, hand, stake, upcard);
+        let gain = Seat { setup: &game.setup, pack, dealer, decide }.play(LiveHand::of_two(first, second), action).gain;
         let insurance = if plays.insures() { insurance_net(DealerEnding::of(played_out).index()) } else { 0.0 };
         PlayedRound { count: self.shoe.count(depth, tag_sum), cards, dealer: played_out, gain: gain + insurance }
     }

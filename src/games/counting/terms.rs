@@ -8,7 +8,7 @@
 use super::plays::PlayList;
 use super::shoe::several;
 use crate::games::blackjack::{
-    Action, Cards, CardsTable, DealerEnding, Finish, Game, Hand, MOST_PAIR_CARDS, RANKS, Rank, SplitFactor,
+    Action, Cards, CardsTable, DealerEnding, Finish, Game, Hand, LiveHand, MOST_PAIR_CARDS, RANKS, Rank, SplitFactor,
     SplitProduct, Stake, Start, TEN, finishes, two_card_hands,
 };
 
@@ -66,7 +66,7 @@ struct SplitHands {
 /// The terms of a round from one hand on. Two that are equal are played alike.
 #[derive(PartialEq)]
 pub(super) struct PlayedOut {
-    hand: Hand,
+    hand: LiveHand,
     orders: f64,
     is_insured: bool,
     unsplit: Vec<HandTerm>,
@@ -87,7 +87,11 @@ impl Player<'_> {
     pub(super) fn deals(&self) -> impl Iterator<Item = Start> {
         two_card_hands().filter_map(|(first, second)| {
             let action = self.plays.first_action(self.game, [first, second], self.upcard)?;
-            Some(Start { hand: Hand::of([first, second]), orders: if first == second { 1.0 } else { 2.0 }, action })
+            Some(Start {
+                hand: LiveHand::of_two(first, second),
+                orders: if first == second { 1.0 } else { 2.0 },
+                action,
+            })
         })
     }
 
@@ -110,12 +114,12 @@ impl Player<'_> {
 
     /// Every way for these hands to end.
     pub(super) fn finishes(&self, stake: Stake, starts: &[Start]) -> Vec<Finish> {
-        let (setup, decide) = (&self.game.setup, |hand: &Hand, stake| self.action(hand, stake));
+        let (setup, decide) = (&self.game.setup, |hand, stake| self.action(hand, stake));
         let unseen = setup.shoe.less(&Hand::of([self.upcard]));
         finishes(&setup.rules, &unseen, stake, starts.iter().copied(), decide)
     }
 
-    pub(super) fn action(&self, hand: &Hand, stake: Stake) -> Action {
+    pub(super) fn action(&self, hand: LiveHand, stake: Stake) -> Action {
         self.plays.action(self.game, hand, stake, self.upcard)
     }
 
@@ -155,8 +159,9 @@ impl Player<'_> {
         let unseen = self.game.setup.shoe.less(&Hand::of([self.upcard, pair]));
         let mut kinds = Vec::new();
         for (&(stake, are_first), is_pair) in places.iter().flat_map(|place| [(place, false), (place, true)]) {
-            let hands = (0..RANKS).filter(|&second| (second == pair) == is_pair).map(|second| Hand::of([pair, second]));
-            let start = |hand| Start { hand, orders: 1.0, action: self.action(&hand, stake) };
+            let hands =
+                (0..RANKS).filter(|&second| (second == pair) == is_pair).map(|second| LiveHand::of_two(pair, second));
+            let start = |hand| Start { hand, orders: 1.0, action: self.action(hand, stake) };
             let starts: Vec<Start> = hands.filter(|hand| unseen.holds(hand)).map(start).collect();
             // An `A` has any second card, and a `U` only the others.
             let factors = are_first

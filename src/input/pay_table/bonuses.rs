@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::{Fact, Judge, Line, MOST_BYTES, PayTable, VALUES, fact};
 use crate::declare::{Code, Domain, Origin, Parameter, Word};
 use crate::error::{Error, Fault, Result, Source, quoted};
-use crate::games::blackjack::{Bonus, BonusCase, BonusSees, Bonuses, Hand, unbusted_hands};
+use crate::games::blackjack::{Bonus, BonusCase, BonusSees, Bonuses, LiveHand};
 use crate::user_file::UserFile;
 
 pub(super) const SPANISH_21: &str = include_str!("../../../pay-tables/spanish_21.toml");
@@ -33,26 +31,24 @@ const HELD: Code = Code {
 fn read_hand(text: &str) -> Result<u32, Fault> {
     let card = Parameter::new("held", "", "", Domain::Words(VALUES));
     let rank = |name: &str| card.read(name, Origin::Typed).ok().map(|value| card.key_cell(&value).index());
-    // No hand has more cards than that, and the total of many more would not fit.
-    let hand = text.split_whitespace().take(22).map(rank).collect::<Option<Vec<_>>>().map(Hand::of);
-    let found = unbusted_hands().iter().position(|&other| Some(other) == hand && other.size >= 2);
-    found.map(|index| index as u32).ok_or_else(|| {
+    let hand = text.split_whitespace().map(rank).collect::<Option<Vec<_>>>().and_then(LiveHand::of);
+    hand.filter(|hand| hand.size >= 2).map(|hand| hand.0 as u32).ok_or_else(|| {
         Fault::new(format!("{} is no hand of 21 or less", quoted(text)), format!("write {}", HELD.in_words))
     })
 }
 
 fn hand_text(index: u32) -> String {
-    unbusted_hands()[index as usize].cards().rev().map(|rank| VALUES[rank].name).collect::<Vec<_>>().join(" ")
+    LiveHand(index as usize).cards().rev().map(|rank| VALUES[rank].name).collect::<Vec<_>>().join(" ")
 }
 
-/// Of a case, with its hand's index among all hands. Here a suiting is one of [`SUITS`].
-const FACTS: &[Fact<(BonusCase, usize)>] = &[
-    fact("total", Domain::Whole { least: 4, most: 21 }, |(case, _), _| case.hand.total().into()),
-    fact("cards", Domain::Whole { least: 2, most: 21 }, |(case, _), _| case.hand.size.into()),
-    fact("held", Domain::Coded(&HELD), |&(_, index), _| index),
-    fact("doubled", Domain::Flag, |(case, _), _| case.doubled.into()),
-    fact("split", Domain::Flag, |(case, _), _| case.split.into()),
-    fact("upcard", Domain::Words(VALUES), |(case, _), _| case.upcard),
+/// Here a suiting is one of [`SUITS`].
+const FACTS: &[Fact<BonusCase>] = &[
+    fact("total", Domain::Whole { least: 4, most: 21 }, |case, _| case.hand.total().into()),
+    fact("cards", Domain::Whole { least: 2, most: 21 }, |case, _| case.hand.size.into()),
+    fact("held", Domain::Coded(&HELD), |case, _| case.hand.0),
+    fact("doubled", Domain::Flag, |case, _| case.doubled.into()),
+    fact("split", Domain::Flag, |case, _| case.split.into()),
+    fact("upcard", Domain::Words(VALUES), |case, _| case.upcard),
     fact("suit", SUITS, |_, suiting| suiting),
 ];
 
@@ -73,13 +69,12 @@ fn of(source: &Arc<Source>) -> Result<Bonuses> {
     let [doubled, split, upcard, suit] = ["doubled", "split", "upcard", "suit"].map(|fact| table.reads(fact));
     let is_always = |line: &Line| line.always.as_ref().is_some_and(|always| always.value);
     let lines = table.lines.iter().map(|line| Bonus { pays: line.pays.clone(), always: is_always(line) });
-    let indices: FxHashMap<Hand, usize> = unbusted_hands().iter().copied().zip(0..).collect();
 
     let (mut judge, mut verdict) = (Judge::new(&table, FACTS), vec![0; table.lines.len() + 1]);
     let bonuses = Bonuses::new(lines.collect(), BonusSees { doubled, split, upcard, suit }, |case: &BonusCase| {
         // A hand that has doubled has a third card.
         let asked = if case.doubled && case.hand.size == 2 { 0 } else { 1 << case.suit as usize };
-        judge.judge(&(*case, indices[&case.hand]), asked, &mut verdict)?;
+        judge.judge(case, asked, &mut verdict)?;
         Ok::<_, Error>(verdict[..table.lines.len()].iter().position(|&paid| paid != 0).map(|line| line as u16))
     })?;
     judge.finish().map(|()| bonuses)

@@ -4,7 +4,9 @@ use super::{Games, Player, PlayerParameters, RowName, by_shoe, gain_spans, witho
 use crate::declare::{keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
-use crate::games::blackjack::{Action, Advice, CardCode, CardRow, Game, Hand, Policy, RANKS, Rank, hands_in_row};
+use crate::games::blackjack::{
+    Action, Advice, CardCode, CardRow, Game, Hand, LiveHand, Policy, RANKS, Rank, hands_in_row,
+};
 use crate::games::sim::Tally;
 use crate::models::shoe::Card;
 use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
@@ -118,7 +120,7 @@ impl TypedModel for BestCard {
                 ways += left(1) * left(2);
                 starts.push((
                     ways,
-                    Hand::of([cards[1], cards[2]]),
+                    LiveHand::of_two(cards[1], cards[2]),
                     Pack::new(&player.shoe, &cards, trials.seed.stream(&cards)),
                 ));
             }

@@ -5,7 +5,7 @@ use super::{Games, Player, PlayerParameters, by_shoe, gain_spans, without_dust};
 use crate::declare::{ResultColumn, Results, keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
-use crate::games::blackjack::{Action, CardRow, Deal, Game, Hand, RANKS, Rank, two_card_hands};
+use crate::games::blackjack::{Action, CardRow, Deal, Game, Hand, LiveHand, RANKS, Rank, two_card_hands};
 use crate::games::sim::{Estimate, Tally};
 use crate::models::shoe::Card;
 use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
@@ -188,7 +188,7 @@ fn play<R: Results>(
 ) -> Estimate {
     let stream = trials.seed.stream(&[on_table, &[column.stream()]].concat());
     let (mut pack, mut gains) = (Pack::new(&game.setup.shoe, on_table, stream), Tally::default());
-    let hand = Hand::of(on_table[1..].iter().copied());
+    let hand = LiveHand::of(on_table[1..].iter().copied()).expect("a row's hand is not bust");
     for _ in 0..trials.count {
         gains.add(sim::round_from(game, &mut pack, on_table[0], hand, action, no_blackjack).gain);
     }
@@ -250,7 +250,7 @@ impl TypedModel for DrawnHands {
         for upcard in 0..RANKS {
             for &held in Held::by_size().iter().take_while(is_short_enough) {
                 let hand = held.hand();
-                if shoe.holds(hand) && shoe.less(hand).can_show(upcard, rules.peek) {
+                if shoe.holds(&hand) && shoe.less(&hand).can_show(upcard, rules.peek) {
                     add(LongHandKeys { upcard: Card(upcard), cards: hand.size.into(), held });
                 }
             }
@@ -262,7 +262,7 @@ impl TypedModel for DrawnHands {
     }
 
     fn draws_per_trial(player: &Player, rows: &[LongHandKeys]) -> f64 {
-        let dealer_draws = |row: &LongHandKeys| player.dealer_draws(row.upcard.0, row.held.hand(), player.rules.peek);
+        let dealer_draws = |row: &LongHandKeys| player.dealer_draws(row.upcard.0, &row.held.hand(), player.rules.peek);
         // The dealer plays once against a stand, and once after the player's card.
         rows.iter().map(|row| 2.0 * dealer_draws(row) + 1.0).sum()
     }
@@ -275,7 +275,7 @@ impl TypedModel for DrawnHands {
                 let hand = row.keys.held.hand();
                 let (gains, played) = long_hands.hand(hand, row.keys.upcard.0);
                 row.set(LongHandFigures {
-                    hand: HandName::of(CardRow::of_total(hand)),
+                    hand: HandName::of(CardRow::of_total(&hand)),
                     gain_stand: gains.of(Action::Stand).map(without_dust),
                     gain_hit: gains.of(Action::Hit).map(without_dust),
                     best: gains.best(),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crate::chunk::Cell;
 use crate::declare::{Code, Domain, KeyValue, Word, Words, words};
 use crate::error::{Fault, quoted};
-use crate::games::blackjack::{Action, CardCode, CardRow, Hand, RANKS, Rank, unbusted_hands};
+use crate::games::blackjack::{Action, CardCode, CardRow, LiveHand, RANKS, Rank};
 use crate::models::shoe::Card;
 
 // Each action's colour, on cards and in charts. A card's code takes that of its first choice.
@@ -106,13 +106,14 @@ impl HandName {
 }
 
 /// Every unbusted hand of three cards or more, rising by its highest card, then by the next, and so on.
-static IN_ORDER: LazyLock<Vec<Hand>> = LazyLock::new(|| {
-    let mut hands: Vec<Hand> = unbusted_hands().iter().copied().filter(|hand| hand.size >= 3).collect();
+static IN_ORDER: LazyLock<Vec<LiveHand>> = LazyLock::new(|| {
+    let mut hands: Vec<LiveHand> = LiveHand::all().filter(|hand| hand.size >= 3).collect();
+    hands.sort_unstable_by_key(counts_from_highest);
     hands.sort_unstable_by_key(counts_from_highest);
     hands
 });
 
-fn counts_from_highest(hand: &Hand) -> [u8; RANKS] {
+fn counts_from_highest(hand: &LiveHand) -> [u8; RANKS] {
     let mut counts = hand.counts;
     counts.reverse();
     counts
@@ -133,8 +134,8 @@ impl Held {
         &BY_SIZE
     }
 
-    pub(super) fn hand(self) -> &'static Hand {
-        &IN_ORDER[self.0]
+    pub(super) fn hand(self) -> LiveHand {
+        IN_ORDER[self.0]
     }
 }
 
@@ -164,13 +165,10 @@ fn text_of(index: u32) -> String {
 /// The cards may come in any order.
 fn index_of(text: &str) -> Result<u32, Fault> {
     let refusal = |cause: String| Fault::new(cause, "give three cards or more that do not bust, such as A 10 5");
-    let mut hand = Hand::default();
+    let mut hand = LiveHand::of([]).expect("no cards are no bust");
     for name in text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '-')).filter(|name| !name.is_empty()) {
         let rank = rank_of(name).ok_or_else(|| refusal(format!("{} is no card", quoted(name))))?;
-        hand = hand.with(rank);
-        if hand.hard > 21 {
-            return Err(refusal(format!("{} is a bust", quoted(text))));
-        }
+        hand = hand.with(rank).ok_or_else(|| refusal(format!("{} is a bust", quoted(text))))?;
     }
     let index = IN_ORDER.binary_search_by_key(&counts_from_highest(&hand), counts_from_highest);
     index.map(|index| index as u32).map_err(|_| refusal(format!("{} is fewer than three cards", quoted(text))))

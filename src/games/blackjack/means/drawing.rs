@@ -19,7 +19,7 @@ use super::tables::{Means, PayoffId, Tables};
 use crate::games::blackjack::cards::TWO_CARD_HANDS;
 use crate::games::blackjack::hands::{HANDS, HandId};
 use crate::games::blackjack::{
-    Action, CardRow, EQUAL_WITHIN, Gains, Hand, LEVEL, Moves, RANKS, Rank, Showdown, Stake, StrategyCard,
+    Action, CardRow, EQUAL_WITHIN, Gains, LEVEL, LiveHand, Moves, RANKS, Rank, Showdown, Stake, StrategyCard,
     two_card_hands,
 };
 
@@ -347,12 +347,11 @@ pub struct LongHands<'a> {
 }
 
 impl LongHands<'_> {
-    /// A hand's gains after any peek, and what the policy does. It needs an unbusted hand that the shoe can deal beside
-    /// the upcard, and a peek that can pass.
-    pub fn hand(&self, hand: &Hand, upcard: Rank) -> (Gains, Action) {
-        let Self { pass, decisions } = self;
-        let (id, table) = (HANDS.id(hand).expect("the hand is not bust"), pass.tables.place(Stake::DEALT));
-        let goes_on = if pass.peek { pass.standing.shoe.less(hand).blackjack_chances(upcard).1 } else { 1.0 };
+    /// A hand's gains after any peek, and what the policy does. It needs a hand that the shoe can deal beside the upcard,
+    /// and a peek that can pass.
+    pub fn hand(&self, hand @ LiveHand(id): LiveHand, upcard: Rank) -> (Gains, Action) {
+        let (Self { pass, decisions }, table) = (self, self.pass.tables.place(Stake::DEALT));
+        let goes_on = if pass.peek { pass.standing.shoe.less(&hand).blackjack_chances(upcard).1 } else { 1.0 };
         let mut gains = Gains::default();
         for action in [Action::Stand, Action::Hit, Action::Double] {
             if let Some(joint) = pass.if_open(table, id, action) {

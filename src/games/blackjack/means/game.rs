@@ -6,10 +6,9 @@ use super::drawing::{Opening, UnsplitPlay};
 use super::split::{SplitPlan, Splits};
 use super::tables::{Means, Payoff, Tables};
 use crate::games::blackjack::cards::{TWO_CARD_HANDS, two_card_index};
-use crate::games::blackjack::hands::HANDS;
 use crate::games::blackjack::{
-    Action, CardCode, CardRow, Gains, Hand, Moves, Origin, Policy, RANKS, Rank, Rules, Setup, Shoe, Showdown, Stake,
-    completing_card, two_card_hands,
+    Action, CardCode, CardRow, Gains, Hand, LiveHand, Moves, Origin, Policy, RANKS, Rank, Rules, Setup, Shoe, Showdown,
+    Stake, completing_card, two_card_hands,
 };
 
 /// An upcard and the player's two cards.
@@ -175,12 +174,15 @@ impl Game {
     }
 
     /// What the policy does with any hand that can be dealt. A split hand is taken not to be split again.
-    #[inline]
-    pub fn action(&self, hand: &Hand, stake: Stake, upcard: Rank) -> Action {
-        if hand.size > 2 {
-            let decide = |id| self.play.decisions[self.tables.place(stake)].action(id, upcard);
-            return HANDS.id(hand).map_or(Action::Stand, decide);
+    #[inline(always)]
+    pub fn action(&self, hand: LiveHand, stake: Stake, upcard: Rank) -> Action {
+        match hand.size {
+            2 => self.action_with_two(&hand, stake, upcard),
+            _ => self.play.decisions[self.tables.place(stake)].action(hand.0, upcard),
         }
+    }
+
+    fn action_with_two(&self, hand: &Hand, stake: Stake, upcard: Rank) -> Action {
         let mut cards = hand.cards();
         let (first, second) = cards.next().zip(cards.next()).expect("a hand has two cards");
         if stake.origin == Origin::Dealt {

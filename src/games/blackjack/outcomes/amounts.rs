@@ -7,14 +7,13 @@ use num_rational::BigRational;
 use num_traits::Zero;
 use rustc_hash::FxHashSet;
 
-use crate::games::blackjack::hands::HANDS;
-use crate::games::blackjack::{Action, Count, RANKS, Rules, Settled, Showdown, Stake, two_card_hands};
+use crate::games::blackjack::{Action, Count, Hand, LiveHand, RANKS, Rules, Settled, Showdown, Stake, two_card_hands};
 
 /// Every way in which a hand that starts with this stake and one of these actions can be settled, by any play.
 fn settlements(rules: &Rules, stake: Stake, first_actions: &[Action]) -> BTreeSet<Settled> {
     let (mut ends, mut seen, mut open) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
-    for hand in two_card_hands().map(|(first, second)| &HANDS.all[HANDS.of_two(first, second)]) {
-        let moves = if stake == Stake::DEALT { rules.first_moves(hand, 0) } else { rules.moves(hand.count(), stake) };
+    for hand in two_card_hands().map(|(first, second)| Hand::of([first, second])) {
+        let moves = if stake == Stake::DEALT { rules.first_moves(&hand, 0) } else { rules.moves(hand.count(), stake) };
         open.push((hand.count(), stake, moves, first_actions));
     }
     while let Some((count, stake, moves, actions)) = open.pop() {
@@ -39,9 +38,9 @@ fn settlements(rules: &Rules, stake: Stake, first_actions: &[Action]) -> BTreeSe
     );
     if let Some(bonuses) = &rules.bonuses {
         for stake in BTreeSet::from_iter(ends.iter().map(|(_, stake)| *stake)) {
-            for (id, hand) in HANDS.all.iter().enumerate().filter(|(_, hand)| ends.contains(&(hand.count(), stake))) {
-                let lines =
-                    (0..if bonuses.sees.upcard { RANKS } else { 1 }).flat_map(|upcard| bonuses.met(id, stake, upcard));
+            for hand in LiveHand::all().filter(|hand| ends.contains(&(hand.count(), stake))) {
+                let lines = (0..if bonuses.sees.upcard { RANKS } else { 1 })
+                    .flat_map(|upcard| bonuses.met(hand, stake, upcard));
                 cases.extend(lines.map(|line| (hand.count(), stake, line)));
             }
         }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::amounts::{Amounts, Nets, add_scaled};
 use super::polynomial::Polynomial;
 use crate::games::blackjack::{
-    Cards, Dealer, DealerEnding, DealerSums, Endings, Game, Hand, LANES, RANKS, Rank, Settled, Shoe, ShoeLanes,
-    Showdown, Stake, Start, Summed, Upcards, Urn, final_hands, finishes,
+    Cards, Dealer, DealerEnding, DealerSums, Endings, Game, Hand, LANES, LiveHand, RANKS, Rank, Settled, Shoe,
+    ShoeLanes, Showdown, Stake, Start, Summed, Upcards, Urn, final_hands, finishes,
 };
 
 /// A figure for each [`DealerEnding`], at its index.
@@ -118,8 +118,9 @@ pub(super) struct SplitHand {
 impl SplitHand {
     /// `shoe` lacks the upcard and the other card of the pair. An unpaired hand's second card is no pair card.
     pub(super) fn new(game: &Game, shoe: &Shoe, upcard: Rank, pair: Rank, stake: Stake, is_unpaired: bool) -> Self {
-        let hands = (0..RANKS).filter(|&second| second != pair || !is_unpaired).map(|second| Hand::of([pair, second]));
-        let starts = hands.map(|hand| Start { hand, orders: 1.0, action: game.action(&hand, stake, upcard) });
+        let hands =
+            (0..RANKS).filter(|&second| second != pair || !is_unpaired).map(|second| LiveHand::of_two(pair, second));
+        let starts = hands.map(|hand| Start { hand, orders: 1.0, action: game.action(hand, stake, upcard) });
         let anything =
             [(Cards::NONE, 1.0)].into_iter().chain(is_unpaired.then_some((Cards::card(pair), -1.0))).collect();
         Self { finishes: play_out(game, shoe, upcard, stake, Cards::card(pair), starts), anything }

@@ -17,7 +17,8 @@ use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
 use super::{
-    Action, Cards, Dealer, DealerEnding, Game, Hand, RANKS, Rank, SplitProduct, Stake, Start, Urn, two_card_hands,
+    Action, Cards, Dealer, DealerEnding, Game, Hand, LiveHand, RANKS, Rank, SplitProduct, Stake, Start, Urn,
+    two_card_hands,
 };
 use amounts::{Amounts, Nets, add_scaled};
 pub(crate) use amounts::{MOST_NETS_OF_TWO_HANDS, net_range, round_nets};
@@ -130,7 +131,7 @@ impl UnderUpcard {
         let start = |(first, second)| {
             let action = game.deal(upcard, first, second)?.played;
             let orders = if first == second { 1.0 } else { 2.0 };
-            (action != Action::Split).then_some(Start { hand: Hand::of([first, second]), orders, action })
+            (action != Action::Split).then_some(Start { hand: LiveHand::of_two(first, second), orders, action })
         };
         let split = |pair: Rank| {
             let deal = game.deal(upcard, pair, pair).filter(|deal| deal.played == Action::Split)?;
