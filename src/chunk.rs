@@ -20,7 +20,7 @@ impl Cell {
     pub(crate) const EMPTY: Self = Self(0x7ff4_0000_656d_7074);
 
     /// Another such NaN, in each result of a row that its model listed and then found no use for.
-    const LEFT_OUT: Self = Self(0x7ff4_0000_006f_7574);
+    pub(crate) const LEFT_OUT: Self = Self(0x7ff4_0000_006f_7574);
 
     #[inline]
     pub(crate) fn real(real: f64) -> Self {
@@ -76,7 +76,7 @@ impl From<Option<f64>> for Cell {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CellLayout {
     pub(crate) keys: usize,
-    outputs: usize,
+    pub(crate) outputs: usize,
     pub(crate) width: usize,
 }
 
@@ -429,77 +429,8 @@ pub(crate) struct PointRows<'a> {
     pub(crate) point: Point<'a>,
     /// The point's number in row order.
     pub(crate) number: u64,
-    cells: &'a mut [Cell],
-    fractions: &'a mut [Option<Number>],
-    layout: &'a CellLayout,
-}
-
-impl PointRows<'_> {
-    #[inline]
-    pub(crate) fn reborrow(&mut self) -> PointRows<'_> {
-        PointRows {
-            point: self.point,
-            number: self.number,
-            cells: self.cells,
-            fractions: self.fractions,
-            layout: self.layout,
-        }
-    }
-
-    /// The row of a model without row keys.
-    #[inline]
-    pub(crate) fn only_row(&mut self) -> RowMut<'_> {
-        RowMut { cells: self.cells, fractions: self.fractions, layout: self.layout }
-    }
-
-    #[inline]
-    pub(crate) fn rows(&mut self) -> impl Iterator<Item = RowMut<'_>> {
-        let layout = self.layout;
-        let mut fractions = self.fractions.chunks_mut(layout.width);
-        let row = move |cells| RowMut { cells, fractions: fractions.next().unwrap_or_default(), layout };
-        self.cells.chunks_mut(layout.width).map(row)
-    }
-}
-
-pub(crate) struct RowMut<'a> {
-    cells: &'a mut [Cell],
-    fractions: &'a mut [Option<Number>],
-    layout: &'a CellLayout,
-}
-
-impl RowMut<'_> {
-    #[inline]
-    pub(crate) fn keys(&self) -> &[Cell] {
-        &self.cells[..self.layout.keys]
-    }
-
-    /// The cells from the first result on.
-    #[inline]
-    pub(crate) fn results(&mut self) -> &mut [Cell] {
-        &mut self.cells[self.layout.exact(0)..]
-    }
-
-    /// Takes the row out of the table, where only solving shows that it has no place there.
-    pub(crate) fn leave_out(&mut self) {
-        self.cells[self.layout.exact(0)..][..self.layout.outputs].fill(Cell::LEFT_OUT);
-    }
-
-    pub(crate) fn set_fraction(&mut self, output: usize, fraction: Number) {
-        self.fractions[self.layout.exact(output)] = Some(fraction);
-    }
-
-    #[inline]
-    pub(crate) fn result(&self, output: usize) -> Option<f64> {
-        Some(self.cells[self.layout.exact(output)]).filter(|&cell| cell != Cell::LEFT_OUT)?.get()
-    }
-
-    /// Records what play gave for a result. `span` bounds how far one play can move the mean, or
-    /// is `None` where each play gives a share between 0 and 1.
-    pub(crate) fn set_played(&mut self, output: usize, mean: f64, stderr: f64, span: Option<f64>) {
-        self.cells[self.layout.played(output)..][..3].copy_from_slice(&[
-            Cell::real(mean),
-            Cell::real(stderr),
-            span.into(),
-        ]);
-    }
+    pub(crate) cells: &'a mut [Cell],
+    /// One beside each cell, or none if the table wants no fractions.
+    pub(crate) fractions: &'a mut [Option<Number>],
+    pub(crate) layout: &'a CellLayout,
 }

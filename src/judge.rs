@@ -8,8 +8,7 @@ use crate::games::coin::{Chance, CoinRules};
 use crate::models::coin::{MOST_STONES, chance, coin_parameter};
 use crate::value::{Number, digits};
 
-const COUNT: Parameter =
-    Parameter::new("t", "Cases", "How many cases follow.", Domain::Whole { least: 0, most: 10_i64.pow(18) });
+const COUNT: Parameter = Parameter::new("t", "Cases", "How many cases follow.", Domain::whole(0, 10_i64.pow(18)));
 
 /// The pile, and Alice's and Bob's control.
 type Case = (u64, Chance, Chance);

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::ops::Index;
 
 use crate::batch::{Batch, Datum, Row};
-use crate::declare::{Domain, Kind, Origin, Output, Parameter, Preset, Word};
+use crate::declare::{Kind, Origin, Output, Parameter, Preset, Word};
 use crate::error::{Fault, quoted};
 use crate::value::style::NumberStyle;
 use crate::value::{Value, spelling};
@@ -110,14 +110,7 @@ impl Field {
 
     /// The field of a parameter or a row key.
     pub(crate) fn declared(parameter: &'static Parameter, role: fn(&'static Parameter) -> Role) -> Self {
-        let kind = match parameter.domain {
-            domain if domain.is_whole() => Kind::Whole,
-            domain if domain.bounds().is_some() => Kind::Number,
-            Domain::Flag => Kind::Flag,
-            Domain::Words(_) => Kind::Word,
-            _ => Kind::Text,
-        };
-        Self::new(parameter.name, parameter.title, parameter.about, role(parameter), kind)
+        Self::new(parameter.name, parameter.title, parameter.about, role(parameter), parameter.domain.kind())
     }
 
     /// The field of one figure of a result.

@@ -1,17 +1,19 @@
 //! The models and their spellings in words, for `oddsmith models` and two pages of the docs. All comes from the
 //! declarations.
 
+use std::collections::HashSet;
+
 use crate::declare::{Declaration, Domain, Output, Parameter};
 use crate::input::card;
-use crate::models::{MODELS, rule_codes};
+use crate::models::{declarations, rule_codes};
 use crate::value::spelling::{CURRENCIES, FALSE_WORDS, INFINITE_WORDS, TRUE_WORDS, plain_name};
 
 const WIDTH: usize = 100;
 
 pub(super) fn all_models() -> String {
-    let longest_name = MODELS.iter().map(|model| model.declaration().name.len()).max().unwrap_or(0);
-    let entries = MODELS.map(|model| entry(model.declaration().name, longest_name + 2, model.declaration().about));
-    entries.concat() + "\nFor one model's parameters and columns: oddsmith models MODEL\n"
+    let longest_name = declarations().map(|model| model.name.len()).max().unwrap_or(0);
+    let entries: String = declarations().map(|model| entry(model.name, longest_name + 2, model.about)).collect();
+    entries + "\nFor one model's parameters and columns: oddsmith models MODEL\n"
 }
 
 fn meaning(output: &Output) -> String {
@@ -52,7 +54,7 @@ pub(super) fn reference_page() -> String {
         Each model's parameters, row keys and results. `oddsmith models MODEL` prints the same. \
         [The games](games.md) and [blackjack](blackjack.md) give the exact rules.\n"
         .to_owned();
-    let declarations = MODELS.map(|model| model.declaration());
+    let declarations = Vec::from_iter(declarations());
     for (index, declaration) in declarations.iter().enumerate() {
         page += &format!("\n## `{}`\n\n{}\n", declaration.name, declaration.about);
         let names = |declaration: &Declaration| {
@@ -148,15 +150,8 @@ pub(super) fn spellings_page() -> String {
 
 /// The parameters and row keys of all models, each name once.
 fn distinct_parameters() -> Vec<&'static Parameter> {
-    let mut distinct: Vec<&Parameter> = Vec::new();
-    for declaration in MODELS.iter().map(|model| model.declaration()) {
-        for parameter in declaration.parameters.iter().chain(declaration.keys) {
-            if distinct.iter().all(|earlier| earlier.name != parameter.name) {
-                distinct.push(parameter);
-            }
-        }
-    }
-    distinct
+    let (all, mut names) = (declarations().flat_map(|model| model.parameters.iter().chain(model.keys)), HashSet::new());
+    all.filter(|parameter| names.insert(parameter.name)).collect()
 }
 
 fn value_rows(parameter: &Parameter) -> String {
@@ -183,7 +178,7 @@ fn value_rows(parameter: &Parameter) -> String {
 
 /// A row key goes only by its name.
 fn title_row(parameter: &Parameter) -> Option<String> {
-    let is_parameter = MODELS.iter().any(|model| model.declaration().parameter(parameter.name).is_some());
+    let is_parameter = declarations().any(|model| model.parameter(parameter.name).is_some());
     let is_other_name = is_parameter && plain_name(parameter.title) != parameter.name;
     is_other_name.then(|| format!("| `{}` | `{}` |\n", parameter.title, parameter.name))
 }

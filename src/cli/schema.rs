@@ -5,9 +5,9 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::declare::{Declaration, Domain, Origin, Parameter};
+use crate::declare::{Declaration, Domain, Numbers, Origin, Parameter};
 use crate::input::toml::{AS_IT_IS, schema_of};
-use crate::models::MODELS;
+use crate::models::declarations;
 use crate::report::formats::{EXTRA, SVG};
 use crate::scenario::{FileSection, RangeSection};
 use crate::value::spelling::{FALSE_WORDS, INFINITE_WORDS, TRUE_WORDS, plain_name};
@@ -30,10 +30,10 @@ pub(super) fn schema() -> Json {
 fn add_what_types_do_not_say(table: &mut Json) {
     table["required"] = json!(["name"]);
     table["oneOf"] = json!([{ "required": ["model"] }, { "required": ["from"] }]);
-    table["allOf"] = MODELS.iter().map(|model| model_rule(model.declaration())).collect();
+    table["allOf"] = declarations().map(model_rule).collect();
 
     let keys = &mut table["properties"];
-    keys["model"]["enum"] = MODELS.iter().map(|model| model.declaration().name).collect();
+    keys["model"]["enum"] = declarations().map(|model| model.name).collect();
     keys["formats"]["items"]["enum"] = format_names();
     keys["name"]["pattern"] = FILE_NAME.into();
     let chart_keys = &mut keys["chart"]["items"]["properties"];
@@ -52,7 +52,7 @@ const GREATEST_NUMBER_AS_WORD: u8 = 21;
 /// One value of each parameter and row key, and what each list of parameters asks of `cases`.
 fn definitions() -> Map<String, Json> {
     let mut definitions = Map::new();
-    for declaration in MODELS.iter().map(|model| model.declaration()) {
+    for declaration in declarations() {
         let parameters = declaration.parameters.iter().chain(declaration.keys);
         definitions.extend(parameters.map(|parameter| (definition_name(parameter), one_value(parameter))));
         definitions.insert(name_of_cases_rule(declaration), cases_rule(declaration));
@@ -63,7 +63,7 @@ fn definitions() -> Map<String, Json> {
 /// Models with the same parameters and row keys share one rule.
 fn name_of_cases_rule(declaration: &Declaration) -> String {
     let names = |own: &Declaration| own.parameters.iter().chain(own.keys).map(definition_name).collect::<Vec<_>>();
-    let first = MODELS.iter().map(|model| model.declaration()).find(|own| names(own) == names(declaration));
+    let first = declarations().find(|own| names(own) == names(declaration));
     format!("cases-of-{}", first.unwrap_or(declaration).name)
 }
 
@@ -71,8 +71,7 @@ fn name_of_cases_rule(declaration: &Declaration) -> String {
 fn definition_name(parameter: &Parameter) -> String {
     let is_alike =
         |other: &Parameter| other.name == parameter.name && other.domain.in_words() == parameter.domain.in_words();
-    let mut declarations = MODELS.iter().map(|model| model.declaration());
-    let first = declarations.find(|own| own.parameters.iter().chain(own.keys).any(is_alike));
+    let first = declarations().find(|own| own.parameters.iter().chain(own.keys).any(is_alike));
     format!("{}.{}", first.map_or("", |own| own.name), parameter.name)
 }
 
@@ -90,7 +89,7 @@ fn one_value(parameter: &Parameter) -> Json {
     }
     match parameter.domain {
         // TOML's own inf is a number above every other, and a unit may follow the word.
-        Domain::WholeOrInfinite { .. } => {
+        Domain::Number(Numbers::WholeOrInfinite, ..) => {
             forms.extend([json!({ "type": "number", "minimum": f64::MAX }), text_like("[iI][nN][fF]|∞")]);
         }
         Domain::Words(_) if spellings.iter().any(|word| word.parse::<u8>().is_ok()) => {
@@ -113,7 +112,7 @@ fn one_value(parameter: &Parameter) -> Json {
 fn spellings(parameter: &Parameter) -> Vec<&'static str> {
     let mut spellings = match parameter.domain {
         Domain::Flag => [TRUE_WORDS, FALSE_WORDS].concat(),
-        Domain::WholeOrInfinite { .. } => INFINITE_WORDS.to_vec(),
+        Domain::Number(Numbers::WholeOrInfinite, ..) => INFINITE_WORDS.to_vec(),
         _ => Vec::new(),
     };
     spellings.extend(parameter.domain.words().iter().flat_map(|word| word.spellings()));
@@ -129,7 +128,7 @@ fn unquoted_and_plain_words(parameter: &Parameter) -> Vec<Json> {
     let mut words: Vec<Json> =
         unquoted.filter(|word| !is_open && parameter.read(&word.to_string(), Origin::Typed).is_ok()).collect();
     words.extend(parameter.domain.words().iter().map(|word| json!(word.name)));
-    words.extend(matches!(parameter.domain, Domain::WholeOrInfinite { .. }).then(|| json!("infinite")));
+    words.extend(parameter.domain.has(Numbers::WholeOrInfinite).then(|| json!("infinite")));
     words.extend(parameter.shorthand.codes.iter().map(|(_, codes)| json!(codes[0])));
     words
 }

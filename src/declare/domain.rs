@@ -1,40 +1,20 @@
 //! The values that a parameter can take, and the one way from text to such a value.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::parameter::Parameter;
+use super::results::Kind;
 use super::words::Word;
-use crate::error::{Fault, quoted, with_commas};
-use crate::user_file::public_name;
+use crate::error::{Fault, Result, quoted, with_commas};
+use crate::user_file::{UserFile, public_name};
 use crate::value::spelling::{self, Notation, Reading};
 use crate::value::{Number, Value, Weights};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Domain {
-    Whole {
-        least: i64,
-        most: i64,
-    },
-    WholeOrInfinite {
-        least: i64,
-        most: i64,
-    },
-    /// A whole number, or the word `none`.
-    WholeOrNone {
-        least: i64,
-        most: i64,
-    },
-    /// Any number between the bounds, whole or not.
-    Number {
-        least: i64,
-        most: i64,
-    },
-    Chance,
-    /// A number that may be written as odds, `3:2`.
-    Payout {
-        least: i64,
-        most: i64,
-    },
+    /// From the least to the greatest.
+    Number(Numbers, i64, i64),
     Flag,
     Words(&'static [Word]),
     Weights,
@@ -44,21 +24,37 @@ pub(crate) enum Domain {
     Coded(&'static Code),
 }
 
+/// Which numbers a [`Domain`] has between its bounds, and what else.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Numbers {
+    Whole,
+    WholeOrInfinite,
+    /// Or the word `none`.
+    WholeOrNone,
+    Any,
+    Chance,
+    /// It may be written as odds, `3:2`, and readers see it so.
+    Payout,
+}
+
 /// Values that cannot all be listed, such as dice notation or the path of a file.
 pub(crate) struct OpenDomain {
     pub(crate) words: &'static [Word],
     /// What else may be typed, for help and messages: "dice notation, such as 2d6+1".
     pub(crate) others: &'static str,
-    /// Refuses text that is no word and has no meaning.
-    pub(crate) check: fn(&str) -> Result<(), Fault>,
+    pub(crate) text: OpenText,
 }
 
-impl OpenDomain {
-    /// For a parameter that is declared `naming_a_file`. The file is checked when it is read.
-    pub(crate) const fn or_path(words: &'static [Word], others: &'static str) -> Self {
-        Self { words, others, check: |_| Ok(()) }
-    }
+/// What becomes of text that is no word.
+#[derive(Clone, Copy)]
+pub(crate) enum OpenText {
+    /// It is refused if it has no meaning.
+    Checked(fn(&str) -> Result<(), Fault>),
+    /// It is the path of a file, from the scenario's folder, which this reads.
+    Path(ReadFile),
 }
+
+pub(crate) type ReadFile = fn(&UserFile) -> Result<Arc<dyn Any + Send + Sync>>;
 
 /// Texts with numbers that rise in the order of their rows.
 pub(crate) struct Code {
@@ -78,24 +74,45 @@ pub(crate) enum Origin {
 }
 
 impl Domain {
+    pub(crate) const fn whole(least: i64, most: i64) -> Self {
+        Self::Number(Numbers::Whole, least, most)
+    }
+
+    /// Numbers whose bounds are left empty, so that every declaration has to set them with `within`.
+    pub(super) const fn unbounded(numbers: Numbers) -> Self {
+        Self::Number(numbers, 1, 0)
+    }
+
     pub(crate) fn bounds(self) -> Option<(i64, i64)> {
+        if let Self::Number(_, least, most) = self { Some((least, most)) } else { None }
+    }
+
+    pub(crate) fn has(self, numbers: Numbers) -> bool {
+        matches!(self, Self::Number(own, ..) if own == numbers)
+    }
+
+    /// The type of a column of its values.
+    pub(crate) const fn kind(self) -> Kind {
         match self {
-            Self::Whole { least, most }
-            | Self::WholeOrInfinite { least, most }
-            | Self::WholeOrNone { least, most }
-            | Self::Number { least, most }
-            | Self::Payout { least, most } => Some((least, most)),
-            Self::Chance => Some((0, 1)),
-            Self::Flag | Self::Words(_) | Self::Weights | Self::Open(_) | Self::Coded(_) => None,
+            Self::Number(Numbers::Whole | Numbers::WholeOrInfinite | Numbers::WholeOrNone, ..) => Kind::Whole,
+            Self::Number(..) => Kind::Number,
+            Self::Flag => Kind::Flag,
+            Self::Words(_) => Kind::Word,
+            Self::Weights | Self::Open(_) | Self::Coded(_) => Kind::Text,
         }
     }
 
+    /// For a domain that has paths among its values.
+    pub(crate) fn file_reader(self) -> Option<ReadFile> {
+        if let Self::Open(&OpenDomain { text: OpenText::Path(read), .. }) = self { Some(read) } else { None }
+    }
+
     /// The words among its values. A [`Value::Word`] holds its index in this list.
-    pub(crate) fn words(self) -> &'static [Word] {
+    pub(crate) const fn words(self) -> &'static [Word] {
         match self {
             Self::Words(words) => words,
             Self::Open(open) => open.words,
-            Self::WholeOrNone { .. } => &[Word::NONE],
+            Self::Number(Numbers::WholeOrNone, ..) => &[Word::NONE],
             _ => &[],
         }
     }
@@ -106,7 +123,7 @@ impl Domain {
     }
 
     pub(crate) fn is_whole(self) -> bool {
-        matches!(self, Self::Whole { .. } | Self::WholeOrInfinite { .. } | Self::WholeOrNone { .. })
+        self.kind() == Kind::Whole
     }
 
     #[inline]
@@ -116,14 +133,17 @@ impl Domain {
     }
 
     pub(crate) fn in_words(self) -> String {
-        let range = self.bounds().map(|(least, most)| format!("from {} to {}", in_digits(least), in_digits(most)));
-        let range = range.unwrap_or_default();
         match self {
-            Self::Whole { .. } => format!("a whole number {range}"),
-            Self::WholeOrInfinite { .. } => format!("a whole number {range}, or infinite"),
-            Self::WholeOrNone { .. } => format!("none, or a whole number {range}"),
-            Self::Number { .. } | Self::Chance => format!("a number {range}"),
-            Self::Payout { .. } => format!("a number {range}, or odds such as 3:2"),
+            Self::Number(numbers, least, most) => {
+                let range = format!("from {} to {}", in_digits(least), in_digits(most));
+                match numbers {
+                    Numbers::Whole => format!("a whole number {range}"),
+                    Numbers::WholeOrInfinite => format!("a whole number {range}, or infinite"),
+                    Numbers::WholeOrNone => format!("none, or a whole number {range}"),
+                    Numbers::Any | Numbers::Chance => format!("a number {range}"),
+                    Numbers::Payout => format!("a number {range}, or odds such as 3:2"),
+                }
+            }
             Self::Flag => "true or false".to_owned(),
             Self::Words(choices) => choices.iter().map(|word| word.name).collect::<Vec<_>>().join(", "),
             Self::Weights => "numbers with spaces between them, such as 1 2 1".to_owned(),
@@ -170,17 +190,17 @@ impl Parameter {
             Domain::Flag => spelling::flag(text).map(Value::Flag).ok_or_else(|| self.refusal(text, "")),
             Domain::Words(choices) => self.read_word(text, choices),
             Domain::Weights => self.read_weights(text, origin),
-            Domain::WholeOrInfinite { .. } if spelling::is_infinite(text) => Ok(Value::Infinite),
-            Domain::WholeOrNone { .. } => {
+            Domain::Number(Numbers::WholeOrInfinite, ..) if spelling::is_infinite(text) => Ok(Value::Infinite),
+            Domain::Number(Numbers::WholeOrNone, ..) => {
                 self.read_word(text, self.domain.words()).or_else(|_| self.read_number(text, origin).map(Value::Number))
             }
-            Domain::Open(open) => self.read_word(text, open.words).or_else(|unknown| match self.reads_file {
-                None => {
-                    (open.check)(text).map(|()| Value::Text(text.into())).map_err(|fault| self.naming_itself(fault))
+            Domain::Open(open) => self.read_word(text, open.words).or_else(|unknown| match open.text {
+                OpenText::Checked(check) => {
+                    check(text).map(|()| Value::Text(text.into())).map_err(|fault| self.naming_itself(fault))
                 }
-                Some(_) if text.contains(['.', '/', '\\']) => Ok(Value::Text(public_name(text).into())),
+                OpenText::Path(_) if text.contains(['.', '/', '\\']) => Ok(Value::Text(public_name(text).into())),
                 // A bare word is far more likely to be a slip than a file's name.
-                Some(_) => {
+                OpenText::Path(_) => {
                     let fix = format!("{} (or give {}, with a dot or a slash in it)", unknown.fix, open.others);
                     Err(Fault { fix, ..unknown })
                 }
@@ -228,7 +248,7 @@ impl Parameter {
         let notation_fits = match notation {
             Notation::Decimal(_) => true,
             Notation::Percent(_) | Notation::Fraction => !self.domain.is_whole(),
-            Notation::Odds => matches!(self.domain, Domain::Payout { .. }),
+            Notation::Odds => self.domain.has(Numbers::Payout),
         };
         if !notation_fits || !self.domain.holds(&number) {
             return Err(self.refusal(text, self.likely_slip(&number, origin)));
@@ -247,7 +267,9 @@ impl Parameter {
             (_, Some(30_000..=60_000)) if origin == Origin::Sheet => {
                 ". This looks like a date that a spreadsheet made of what was typed: format the column as text"
             }
-            (Domain::Chance, Some(2..=100)) => ". For a percentage, add %; for decimals, write a point, as in 0.5",
+            (Domain::Number(Numbers::Chance, ..), Some(2..=100)) => {
+                ". For a percentage, add %; for decimals, write a point, as in 0.5"
+            }
             _ => "",
         }
     }

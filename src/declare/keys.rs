@@ -1,13 +1,12 @@
-//! A model's row keys as a struct.
+//! A row's cells as Rust types, and a model's row keys as a struct of them.
 
-use super::domain::Domain;
+use super::domain::{Domain, Numbers};
 use super::parameter::Parameter;
 use super::words::Words;
 use crate::chunk::Cell;
 
-/// The type of a field in [`keys!`]. Its cells must rise in the order of the rows.
-pub(crate) trait KeyValue: Copy {
-    /// Bounds are left empty here, so that every declaration has to set them with `within`.
+/// The type of a field in [`keys!`] or [`results!`](super::results!). A key's cells must rise in the order of the rows.
+pub(crate) trait CellValue: Copy {
     const DOMAIN: Domain;
 
     fn to_cell(self) -> Cell;
@@ -15,7 +14,7 @@ pub(crate) trait KeyValue: Copy {
     fn from_cell(cell: Cell) -> Self;
 }
 
-impl<T: Words> KeyValue for T {
+impl<T: Words> CellValue for T {
     const DOMAIN: Domain = Domain::Words(T::WORDS);
 
     #[inline]
@@ -29,37 +28,37 @@ impl<T: Words> KeyValue for T {
     }
 }
 
-macro_rules! whole_keys {
-    ($($whole:ty),+) => {$(
-        impl KeyValue for $whole {
-            const DOMAIN: Domain = Domain::Whole { least: 1, most: 0 };
+macro_rules! number_cells {
+    ($($type:ty: $numbers:ident),+) => {$(
+        impl CellValue for $type {
+            const DOMAIN: Domain = Domain::unbounded(Numbers::$numbers);
 
             #[inline]
             fn to_cell(self) -> Cell {
-                Cell::real(self as f64)
+                // Adding zero turns −0 into 0, so that one key has one cell.
+                Cell::real(self as f64 + 0.0)
             }
 
             #[inline]
             fn from_cell(cell: Cell) -> Self {
-                f64::from_cell(cell) as Self
+                cell.get().expect("a valid point's rows have their keys") as Self
             }
         }
     )+};
 }
-whole_keys!(i64, u64, usize);
+number_cells!(i64: Whole, u64: Whole, usize: Whole, f64: Any);
 
-impl KeyValue for f64 {
-    const DOMAIN: Domain = Domain::Number { least: 1, most: 0 };
+/// A result that may leave its cell empty.
+impl<T: CellValue> CellValue for Option<T> {
+    const DOMAIN: Domain = T::DOMAIN;
 
     #[inline]
     fn to_cell(self) -> Cell {
-        // Adding zero turns −0 into 0, so that one key has one cell.
-        Cell::real(self + 0.0)
+        self.map_or(Cell::EMPTY, T::to_cell)
     }
 
-    #[inline]
     fn from_cell(cell: Cell) -> Self {
-        cell.get().expect("a valid point's rows have their keys")
+        cell.get().map(|_| T::from_cell(cell))
     }
 }
 
@@ -100,21 +99,19 @@ macro_rules! keys {
 
         impl $crate::declare::Keys for $name {
             const DECLARED: &'static [$crate::declare::Parameter] = &[$({
-                use $crate::declare::{KeyValue, checked};
-                let (about, domain) = (concat!($($about),+).trim_ascii(), <$type as KeyValue>::DOMAIN);
-                let key = $crate::declare::Parameter::new(stringify!($field), $title, about, domain);
-                checked(key $(.$method($($argument),*))*, false)
+                let key = $crate::declare::Parameter::new("", "", "", <$type as $crate::declare::CellValue>::DOMAIN);
+                key.named(stringify!($field), $title, concat!($($about),+)) $(.$method($($argument),*))*.checked()
             }),+];
 
             #[inline]
             fn with_cells(self, take: &mut dyn FnMut(&[$crate::chunk::Cell])) {
-                take(&[$($crate::declare::KeyValue::to_cell(self.$field)),+]);
+                take(&[$($crate::declare::CellValue::to_cell(self.$field)),+]);
             }
 
             #[inline]
             fn from_cells(cells: &[$crate::chunk::Cell]) -> Self {
                 let &[$($field,)+ ..] = cells else { unreachable!("a row starts with its keys") };
-                Self { $($field: $crate::declare::KeyValue::from_cell($field)),+ }
+                Self { $($field: $crate::declare::CellValue::from_cell($field)),+ }
             }
         }
     };

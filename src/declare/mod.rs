@@ -11,15 +11,12 @@ mod typed_parameters;
 mod words;
 
 use crate::error::Fault;
-pub(crate) use domain::{Code, Domain, OpenDomain, Origin};
-pub(crate) use keys::{KeyValue, Keys, keys};
+pub(crate) use domain::{Code, Domain, Numbers, OpenDomain, OpenText, Origin};
+pub(crate) use keys::{CellValue, Keys, keys};
 pub(crate) use parameter::{Explain, FixedValues, Parameter, Preset, SetOthers, Setting};
-pub(crate) use results::{Kind, Output, ROW_CHANCE, ResultColumn, ResultValue, Results, TextNumber, kind_of, results};
-pub(crate) use typed_parameters::{
-    ParameterList, ParameterValue, Parameters, Payout, Probability, WholeOrInfinite, WholeOrNone, checked,
-    declaration_of_field, joined, parameters, total_len,
-};
-pub(crate) use words::{Word, Words, words};
+pub(crate) use results::{Kind, Output, ROW_CHANCE, ResultColumn, Results, results};
+pub(crate) use typed_parameters::{IN_DOMAIN, ParameterValue, Parameters, WholeOrWord, parameter_value, parameters};
+pub(crate) use words::{Word, Words, joined, words};
 
 /// A model's name, parameters, row keys and results.
 pub(crate) struct Declaration {
@@ -29,6 +26,10 @@ pub(crate) struct Declaration {
     /// What tells the rows of one point apart.
     pub(crate) keys: &'static [Parameter],
     pub(crate) outputs: &'static [Output],
+    /// Every point is valid, has one row and costs the same, so that none needs looking at.
+    pub(crate) is_uniform: bool,
+    /// Points that agree on the parameters declared `sharing_work` are evaluated together.
+    pub(crate) shares_work: bool,
     /// Refuses a point whose given parameters leave its game to a default that the user is unlikely to mean.
     pub(crate) check_given: fn(IsGiven) -> Result<(), Fault>,
 }

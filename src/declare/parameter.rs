@@ -1,15 +1,11 @@
 //! The declaration of a parameter or a row key: its domain, its default, and how readers see it.
 
-use std::any::Any;
-use std::sync::Arc;
-
 use num_rational::{BigRational, Rational64};
 
-use super::domain::{Domain, Origin};
+use super::domain::{Domain, Numbers, Origin};
 use super::words::{Form, plain_cell};
 use crate::chunk::Cell;
-use crate::error::{Fault, Result};
-use crate::user_file::UserFile;
+use crate::error::Fault;
 use crate::value::spelling::Shorthand;
 use crate::value::{Number, Value};
 
@@ -30,8 +26,6 @@ pub(crate) struct Parameter {
     pub(crate) is_headline: bool,
     /// Its text sets other parameters of the same point.
     pub(crate) sets_others: Option<SetOthers>,
-    /// Each of its values that is not a word is the path of a file, from the scenario's folder.
-    pub(crate) reads_file: Option<ReadFile>,
     /// The trade's spellings of its values.
     pub(crate) shorthand: &'static Shorthand,
     /// Says in words what a text in some notation means, for its phrase and for the key under a table.
@@ -76,7 +70,6 @@ impl Parameter {
             sets_size: false,
             is_headline: false,
             sets_others: None,
-            reads_file: None,
             shorthand: &Shorthand::NONE,
             explain: None,
             cell_form: None,
@@ -88,15 +81,13 @@ impl Parameter {
 
     /// Sets the least and the greatest number that it can be.
     pub(crate) const fn within(self, least: i64, most: i64) -> Self {
-        let domain = match self.domain {
-            Domain::Whole { .. } => Domain::Whole { least, most },
-            Domain::WholeOrInfinite { .. } => Domain::WholeOrInfinite { least, most },
-            Domain::WholeOrNone { .. } => Domain::WholeOrNone { least, most },
-            Domain::Number { .. } => Domain::Number { least, most },
-            Domain::Payout { .. } => Domain::Payout { least, most },
-            _ => panic!("this kind of value has no bounds to set"),
-        };
-        Self { domain, ..self }
+        let Domain::Number(numbers, ..) = self.domain else { panic!("only numbers have bounds") };
+        Self { domain: Domain::Number(numbers, least, most), ..self }
+    }
+
+    /// Sets which numbers it has, where its type leaves that open, and their bounds.
+    pub(crate) const fn of(self, numbers: Numbers, least: i64, most: i64) -> Self {
+        Self { domain: Domain::Number(numbers, least, most), ..self }
     }
 
     /// Sets the default, as it would be typed.
@@ -110,6 +101,7 @@ impl Parameter {
     }
 
     pub(crate) const fn preset(self, preset: Preset) -> Self {
+        assert!(!matches!(self.preset, Preset::Unset), "an `Option` is unset by default");
         Self { preset, ..self }
     }
 
@@ -129,8 +121,19 @@ impl Parameter {
         Self { sets_others: Some(set_others), ..self }
     }
 
-    pub(crate) const fn naming_a_file(self, read_file: ReadFile) -> Self {
-        Self { reads_file: Some(read_file), ..self }
+    /// For the macros: names the parameter of a field. One of a group has its name already.
+    pub(crate) const fn named(self, name: &'static str, title: &'static str, about: &'static str) -> Self {
+        if self.name.is_empty() { Self { name, title, about: about.trim_ascii(), ..self } } else { self }
+    }
+
+    /// For the macros: stops the compiler at a declaration that is not whole.
+    pub(crate) const fn checked(self) -> Self {
+        assert!(!self.about.is_empty(), "a parameter needs a doc comment, which is its help text");
+        assert!(
+            !matches!(self.domain, Domain::Number(_, 1, 0)),
+            "a number needs its bounds: add `.within(least, most)`"
+        );
+        self
     }
 }
 
@@ -142,34 +145,25 @@ impl Parameter {
 
     /// Sets a flag's two cells, in place of "yes" and "no".
     pub(crate) const fn shown_as(self, yes: &'static str, no: &'static str) -> Self {
-        Self { cell_form: Some(Form::Flag { yes, no }), ..self }
+        Self { cell_form: Some(Form::Either(yes, no)), ..self }
     }
 
     /// Sets the phrase, such as "blackjack pays {}". A word's own phrase comes first.
     pub(crate) const fn phrased(self, template: &'static str) -> Self {
-        self.with_phrase(Form::Template(template))
+        self.either(template, template)
     }
 
-    /// Sets the phrase for 1 and for the other values, such as "one deck" and "{} decks".
-    pub(crate) const fn counting(self, one: &'static str, many: &'static str) -> Self {
-        self.with_phrase(Form::Counting { one, many })
-    }
-
-    /// Sets a flag's two phrases.
-    pub(crate) const fn phrased_as(self, yes: &'static str, no: &'static str) -> Self {
-        self.with_phrase(Form::Flag { yes, no })
+    /// Sets the phrase for 1 or true, and that for any other value: "one deck" and "{} decks".
+    pub(crate) const fn either(self, one: &'static str, other: &'static str) -> Self {
+        Self { phrase_form: Some(Form::Either(one, other)), ..self }
     }
 
     pub(crate) const fn phrased_by(self, phrase: fn(&Value) -> String) -> Self {
-        self.with_phrase(Form::Function(phrase))
+        Self { phrase_form: Some(Form::Function(phrase)), ..self }
     }
 
     pub(crate) const fn explained_by(self, explain: Explain) -> Self {
         Self { explain: Some(explain), ..self }
-    }
-
-    const fn with_phrase(self, form: Form) -> Self {
-        Self { phrase_form: Some(form), ..self }
     }
 
     /// Leaves it out of a list of rules while it has its default.
@@ -255,9 +249,6 @@ pub(crate) struct Setting {
     pub(crate) code: Option<String>,
 }
 
-/// Reads the file that a value names.
-pub(crate) type ReadFile = fn(&UserFile) -> Result<Arc<dyn Any + Send + Sync>>;
-
 impl Parameter {
     /// The cell of a value that this row key has read.
     pub(crate) fn key_cell(&self, value: &Value) -> Cell {
@@ -295,7 +286,7 @@ mod tests {
 
     #[test]
     fn a_fractional_key_comes_back_as_it_was_typed() {
-        let net = Parameter::new("net", "Net win", "", Domain::Number { least: -8, most: 10 });
+        let net = Parameter::new("net", "Net win", "", Domain::Number(Numbers::Any, -8, 10));
         for (top, bottom) in [(-1, 2), (-8, 1), (0, 1), (6, 5), (4, 3), (1_234_567, 1_000_000)] {
             let value = Value::Number(Number::fraction(top, bottom));
             assert_eq!(net.key_value(net.key_cell(&value)), value);

@@ -1,9 +1,7 @@
 //! A model's results: the declaration of each column, and the struct that the model fills in for a row.
 
-use std::marker::PhantomData;
-
 use super::domain::Domain;
-use super::words::{Word, Words, plain_cell};
+use super::words::{Word, plain_cell};
 use crate::chunk::Cell;
 use crate::value::Value;
 
@@ -23,8 +21,6 @@ pub(crate) struct Output {
     pub(crate) has_fraction: bool,
     /// It is a factor of the row's chance among the rows of its point. Without such results, rows share equally.
     pub(crate) weighs_rows: bool,
-    /// The number that stands for it in the name of a random stream.
-    pub(crate) stream: usize,
 }
 
 /// The one result that every model has. The engine works it out, since it runs over a table's shoes too.
@@ -49,12 +45,16 @@ impl Output {
             on_request: false,
             has_fraction: false,
             weighs_rows: false,
-            stream: stream_of_name(name),
         }
     }
 
-    pub(crate) const fn with_words(self, words: &'static [Word]) -> Self {
-        Self { words, ..self }
+    /// For [`results!`]: that of a field with this domain, given what its declaration says after `as`, if anything.
+    pub(crate) const fn of_field([name, title, about]: [&'static str; 3], domain: Domain, stated: &[Kind]) -> Self {
+        let kind = match (domain.kind(), stated) {
+            (Kind::Number, []) => panic!("a real number is declared `as Chance`, `as Gain`, `as Mean` or `as Number`"),
+            (_, &[kind, ..]) | (kind, []) => kind,
+        };
+        Self { words: domain.words(), ..Self::new(name, title, about.trim_ascii(), kind) }
     }
 
     /// For a name that Rust keeps for itself, such as `return`.
@@ -84,16 +84,6 @@ impl Output {
     pub(crate) fn cell_words(&self, value: &Value) -> String {
         plain_cell(value, Domain::Words(self.words))
     }
-}
-
-/// The 32-bit FNV-1a hash of a name, which stays the same wherever the result is declared.
-const fn stream_of_name(name: &str) -> usize {
-    let (mut hash, mut rest) = (0x811c_9dc5_u32, name.as_bytes());
-    while let [byte, later @ ..] = rest {
-        hash = (hash ^ *byte as u32).wrapping_mul(0x0100_0193);
-        rest = later;
-    }
-    hash as usize
 }
 
 /// The type of a column's values and, for a computed number, what it measures.
@@ -129,69 +119,6 @@ impl Kind {
     }
 }
 
-/// The type of a field in [`results!`]. An `Option` leaves its cell empty for `None`.
-pub(crate) trait ResultValue {
-    /// `None` for a real number, whose declaration says what it measures.
-    const KIND: Option<Kind>;
-    const WORDS: &'static [Word] = &[];
-
-    fn to_cell(self) -> Cell;
-}
-
-impl ResultValue for f64 {
-    const KIND: Option<Kind> = None;
-
-    #[inline]
-    fn to_cell(self) -> Cell {
-        Cell::real(self)
-    }
-}
-
-macro_rules! whole_results {
-    ($($whole:ty),+) => {$(
-        impl ResultValue for $whole {
-            const KIND: Option<Kind> = Some(Kind::Whole);
-
-            #[inline]
-            fn to_cell(self) -> Cell {
-                Cell::real(self as f64)
-            }
-        }
-    )+};
-}
-whole_results!(i64, usize);
-
-/// A result that is a user's text. Its cell holds only this number, for which the model's `text` gives the text.
-pub(crate) struct TextNumber(pub(crate) usize);
-
-impl ResultValue for TextNumber {
-    const KIND: Option<Kind> = Some(Kind::Text);
-
-    fn to_cell(self) -> Cell {
-        Cell::whole(self.0)
-    }
-}
-
-impl<T: Words> ResultValue for T {
-    const KIND: Option<Kind> = Some(Kind::Word);
-    const WORDS: &'static [Word] = <T as Words>::WORDS;
-
-    #[inline]
-    fn to_cell(self) -> Cell {
-        Cell::whole(self.index())
-    }
-}
-
-impl<T: ResultValue> ResultValue for Option<T> {
-    const KIND: Option<Kind> = T::KIND;
-    const WORDS: &'static [Word] = T::WORDS;
-
-    #[inline]
-    fn to_cell(self) -> Cell {
-        self.map_or(Cell::EMPTY, T::to_cell)
-    }
-}
-
 /// The figures of one row: a struct of [`results!`].
 pub(crate) trait Results: 'static {
     const DECLARED: &'static [Output];
@@ -200,41 +127,27 @@ pub(crate) trait Results: 'static {
     fn write(self, cells: &mut [Cell]);
 }
 
-/// Names one of the results `R`, to ask whether it is wanted or to record its play or its fraction.
-pub(crate) struct ResultColumn<R> {
-    index: usize,
-    results: PhantomData<fn() -> R>,
+/// Names one of a model's results, to ask whether it is wanted or to record its play or its fraction.
+#[derive(Clone, Copy)]
+pub(crate) struct ResultColumn {
+    /// In the declaration.
+    pub(crate) index: usize,
+    pub(crate) name: &'static str,
 }
 
-impl<R> Clone for ResultColumn<R> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<R> Copy for ResultColumn<R> {}
-
-impl<R: Results> ResultColumn<R> {
-    /// Only for [`results!`].
-    pub(crate) const fn declared_at(index: usize) -> Self {
-        Self { index, results: PhantomData }
-    }
-
-    #[inline]
-    pub(crate) const fn index(self) -> usize {
-        self.index
-    }
-
-    /// What to put into the name of a random stream that only this result uses.
+impl ResultColumn {
+    /// What to put into the name of a random stream that only this result uses: the 32-bit FNV-1a hash of its name,
+    /// which stays the same wherever the result is declared.
     pub(crate) fn stream(self) -> usize {
-        R::DECLARED[self.index].stream
+        self.name.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+            as usize
     }
 }
 
 /// Defines a struct of results, and for each field a [`ResultColumn`] of the same name: `Ending::bust`.
 ///
 /// A field has its help text, its name, its type, the [`Kind`] of a real number, its title, and then
-/// any of [`Output`]'s builder methods.
+/// any of [`Output`]'s builder methods. A number `as Text` stands for a user's text, which the model's `text` gives.
 ///
 /// ```text
 /// results! {
@@ -258,39 +171,26 @@ macro_rules! results {
 
         #[expect(non_camel_case_types, non_upper_case_globals, reason = "a column is spelt as its field is")]
         const _: () = {
-            use $crate::declare::{ResultColumn, ResultValue, Results, kind_of};
-            use $crate::chunk::Cell;
-            use $crate::declare::Output;
+            use $crate::declare::{CellValue, Output, ResultColumn, Results};
 
             enum ResultIndex { $($field),+ }
 
             impl $name {
-                $($vis const $field: ResultColumn<Self> = ResultColumn::declared_at(ResultIndex::$field as usize);)+
+                $($vis const $field: ResultColumn = ResultColumn { index: ResultIndex::$field as usize, name: stringify!($field) };)+
             }
 
             impl Results for $name {
                 const DECLARED: &'static [Output] = &[$({
-                    let kind = kind_of::<$type>(&[$($crate::declare::Kind::$kind)?]);
-                    Output::new(stringify!($field), $title, concat!($($about),+).trim_ascii(), kind)
-                        .with_words(<$type as ResultValue>::WORDS)
-                        $(.$method($($argument),*))*
+                    let (words, stated) = ([stringify!($field), $title, concat!($($about),+)], [$($crate::declare::Kind::$kind)?]);
+                    Output::of_field(words, <$type>::DOMAIN, &stated) $(.$method($($argument),*))*
                 }),+];
 
                 #[inline]
-                fn write(self, cells: &mut [Cell]) {
-                    $(cells[Self::$field.index()] = ResultValue::to_cell(self.$field);)+
+                fn write(self, cells: &mut [$crate::chunk::Cell]) {
+                    $(cells[Self::$field.index] = self.$field.to_cell();)+
                 }
             }
         };
     };
 }
 pub(crate) use results;
-
-/// The kind of a field of this type, given what its declaration says after `as`, if anything.
-pub(crate) const fn kind_of<T: ResultValue>(stated: &[Kind]) -> Kind {
-    match (T::KIND, stated) {
-        (Some(kind), []) => kind,
-        (None, &[kind]) if kind.is_real() => kind,
-        _ => panic!("a real number, and nothing else, is declared `as Chance`, `as Gain` or `as Mean`"),
-    }
-}

@@ -1,6 +1,6 @@
 //! Values that are words, and how readers see any value: short in a table's cell, and in full in a sentence.
 
-use super::domain::Domain;
+use super::domain::{Domain, Numbers};
 use crate::value::{Number, Value};
 
 /// One of the words that a parameter, a row key or a result can be.
@@ -73,31 +73,22 @@ impl Word {
 /// A rule that gives the words for a value.
 #[derive(Clone, Copy)]
 pub(super) enum Form {
-    /// Text in which `{}` stands for the value.
-    Template(&'static str),
-    /// A template for the value 1, and one for the others.
-    Counting {
-        one: &'static str,
-        many: &'static str,
-    },
-    Flag {
-        yes: &'static str,
-        no: &'static str,
-    },
+    /// For 1 or true, and for any other value. In each, `{}` stands for the value.
+    Either(&'static str, &'static str),
     Function(fn(&Value) -> String),
 }
 
 impl Form {
     pub(super) fn apply(self, value: &Value, plain: &str) -> String {
-        let template = match self {
-            Self::Function(words) => return words(value),
-            Self::Counting { one, .. } if value.as_whole() == Some(1) => one,
-            Self::Flag { yes, .. } if *value == Value::Flag(true) => yes,
-            Self::Flag { no, .. } if *value == Value::Flag(false) => no,
-            Self::Flag { .. } => "{}",
-            Self::Template(template) | Self::Counting { many: template, .. } => template,
-        };
-        template.replace("{}", plain)
+        match self {
+            Self::Function(words) => words(value),
+            Self::Either(one, _) if matches!(value, Value::Flag(true)) || value.as_whole() == Some(1) => {
+                one.replace("{}", plain)
+            }
+            // The text of an invalid case is neither.
+            Self::Either(_, other) if matches!(value, Value::Text(_)) && !other.contains("{}") => plain.to_owned(),
+            Self::Either(_, other) => other.replace("{}", plain),
+        }
     }
 }
 
@@ -108,7 +99,7 @@ pub(super) fn plain_cell(value: &Value, domain: Domain) -> String {
             domain.word(value).and_then(|word| word.cell).map_or_else(|| name.replace('_', " "), str::to_owned)
         }
         (Value::Flag(flag), _) => if *flag { "yes" } else { "no" }.to_owned(),
-        (Value::Number(payout), Domain::Payout { .. }) => as_odds(payout),
+        (Value::Number(payout), Domain::Number(Numbers::Payout, ..)) => as_odds(payout),
         _ => value.to_string(),
     }
 }
@@ -139,12 +130,25 @@ pub(crate) trait Words: Copy {
     }
 }
 
+/// One list of words after another, `LEN` in all.
+pub(crate) const fn joined<const LEN: usize>(mut lists: &[&[Word]]) -> [Word; LEN] {
+    let mut all = [Word::NONE; LEN];
+    let mut unfilled = all.as_mut_slice();
+    while let [list, rest @ ..] = lists {
+        let (front, back) = unfilled.split_at_mut(list.len());
+        front.copy_from_slice(list);
+        (unfilled, lists) = (back, rest);
+    }
+    assert!(unfilled.is_empty());
+    all
+}
+
 /// Gives each value of a type its [`Word`]. A variant without one does not compile.
 ///
 /// ```text
 /// words! { enum Player { Alice = Word::new("alice"), Bob = Word::new("bob") } }     // a new enum
 /// words! { impl Soft17 { Stand = Word::new("stand"), Hit = Word::new("hit") } }     // an enum of `games`
-/// words! { struct Card(Rank) = [Word::new("2"), Word::new("3")] }                   // an index
+/// words! { struct Card(Rank) = &[Word::new("2"), Word::new("3")] }                  // an index
 /// ```
 macro_rules! words {
     ($(#[$meta:meta])* $vis:vis enum $name:ident { $($variant:ident = $word:expr),+ $(,)? }) => {
@@ -170,13 +174,13 @@ macro_rules! words {
             }
         }
     };
-    ($(#[$meta:meta])* $vis:vis struct $name:ident($index:ty) = [$($word:expr),+ $(,)?]) => {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident($index:ty) = $words:expr) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         $vis struct $name($vis $index);
 
         impl $crate::declare::Words for $name {
-            const WORDS: &'static [$crate::declare::Word] = &[$($word),+];
+            const WORDS: &'static [$crate::declare::Word] = $words;
 
             #[inline]
             fn index(self) -> usize {

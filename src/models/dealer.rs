@@ -3,11 +3,9 @@
 //! Each result is the mean of a [`Score`] over the dealer's final hands, in the deals that a peek, if there is one, lets
 //! go on. So the three have one way to their fractions and to their play, and differ in their rows and columns.
 
-use std::marker::PhantomData;
-
 use num_rational::BigRational;
 
-use super::shoe::{Card, ShoeParameters, check_lasts, draws_under};
+use super::shoe::{ShoeParameters, check_lasts, draws_under};
 use crate::declare::{Keys, ResultColumn, Results, keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::sim::Pack;
@@ -15,36 +13,33 @@ use crate::games::blackjack::{
     Count, Dealer, DealerEnding, DealerSums, DealerWays, Endings, LANES, MOST_CARDS, RANKS, Rank, Shoe, ShoeLanes,
     Sizes, Soft17, Summed, Upcards, final_hands,
 };
-use crate::games::sim::{Estimate, Tally};
-use crate::models::{Cache, Cost, JobOf, Model, Request, Trials, TypedModel};
+use crate::games::sim::Tally;
+use crate::input::card::Card;
+use crate::models::{Cache, Cost, Job, Model, Request, Trials, TypedModel, model};
 
-pub(super) const MODELS: &[&dyn Model] = &[
-    &DealerModel::<UnderUpcard>(PhantomData),
-    &DealerModel::<OverAllDeals>(PhantomData),
-    &DealerModel::<OfSize>(PhantomData),
-];
+pub(super) const MODELS: &[&dyn Model] = &[model::<UnderUpcard>(), model::<OverAllDeals>(), model::<OfSize>()];
 
 /// What sets one of these models apart, stated on its results.
-trait DealerResults: Results + Sized + Sync {
+pub(crate) trait DealerResults: Results + Sized {
     const NAME: &str;
     const ABOUT: &str;
     const MOST_ROWS: usize;
     /// Of a point without fractions, in nanoseconds.
     const COST: f64;
     /// For a model whose rows are given an upcard.
-    const UPCARD_CHANCE: Option<ResultColumn<Self>>;
-    type Keys: Keys;
+    const UPCARD_CHANCE: Option<ResultColumn>;
+    type Row: Keys;
 
-    fn list_rows(deal: &DealerHand, add: impl FnMut(Self::Keys));
+    fn rows(deal: &DealerHand, add: impl FnMut(Self::Row));
 
     /// A row's upcard, and the score of each result but that upcard's chance.
-    fn scores(keys: Self::Keys) -> (Option<Rank>, Vec<(ResultColumn<Self>, Score)>);
+    fn scores(keys: Self::Row) -> (Option<Rank>, Vec<(ResultColumn, Score)>);
 
-    fn of(keys: Self::Keys, figures: &Figures) -> Self;
+    fn of(keys: Self::Row, figures: &Figures) -> Self;
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Score {
+pub(crate) enum Score {
     /// Here a 22 is a bust too.
     Ends(DealerEnding),
     Cards,
@@ -95,7 +90,7 @@ macro_rules! final_hand_results {
         }
 
         impl $name {
-            fn all_scores() -> Vec<(ResultColumn<Self>, Score)> {
+            fn all_scores() -> Vec<(ResultColumn, Score)> {
                 let totals = [Self::total_17, Self::total_18, Self::total_19, Self::total_20, Self::total_21];
                 let endings = totals.into_iter().chain([Self::blackjack, Self::total_22, Self::bust]);
                 endings.zip(DealerEnding::ALL.map(Score::Ends)).chain([(Self::expected_cards, Score::Cards)]).collect()
@@ -123,7 +118,7 @@ final_hand_results!(
 );
 
 keys! {
-    struct Upcard {
+    pub(crate) struct Upcard {
         /// The dealer's face-up card.
         upcard: Card = "Dealer's upcard".phrased("upcard {}"),
     }
@@ -135,14 +130,14 @@ impl DealerResults for UnderUpcard {
         "How the blackjack dealer's hand ends, given the upcard. Under a peek, also given that it is no blackjack.";
     const MOST_ROWS: usize = RANKS;
     const COST: f64 = 1000.0;
-    const UPCARD_CHANCE: Option<ResultColumn<Self>> = Some(Self::upcard_chance);
-    type Keys = Upcard;
+    const UPCARD_CHANCE: Option<ResultColumn> = Some(Self::upcard_chance);
+    type Row = Upcard;
 
-    fn list_rows(deal: &DealerHand, add: impl FnMut(Upcard)) {
+    fn rows(deal: &DealerHand, add: impl FnMut(Upcard)) {
         deal.upcards().map(|upcard| Upcard { upcard: Card(upcard) }).for_each(add);
     }
 
-    fn scores(keys: Upcard) -> (Option<Rank>, Vec<(ResultColumn<Self>, Score)>) {
+    fn scores(keys: Upcard) -> (Option<Rank>, Vec<(ResultColumn, Score)>) {
         (Some(keys.upcard.0), Self::all_scores())
     }
 
@@ -157,14 +152,14 @@ impl DealerResults for OverAllDeals {
         "How the dealer's hand ends, over all deals. Under a peek, over the deals without a dealer blackjack.";
     const MOST_ROWS: usize = 1;
     const COST: f64 = 1000.0;
-    const UPCARD_CHANCE: Option<ResultColumn<Self>> = None;
-    type Keys = ();
+    const UPCARD_CHANCE: Option<ResultColumn> = None;
+    type Row = ();
 
-    fn list_rows(_: &DealerHand, mut add: impl FnMut(())) {
+    fn rows(_: &DealerHand, mut add: impl FnMut(())) {
         add(());
     }
 
-    fn scores((): ()) -> (Option<Rank>, Vec<(ResultColumn<Self>, Score)>) {
+    fn scores((): ()) -> (Option<Rank>, Vec<(ResultColumn, Score)>) {
         (None, Self::all_scores())
     }
 
@@ -174,7 +169,7 @@ impl DealerResults for OverAllDeals {
 }
 
 keys! {
-    struct UpcardAndSize {
+    pub(crate) struct UpcardAndSize {
         /// The dealer's face-up card.
         upcard: Card = "Dealer's upcard".phrased("upcard {}"),
         /// The size of the dealer's final hand.
@@ -199,10 +194,10 @@ impl DealerResults for OfSize {
         "How many cards the dealer ends with, given the upcard. Under a peek, also given that it is no blackjack.";
     const MOST_ROWS: usize = RANKS * (MOST_CARDS - 1);
     const COST: f64 = 8000.0;
-    const UPCARD_CHANCE: Option<ResultColumn<Self>> = Some(Self::upcard_chance);
-    type Keys = UpcardAndSize;
+    const UPCARD_CHANCE: Option<ResultColumn> = Some(Self::upcard_chance);
+    type Row = UpcardAndSize;
 
-    fn list_rows(deal: &DealerHand, mut add: impl FnMut(UpcardAndSize)) {
+    fn rows(deal: &DealerHand, mut add: impl FnMut(UpcardAndSize)) {
         let by_size = Vec::from_iter(final_hands(deal.soft_17).chunk_by(|first, second| first.0.size == second.0.size));
         for upcard in deal.upcards() {
             for hands in &by_size {
@@ -214,7 +209,7 @@ impl DealerResults for OfSize {
         }
     }
 
-    fn scores(keys: UpcardAndSize) -> (Option<Rank>, Vec<(ResultColumn<Self>, Score)>) {
+    fn scores(keys: UpcardAndSize) -> (Option<Rank>, Vec<(ResultColumn, Score)>) {
         let cards = keys.cards as u8;
         (Some(keys.upcard.0), vec![(Self::chance, Score::HasCards(cards)), (Self::bust, Score::BustsWith(cards))])
     }
@@ -226,7 +221,7 @@ impl DealerResults for OfSize {
 }
 
 #[derive(Clone, Copy)]
-struct DealerHand {
+pub(crate) struct DealerHand {
     shoe: Shoe,
     soft_17: Soft17,
     peek: bool,
@@ -239,7 +234,7 @@ impl DealerHand {
     }
 
     /// Plays hands under one upcard, or under whichever is dealt, and says how often each final count came.
-    fn play<R>(&self, upcard: Option<Rank>, trials: &Trials<R>) -> Vec<(Count, u64)> {
+    fn play(&self, upcard: Option<Rank>, trials: &Trials) -> Vec<(Count, u64)> {
         let mut pack = Pack::new(&self.shoe, upcard.as_slice(), trials.seed.stream(upcard.as_slice()));
         let mut times = [[0; 27]; MOST_CARDS + 1];
         for _ in 0..trials.count {
@@ -264,7 +259,7 @@ struct Sums {
 }
 
 /// One shoe's lane of the sums. Over all deals, they have only the column of the first upcard.
-struct Figures<'a> {
+pub(crate) struct Figures<'a> {
     sums: &'a Sums,
     lane: usize,
     peek: bool,
@@ -300,18 +295,15 @@ impl Figures<'_> {
     }
 }
 
-struct DealerModel<R>(PhantomData<R>);
-
-impl<R: DealerResults> TypedModel for DealerModel<R> {
-    const NAME: &'static str = R::NAME;
-    const ABOUT: &'static str = R::ABOUT;
+impl<R: DealerResults> TypedModel for R {
+    const NAME: &'static str = <R as DealerResults>::NAME;
+    const ABOUT: &'static str = <R as DealerResults>::ABOUT;
 
     type Parameters = ShoeParameters;
     type Game = DealerHand;
-    type Keys = R::Keys;
-    type Results = R;
+    type Keys = R::Row;
 
-    fn most_rows(_: &ShoeParameters, _: &Request<R>) -> Result<u64, Fault> {
+    fn most_rows(_: &ShoeParameters, _: &Request) -> Result<u64, Fault> {
         Ok(R::MOST_ROWS as u64)
     }
 
@@ -322,25 +314,25 @@ impl<R: DealerResults> TypedModel for DealerModel<R> {
         Ok(DealerHand { shoe, soft_17: parameters.table.soft_17, peek: parameters.peek })
     }
 
-    fn list_rows(deal: &DealerHand, add: impl FnMut(R::Keys)) {
-        R::list_rows(deal, add);
+    fn list_rows(deal: &DealerHand, add: impl FnMut(R::Row)) {
+        R::rows(deal, add);
     }
 
-    fn cost(_: &DealerHand, request: &Request<R>) -> Cost {
-        Cost { shared: 0.0, own: if request.wants_any_fraction() { 3e6 } else { R::COST } }
+    fn cost(_: &DealerHand, request: &Request) -> Cost {
+        Cost::own(if request.wants_any_fraction() { 3e6 } else { R::COST })
     }
 
     fn shoe_weight(parameters: &ShoeParameters) -> f64 {
         parameters.weight_after_peek()
     }
 
-    fn draws_per_trial(deal: &DealerHand, rows: &[R::Keys]) -> f64 {
+    fn draws_per_trial(deal: &DealerHand, rows: &[R::Row]) -> f64 {
         let mut upcards = Vec::from_iter(rows.iter().map(|&keys| R::scores(keys).0));
         upcards.dedup();
         upcards.iter().map(|upcard| upcard.map_or(4.0, |upcard| draws_under(&deal.shoe, upcard, deal.peek))).sum()
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], request: &Request<R>, cache: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], request: &Request, cache: &mut Cache) {
         let Some(keys) = jobs.iter_mut().find_map(|job| Some(job.rows.each().next()?.keys)) else { return };
         let (upcard, scores) = R::scores(keys);
         let wants =
@@ -378,7 +370,7 @@ impl<R: DealerResults> TypedModel for DealerModel<R> {
         }
     }
 
-    fn add_fractions(job: &mut JobOf<Self>, _: &Request<R>, _: &mut Cache) {
+    fn add_fractions(job: &mut Job<Self>, _: &Request, _: &mut Cache) {
         let ways = DealerWays::new(&job.game.shoe, job.game.soft_17, job.game.peek);
         for mut row in job.rows.each() {
             let (upcard, scores) = R::scores(row.keys);
@@ -395,7 +387,7 @@ impl<R: DealerResults> TypedModel for DealerModel<R> {
         }
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<R>, _: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, _: &mut Cache) {
         let (deal, mut shown, mut played) = (&job.game, [0; RANKS], [const { None }; RANKS]);
         let upcard_chance = R::UPCARD_CHANCE.filter(|&column| trials.wants(column));
         if let Some(column) = upcard_chance {
@@ -412,11 +404,11 @@ impl<R: DealerResults> TypedModel for DealerModel<R> {
                     row.set_played_mean(column, sizes.estimate(), (MOST_CARDS - 2) as f64);
                 } else {
                     let hands = counts.iter().map(|&(count, hands)| u64::from(score.of(count)) * hands);
-                    row.set_played_share(column, Estimate::of_count(hands.sum(), trials.count));
+                    row.set_played_share(column, trials.share(hands.sum()));
                 }
             }
             if let Some((column, upcard)) = upcard_chance.zip(upcard) {
-                row.set_played_share(column, Estimate::of_count(shown[upcard], trials.count));
+                row.set_played_share(column, trials.share(shown[upcard]));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The codes in which surveys of casinos list a table's rules, such as `6D H17 DAS LS 6:5`.
 
 use super::blackjack::PlayerParameters;
-use crate::declare::{Parameter, ParameterList, Setting};
+use crate::declare::{Parameter, Parameters, Setting};
 use crate::error::{Fault, quoted};
 use crate::value::spelling::trimmed;
 

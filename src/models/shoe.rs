@@ -1,29 +1,13 @@
 //! The parameters that the dealer and blackjack models have in common.
 
 use super::shorthand;
-use crate::declare::{ParameterList, WholeOrInfinite, Word, parameters, words};
+use crate::declare::{Numbers, Parameters, WholeOrWord, Word, parameters, words};
 use crate::error::{Fault, counted};
 use crate::games::blackjack::{RANKS, Rank, Shoe, Soft17};
 use crate::value::Value;
 
 /// Far more than a shoe holds, so that removing too many makes a point invalid, which can be skipped.
 const MOST_REMOVED: i64 = 1_000_000;
-
-words! {
-    /// A card's rank, as a row key.
-    pub(crate) struct Card(Rank) = [
-        Word::new("2").or(&["two", "deuce"]),
-        Word::new("3").or(&["three"]),
-        Word::new("4").or(&["four"]),
-        Word::new("5").or(&["five"]),
-        Word::new("6").or(&["six"]),
-        Word::new("7").or(&["seven"]),
-        Word::new("8").or(&["eight"]),
-        Word::new("9").or(&["nine"]),
-        Word::new("10").or(&["ten", "T", "J", "Q", "K", "jack", "queen", "king"]),
-        Word::new("A").or(&["ace", "11", "1"]),
-    ]
-}
 
 words! {
     impl Soft17 {
@@ -36,8 +20,8 @@ parameters! {
     /// The full shoe, and how the dealer draws from it.
     pub(crate) struct TableShoe {
         /// The size of the shoe. Removing cards does not change an infinite one.
-        decks: WholeOrInfinite = "Decks"
-            .within(1, 1000)
+        decks: WholeOrWord = "Decks"
+            .of(Numbers::WholeOrInfinite, 1, 1000)
             .or("8")
             .with_shorthand(&shorthand::DECKS)
             .sharing_work()
@@ -48,7 +32,7 @@ parameters! {
             .or("false")
             .sharing_work()
             .unlisted_at_default()
-            .phrased_as("Spanish decks of 48 cards", "decks of 52 cards"),
+            .either("Spanish decks of 48 cards", "decks of 52 cards"),
         /// Whether the dealer stands on a soft 17 (S17) or hits it (H17).
         soft_17: Soft17 = "Dealer on soft 17".or("stand").with_shorthand(&shorthand::SOFT_17).sharing_work().headline(),
     }
@@ -63,7 +47,7 @@ parameters! {
             .with_shorthand(&shorthand::PEEK)
             .headline()
             .shown_as("US (peek)", "European (no peek)")
-            .phrased_as("dealer peeks (US)", "no peek (European)"),
+            .either("dealer peeks (US)", "no peek (European)"),
         removed: Removed = group.or("0").sharing_work().unlisted_at_default(),
     }
 }
@@ -71,25 +55,25 @@ parameters! {
 parameters! {
     pub(crate) struct Removed {
         /// Twos already out of the shoe.
-        removed_2: u32 = "Twos removed".within(0, MOST_REMOVED).counting("1 two removed", "{} twos removed"),
+        removed_2: u32 = "Twos removed".within(0, MOST_REMOVED).either("1 two removed", "{} twos removed"),
         /// Threes already out of the shoe.
-        removed_3: u32 = "Threes removed".within(0, MOST_REMOVED).counting("1 three removed", "{} threes removed"),
+        removed_3: u32 = "Threes removed".within(0, MOST_REMOVED).either("1 three removed", "{} threes removed"),
         /// Fours already out of the shoe.
-        removed_4: u32 = "Fours removed".within(0, MOST_REMOVED).counting("1 four removed", "{} fours removed"),
+        removed_4: u32 = "Fours removed".within(0, MOST_REMOVED).either("1 four removed", "{} fours removed"),
         /// Fives already out of the shoe.
-        removed_5: u32 = "Fives removed".within(0, MOST_REMOVED).counting("1 five removed", "{} fives removed"),
+        removed_5: u32 = "Fives removed".within(0, MOST_REMOVED).either("1 five removed", "{} fives removed"),
         /// Sixes already out of the shoe.
-        removed_6: u32 = "Sixes removed".within(0, MOST_REMOVED).counting("1 six removed", "{} sixes removed"),
+        removed_6: u32 = "Sixes removed".within(0, MOST_REMOVED).either("1 six removed", "{} sixes removed"),
         /// Sevens already out of the shoe.
-        removed_7: u32 = "Sevens removed".within(0, MOST_REMOVED).counting("1 seven removed", "{} sevens removed"),
+        removed_7: u32 = "Sevens removed".within(0, MOST_REMOVED).either("1 seven removed", "{} sevens removed"),
         /// Eights already out of the shoe.
-        removed_8: u32 = "Eights removed".within(0, MOST_REMOVED).counting("1 eight removed", "{} eights removed"),
+        removed_8: u32 = "Eights removed".within(0, MOST_REMOVED).either("1 eight removed", "{} eights removed"),
         /// Nines already out of the shoe.
-        removed_9: u32 = "Nines removed".within(0, MOST_REMOVED).counting("1 nine removed", "{} nines removed"),
+        removed_9: u32 = "Nines removed".within(0, MOST_REMOVED).either("1 nine removed", "{} nines removed"),
         /// Tens, jacks, queens and kings already out of the shoe.
-        removed_10: u32 = "Tens removed".within(0, MOST_REMOVED).counting("1 ten removed", "{} tens removed"),
+        removed_10: u32 = "Tens removed".within(0, MOST_REMOVED).either("1 ten removed", "{} tens removed"),
         /// Aces already out of the shoe.
-        removed_a: u32 = "Aces removed".within(0, MOST_REMOVED).counting("1 ace removed", "{} aces removed"),
+        removed_a: u32 = "Aces removed".within(0, MOST_REMOVED).either("1 ace removed", "{} aces removed"),
     }
 }
 
@@ -125,7 +109,7 @@ pub(super) fn full_shoe(decks: Option<u16>, is_spanish: bool) -> Shoe {
 impl TableShoe {
     #[inline]
     pub(crate) fn full_shoe(&self) -> Shoe {
-        full_shoe(self.decks.0.map(|decks| decks as u16), self.spanish_decks)
+        full_shoe(self.decks.0, self.spanish_decks)
     }
 
     /// The cards that are left, unless more are removed than there are.

@@ -1,34 +1,30 @@
 //! The models `side-bet` and `side-bet-lines`: a bet from a pay table, as a whole and line by line.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use super::shoe::{Removed, TableShoe, check_lasts};
-use crate::chunk::FileContents;
-use crate::declare::{Domain, FixedValues, OpenDomain, ParameterValue, TextNumber, Words, keys, parameters, results};
-use crate::error::{Fault, Result, counted, quoted};
+use crate::declare::{
+    Domain, FixedValues, IN_DOMAIN, OpenDomain, OpenText, Words, keys, parameter_value, parameters, results,
+};
+use crate::error::{Fault, counted, quoted};
 use crate::games::blackjack::sim::Pack;
 use crate::games::blackjack::{Shoe, Soft17};
 use crate::games::side_bet::Sight;
 use crate::games::sim::{Estimate, Seed, SpreadTally, Tally};
 use crate::input::pay_table::{self, NamedBet, PAYOUT, SideBetTable};
-use crate::models::{Cache, Cost, JobOf, Model, Request, Trials, TypedModel};
-use crate::user_file::UserFile;
-use crate::value::Value;
+use crate::models::{Cache, Cost, Job, Model, Request, Trials, TypedModel, model};
 
-pub(super) const MODELS: &[&dyn Model] = &[&WholeBet, &ByLine];
+pub(super) const MODELS: &[&dyn Model] = &[model::<WholeBet>(), model::<ByLine>()];
 
-impl ParameterValue for Arc<SideBetTable> {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain::or_path(NamedBet::WORDS, "the path of a pay table"));
+const BETS: OpenDomain = OpenDomain {
+    words: NamedBet::WORDS,
+    others: "the path of a pay table",
+    text: OpenText::Path(|file| Ok(Arc::new(SideBetTable::read(file)?))),
+};
 
-    fn read(value: &Value, files: &FileContents) -> Self {
-        NamedBet::from_value(value).map_or_else(|| files.get(&value.to_string()), NamedBet::table)
-    }
-}
-
-fn read_table(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
-    Ok(Arc::new(SideBetTable::read(file)?))
-}
+parameter_value!(Arc<SideBetTable>: Domain::Open(&BETS), |value, files| {
+    NamedBet::from_value(value).map_or_else(|| files.get(&value.to_string()), NamedBet::table)
+});
 
 /// What each line pays, in place of its own payout.
 pub(crate) struct Payouts(Vec<f64>);
@@ -44,22 +40,18 @@ impl Payouts {
     }
 }
 
-impl ParameterValue for Payouts {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: &[],
-        others: "numbers with spaces between them, such as 25 12 6",
-        check: |text| Self::parse(text).map(drop),
-    });
+const PAYOUTS: OpenDomain = OpenDomain {
+    words: &[],
+    others: "numbers with spaces between them, such as 25 12 6",
+    text: OpenText::Checked(|text| Payouts::parse(text).map(drop)),
+};
 
-    fn read(value: &Value, _: &FileContents) -> Self {
-        Self::parse(&value.to_string()).expect("the domain has accepted the value")
-    }
-}
+parameter_value!(Payouts: Domain::Open(&PAYOUTS), |value, _| Self::parse(&value.to_string()).expect(IN_DOMAIN));
 
 parameters! {
     pub(crate) struct BetParameters {
         /// The side bet: a built-in one, or the path of a pay table from the scenario's folder.
-        bet: Arc<SideBetTable> = "Side bet".naming_a_file(read_table).setting_size().headline(),
+        bet: Arc<SideBetTable> = "Side bet".setting_size().headline(),
         /// What each line of the pay table pays, to 1, in place of the lines' own payouts.
         pays: Option<Payouts> = "Pays".phrased("pays {}"),
     }
@@ -148,24 +140,6 @@ impl Round {
         (offered > 0.0).then(|| chances.iter().map(|chance| chance / offered).collect())
     }
 
-    /// How many times as likely the bet is to be offered as from the full shoe.
-    fn shoe_weight(parameters: &SideBetParameters) -> f64 {
-        let Some(round) = Self::new(parameters).ok().filter(|round| !round.wager.table.is_always_offered) else {
-            return 1.0;
-        };
-        let [now, at_first] = [round.shoe, round.full_shoe].map(|shoe| round.chances_from(&shoe).1);
-        if at_first > 0.0 { now / at_first } else { 0.0 }
-    }
-
-    fn cost(&self) -> Cost {
-        Cost { shared: 0.0, own: if self.wager.table.bet.sight == Sight::WholeHand { 30_000.0 } else { 4000.0 } }
-    }
-
-    fn draws_per_trial(&self) -> f64 {
-        let (_, offered) = self.chances_from(&self.shoe);
-        if offered > 0.0 { 8.0 / offered } else { 0.0 }
-    }
-
     /// How often each outcome comes in so many bets. A deal on which the bet is not offered is dealt again.
     fn play(&self, seed: &Seed, trials: u64) -> Option<Vec<u64>> {
         let mut times = vec![0; self.chances()?.len()];
@@ -182,7 +156,7 @@ impl Round {
 }
 
 results! {
-    pub(crate) struct BetFigures {
+    pub(crate) struct WholeBet {
         /// The player's mean loss per unit bet, where the bet is offered.
         house_edge: Option<f64> as Gain = "House edge",
         /// The chance of being paid. A push is no win.
@@ -191,8 +165,6 @@ results! {
         std_dev: Option<f64> as Mean = "Standard deviation",
     }
 }
-
-pub(crate) struct WholeBet;
 
 /// Wins and losses that cancel to within this share of their size leave only rounding: the bet is fair.
 const FAIR_WITHIN: f64 = 1e-14;
@@ -204,36 +176,37 @@ impl TypedModel for WholeBet {
     type Parameters = SideBetParameters;
     type Game = Round;
     type Keys = ();
-    type Results = BetFigures;
 
     fn game(parameters: SideBetParameters) -> Result<Round, Fault> {
         Round::new(&parameters)
     }
 
-    fn list_rows(_: &Round, mut add: impl FnMut(())) {
-        add(());
+    fn cost(round: &Round, _: &Request) -> Cost {
+        Cost::own(if round.wager.table.bet.sight == Sight::WholeHand { 30_000.0 } else { 4000.0 })
     }
 
-    fn cost(round: &Round, _: &Request<BetFigures>) -> Cost {
-        round.cost()
-    }
-
+    /// How many times as likely the bet is to be offered as from the full shoe.
     fn shoe_weight(parameters: &SideBetParameters) -> f64 {
-        Round::shoe_weight(parameters)
+        let Some(round) = Round::new(parameters).ok().filter(|round| !round.wager.table.is_always_offered) else {
+            return 1.0;
+        };
+        let [now, at_first] = [round.shoe, round.full_shoe].map(|shoe| round.chances_from(&shoe).1);
+        if at_first > 0.0 { now / at_first } else { 0.0 }
     }
 
     fn draws_per_trial(round: &Round, _: &[()]) -> f64 {
-        round.draws_per_trial()
+        let (_, offered) = round.chances_from(&round.shoe);
+        if offered > 0.0 { 8.0 / offered } else { 0.0 }
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<BetFigures>, _: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], _: &Request, _: &mut Cache) {
         for job in jobs {
             let (chances, odds) = (job.game.chances(), &job.game.wager.odds);
             let mean = |of: &dyn Fn(f64) -> f64| {
                 Some(chances.as_ref()?.iter().zip(odds).map(|(chance, &odds)| chance * of(odds)).sum::<f64>())
             };
             let gain = mean(&|odds| odds).unwrap_or_default();
-            job.rows.only().set(BetFigures {
+            job.rows.only().set(Self {
                 house_edge: mean(&f64::abs).map(|size| if gain.abs() <= FAIR_WITHIN * size { 0.0 } else { -gain }),
                 wins: mean(&|odds| f64::from(odds > 0.0)),
                 std_dev: mean(&|odds| (odds - gain) * (odds - gain)).map(f64::sqrt),
@@ -241,7 +214,7 @@ impl TypedModel for WholeBet {
         }
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<BetFigures>, _: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, _: &mut Cache) {
         let Some(times) = job.game.play(&trials.seed, trials.count) else { return };
         let (mut losses, mut spread, mut wins) = (Tally::default(), SpreadTally::default(), 0);
         for (&odds, times) in job.game.wager.odds.iter().zip(times).filter(|(_, times)| *times > 0) {
@@ -250,10 +223,10 @@ impl TypedModel for WholeBet {
             wins += if odds > 0.0 { times } else { 0 };
         }
         let (mut row, span) = (job.rows.only(), job.game.wager.span());
-        row.set_played_mean(BetFigures::house_edge, losses.estimate(), span);
-        row.set_played_share(BetFigures::wins, Estimate::of_count(wins, trials.count));
-        let exact = row.result(BetFigures::std_dev).unwrap_or_default();
-        row.set_played_mean(BetFigures::std_dev, spread.estimate(), SpreadTally::span(span, exact));
+        row.set_played_mean(Self::house_edge, losses.estimate(), span);
+        row.set_played_share(Self::wins, trials.share(wins));
+        let exact = row.result(Self::std_dev).unwrap_or_default();
+        row.set_played_mean(Self::std_dev, spread.estimate(), SpreadTally::span(span, exact));
     }
 }
 
@@ -265,9 +238,9 @@ keys! {
 }
 
 results! {
-    pub(crate) struct LineFigures {
+    pub(crate) struct ByLine {
         /// The line's name.
-        event: TextNumber = "Event",
+        event: usize as Text = "Event",
         /// What the line pays per unit bet: −1 for the loss.
         odds: f64 as Number = "Pays, to 1".beyond_play(),
         /// The chance that this is the line paid, where the bet is offered.
@@ -277,8 +250,6 @@ results! {
     }
 }
 
-pub(crate) struct ByLine;
-
 impl TypedModel for ByLine {
     const NAME: &'static str = "side-bet-lines";
     const ABOUT: &'static str =
@@ -287,9 +258,8 @@ impl TypedModel for ByLine {
     type Parameters = SideBetParameters;
     type Game = Round;
     type Keys = LineKey;
-    type Results = LineFigures;
 
-    fn most_rows(parameters: &SideBetParameters, _: &Request<LineFigures>) -> Result<u64, Fault> {
+    fn most_rows(parameters: &SideBetParameters, _: &Request) -> Result<u64, Fault> {
         Ok(parameters.bet.bet.events.len() as u64)
     }
 
@@ -301,42 +271,41 @@ impl TypedModel for ByLine {
         (1..=round.wager.odds.len()).map(|line| LineKey { line }).for_each(add);
     }
 
-    fn cost(round: &Round, _: &Request<LineFigures>) -> Cost {
-        round.cost()
+    fn cost(round: &Round, request: &Request) -> Cost {
+        WholeBet::cost(round, request)
     }
 
     fn shoe_weight(parameters: &SideBetParameters) -> f64 {
-        Round::shoe_weight(parameters)
+        WholeBet::shoe_weight(parameters)
     }
 
-    fn text(parameters: &SideBetParameters, TextNumber(outcome): TextNumber) -> Arc<str> {
+    fn text(parameters: &SideBetParameters, outcome: usize) -> Arc<str> {
         Arc::clone(&parameters.bet.bet.events[outcome])
     }
 
     fn draws_per_trial(round: &Round, _: &[LineKey]) -> f64 {
-        round.draws_per_trial()
+        WholeBet::draws_per_trial(round, &[])
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<LineFigures>, _: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], _: &Request, _: &mut Cache) {
         for job in jobs {
             let chances = job.game.chances();
             for mut row in job.rows.each() {
                 let outcome = row.keys.line - 1;
                 let (odds, chance) = (job.game.wager.odds[outcome], chances.as_ref().map(|chances| chances[outcome]));
                 let r#return = chance.map(|chance| chance * odds + 0.0);
-                row.set(LineFigures { event: TextNumber(outcome), odds, chance, r#return });
+                row.set(Self { event: outcome, odds, chance, r#return });
             }
         }
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<LineFigures>, _: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, _: &mut Cache) {
         let Some(times) = job.game.play(&trials.seed, trials.count) else { return };
         for mut row in job.rows.each() {
-            let (odds, share) =
-                (job.game.wager.odds[row.keys.line - 1], Estimate::of_count(times[row.keys.line - 1], trials.count));
+            let (odds, share) = (job.game.wager.odds[row.keys.line - 1], trials.share(times[row.keys.line - 1]));
             let returned = Estimate { mean: share.mean * odds + 0.0, stderr: share.stderr * odds.abs() };
-            row.set_played_share(LineFigures::chance, share);
-            row.set_played_mean(LineFigures::r#return, returned, odds.abs());
+            row.set_played_share(Self::chance, share);
+            row.set_played_mean(Self::r#return, returned, odds.abs());
         }
     }
 }

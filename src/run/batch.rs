@@ -61,7 +61,7 @@ fn row_chances(computation: &Computation, chunk: &Chunk) -> Vec<Cell> {
 fn key_column(key: &Parameter, cells: Vec<Cell>) -> Column {
     match key.domain {
         Domain::Words(words) => word_column(words, &cells),
-        Domain::Whole { .. } => Column::Wholes(cells),
+        domain if domain.is_whole() => Column::Wholes(cells),
         _ => {
             let mut distinct = IndexSet::with_hasher(rustc_hash::FxBuildHasher);
             let slots = cells.iter().map(|cell| distinct.insert_full(cell.to_bytes()).0 as u32).collect();

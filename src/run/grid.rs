@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use super::costs::pieces;
 use crate::batch::Condition;
-use crate::chunk::{Cell, Chunk, Nesting, Point, Points};
-use crate::declare::{Domain, Parameter};
+use crate::chunk::{Cell, Chunk, Nesting, Points};
+use crate::declare::{Domain, Numbers, Parameter};
 use crate::error::{Diagnostics, Error, Fault, MOST_DIAGNOSTICS, Result};
 use crate::models::{Cost, Request};
 use crate::scenario::{Axis, Computation, Invalid, Limits};
@@ -76,7 +76,11 @@ impl<'a> Grid<'a> {
             points_at_once: POINTS_AT_ONCE.min(most_points_in_chunk),
             most_points_in_chunk,
             most_rows_listed: 1,
-            request: Request::new(computation.wanted, computation.fractions, limits.max_work),
+            request: Request {
+                wanted: computation.wanted,
+                fractions: computation.fractions,
+                max_work: limits.max_work,
+            },
             shared: Arc::new(shared),
             shared_entries,
             picks_rows: !computation.picks.is_empty() || computation.filters.iter().any(Option::is_some),
@@ -121,29 +125,29 @@ impl<'a> Grid<'a> {
     /// Whether every point is known to be valid and to have one row.
     pub(super) fn is_uniform(&self) -> bool {
         let has_bad_cases = self.computation.cases().is_some_and(|cases| cases.any_bad);
-        self.computation.model.is_uniform() && self.computation.expander.is_none() && !has_bad_cases
+        self.computation.model.declaration().is_uniform && self.computation.expander.is_none() && !has_bad_cases
     }
 
-    /// Has `list` list the rows of a point, and hands `add` the keys of those that the table keeps. A fault makes the
-    /// point invalid.
+    /// Hands `add` the keys of those of a point's rows that the table keeps, and with a request gives the point's cost.
+    /// A fault makes the point invalid.
     #[inline]
-    fn list_rows<T>(
+    pub(super) fn list_rows(
         &self,
         (points, index): (&Points, usize),
-        list: impl FnOnce(Point, &mut dyn FnMut(&[Cell])) -> Result<T, Fault>,
-        mut add: impl FnMut(&[Cell]),
-    ) -> Result<T, Fault> {
+        request: Option<&Request>,
+        add: &mut dyn FnMut(&[Cell]),
+    ) -> Result<Cost, Fault> {
         let (Computation { model, filters, picks, .. }, point) = (self.computation, points.get(index));
         if let Value::Text(problem) = point.value(self.computation.problem_field()) {
             return Err(Fault::new(&**problem, "mend the case"));
         }
         points.fault(index).map_or(Ok(()), |fault| Err(fault.clone()))?;
         if !self.picks_rows {
-            return list(point, &mut add);
+            return model.rows(point, request, add);
         }
         let picked = picks.iter().map(|&(key, field)| (key, &model.declaration().keys[key], point.value(field)));
         let (picked, mut has_rows) = (picked.filter(|(.., value)| **value != Value::Empty), false);
-        let listed = list(point, &mut |keys| {
+        let listed = model.rows(point, request, &mut |keys| {
             let passes = |(filter, key): (&Option<Vec<Cell>>, _)| {
                 filter.as_ref().is_none_or(|own| own.binary_search(key).is_ok())
             };
@@ -163,18 +167,6 @@ impl<'a> Grid<'a> {
         Err(Fault::new(format!("the case has no row with {}", lacking.join(", ")), "pick a row that can occur"))
     }
 
-    /// How many rows of a point the table keeps and what the point costs, or why it is invalid.
-    #[inline]
-    pub(super) fn rows_and_cost(&self, points: &Points, index: usize) -> Result<(u64, Cost), Fault> {
-        let (model, mut rows) = (self.computation.model, 0);
-        let cost = self.list_rows(
-            (points, index),
-            |point, add| model.rows_and_cost(point, &self.request, add),
-            |_| rows += 1,
-        )?;
-        Ok((rows, cost))
-    }
-
     /// The points' rows, with their keys but no results yet.
     pub(super) fn chunk(&self, numbers: Vec<u64>) -> Result<Chunk<'_>> {
         let computation = self.computation;
@@ -184,8 +176,7 @@ impl<'a> Grid<'a> {
             return Ok(chunk);
         }
         for index in 0..chunk.numbers.len() {
-            let list = |point: Point, add: &mut dyn FnMut(&[Cell])| computation.model.rows(point, add);
-            if let Err(fault) = chunk.add_point(|points, add| self.list_rows((points, index), list, add))
+            if let Err(fault) = chunk.add_point(|points, add| self.list_rows((points, index), None, add).map(drop))
                 && computation.invalid == Invalid::Blank
             {
                 chunk.points.set(index, computation.problem_field(), Value::Text(fault.cause.into()));
@@ -336,7 +327,7 @@ impl Grid<'_> {
             model.declaration().keys.iter().zip(filters).map(|(key, filter)| match (filter, key.domain) {
                 (Some(kept), _) => kept.len() as u64,
                 (None, Domain::Words(words)) => words.len() as u64,
-                (None, Domain::Whole { least, most }) => most.abs_diff(least) + 1,
+                (None, Domain::Number(Numbers::Whole, least, most)) => most.abs_diff(least) + 1,
                 (None, _) => u64::MAX,
             });
         let (most_kept, mut rows, mut most_listed) = (values_of_keys.fold(1, u64::saturating_mul), 0_u64, 1);

@@ -133,7 +133,7 @@ enum Sharing {
 }
 
 fn sharing(computation: &Computation, axis: &Axis) -> Sharing {
-    if !computation.model.shares_work() {
+    if !computation.model.declaration().shares_work {
         return Sharing::All;
     }
     let varying = axis.fields.iter().filter(|&&field| axis.constant(field).is_none());

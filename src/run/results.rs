@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
@@ -19,7 +20,7 @@ use crate::chunk::{Cell, Chunk, Point};
 use crate::declare::Declaration;
 use crate::error::{Error, Fault, Result};
 use crate::games::sim::Seed;
-use crate::models::{Cache, Progress, Trials, WorkDone};
+use crate::models::{Cache, Progress, Trials};
 use crate::scenario::{Baseline, Computation};
 use crate::spill::Records;
 
@@ -102,12 +103,13 @@ impl Builder<'_> {
         make: impl Fn(Range<u64>, &mut Cache, &Progress) -> Result<Made> + Sync,
         consume: impl FnMut(Made) -> Result<bool>,
     ) -> Result<()> {
-        let done = WorkDone::default();
+        let done = Default::default();
         let work = |positions: Range<u64>, cache: &mut Cache| {
             let progress = Progress::new(&done, costs.map_or(0.0, |costs| costs.of(positions.clone())));
             make(positions, cache, &progress).inspect(|_| progress.finish())
         };
-        self.workers.in_order_ticking(chunks, work, consume, &|| self.listener.advance(done.take()))
+        self.workers
+            .in_order_ticking(chunks, work, consume, &|| self.listener.advance(done.swap(0, Ordering::Relaxed) as f64))
     }
 }
 
@@ -134,18 +136,15 @@ fn evaluate<'a>(plan: &'a Plan, numbers: Vec<u64>, cache: &mut Cache, progress: 
     let (computation, model) = (plan.computation, plan.computation.model);
     let mut chunk = solve(plan, numbers, cache, progress)?;
     if let Some(simulation) = computation.simulation.filter(|_| !computation.played.is_empty()) {
-        for mut job in chunk.jobs() {
+        for job in chunk.jobs() {
             // A row's streams are the same in any table, and stay when its model gains a parameter.
             let (declaration, typed_seed) = (model.declaration(), Seed::new(simulation.seed));
             let settings = settings(declaration, job.point);
             let seed =
                 settings.iter().fold(typed_seed.and(declaration.name), |seed, (name, set)| seed.and(name).and(set));
-            let trials = Trials::new(simulation.trials, seed, computation.played);
-            if let Some(per_trial) = model.draws_once_solved(&mut job, &trials, cache, progress) {
-                draws_within_limit(per_trial, trials.count, plan.grid.limits)
-                    .map_err(|fault| plan.grid.refusal(vec![(job.number, fault)]))?;
-            }
-            model.simulate(&mut job, &trials, cache, progress);
+            let (trials, number) = (Trials { count: simulation.trials, seed, wanted: computation.played }, job.number);
+            let check = |per_trial| draws_within_limit(per_trial, trials.count, plan.grid.limits);
+            model.simulate(job, &trials, cache, &check).map_err(|fault| plan.grid.refusal(vec![(number, fault)]))?;
         }
     }
     if !kept_cells(computation).0.into_iter().all(|cell| chunk.is_finite(cell)) {
@@ -340,9 +339,9 @@ fn decode(record: &[u8], kept: &[usize], exact: &[usize], chunk: &mut Chunk, poi
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::declare::{Domain, Parameter};
+    use crate::declare::{Domain, Numbers, Parameter, ResultColumn};
     use crate::error::Diagnostics;
-    use crate::models::{MODELS, Model};
+    use crate::models::{self, Model};
     use crate::run::plan::Purpose;
     use crate::scenario::{Limits, TableRequest};
     use crate::workers::Workers;
@@ -363,7 +362,7 @@ mod tests {
         let value = match (SETTINGS.iter().find(|(name, _)| *name == parameter.name), parameter.domain) {
             (Some((_, value)), _) => (*value).to_owned(),
             _ if parameter.default(&|_| false).is_some() => return None,
-            (None, Domain::Whole { least, .. }) => (least + 2).to_string(),
+            (None, Domain::Number(Numbers::Whole, least, _)) => (least + 2).to_string(),
             (None, _) => "0.6".to_owned(),
         };
         Some(format!("{}={value}", parameter.name))
@@ -399,13 +398,14 @@ mod tests {
     #[test]
     fn every_model_fills_every_result_with_rising_keys() {
         // Counting needs a finite shoe, which is slow to solve. Its own tests look at every result.
-        MODELS.into_iter().filter(|model| model.declaration().parameter("system").is_none()).for_each(check_rows);
+        models::all().filter(|model| model.declaration().parameter("system").is_none()).for_each(check_rows);
     }
 
     #[test]
     fn no_two_results_of_a_model_share_a_stream() {
-        for model in MODELS.map(Model::declaration) {
-            let streams: std::collections::BTreeSet<usize> = model.outputs.iter().map(|output| output.stream).collect();
+        for model in models::declarations() {
+            let columns = model.outputs.iter().map(|output| ResultColumn { index: 0, name: output.name });
+            let streams = std::collections::BTreeSet::from_iter(columns.map(ResultColumn::stream));
             assert_eq!(streams.len(), model.outputs.len(), "two results of {} share a stream", model.name);
         }
     }

@@ -154,9 +154,10 @@ pub(super) fn check_points(grid: &Grid, numbers: &[u64]) -> Result<()> {
 fn look_at(grid: &Grid, numbers: &[u64], mut count: impl FnMut(u64, u64, Cost) -> u64) -> Result<Findings> {
     let (policy, points, mut found) = (grid.computation.invalid, grid.points(numbers)?, Findings::default());
     for (index, &number) in numbers.iter().enumerate() {
-        let looked_at = match grid.rows_and_cost(&points, index) {
+        let mut rows = 0;
+        let looked_at = match grid.list_rows((&points, index), Some(&grid.request), &mut |_| rows += 1) {
             _ if found.faults.len() >= MOST_DIAGNOSTICS => break,
-            Ok((rows, cost)) => draws(grid, number)?.map(|draws| (rows, cost, draws)),
+            Ok(cost) => draws(grid, number)?.map(|draws| (rows, cost, draws)),
             Err(Fault { cause, fix }) if policy == Invalid::Error => {
                 Err(Fault { cause, fix: format!("{fix}; or, in a scenario, set invalid = \"skip\"") })
             }
@@ -185,7 +186,7 @@ fn look_at(grid: &Grid, numbers: &[u64], mut count: impl FnMut(u64, u64, Cost) -
 fn draws(grid: &Grid, number: u64) -> Result<Result<f64, Fault>> {
     let Some(simulation) = grid.computation.simulation else { return Ok(Ok(0.0)) };
     let mut chunk = grid.chunk(vec![number])?;
-    let per_trial = chunk.jobs().map(|mut job| grid.computation.model.draws_per_trial(&mut job)).sum();
+    let per_trial = chunk.jobs().map(|rows| grid.computation.model.draws_per_trial(rows)).sum();
     Ok(draws_within_limit(per_trial, simulation.trials, grid.limits))
 }
 

@@ -145,7 +145,7 @@ fn filled<T>(items: Vec<T>) -> Option<Filled<T>> {
 }
 
 fn names_a_file(parameter: &Parameter, typed: &str) -> bool {
-    parameter.reads_file.is_some() && matches!(parameter.read(typed, Origin::Typed), Ok(Value::Text(_)))
+    parameter.domain.file_reader().is_some() && matches!(parameter.read(typed, Origin::Typed), Ok(Value::Text(_)))
 }
 
 fn given_as_toml(given: &Given, value: &dyn Fn(&str) -> toml::Value) -> toml::Value {

@@ -17,7 +17,7 @@ use crate::error::{Diagnostics, Fault, Span, quoted};
 use crate::input::cases::{Cases, Table};
 use crate::input::codes::{Expander, RuleCodes, coded};
 use crate::input::toml::{Placed, PlacedText, TextOr};
-use crate::models::{MODELS, ShoeFields, ShoeList};
+use crate::models::{self, ShoeFields, ShoeList};
 use crate::schema::{Fixed, Role};
 use crate::value::Value;
 use crate::value::spelling::{Silence, plain_name, trimmed};
@@ -336,7 +336,12 @@ impl Reader<'_> {
                     let own = cases.paths.iter().filter(|(own, _)| *own == field);
                     paths.extend(own.map(|(_, path)| (field, PlacedText { text: path.clone(), span: span.clone() })));
                 }
-                None if self.declaration.parameters.get(field).is_some_and(|own| own.reads_file.is_some()) => {
+                None if self
+                    .declaration
+                    .parameters
+                    .get(field)
+                    .is_some_and(|own| own.domain.file_reader().is_some()) =>
+                {
                     paths.extend(self.typed_in_grid(field).into_iter().map(|path| (field, path)));
                 }
                 None => {}
@@ -345,7 +350,8 @@ impl Reader<'_> {
         let mut paths_by_name = BTreeMap::new();
         for (field, PlacedText { text, span }) in &paths {
             let (parameter, path) = (&self.declaration.parameters[*field], trimmed(text));
-            let (Some(read), Ok(Value::Text(name))) = (parameter.reads_file, parameter.read(path, Origin::Typed))
+            let (Some(read), Ok(Value::Text(name))) =
+                (parameter.domain.file_reader(), parameter.read(path, Origin::Typed))
             else {
                 continue;
             };
@@ -370,7 +376,7 @@ const IN_ONE_PLACE: &str = "set it in one place";
 
 fn is_result(name: &str) -> bool {
     let stem = ["_change", "_simulated", "_stderr"].iter().find_map(|ending| name.strip_suffix(ending));
-    let mut outputs = MODELS.iter().flat_map(|model| model.declaration().outputs);
+    let mut outputs = models::declarations().flat_map(|model| model.outputs);
     ["problem", "shoe_chance", "row_chance"].contains(&name)
         || outputs.any(|output| output.name == name || Some(output.name) == stem)
 }

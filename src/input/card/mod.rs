@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 
 use entries::{Cell, Entries};
 use rustc_hash::FxHashSet;
-pub(crate) use spelling::{CODES, hand_rows, upcard};
+pub(crate) use spelling::{CODES, Card, hand_rows, hand_text, upcard};
 use spelling::{Section, WrittenCode, rows_under};
 
 use super::sheet::{Fit, SheetReader, SheetRow};

@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use crate::declare::{Word, Words, words};
 use crate::error::{Fault, quoted};
-use crate::games::blackjack::{ACE, CardCode, CardRow, Rank};
+use crate::games::blackjack::{ACE, CardCode, CardRow, LiveHand, Rank};
 use crate::value::spelling::trimmed;
 
 /// A code as it is written. All but a full one depend on the hand, or on the rest of the card.
@@ -119,22 +120,38 @@ impl Section {
     }
 }
 
+words! {
+    /// A card's rank.
+    pub(crate) struct Card(Rank) = &[
+        Word::new("2").or(&["two", "deuce"]),
+        Word::new("3").or(&["three"]),
+        Word::new("4").or(&["four"]),
+        Word::new("5").or(&["five"]),
+        Word::new("6").or(&["six"]),
+        Word::new("7").or(&["seven"]),
+        Word::new("8").or(&["eight"]),
+        Word::new("9").or(&["nine"]),
+        Word::new("10").or(&["ten", "T", "J", "Q", "K", "jack", "queen", "king"]),
+        Word::new("A").or(&["ace", "11", "1"]),
+    ]
+}
+
+impl Card {
+    /// The rank that has this name, in any letter case.
+    pub(crate) fn rank(name: &str) -> Option<Rank> {
+        Self::WORDS.iter().position(|word| word.spellings().any(|spelling| spelling.eq_ignore_ascii_case(name)))
+    }
+}
+
 /// Our own pivots head a column `upcard=2` or `hand=hard 5`.
 fn after_name<'a>(text: &'a str, name: &str) -> &'a str {
     text.rsplit_once(name).map_or(text, |(_, value)| value)
 }
 
 pub(crate) fn upcard(text: &str) -> Option<Rank> {
-    const NAMES: [&str; 8] = ["two", "three", "four", "five", "six", "seven", "eight", "nine"];
-    let lower = trimmed(after_name(text, "upcard=")).to_lowercase();
     // A spreadsheet may write the rank 6 as 6.0.
-    match lower.strip_suffix(".0").unwrap_or(&lower) {
-        "deuce" => Some(0),
-        "10" | "t" | "j" | "q" | "k" | "ten" | "jack" | "queen" | "king" => Some(ACE - 1),
-        "a" | "ace" | "1" | "11" => Some(ACE),
-        digit @ ("2" | "3" | "4" | "5" | "6" | "7" | "8" | "9") => Some(usize::from(digit.as_bytes()[0] - b'2')),
-        name => NAMES.iter().position(|own| *own == name),
-    }
+    let name = trimmed(after_name(text, "upcard="));
+    Card::rank(name.strip_suffix(".0").unwrap_or(name))
 }
 
 /// The rows that a hand's name stands for where no heading says more: one, or a range of totals.
@@ -228,6 +245,11 @@ pub(super) fn row_name(row: CardRow) -> String {
     }
 }
 
-pub(super) fn rank_name(rank: Rank) -> String {
-    if rank == ACE { "A".to_owned() } else { (rank + 2).to_string() }
+pub(crate) fn rank_name(rank: Rank) -> &'static str {
+    Card::WORDS[rank].name
+}
+
+/// `A 10 5`, for a [`LiveHand`] by its number.
+pub(crate) fn hand_text(hand: u32) -> String {
+    LiveHand(hand as usize).cards().rev().map(rank_name).collect::<Vec<_>>().join(" ")
 }

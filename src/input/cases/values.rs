@@ -219,7 +219,7 @@ impl<'a> CaseReader<'a> {
         if let Some(set_others) = parameter.sets_others {
             set_others(text).map_err(Flaw::Invalid)?;
         }
-        if parameter.reads_file.is_some() && matches!(value, Value::Text(_)) {
+        if parameter.domain.file_reader().is_some() && matches!(value, Value::Text(_)) {
             self.paths.insert((column.field, text.to_owned()));
         }
         Ok(value)

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use super::{Fact, Judge, Line, MOST_BYTES, PayTable, VALUES, fact};
-use crate::declare::{Code, Domain, Origin, Parameter, Word};
+use crate::declare::{Code, Domain, Numbers, Origin, Parameter, Word};
 use crate::error::{Error, Fault, Result, Source, quoted};
 use crate::games::blackjack::{Bonus, BonusCase, BonusSees, Bonuses, LiveHand};
+use crate::input::card::hand_text;
 use crate::user_file::UserFile;
 
 pub(super) const SPANISH_21: &str = include_str!("../../../pay-tables/spanish_21.toml");
 
-const PAYOUT: Parameter = Parameter::new("pays", "", "", Domain::Payout { least: 0, most: 10_000 });
+const PAYOUT: Parameter = Parameter::new("pays", "", "", Domain::Number(Numbers::Payout, 0, 10_000));
 
 /// In the order of the variants of `HandSuit`.
 const SUITS: Domain = Domain::Words(&[
@@ -37,14 +38,10 @@ fn read_hand(text: &str) -> Result<u32, Fault> {
     })
 }
 
-fn hand_text(index: u32) -> String {
-    LiveHand(index as usize).cards().rev().map(|rank| VALUES[rank].name).collect::<Vec<_>>().join(" ")
-}
-
 /// Here a suiting is one of [`SUITS`].
 const FACTS: &[Fact<BonusCase>] = &[
-    fact("total", Domain::Whole { least: 4, most: 21 }, |case, _| case.hand.total().into()),
-    fact("cards", Domain::Whole { least: 2, most: 21 }, |case, _| case.hand.size.into()),
+    fact("total", Domain::whole(4, 21), |case, _| case.hand.total().into()),
+    fact("cards", Domain::whole(2, 21), |case, _| case.hand.size.into()),
     fact("held", Domain::Coded(&HELD), |case, _| case.hand.0),
     fact("doubled", Domain::Flag, |case, _| case.doubled.into()),
     fact("split", Domain::Flag, |case, _| case.split.into()),

@@ -19,10 +19,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 pub(crate) use side_bet::{NamedBet, PAYOUT, SideBetTable};
 
+use super::card::Card;
 use super::toml::{self, Filled, Placed, PlacedText};
 use crate::batch::{Batch, Column};
 use crate::chunk::Cell;
-use crate::declare::{Domain, Kind, Origin, Parameter, Word, Words};
+use crate::declare::{Domain, Kind, Origin, Parameter, Word, Words, joined};
 use crate::error::{Diagnostics, Fault, Result, Source, Span, quoted};
 use crate::games::side_bet::Suitings;
 use crate::schema::{Field, Role, Schema};
@@ -32,19 +33,11 @@ use crate::value::{Number, Value, spelling};
 const MOST_BYTES: u64 = 64 << 10;
 const MOST_LINES: usize = 100;
 
+/// The cards 2 to 10, which are alike by value and by face.
+const SPOTS: &[Word] = &joined::<9>(&[Card::WORDS.split_at(8).0, &[Word::new("10").or(&["ten", "T"])]]);
+
 /// A card's value. Here `K` is no way to write 10, since a line that says so surely means the king alone.
-const VALUES: &[Word] = &[
-    Word::new("2"),
-    Word::new("3"),
-    Word::new("4"),
-    Word::new("5"),
-    Word::new("6"),
-    Word::new("7"),
-    Word::new("8"),
-    Word::new("9"),
-    Word::new("10").or(&["ten", "T"]),
-    Word::new("A").or(&["ace", "11", "1"]),
-];
+const VALUES: &[Word] = &joined::<10>(&[SPOTS, &[Word::new("A").or(&["ace", "11", "1"])]]);
 
 /// The file of a built-in table, for a user to start from.
 pub(crate) fn built_in_text(typed: &str) -> Result<&'static str, Fault> {

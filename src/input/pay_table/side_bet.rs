@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Fact, Judge, MOST_BYTES, PayTable, fact};
-use crate::declare::{Domain, Parameter, Word, words};
+use crate::declare::{Domain, Numbers, Parameter, Word, joined, words};
 use crate::error::{Error, Fault, Result, Source};
 use crate::games::blackjack::{Count, MOST_CARDS};
 use crate::games::side_bet::{Deal, SideBet, Sight, Suitings, rank_of, suits_of};
@@ -14,7 +14,7 @@ macro_rules! built_in {
     ($($name:literal: $title:literal),+) => {
         words! {
             /// One of the built-in bets. Readers see it by its title, which may be typed too.
-            pub(crate) struct NamedBet(usize) = [$(Word::new($name).or(&[$title]).shown($title).phrased($title)),+]
+            pub(crate) struct NamedBet(usize) = &[$(Word::new($name).or(&[$title]).shown($title).phrased($title)),+]
         }
         pub(super) const FILES: &[&str] = &[$(include_str!(concat!("../../../pay-tables/", $name, ".toml"))),+];
     };
@@ -27,24 +27,16 @@ built_in! {
 }
 
 /// What a line can pay. It may also lose some or all of the stake.
-pub(crate) const PAYOUT: Parameter = Parameter::new("pays", "", "", Domain::Payout { least: -1, most: 1_000_000_000 });
+pub(crate) const PAYOUT: Parameter = Parameter::new("pays", "", "", Domain::Number(Numbers::Payout, -1, 1_000_000_000));
 
 const VALUES: Domain = Domain::Words(super::VALUES);
-const RANKS: Domain = Domain::Words(&[
-    Word::new("2"),
-    Word::new("3"),
-    Word::new("4"),
-    Word::new("5"),
-    Word::new("6"),
-    Word::new("7"),
-    Word::new("8"),
-    Word::new("9"),
-    Word::new("10").or(&["ten", "T"]),
+const FACES: &[Word] = &[
     Word::new("J").or(&["jack"]),
     Word::new("Q").or(&["queen"]),
     Word::new("K").or(&["king"]),
     Word::new("A").or(&["ace"]),
-]);
+];
+const RANKS: Domain = Domain::Words(&joined::<13>(&[super::SPOTS, FACES]));
 /// The red suits are the second and the third.
 const SUITS: Domain =
     Domain::Words(&[Word::new("spades"), Word::new("hearts"), Word::new("diamonds"), Word::new("clubs")]);
@@ -90,12 +82,10 @@ const FACTS: &[Fact<Deal>] = &[
     fact("rank_1", RANKS, |deal, _| deal.faces[0]),
     fact("rank_2", RANKS, |deal, _| deal.faces[1]),
     fact("rank_up", RANKS, |deal, _| deal.faces[2]),
-    fact("total", Domain::Whole { least: 4, most: 21 }, |deal, _| player(deal).total.into()),
-    fact("total_3", Domain::Whole { least: 6, most: 30 }, |deal, _| {
-        player(deal).with(rank_of(deal.faces[2])).total.into()
-    }),
-    fact("dealer_total", Domain::Whole { least: 17, most: 26 }, |deal, _| deal.dealer.total.into()),
-    fact("dealer_cards", Domain::Whole { least: 2, most: MOST_CARDS as i64 }, |deal, _| deal.dealer.cards.into()),
+    fact("total", Domain::whole(4, 21), |deal, _| player(deal).total.into()),
+    fact("total_3", Domain::whole(6, 30), |deal, _| player(deal).with(rank_of(deal.faces[2])).total.into()),
+    fact("dealer_total", Domain::whole(17, 26), |deal, _| deal.dealer.total.into()),
+    fact("dealer_cards", Domain::whole(2, MOST_CARDS as i64), |deal, _| deal.dealer.cards.into()),
     fact("dealer_blackjack", Domain::Flag, |deal, _| deal.dealer.is_blackjack().into()),
     fact("suit_1", SUITS, |_, suiting| suits_of(suiting)[0]),
     fact("suit_2", SUITS, |_, suiting| suits_of(suiting)[1]),

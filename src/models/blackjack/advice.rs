@@ -1,6 +1,6 @@
 //! The model `blackjack-strategy`: the best first action for each row of a strategy card.
 
-use super::{Games, Player, PlayerParameters, RowName, by_shoe, gain_spans, without_dust};
+use super::{Player, PlayerParameters, RowName, by_shoe, gain_spans, without_dust};
 use crate::declare::{keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
@@ -8,8 +8,8 @@ use crate::games::blackjack::{
     Action, Advice, CardCode, CardRow, Game, Hand, LiveHand, Policy, RANKS, Rank, hands_in_row,
 };
 use crate::games::sim::Tally;
-use crate::models::shoe::Card;
-use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
+use crate::input::card::Card;
+use crate::models::{Cache, Cost, Job, Request, Trials, TypedModel};
 
 keys! {
     pub(crate) struct CardCell {
@@ -32,7 +32,7 @@ impl CardCell {
 }
 
 results! {
-    pub(crate) struct CellFigures {
+    pub(crate) struct BestCard {
         /// The action with the greatest mean gain.
         best: Action = "Best action",
         /// Where the best is to double or surrender, the best of stand, hit and split.
@@ -45,8 +45,6 @@ results! {
     }
 }
 
-pub(crate) struct BestCard;
-
 impl TypedModel for BestCard {
     const NAME: &'static str = "blackjack-strategy";
     const ABOUT: &'static str =
@@ -56,9 +54,8 @@ impl TypedModel for BestCard {
     type Parameters = PlayerParameters;
     type Game = Player;
     type Keys = CardCell;
-    type Results = CellFigures;
 
-    fn most_rows(_: &PlayerParameters, _: &Request<CellFigures>) -> Result<u64, Fault> {
+    fn most_rows(_: &PlayerParameters, _: &Request) -> Result<u64, Fault> {
         Ok((CardRow::COUNT * RANKS) as u64)
     }
 
@@ -77,7 +74,7 @@ impl TypedModel for BestCard {
         }
     }
 
-    fn cost(player: &Player, _: &Request<CellFigures>) -> Cost {
+    fn cost(player: &Player, _: &Request) -> Cost {
         player.cost_of_every_gain()
     }
 
@@ -90,24 +87,23 @@ impl TypedModel for BestCard {
         cells.iter().map(|cell| 2.0 + slowest_hand(cell)).sum()
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<CellFigures>, cache: &mut Cache) {
-        let games = Games::of(cache);
+    fn evaluate(jobs: &mut [Job<Self>], _: &Request, cache: &mut Cache) {
         for job in by_shoe(jobs) {
-            let game = games.game_with_every_gain(&job.game);
+            let game = job.game.game_with_every_gain(cache);
             for mut row in job.rows.each() {
                 let advice @ Advice { best, gain, otherwise } = row.keys.advice(&game);
                 let code = match &game.setup.policy {
                     Policy::Perfect => advice.code(),
                     Policy::Card(card) => card.code_followed(row.keys.hand.row(), row.keys.upcard.0),
                 };
-                row.set(CellFigures { best, otherwise, code, gain: without_dust(gain) });
+                row.set(Self { best, otherwise, code, gain: without_dust(gain) });
             }
         }
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<CellFigures>, cache: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
         let player = &job.game;
-        let game = Games::of(cache).game_with_every_gain(player);
+        let game = player.game_with_every_gain(cache);
         let (spans, after_peek) = (gain_spans(&player.rules), player.rules.decides_after_peek());
         for mut row in job.rows.each() {
             let CardCell { hand: RowName(card_row), upcard: Card(upcard) } = row.keys;
@@ -131,7 +127,7 @@ impl TypedModel for BestCard {
                     starts.iter_mut().find(|(ways, ..)| way < *ways).expect("the last has all the ways");
                 gains.add(sim::round_from(&game, pack, upcard, *hand, action, after_peek).gain);
             }
-            row.set_played_mean(CellFigures::gain, gains.estimate(), spans[action as usize]);
+            row.set_played_mean(Self::gain, gains.estimate(), spans[action as usize]);
         }
     }
 }

@@ -1,14 +1,14 @@
 //! The models `blackjack-hands` and `blackjack-long-hands`: each action's gain with each deal, and with each longer hand.
 
-use super::words::{HandName, Held};
-use super::{Games, Player, PlayerParameters, by_shoe, gain_spans, without_dust};
-use crate::declare::{ResultColumn, Results, keys, results};
+use super::words::HandName;
+use super::{Player, PlayerParameters, by_shoe, gain_spans, without_dust};
+use crate::declare::{ResultColumn, keys, results};
 use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
 use crate::games::blackjack::{Action, CardRow, Deal, Game, Hand, LiveHand, RANKS, Rank, two_card_hands};
 use crate::games::sim::{Estimate, Tally};
-use crate::models::shoe::Card;
-use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
+use crate::input::card::Card;
+use crate::models::{Cache, Cost, Job, Request, Trials, TypedModel};
 
 keys! {
     pub(crate) struct DealKeys {
@@ -32,7 +32,7 @@ impl DealKeys {
 }
 
 results! {
-    pub(crate) struct DealFigures {
+    pub(crate) struct FirstHands {
         /// The chance of this upcard and these two cards, before any peek.
         chance: f64 as Chance = "Chance of the deal",
         /// The expected gain of standing.
@@ -58,13 +58,11 @@ results! {
     }
 }
 
-impl DealFigures {
+impl FirstHands {
     /// By action.
-    const GAINS: [ResultColumn<Self>; Action::ALL.len()] =
+    const GAINS: [ResultColumn; Action::ALL.len()] =
         [Self::gain_stand, Self::gain_hit, Self::gain_double, Self::gain_split, Self::gain_surrender];
 }
-
-pub(crate) struct FirstHands;
 
 impl TypedModel for FirstHands {
     const NAME: &'static str = "blackjack-hands";
@@ -75,9 +73,8 @@ impl TypedModel for FirstHands {
     type Parameters = PlayerParameters;
     type Game = Player;
     type Keys = DealKeys;
-    type Results = DealFigures;
 
-    fn most_rows(_: &PlayerParameters, _: &Request<DealFigures>) -> Result<u64, Fault> {
+    fn most_rows(_: &PlayerParameters, _: &Request) -> Result<u64, Fault> {
         Ok((RANKS * two_card_hands().count()) as u64)
     }
 
@@ -95,7 +92,7 @@ impl TypedModel for FirstHands {
         }
     }
 
-    fn cost(player: &Player, _: &Request<DealFigures>) -> Cost {
+    fn cost(player: &Player, _: &Request) -> Cost {
         player.cost_of_every_gain()
     }
 
@@ -110,10 +107,9 @@ impl TypedModel for FirstHands {
         rows.iter().map(|row| USUAL_ACTIONS * draws(row)).sum()
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<DealFigures>, cache: &mut Cache) {
-        let games = Games::of(cache);
+    fn evaluate(jobs: &mut [Job<Self>], _: &Request, cache: &mut Cache) {
         for job in by_shoe(jobs) {
-            let game = games.game_with_every_gain(&job.game);
+            let game = job.game.game_with_every_gain(cache);
             let (shoe, is_after_peek) = (job.game.shoe, job.game.rules.decides_after_peek());
             let all_passing = shoe.passes_peek();
             for mut row in job.rows.each() {
@@ -121,7 +117,7 @@ impl TypedModel for FirstHands {
                 let passing = shoe.less(&row.keys.hand()).blackjack_chances(upcard).1;
                 let deal = game.deal(upcard, first, second).expect("a row's deal can occur");
                 let gain = |action| deal.gains.of(action).map(without_dust);
-                row.set(DealFigures {
+                row.set(Self {
                     chance: deal.chance,
                     gain_stand: gain(Action::Stand),
                     gain_hit: gain(Action::Hit),
@@ -138,35 +134,35 @@ impl TypedModel for FirstHands {
         }
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<DealFigures>, cache: &mut Cache) {
-        let game = Games::of(cache).game(&job.game);
-        let dealt = trials.wants(DealFigures::chance).then(|| count_deals(&game, trials));
+    fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
+        let game = job.game.game(cache);
+        let dealt = trials.wants(Self::chance).then(|| count_deals(&game, trials));
         let (spans, after_peek) = (gain_spans(&job.game.rules), job.game.rules.decides_after_peek());
         for mut row in job.rows.each() {
             let cards @ [upcard, first, second] = row.keys.ranks();
             if let Some(dealt) = &dealt {
                 let times = dealt[upcard][first][second];
-                row.set_played_share(DealFigures::chance, Estimate::of_count(times, trials.count));
+                row.set_played_share(Self::chance, trials.share(times));
             }
-            for (action, column) in Action::ALL.into_iter().zip(DealFigures::GAINS) {
+            for (action, column) in Action::ALL.into_iter().zip(Self::GAINS) {
                 if trials.wants(column) && row.result(column).is_some() {
                     let gain = play(&game, &cards, action, after_peek, trials, column);
                     row.set_played_mean(column, gain, spans[action as usize]);
                 }
             }
-            if trials.wants(DealFigures::contribution) {
+            if trials.wants(Self::contribution) {
                 // Every trial starts from the deal and is weighed by its chance, so a rare deal is played as often as any.
                 let Deal { chance, played, .. } = *game.deal(upcard, first, second).expect("a row's deal can occur");
-                let gain = play(&game, &cards, played, false, trials, DealFigures::contribution);
+                let gain = play(&game, &cards, played, false, trials, Self::contribution);
                 let part = Estimate { mean: chance * gain.mean, stderr: chance * gain.stderr };
-                row.set_played_mean(DealFigures::contribution, part, chance * spans[played as usize]);
+                row.set_played_mean(Self::contribution, part, chance * spans[played as usize]);
             }
         }
     }
 }
 
 /// How often each upcard came with each higher and lower card.
-fn count_deals(game: &Game, trials: &Trials<DealFigures>) -> Vec<[[u64; RANKS]; RANKS]> {
+fn count_deals(game: &Game, trials: &Trials) -> Vec<[[u64; RANKS]; RANKS]> {
     let mut pack = Pack::new(&game.setup.shoe, &[], trials.seed.stream(&[]));
     let mut dealt = vec![[[0; RANKS]; RANKS]; RANKS];
     for _ in 0..trials.count {
@@ -178,13 +174,13 @@ fn count_deals(game: &Game, trials: &Trials<DealFigures>) -> Vec<[[u64; RANKS]; 
 }
 
 /// Plays on from a hand, with a stream for those cards and that result alone. `on_table` is the upcard and then the hand.
-fn play<R: Results>(
+fn play(
     game: &Game,
     on_table: &[Rank],
     action: Action,
     no_blackjack: bool,
-    trials: &Trials<R>,
-    column: ResultColumn<R>,
+    trials: &Trials,
+    column: ResultColumn,
 ) -> Estimate {
     let stream = trials.seed.stream(&[on_table, &[column.stream()]].concat());
     let (mut pack, mut gains) = (Pack::new(&game.setup.shoe, on_table, stream), Tally::default());
@@ -202,12 +198,12 @@ keys! {
         /// How many cards the player holds.
         cards: usize = "Cards in the hand".within(3, 21).phrased("{} cards"),
         /// The player's cards, highest first.
-        held: Held = "Cards held".phrased("holding {}"),
+        held: LiveHand = "Cards held".phrased("holding {}"),
     }
 }
 
 results! {
-    pub(crate) struct LongHandFigures {
+    pub(crate) struct DrawnHands {
         /// The hand's total, hard or soft.
         hand: HandName = "Player's hand",
         /// The expected gain of standing.
@@ -223,7 +219,12 @@ results! {
     }
 }
 
-pub(crate) struct DrawnHands;
+/// The hands of three cards or more, the shortest first.
+fn long_hands() -> Vec<LiveHand> {
+    let mut hands = Vec::from_iter(LiveHand::all().filter(|hand| hand.size >= 3));
+    hands.sort_by_key(|hand| hand.size);
+    hands
+}
 
 impl TypedModel for DrawnHands {
     const NAME: &'static str = "blackjack-long-hands";
@@ -234,10 +235,9 @@ impl TypedModel for DrawnHands {
     type Parameters = PlayerParameters;
     type Game = Player;
     type Keys = LongHandKeys;
-    type Results = LongHandFigures;
 
-    fn most_rows(_: &PlayerParameters, _: &Request<LongHandFigures>) -> Result<u64, Fault> {
-        Ok((RANKS * Held::by_size().len()) as u64)
+    fn most_rows(_: &PlayerParameters, _: &Request) -> Result<u64, Fault> {
+        Ok((RANKS * long_hands().len()) as u64)
     }
 
     fn game(parameters: PlayerParameters) -> Result<Player, Fault> {
@@ -246,35 +246,35 @@ impl TypedModel for DrawnHands {
 
     fn list_rows(player: &Player, mut add: impl FnMut(LongHandKeys)) {
         let Player { shoe, rules, .. } = player;
-        let is_short_enough = |held: &&Held| rules.charlie.is_none_or(|cards| held.hand().size <= cards);
+        let mut hands = long_hands();
+        hands.retain(|hand| shoe.holds(hand) && rules.charlie.is_none_or(|cards| hand.size <= cards));
         for upcard in 0..RANKS {
-            for &held in Held::by_size().iter().take_while(is_short_enough) {
-                let hand = held.hand();
-                if shoe.holds(&hand) && shoe.less(&hand).can_show(upcard, rules.peek) {
-                    add(LongHandKeys { upcard: Card(upcard), cards: hand.size.into(), held });
+            for &held in &hands {
+                if shoe.less(&held).can_show(upcard, rules.peek) {
+                    add(LongHandKeys { upcard: Card(upcard), cards: held.size.into(), held });
                 }
             }
         }
     }
 
-    fn cost(player: &Player, _: &Request<LongHandFigures>) -> Cost {
+    fn cost(player: &Player, _: &Request) -> Cost {
         player.cost_of_long_hands()
     }
 
     fn draws_per_trial(player: &Player, rows: &[LongHandKeys]) -> f64 {
-        let dealer_draws = |row: &LongHandKeys| player.dealer_draws(row.upcard.0, &row.held.hand(), player.rules.peek);
+        let dealer_draws = |row: &LongHandKeys| player.dealer_draws(row.upcard.0, &row.held, player.rules.peek);
         // The dealer plays once against a stand, and once after the player's card.
         rows.iter().map(|row| 2.0 * dealer_draws(row) + 1.0).sum()
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<LongHandFigures>, cache: &mut Cache) {
-        let games = Games::of(cache);
+    fn evaluate(jobs: &mut [Job<Self>], _: &Request, cache: &mut Cache) {
         for job in by_shoe(jobs) {
-            let long_hands = games.long_hands(&job.game);
+            let (setup, analyst) = job.game.setup(cache);
+            let long_hands = analyst.long_hands(&setup);
             for mut row in job.rows.each() {
-                let hand = row.keys.held.hand();
+                let hand = row.keys.held;
                 let (gains, played) = long_hands.hand(hand, row.keys.upcard.0);
-                row.set(LongHandFigures {
+                row.set(Self {
                     hand: HandName::of(CardRow::of_total(&hand)),
                     gain_stand: gains.of(Action::Stand).map(without_dust),
                     gain_hit: gains.of(Action::Hit).map(without_dust),
@@ -286,12 +286,12 @@ impl TypedModel for DrawnHands {
         }
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<LongHandFigures>, cache: &mut Cache) {
-        let game = Games::of(cache).game(&job.game);
-        let columns = [LongHandFigures::gain_stand, LongHandFigures::gain_hit, LongHandFigures::gain_double];
+    fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
+        let game = job.game.game(cache);
+        let columns = [Self::gain_stand, Self::gain_hit, Self::gain_double];
         let spans = gain_spans(&job.game.rules);
         for mut row in job.rows.each() {
-            let on_table: Vec<Rank> = [row.keys.upcard.0].into_iter().chain(row.keys.held.hand().cards()).collect();
+            let on_table: Vec<Rank> = [row.keys.upcard.0].into_iter().chain(row.keys.held.cards()).collect();
             for (action, column) in Action::ALL.into_iter().zip(columns) {
                 if trials.wants(column) && row.result(column).is_some() {
                     let gain = play(&game, &on_table, action, job.game.rules.peek, trials, column);

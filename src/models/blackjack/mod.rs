@@ -12,20 +12,20 @@ use super::shoe::{check_lasts, draws_under};
 use crate::error::Fault;
 use crate::games::blackjack::outcomes::net_range;
 use crate::games::blackjack::{
-    Action, Analyst, Dealer22, EQUAL_WITHIN, FreeSplit, Game, Hand, LongHands, Policy, Rank, Rules, Setup, Shoe,
-    Soft17, StrategyCard,
+    Action, Analyst, Dealer22, EQUAL_WITHIN, FreeSplit, Game, Hand, Policy, Rank, Rules, Setup, Shoe, Soft17,
+    StrategyCard,
 };
-use crate::models::{Cache, Cost, Job, Model};
+use crate::models::{Cache, Cost, Job, Model, TypedModel, model};
 pub(crate) use parameters::{NamedStrategy, PlayerParameters, Strategy};
 pub(crate) use words::RowName;
 
 pub(super) const MODELS: &[&dyn Model] = &[
-    &round::WholeRound,
-    &hands::FirstHands,
-    &advice::BestCard,
-    &hands::DrawnHands,
-    &outcomes::RoundOutcomes,
-    &outcomes::ManyRounds,
+    model::<round::WholeRound>(),
+    model::<hands::FirstHands>(),
+    model::<advice::BestCard>(),
+    model::<hands::DrawnHands>(),
+    model::<outcomes::RoundOutcomes>(),
+    model::<outcomes::ManyRounds>(),
 ];
 
 /// The most points that one hand takes from the shoe: a ten on 20.
@@ -95,47 +95,33 @@ impl Player {
     fn dealer_draws(&self, upcard: Rank, hand: &Hand, after_peek: bool) -> f64 {
         draws_under(&self.shoe.less(hand), upcard, after_peek)
     }
-}
-
-/// Solves the games of one worker's points, sharing what work it can.
-#[derive(Default)]
-pub(crate) struct Games(Analyst);
-
-impl Games {
-    pub(crate) fn of(cache: &mut Cache) -> &mut Self {
-        cache.space()
-    }
 
     /// The game as it is played. A split that the strategy does not take may have no gain.
-    pub(crate) fn game(&mut self, player: &Player) -> Game {
-        let setup = self.setup(player);
-        self.0.game(&setup)
+    pub(crate) fn game(&self, cache: &mut Cache) -> Game {
+        let (setup, analyst) = self.setup(cache);
+        analyst.game(&setup)
     }
 
-    fn game_with_every_gain(&mut self, player: &Player) -> Game {
-        let setup = self.setup(player);
-        self.0.game_with_every_gain(&setup)
+    fn game_with_every_gain(&self, cache: &mut Cache) -> Game {
+        let (setup, analyst) = self.setup(cache);
+        analyst.game_with_every_gain(&setup)
     }
 
-    fn long_hands(&mut self, player: &Player) -> LongHands<'_> {
-        let setup = self.setup(player);
-        self.0.long_hands(&setup)
-    }
-
-    pub(crate) fn setup(&mut self, player: &Player) -> Setup {
-        let Player { shoe, soft_17, ref rules, ref strategy, full_shoe } = *player;
-        let policy = match strategy {
+    /// With the worker's analyst, who shares what work it can between games.
+    fn setup<'a>(&self, cache: &'a mut Cache) -> (Setup, &'a mut Analyst) {
+        let (&Self { shoe, soft_17, ref rules, full_shoe, .. }, analyst) = (self, cache.space::<Analyst>());
+        let policy = match &self.strategy {
             Strategy::Named(NamedStrategy::Perfect) => Policy::Perfect,
-            Strategy::Named(NamedStrategy::Basic) => self.0.basic_card(full_shoe, soft_17, rules).into(),
+            Strategy::Named(NamedStrategy::Basic) => analyst.basic_card(full_shoe, soft_17, rules).into(),
             Strategy::Named(NamedStrategy::MimicDealer) => StrategyCard::mimic_dealer(soft_17).into(),
             Strategy::FromFile(card) => StrategyCard::clone(card).into(),
         };
-        Setup { shoe, full_shoe, soft_17, rules: rules.clone(), policy }
+        (Setup { shoe, full_shoe, soft_17, rules: rules.clone(), policy }, analyst)
     }
 }
 
 /// The jobs in an order in which each shoe is analysed only once, and games that share the most come together.
-fn by_shoe<'a, 'b, K, R>(jobs: &'a mut [Job<'b, Player, K, R>]) -> Vec<&'a mut Job<'b, Player, K, R>> {
+fn by_shoe<'a, 'b, M: TypedModel<Game = Player>>(jobs: &'a mut [Job<'b, M>]) -> Vec<&'a mut Job<'b, M>> {
     let mut jobs = Vec::from_iter(jobs);
     jobs.sort_by_key(|job| {
         let Player { shoe, soft_17, rules, .. } = &job.game;

@@ -9,16 +9,15 @@ use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
 use super::cost::{RoundShape, outcomes_cost};
-use super::{Games, Player, PlayerParameters, by_shoe, without_dust};
-use crate::chunk::FileContents;
-use crate::declare::{Domain, ParameterValue, keys, parameters, results};
+use super::{Player, PlayerParameters, by_shoe, without_dust};
+use crate::declare::{keys, parameters, results};
 use crate::error::{Fault, with_commas};
 use crate::games::blackjack::outcomes::{FinalNet, MOST_NETS_OF_TWO_HANDS, Outcomes, Session, round_nets};
 use crate::games::blackjack::sim::{self, Pack};
 use crate::games::blackjack::{DoubleOn, Rules};
-use crate::games::sim::{Estimate, SpreadTally, Tally};
-use crate::models::{Cache, Cost, Job, JobOf, Request, Trials, TypedModel};
-use crate::value::{Number, Value};
+use crate::games::sim::{SpreadTally, Tally};
+use crate::models::{Cache, Cost, Job, Request, Trials, TypedModel};
+use crate::value::Number;
 
 parameters! {
     pub(crate) struct OutcomeParameters {
@@ -34,7 +33,7 @@ keys! {
 }
 
 results! {
-    pub(crate) struct NetChances {
+    pub(crate) struct RoundOutcomes {
         /// The chance of exactly this net win.
         chance: f64 as Chance = "Chance".weighing_rows(),
         /// The chance of this net win or less.
@@ -65,7 +64,7 @@ fn nets(rules: &Rules) -> Result<Vec<f64>, Fault> {
     Ok(nets)
 }
 
-impl NetChances {
+impl RoundOutcomes {
     fn of(net: f64, chances: &[(f64, f64)]) -> Self {
         let chance_where = |counts: &dyn Fn(f64) -> bool| {
             chances.iter().filter(|(other, _)| counts(*other)).fold(0.0, |sum, (_, chance)| sum + chance)
@@ -80,8 +79,6 @@ impl NetChances {
     }
 }
 
-pub(crate) struct RoundOutcomes;
-
 impl TypedModel for RoundOutcomes {
     const NAME: &'static str = "blackjack-outcomes";
     const ABOUT: &'static str = "The chance of each net win in one round of blackjack, exact with resplits.";
@@ -90,9 +87,8 @@ impl TypedModel for RoundOutcomes {
     type Parameters = OutcomeParameters;
     type Game = Player;
     type Keys = NetWin;
-    type Results = NetChances;
 
-    fn most_rows(parameters: &OutcomeParameters, _: &Request<NetChances>) -> Result<u64, Fault> {
+    fn most_rows(parameters: &OutcomeParameters, _: &Request) -> Result<u64, Fault> {
         Ok(nets(&parameters.player.table_rules())?.len() as u64)
     }
 
@@ -104,7 +100,7 @@ impl TypedModel for RoundOutcomes {
         nets(&player.rules).into_iter().flatten().map(|net| NetWin { net }).for_each(add);
     }
 
-    fn cost(player: &Player, _: &Request<NetChances>) -> Cost {
+    fn cost(player: &Player, _: &Request) -> Cost {
         let Cost { shared, own } = player.cost();
         Cost { shared, own: own + outcomes_cost(player) }
     }
@@ -113,19 +109,19 @@ impl TypedModel for RoundOutcomes {
         6.0
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<NetChances>, cache: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], _: &Request, cache: &mut Cache) {
         for job in by_shoe(jobs) {
-            let game = Games::of(cache).game(&job.game);
+            let game = job.game.game(cache);
             let outcomes = Outcomes::new(&game, &job.progress.of(outcomes_cost(&job.game)));
             let chances = Vec::from_iter(outcomes.chances());
             for mut row in job.rows.each() {
-                row.set(NetChances::of(row.keys.net, &chances));
+                row.set(Self::of(row.keys.net, &chances));
             }
         }
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<NetChances>, cache: &mut Cache) {
-        let game = Games::of(cache).game(&job.game);
+    fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
+        let game = job.game.game(cache);
         let mut pack = Pack::new(&job.game.shoe, &[], trials.seed.stream(&[]));
         let nets = nets(&job.game.rules).expect("the rows have been counted");
         let mut times = vec![0; nets.len()];
@@ -136,12 +132,12 @@ impl TypedModel for RoundOutcomes {
             times[above - usize::from(gain - nets[above - 1] < nets[above] - gain)] += 1;
         }
 
-        let share = |times: &[u64]| Estimate::of_count(times.iter().sum(), trials.count);
+        let share = |times: &[u64]| trials.share(times.iter().sum());
         for mut row in job.rows.each() {
             let place = nets.partition_point(|&net| net < row.keys.net);
-            row.set_played_share(NetChances::chance, share(&times[place..=place]));
-            row.set_played_share(NetChances::at_most, share(&times[..=place]));
-            row.set_played_share(NetChances::at_least, share(&times[place..]));
+            row.set_played_share(Self::chance, share(&times[place..=place]));
+            row.set_played_share(Self::at_most, share(&times[..=place]));
+            row.set_played_share(Self::at_least, share(&times[place..]));
         }
     }
 }
@@ -150,28 +146,17 @@ parameters! {
     pub(crate) struct SessionParameters {
         player: PlayerParameters = group.sharing_work().setting_size(),
         /// How many rounds are played, of one bet each, and every one from the shoe as given.
-        rounds: u32 = "Rounds".within(1, 100_000).setting_size().headline().counting("1 round", "{} rounds"),
+        rounds: u32 = "Rounds".within(1, 100_000).setting_size().headline().either("1 round", "{} rounds"),
         /// Play stops when a round ends with this many bets or more lost. Doubles and splits are always afforded.
-        bankroll: Option<Bets> = "Bankroll"
+        bankroll: Option<Number> = "Bankroll"
             .within(0, 1_000_000_000)
             .headline()
-            .counting("a bankroll of 1 bet", "a bankroll of {} bets"),
-    }
-}
-
-/// A number of bets, whole or not.
-pub(crate) struct Bets(Number);
-
-impl ParameterValue for Bets {
-    const DOMAIN: Domain = Domain::Number { least: 1, most: 0 };
-
-    fn read(value: &Value, _: &FileContents) -> Self {
-        Self(value.as_number().expect("the domain has accepted the value").clone())
+            .either("a bankroll of 1 bet", "a bankroll of {} bets"),
     }
 }
 
 results! {
-    pub(crate) struct SessionFigures {
+    pub(crate) struct ManyRounds {
         /// The mean net win when play stops, in bets.
         gain: f64 as Mean = "Mean net win",
         /// The standard deviation of that net win.
@@ -194,7 +179,7 @@ impl SessionParameters {
     }
 
     fn session(&self) -> Session {
-        Session { rounds: self.rounds, bankroll: self.bankroll.as_ref().map(|Bets(bets)| bets.clone()) }
+        Session { rounds: self.rounds, bankroll: self.bankroll.clone() }
     }
 }
 
@@ -206,13 +191,11 @@ pub(crate) struct PlayerSession {
     cost: f64,
 }
 
-pub(crate) struct ManyRounds;
-
 /// The round's chances, which all the sessions of one player share.
-fn outcomes(job: &JobOf<ManyRounds>, cache: &mut Cache) -> Arc<Outcomes> {
+fn outcomes(job: &Job<ManyRounds>, cache: &mut Cache) -> Arc<Outcomes> {
     let player = &job.game.player;
     let work_out = |cache: &mut Cache| {
-        let game = Games::of(cache).game(player);
+        let game = player.game(cache);
         Arc::new(Outcomes::new(&game, &job.progress.of(outcomes_cost(player))))
     };
     Arc::clone(cache.shared(job.shared_work(), work_out))
@@ -227,20 +210,15 @@ impl TypedModel for ManyRounds {
     type Parameters = SessionParameters;
     type Game = PlayerSession;
     type Keys = ();
-    type Results = SessionFigures;
 
-    fn most_rows(parameters: &SessionParameters, request: &Request<SessionFigures>) -> Result<u64, Fault> {
-        let rounds = u64::from(parameters.rounds);
-        let amounts = parameters.round_shape()?.amounts_reached(parameters.rounds) as u64;
-        if rounds.saturating_mul(amounts) <= request.max_work {
-            return Ok(1);
-        }
-        let [rounds, amounts, work, limit] = [rounds, amounts, rounds.saturating_mul(amounts), request.max_work]
-            .map(|count| with_commas(u128::from(count)));
-        Err(Fault::new(
-            format!("the session takes {rounds} rounds × {amounts} amounts = {work} steps, over the limit of {limit}"),
-            "play fewer rounds, use a payout in simple odds such as 6:5, or raise the limit with --max-work",
-        ))
+    fn most_rows(parameters: &SessionParameters, request: &Request) -> Result<u64, Fault> {
+        let rounds = u128::from(parameters.rounds);
+        let amounts = u128::from(parameters.round_shape()?.amounts_reached(parameters.rounds) as u64);
+        let what =
+            format_args!("the session takes {} rounds × {} amounts =", with_commas(rounds), with_commas(amounts));
+        request
+            .check_work(what, rounds * amounts, "play fewer rounds, use a payout in simple odds such as 6:5,")
+            .map(|()| 1)
     }
 
     fn game(parameters: SessionParameters) -> Result<PlayerSession, Fault> {
@@ -252,11 +230,7 @@ impl TypedModel for ManyRounds {
         Ok(PlayerSession { player: Player::new(&parameters.player)?, session, cost })
     }
 
-    fn list_rows(_: &PlayerSession, mut add: impl FnMut(())) {
-        add(());
-    }
-
-    fn cost(PlayerSession { player, cost, .. }: &PlayerSession, _: &Request<SessionFigures>) -> Cost {
+    fn cost(PlayerSession { player, cost, .. }: &PlayerSession, _: &Request) -> Cost {
         let game = player.cost();
         Cost { shared: game.shared + game.own + outcomes_cost(player), own: *cost }
     }
@@ -265,7 +239,7 @@ impl TypedModel for ManyRounds {
         6.0 * f64::from(game.session.rounds)
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<SessionFigures>, cache: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], _: &Request, cache: &mut Cache) {
         for (_, alike) in Job::by_shared_work(jobs) {
             let outcomes = outcomes(alike[0], cache);
             let sessions: Vec<_> = alike.iter().map(|job| (&job.game, job.progress)).collect();
@@ -276,14 +250,14 @@ impl TypedModel for ManyRounds {
             let final_nets: Vec<FinalNet> = final_nets.collect();
             for (job, FinalNet { mean, std_dev, ahead, even, behind, ruin }) in alike.into_iter().zip(final_nets) {
                 let ruin = job.game.session.bankroll.as_ref().map(|_| ruin);
-                job.rows.only().set(SessionFigures { gain: without_dust(mean), std_dev, ahead, even, behind, ruin });
+                job.rows.only().set(Self { gain: without_dust(mean), std_dev, ahead, even, behind, ruin });
             }
         }
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<SessionFigures>, cache: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
         let PlayerSession { player, session, .. } = &job.game;
-        let game = Games::of(cache).game(player);
+        let game = player.game(cache);
         let mut pack = Pack::new(&player.shoe, &[], trials.seed.stream(&[]));
         let (mut nets, mut spread) = (Tally::default(), SpreadTally::default());
         let (mut ahead, mut even, mut behind, mut ruined) = (0, 0, 0, 0);
@@ -301,17 +275,17 @@ impl TypedModel for ManyRounds {
 
         // Nets can in principle lie thousands of bets apart, which would let any gap pass for chance.
         let (least, most) = session.likely_nets(&outcomes(job, cache));
-        let (mut row, share) = (job.rows.only(), |times| Estimate::of_count(times, trials.count));
-        let [mean, std_dev] = [SessionFigures::gain, SessionFigures::std_dev].map(|column| row.result(column));
+        let mut row = job.rows.only();
+        let [mean, std_dev] = [Self::gain, Self::std_dev].map(|column| row.result(column));
         let farthest = mean.map_or(most - least, |mean| (most - mean).max(mean - least));
-        row.set_played_mean(SessionFigures::gain, nets.estimate(), most - least);
+        row.set_played_mean(Self::gain, nets.estimate(), most - least);
         let span = SpreadTally::span(farthest, std_dev.unwrap_or_default());
-        row.set_played_mean(SessionFigures::std_dev, spread.estimate(), span);
-        row.set_played_share(SessionFigures::ahead, share(ahead));
-        row.set_played_share(SessionFigures::even, share(even));
-        row.set_played_share(SessionFigures::behind, share(behind));
+        row.set_played_mean(Self::std_dev, spread.estimate(), span);
+        row.set_played_share(Self::ahead, trials.share(ahead));
+        row.set_played_share(Self::even, trials.share(even));
+        row.set_played_share(Self::behind, trials.share(behind));
         if session.bankroll.is_some() {
-            row.set_played_share(SessionFigures::ruin, share(ruined));
+            row.set_played_share(Self::ruin, trials.share(ruined));
         }
     }
 }

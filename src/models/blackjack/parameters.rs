@@ -1,26 +1,24 @@
 //! The parameters that every model of a blackjack player has.
 
-use std::any::Any;
 use std::sync::{Arc, LazyLock};
 
-use crate::chunk::FileContents;
 use crate::declare::{
-    Domain, FixedValues, OpenDomain, ParameterValue, Payout, WholeOrNone, Word, Words, parameters, words,
+    Domain, FixedValues, IN_DOMAIN, Numbers, OpenDomain, OpenText, WholeOrWord, Word, Words, parameter_value,
+    parameters, words,
 };
-use crate::error::{Fault, Result, quoted};
+use crate::error::{Fault, quoted};
 use crate::games::blackjack::{Bonuses, Dealer22, DoubleOn, FreeSplit, Rules, StrategyCard, Surrender};
 use crate::input::{card, pay_table};
 use crate::models::shoe::ShoeParameters;
 use crate::models::{rule_codes, shorthand};
-use crate::user_file::UserFile;
-use crate::value::{Value, spelling};
+use crate::value::{Number, Value, spelling};
 
 parameters! {
     pub(crate) struct PlayerParameters {
         shoe: ShoeParameters = group,
         /// What a blackjack wins, per bet.
-        blackjack_pays: Payout = "Blackjack pays"
-            .within(1, 10)
+        blackjack_pays: Number = "Blackjack pays"
+            .of(Numbers::Payout, 1, 10)
             .or("1.5")
             .with_shorthand(&shorthand::BLACKJACK_PAYS)
             .phrased("blackjack pays {}"),
@@ -34,36 +32,33 @@ parameters! {
         double_after_split: bool = "Double after split"
             .or("true")
             .with_shorthand(&shorthand::DOUBLE_AFTER_SPLIT)
-            .phrased_as("double after a split", "no doubling after a split")
+            .either("double after a split", "no doubling after a split")
             .listed_if(|fixed| may_make_hands(fixed, 2) && may_double(fixed)),
         /// The most hands that splitting may make; 1 is no splitting.
-        split_hands: usize = "Hands by splitting".within(1, 4).or("4").counting("no splitting", "split to {} hands"),
+        split_hands: usize = "Hands by splitting".within(1, 4).or("4").either("no splitting", "split to {} hands"),
         /// Whether aces may be split more than once.
         resplit_aces: bool = "Resplit aces"
             .or("false")
             .with_shorthand(&shorthand::RESPLIT_ACES)
-            .phrased_as("aces may be resplit", "aces split only once")
+            .either("aces may be resplit", "aces split only once")
             .listed_if(|fixed| may_make_hands(fixed, 3)),
         /// Whether a split ace is played like any hand, rather than getting one card.
         hit_split_aces: bool = "Hit split aces"
             .or("false")
             .with_shorthand(&shorthand::HIT_SPLIT_ACES)
-            .phrased_as("split aces may draw", "one card to a split ace")
+            .either("split aces may draw", "one card to a split ace")
             .listed_if(|fixed| may_make_hands(fixed, 2)),
         /// Whether two cards may be given up for half the bet. With late, a dealer blackjack still takes all of it.
         surrender: Surrender = "Surrender".or("none").with_shorthand(&shorthand::SURRENDER),
         /// Whether surrender is also offered against an ace.
         surrender_to_ace: bool = "Surrender to an ace"
             .or("true")
-            .phrased_as("surrender against any upcard", "no surrender against an ace")
+            .either("surrender against any upcard", "no surrender against an ace")
             .unlisted_at_default()
             .listed_if(|fixed| !is(fixed, "surrender", "none")),
         /// How the player decides: best for the exact cards, by the card of `blackjack-strategy` for the full shoe,
         /// as the dealer does, or by a card file.
-        strategy: Strategy = "Strategy"
-            .or("perfect")
-            .naming_a_file(read_card)
-            .phrased("playing by the card {}"),
+        strategy: Strategy = "Strategy".or("perfect").phrased("playing by the card {}"),
         variant: VariantParameters = group.unlisted_at_default(),
         /// The trade's codes, which set the parameters that they name.
         rules: Option<RuleCodes> = "Rules".sharing_work().setting_others(rule_codes::settings).phrased("{}"),
@@ -74,7 +69,7 @@ parameters! {
     /// The rules that most tables lack.
     pub(crate) struct VariantParameters {
         /// An unbusted hand of so many cards stands, and wins unless the dealer has a blackjack.
-        charlie: WholeOrNone = "Charlie".within(3, 10).or("none").phrased_by(charlie_in_words),
+        charlie: WholeOrWord = "Charlie".within(3, 10).or("none").phrased_by(charlie_in_words),
         /// The most cards that may be doubled.
         double_cards: DoubleCards = "Most cards for doubling"
             .or("2")
@@ -92,7 +87,7 @@ parameters! {
         rescue: bool = "Double-down rescue"
             .or("false")
             .with_shorthand(&shorthand::RESCUE)
-            .phrased_as("double-down rescue", "no double-down rescue")
+            .either("double-down rescue", "no double-down rescue")
             .listed_if(may_double),
         /// The hard totals on which two cards are doubled with the house's money, which wins but is not lost.
         free_double: FreeDouble = "Free double on"
@@ -103,22 +98,22 @@ parameters! {
         /// Whether a dealer's 22 is a bust like any other, or pushes the hands that still wait.
         dealer_22: Dealer22 = "Dealer's 22".or("busts").with_shorthand(&shorthand::DEALER_22),
         /// The player loses ties up to this total.
-        ties_lose_to: WholeOrNone = "Ties lose up to".within(17, 21).or("none").phrased_by(ties_in_words),
+        ties_lose_to: WholeOrWord = "Ties lose up to".within(17, 21).or("none").phrased_by(ties_in_words),
         /// Whether the player's blackjack beats the dealer's.
         blackjack_always_wins: bool = "Blackjack always wins"
             .or("false")
-            .phrased_as("a player's blackjack always wins", "two blackjacks push"),
+            .either("a player's blackjack always wins", "two blackjacks push"),
         /// Whether any other 21 wins, whatever the dealer has.
         twenty_one_always_wins: bool = "21 always wins"
             .or("false")
-            .phrased_as("a player's 21 always wins", "a player's 21 may be tied"),
+            .either("a player's 21 always wins", "a player's 21 may be tied"),
         /// With no peek, whether a dealer blackjack takes only the undoubled bet of an unbusted hand.
         doubles_refunded: bool = "Doubles refunded"
             .or("false")
-            .phrased_as("a dealer blackjack takes no doubles", "a dealer blackjack takes doubles too")
+            .either("a dealer blackjack takes no doubles", "a dealer blackjack takes doubles too")
             .listed_if(|fixed| fixed("peek") != Some(Value::Flag(true)) && may_double(fixed)),
         /// What some hands win in place of even money: the bonuses of Spanish 21, or those of a pay table.
-        bonuses: BonusTable = "Bonuses".or("none").naming_a_file(read_bonuses).phrased("the bonuses of {}"),
+        bonuses: BonusTable = "Bonuses".or("none").phrased("the bonuses of {}"),
     }
 }
 
@@ -129,7 +124,7 @@ impl PlayerParameters {
         let Self { variant, rules: None | Some(RuleCodes), .. } = self;
         Rules {
             peek: self.shoe.peek,
-            blackjack_pays: self.blackjack_pays.0.clone(),
+            blackjack_pays: self.blackjack_pays.clone(),
             double_on: self.double_on,
             double_after_split: self.double_after_split,
             split_hands: self.split_hands,
@@ -206,7 +201,7 @@ words! {
 
 words! {
     /// The value of `double_cards`.
-    pub(crate) struct DoubleCards(usize) = [
+    pub(crate) struct DoubleCards(usize) = &[
         Word::new("2").phrased("double on two cards only"), Word::new("3"), Word::new("4"), Word::new("5"),
         Word::new("6"), Word::new("7"), Word::new("8"), Word::new("9"), Word::new("10"),
         Word::new("any").or(&["any number"]).phrased("any number of cards may be doubled"),
@@ -218,59 +213,40 @@ const TEN_TO_ELEVEN: Word = Word::new("10_to_11").or(&["10 11", "D10"]).shown("1
 const EIGHT_TO_ELEVEN: Word = Word::new("8_to_11").or(&["8 11", "D8"]);
 const NINE_TO_TEN: Word = Word::new("9_to_10").or(&["9 10"]).shown("9 or 10");
 const ELEVEN: Word = Word::new("11").or(&["D11"]);
-const OTHER_TOTALS: &str = "another range of hard totals from 4 to 20, or one";
 
-impl ParameterValue for DoubleOn {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: &[
-            Word::new("any").or(&["any two", "DA2"]).shown("any two cards").phrased("double on any two cards"),
-            NINE_TO_ELEVEN,
-            TEN_TO_ELEVEN,
-            Word::NONE.phrased("no doubling"),
-            EIGHT_TO_ELEVEN,
-            NINE_TO_TEN,
-            ELEVEN,
-        ],
-        others: OTHER_TOTALS,
-        check: |text| hard_totals(text).map(drop),
-    });
+const DOUBLED: OpenDomain = OpenDomain {
+    words: &[
+        Word::new("any").or(&["any two", "DA2"]).shown("any two cards").phrased("double on any two cards"),
+        NINE_TO_ELEVEN,
+        TEN_TO_ELEVEN,
+        Word::NONE.phrased("no doubling"),
+        EIGHT_TO_ELEVEN,
+        NINE_TO_TEN,
+        ELEVEN,
+    ],
+    others: "another range of hard totals from 4 to 20, or one",
+    text: OpenText::Checked(|text| hard_totals(text).map(drop)),
+};
 
-    #[inline]
-    fn read(value: &Value, _: &FileContents) -> Self {
-        totals_of(value)
-    }
-}
+parameter_value!(DoubleOn: Domain::Open(&DOUBLED), |value, _| totals_of(value));
 
 /// The value of `free_double`, which has no `any`.
 #[derive(Clone, Copy)]
 pub(crate) struct FreeDouble(DoubleOn);
 
-impl ParameterValue for FreeDouble {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: &[
-            Word::NONE.phrased("no free doubles"),
-            NINE_TO_ELEVEN,
-            TEN_TO_ELEVEN,
-            EIGHT_TO_ELEVEN,
-            NINE_TO_TEN,
-            ELEVEN,
-        ],
-        others: OTHER_TOTALS,
-        check: |text| hard_totals(text).map(drop),
-    });
+const FREE_TOTALS: &[Word] =
+    &[Word::NONE.phrased("no free doubles"), NINE_TO_ELEVEN, TEN_TO_ELEVEN, EIGHT_TO_ELEVEN, NINE_TO_TEN, ELEVEN];
 
-    #[inline]
-    fn read(value: &Value, _: &FileContents) -> Self {
-        Self(totals_of(value))
-    }
-}
+parameter_value!(FreeDouble: Domain::Open(&OpenDomain { words: FREE_TOTALS, ..DOUBLED }), |value, _| {
+    Self(totals_of(value))
+});
 
 #[inline]
 fn totals_of(value: &Value) -> DoubleOn {
     match value {
         Value::Word(_, "any") => DoubleOn::Any,
         Value::Word(_, "none") => DoubleOn::None,
-        range => hard_totals(&range.to_string()).expect("the domain has accepted the value"),
+        range => hard_totals(&range.to_string()).expect(IN_DOMAIN),
     }
 }
 
@@ -316,62 +292,44 @@ pub(crate) enum Strategy {
     FromFile(Arc<StrategyCard>),
 }
 
-impl ParameterValue for Strategy {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain::or_path(NamedStrategy::WORDS, "the path of a card file"));
+const STRATEGIES: OpenDomain = OpenDomain {
+    words: NamedStrategy::WORDS,
+    others: "the path of a card file",
+    text: OpenText::Path(|file| Ok(Arc::new(card::read(file)?))),
+};
 
-    #[inline]
-    fn read(value: &Value, files: &FileContents) -> Self {
-        match NamedStrategy::from_value(value) {
-            Some(named) => Self::Named(named),
-            None => Self::FromFile(files.get(&value.to_string())),
-        }
-    }
-}
-
-fn read_card(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
-    Ok(Arc::new(card::read(file)?))
-}
+parameter_value!(Strategy: Domain::Open(&STRATEGIES), |value, files| {
+    NamedStrategy::from_value(value).map_or_else(|| Self::FromFile(files.get(&value.to_string())), Self::Named)
+});
 
 /// The value of `bonuses`.
 pub(crate) struct BonusTable(Option<Arc<Bonuses>>);
 
-impl ParameterValue for BonusTable {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain::or_path(
-        &[
-            Word::NONE.phrased("no bonuses"),
-            Word::new("spanish_21").or(&["SP21"]).shown("Spanish 21").phrased("Spanish 21 bonuses"),
-        ],
-        "the path of a pay table",
-    ));
+const BONUS_TABLES: OpenDomain = OpenDomain {
+    words: &[
+        Word::NONE.phrased("no bonuses"),
+        Word::new("spanish_21").or(&["SP21"]).shown("Spanish 21").phrased("Spanish 21 bonuses"),
+    ],
+    others: "the path of a pay table",
+    text: OpenText::Path(|file| Ok(Arc::new(pay_table::bonuses(file)?))),
+};
 
-    #[inline]
-    fn read(value: &Value, files: &FileContents) -> Self {
-        static SPANISH_21: LazyLock<Arc<Bonuses>> = LazyLock::new(|| Arc::new(pay_table::spanish_21()));
-        Self(match value {
-            Value::Word(_, "none") => None,
-            Value::Word(..) => Some(Arc::clone(&SPANISH_21)),
-            path => Some(files.get(&path.to_string())),
-        })
-    }
-}
+static SPANISH_21: LazyLock<Arc<Bonuses>> = LazyLock::new(|| Arc::new(pay_table::spanish_21()));
 
-fn read_bonuses(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
-    Ok(Arc::new(pay_table::bonuses(file)?))
-}
+parameter_value!(BonusTable: Domain::Open(&BONUS_TABLES), |value, files| Self(match value {
+    Value::Word(_, "none") => None,
+    Value::Word(..) => Some(Arc::clone(&SPANISH_21)),
+    path => Some(files.get(&path.to_string())),
+}));
 
 /// The value of `rules`.
 pub(crate) struct RuleCodes;
 
-impl ParameterValue for RuleCodes {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: &[],
-        others: "codes with spaces or commas between them, such as 6D H17 DAS LS 6:5",
-        // An unknown code makes only its own point invalid, so that a survey's other games can go on.
-        check: |_| Ok(()),
-    });
+const RULE_CODES: OpenDomain = OpenDomain {
+    words: &[],
+    others: "codes with spaces or commas between them, such as 6D H17 DAS LS 6:5",
+    // An unknown code makes only its own point invalid, so that a survey's other games can go on.
+    text: OpenText::Checked(|_| Ok(())),
+};
 
-    #[inline]
-    fn read(_: &Value, _: &FileContents) -> Self {
-        Self
-    }
-}
+parameter_value!(RuleCodes: Domain::Open(&RULE_CODES), |_, _| Self);

@@ -1,12 +1,10 @@
 //! The words for actions, a card's codes, kinds of hand and the cards held.
 
-use std::sync::LazyLock;
-
 use crate::chunk::Cell;
-use crate::declare::{Code, Domain, KeyValue, Word, Words, words};
+use crate::declare::{CellValue, Code, Domain, Word, joined, words};
 use crate::error::{Fault, quoted};
-use crate::games::blackjack::{Action, CardCode, CardRow, LiveHand, RANKS, Rank};
-use crate::models::shoe::Card;
+use crate::games::blackjack::{Action, CardCode, CardRow, LiveHand};
+use crate::input::card::{Card, hand_text};
 
 // Each action's colour, on cards and in charts. A card's code takes that of its first choice.
 const STANDING: [u8; 3] = [0xed, 0xc9, 0x48];
@@ -54,19 +52,29 @@ const fn pair(name: &'static str) -> Word {
     Word::new(name).in_group("Pairs")
 }
 
+#[rustfmt::skip]
+const HARD_ROWS: &[Word] = &[
+    hard("hard 5"), hard("hard 6"), hard("hard 7"), hard("hard 8"), hard("hard 9"),
+    hard("hard 10"), hard("hard 11"), hard("hard 12"), hard("hard 13"), hard("hard 14"),
+    hard("hard 15"), hard("hard 16"), hard("hard 17"), hard("hard 18"), hard("hard 19"),
+];
+
+#[rustfmt::skip]
+const SOFT_ROWS: &[Word] = &[
+    soft("soft 13"), soft("soft 14"), soft("soft 15"), soft("soft 16"),
+    soft("soft 17"), soft("soft 18"), soft("soft 19"), soft("soft 20"),
+];
+
+#[rustfmt::skip]
+const PAIRS: &[Word] = &[
+    pair("pair 2"), pair("pair 3"), pair("pair 4"), pair("pair 5"),
+    pair("pair 6"), pair("pair 7"), pair("pair 8"), pair("pair 9"),
+    pair("pair 10").or(&["pair T", "pair J", "pair Q", "pair K"]), pair("pair A").or(&["pair ace"]),
+];
+
 words! {
     /// A row of the strategy card, by its index in [`CardRow::all`].
-    pub(crate) struct RowName(usize) = [
-        hard("hard 5"), hard("hard 6"), hard("hard 7"), hard("hard 8"),
-        hard("hard 9"), hard("hard 10"), hard("hard 11"), hard("hard 12"),
-        hard("hard 13"), hard("hard 14"), hard("hard 15"), hard("hard 16"),
-        hard("hard 17"), hard("hard 18"), hard("hard 19"),
-        soft("soft 13"), soft("soft 14"), soft("soft 15"), soft("soft 16"),
-        soft("soft 17"), soft("soft 18"), soft("soft 19"), soft("soft 20"),
-        pair("pair 2"), pair("pair 3"), pair("pair 4"), pair("pair 5"),
-        pair("pair 6"), pair("pair 7"), pair("pair 8"), pair("pair 9"),
-        pair("pair 10").or(&["pair T", "pair J", "pair Q", "pair K"]), pair("pair A").or(&["pair ace"]),
-    ]
+    pub(crate) struct RowName(usize) = &joined::<{ CardRow::COUNT }>(&[HARD_ROWS, SOFT_ROWS, PAIRS])
 }
 
 impl RowName {
@@ -77,19 +85,8 @@ impl RowName {
 
 words! {
     /// The kind of any unbusted hand. Beside a card's rows there are hard 20 and the two 21s.
-    pub(crate) struct HandName(usize) = [
-        hard("hard 5"), hard("hard 6"), hard("hard 7"), hard("hard 8"),
-        hard("hard 9"), hard("hard 10"), hard("hard 11"), hard("hard 12"),
-        hard("hard 13"), hard("hard 14"), hard("hard 15"), hard("hard 16"),
-        hard("hard 17"), hard("hard 18"), hard("hard 19"), hard("hard 20"),
-        hard("hard 21"),
-        soft("soft 13"), soft("soft 14"), soft("soft 15"), soft("soft 16"),
-        soft("soft 17"), soft("soft 18"), soft("soft 19"), soft("soft 20"),
-        soft("soft 21"),
-        pair("pair 2"), pair("pair 3"), pair("pair 4"), pair("pair 5"),
-        pair("pair 6"), pair("pair 7"), pair("pair 8"), pair("pair 9"),
-        pair("pair 10").or(&["pair T", "pair J", "pair Q", "pair K"]), pair("pair A").or(&["pair ace"]),
-    ]
+    pub(crate) struct HandName(usize) =
+        &joined::<36>(&[HARD_ROWS, &[hard("hard 20"), hard("hard 21")], SOFT_ROWS, &[soft("soft 21")], PAIRS])
 }
 
 impl HandName {
@@ -105,75 +102,29 @@ impl HandName {
     }
 }
 
-/// Every unbusted hand of three cards or more, rising by its highest card, then by the next, and so on.
-static IN_ORDER: LazyLock<Vec<LiveHand>> = LazyLock::new(|| {
-    let mut hands: Vec<LiveHand> = LiveHand::all().filter(|hand| hand.size >= 3).collect();
-    hands.sort_unstable_by_key(counts_from_highest);
-    hands.sort_unstable_by_key(counts_from_highest);
-    hands
-});
-
-fn counts_from_highest(hand: &LiveHand) -> [u8; RANKS] {
-    let mut counts = hand.counts;
-    counts.reverse();
-    counts
-}
-
-/// The row key `held`, written as `A 10 5`: a hand, by its index among all such hands in order.
-#[derive(Clone, Copy)]
-pub(crate) struct Held(usize);
-
-impl Held {
-    /// The shortest hands first, and those of one size in order.
-    pub(super) fn by_size() -> &'static [Self] {
-        static BY_SIZE: LazyLock<Vec<Held>> = LazyLock::new(|| {
-            let mut all: Vec<Held> = (0..IN_ORDER.len()).map(Held).collect();
-            all.sort_by_key(|held| held.hand().size);
-            all
-        });
-        &BY_SIZE
-    }
-
-    pub(super) fn hand(self) -> LiveHand {
-        IN_ORDER[self.0]
-    }
-}
-
-impl KeyValue for Held {
+/// The row key `held`, written as `A 10 5`. Hands rise by their highest card, then by the next, and so on.
+impl CellValue for LiveHand {
     const DOMAIN: Domain = Domain::Coded(&Code {
         in_words: "three cards or more with spaces between them, such as A 10 5",
-        read: index_of,
-        text: text_of,
+        read: read_held,
+        text: hand_text,
     });
 
-    #[inline]
     fn to_cell(self) -> Cell {
         Cell::whole(self.0)
     }
 
-    #[inline]
     fn from_cell(cell: Cell) -> Self {
         Self(cell.index())
     }
 }
 
-fn text_of(index: u32) -> String {
-    let names: Vec<&str> = IN_ORDER[index as usize].cards().rev().map(|rank| Card::WORDS[rank].name).collect();
-    names.join(" ")
-}
-
 /// The cards may come in any order.
-fn index_of(text: &str) -> Result<u32, Fault> {
-    let refusal = |cause: String| Fault::new(cause, "give three cards or more that do not bust, such as A 10 5");
-    let mut hand = LiveHand::of([]).expect("no cards are no bust");
-    for name in text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '-')).filter(|name| !name.is_empty()) {
-        let rank = rank_of(name).ok_or_else(|| refusal(format!("{} is no card", quoted(name))))?;
-        hand = hand.with(rank).ok_or_else(|| refusal(format!("{} is a bust", quoted(text))))?;
-    }
-    let index = IN_ORDER.binary_search_by_key(&counts_from_highest(&hand), counts_from_highest);
-    index.map(|index| index as u32).map_err(|_| refusal(format!("{} is fewer than three cards", quoted(text))))
-}
-
-fn rank_of(name: &str) -> Option<Rank> {
-    Card::WORDS.iter().position(|word| word.spellings().any(|spelling| spelling.eq_ignore_ascii_case(name)))
+fn read_held(text: &str) -> Result<u32, Fault> {
+    let fix = "give three cards or more that do not bust, such as A 10 5";
+    let refusal = |text: &str, cause: &str| Fault::new(format!("{} is {cause}", quoted(text)), fix);
+    let names = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '-')).filter(|name| !name.is_empty());
+    let ranks = names.map(|name| Card::rank(name).ok_or_else(|| refusal(name, "no card")));
+    let hand = LiveHand::of(ranks.collect::<Result<Vec<_>, _>>()?).ok_or_else(|| refusal(text, "a bust"))?;
+    if hand.size < 3 { Err(refusal(text, "fewer than three cards")) } else { Ok(hand.0 as u32) }
 }

@@ -4,8 +4,8 @@ use super::{CoinParameters, Flipper, chance, check_fractions_fit, expected_flips
 use crate::declare::{keys, parameters, results};
 use crate::error::{Fault, counted, with_commas};
 use crate::games::coin::{self, CoinRules, FinalFlip};
-use crate::games::sim::{Estimate, counts_below};
-use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
+use crate::games::sim::counts_below;
+use crate::models::{Cache, Cost, Job, Request, Trials, TypedModel};
 use crate::value::Number;
 
 /// A point's rows are in memory together.
@@ -19,19 +19,19 @@ parameters! {
         coin: CoinParameters = group.setting_size(),
         /// The longest game that has a row. It cannot be below `stones`. Without it, the rows go on until under 1e-12
         /// is left of the chance that the game ends.
-        up_to: Option<u64> = "Most flips".within(1, MOST_FLIPS).setting_size().counting("up to 1 flip", "up to {} flips"),
+        up_to: Option<u64> = "Most flips".within(1, MOST_FLIPS).setting_size().either("up to 1 flip", "up to {} flips"),
     }
 }
 
 keys! {
     pub(crate) struct Flips {
         /// The length of the game, from `stones` to `up_to`.
-        flips: u64 = "Flips".within(1, MOST_FLIPS).counting("1 flip", "{} flips"),
+        flips: u64 = "Flips".within(1, MOST_FLIPS).either("1 flip", "{} flips"),
     }
 }
 
 results! {
-    pub(crate) struct OfLength {
+    pub(crate) struct CoinLength {
         /// The chance that this flip ends the game.
         chance: f64 as Chance = "Chance of ending here".with_fraction().weighing_rows(),
         /// The chance that this flip or an earlier one ends the game.
@@ -87,8 +87,6 @@ impl Followed {
     }
 }
 
-pub(crate) struct CoinLength;
-
 impl TypedModel for CoinLength {
     const NAME: &'static str = "coin-length";
     const ABOUT: &'static str = "How long the coin game lasts: the chance that each flip ends it, and who then wins.";
@@ -96,9 +94,8 @@ impl TypedModel for CoinLength {
     type Parameters = LengthParameters;
     type Game = Followed;
     type Keys = Flips;
-    type Results = OfLength;
 
-    fn most_rows(parameters: &LengthParameters, request: &Request<OfLength>) -> Result<u64, Fault> {
+    fn most_rows(parameters: &LengthParameters, request: &Request) -> Result<u64, Fault> {
         let stones = parameters.coin.stones;
         let most = (request.max_work / stones).min(MOST_FLIPS as u64);
         let up_to = parameters.last_flip(most).ok_or_else(|| too_long(most))?;
@@ -108,15 +105,9 @@ impl TypedModel for CoinLength {
         if request.wants_any_fraction() {
             check_fractions_fit("up_to", up_to)?;
         }
-        if up_to * stones > request.max_work {
-            let [flips, stones, work, limit] = [up_to, stones, up_to * stones, request.max_work].map(with_commas);
-            return Err(Fault::new(
-                format!(
-                    "the game's length takes {flips} flips × {stones} stones = {work} steps, over the limit of {limit}"
-                ),
-                "lower `up_to` or `stones`, or raise the limit with --max-work",
-            ));
-        }
+        let what =
+            format_args!("the game's length takes {} flips × {} stones =", with_commas(up_to), with_commas(stones));
+        request.check_work(what, (up_to * stones).into(), "lower `up_to` or `stones`,")?;
         Ok(up_to - stones + 1)
     }
 
@@ -136,16 +127,16 @@ impl TypedModel for CoinLength {
         (game.rules.stones..=game.up_to).for_each(|flips| add(Flips { flips }));
     }
 
-    fn cost(game: &Followed, request: &Request<OfLength>) -> Cost {
+    fn cost(game: &Followed, request: &Request) -> Cost {
         let exact = 150.0 * game.piles() + 10_000.0 * game.rows() as f64;
-        Cost { shared: 0.0, own: game.nanoseconds() + if request.wants_any_fraction() { exact } else { 0.0 } }
+        Cost::own(game.nanoseconds() + if request.wants_any_fraction() { exact } else { 0.0 })
     }
 
     fn draws_per_trial(game: &Followed, _: &[Flips]) -> f64 {
         expected_flips(game.rules.with_chances(chance)).min(game.up_to as f64)
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<OfLength>, _: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], _: &Request, _: &mut Cache) {
         for job in jobs {
             let game = &job.game;
             let progress = job.progress.of(game.nanoseconds());
@@ -153,30 +144,30 @@ impl TypedModel for CoinLength {
             for mut row in job.rows.each() {
                 let FinalFlip { chance, at_most } = lengths[game.index(row.keys)];
                 let winner = if game.rules.alice_wins_on(row.keys.flips) { Flipper::Alice } else { Flipper::Bob };
-                row.set(OfLength { chance, at_most, winner });
+                row.set(Self { chance, at_most, winner });
             }
         }
     }
 
-    fn add_fractions(job: &mut JobOf<Self>, _: &Request<OfLength>, _: &mut Cache) {
+    fn add_fractions(job: &mut Job<Self>, _: &Request, _: &mut Cache) {
         let game = &job.game;
         let lengths = game.rules.with_chances(Number::to_ratio).exact_lengths(game.up_to);
         for mut row in job.rows.each() {
             let FinalFlip { chance, at_most } = lengths[game.index(row.keys)].clone();
-            row.set_fraction(OfLength::chance, chance);
-            row.set_fraction(OfLength::at_most, at_most);
+            row.set_fraction(Self::chance, chance);
+            row.set_fraction(Self::at_most, at_most);
         }
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<OfLength>, _: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, _: &mut Cache) {
         let game = &job.game;
         let (rules, mut stream) = (game.rules.with_chances(chance), trials.seed.stream(&[]));
         let games = (0..trials.count).filter_map(|_| coin::play(&rules, game.up_to, &mut stream));
         let before = counts_below(game.rows() as usize, games.map(|(_, flips)| game.index(Flips { flips })));
         for mut row in job.rows.each() {
             let index = game.index(row.keys);
-            row.set_played_share(OfLength::chance, Estimate::of_count(before[index + 1] - before[index], trials.count));
-            row.set_played_share(OfLength::at_most, Estimate::of_count(before[index + 1], trials.count));
+            row.set_played_share(Self::chance, trials.share(before[index + 1] - before[index]));
+            row.set_played_share(Self::at_most, trials.share(before[index + 1]));
         }
     }
 }

@@ -5,14 +5,14 @@ mod length;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
-use crate::declare::{Parameter, ParameterList, Probability, Word, parameters, results, words};
+use crate::declare::{Numbers, Parameter, Parameters, Word, parameters, results, words};
 use crate::error::{Fault, with_commas};
 use crate::games::coin::{self, Chance, CoinRules};
-use crate::games::sim::{Estimate, Tally};
-use crate::models::{Cache, Cost, JobOf, Model, Request, Trials, TypedModel};
+use crate::games::sim::Tally;
+use crate::models::{Cache, Cost, Job, Model, Request, Trials, TypedModel, model};
 use crate::value::Number;
 
-pub(super) const MODELS: &[&dyn Model] = &[&Coin, &length::CoinLength];
+pub(super) const MODELS: &[&dyn Model] = &[model::<Coin>(), model::<length::CoinLength>()];
 
 pub(crate) const MOST_STONES: u64 = 10_u64.pow(18);
 
@@ -37,11 +37,11 @@ parameters! {
     #[derive(Clone)]
     pub(crate) struct CoinParameters {
         /// The size of the pile at the start.
-        stones: u64 = "Stones in the pile".within(1, MOST_STONES as i64).setting_size().counting("1 stone", "{} stones"),
+        stones: u64 = "Stones in the pile".within(1, MOST_STONES as i64).setting_size().either("1 stone", "{} stones"),
         /// The chance that Alice's flip lands as she wishes.
-        p: Probability = "Alice's control of the coin (p)".phrased("p = {}"),
+        p: Number = "Alice's control of the coin (p)".of(Numbers::Chance, 0, 1).phrased("p = {}"),
         /// The chance that Bob's flip lands as he wishes.
-        q: Probability = "Bob's control of the coin (q)".phrased("q = {}"),
+        q: Number = "Bob's control of the coin (q)".of(Numbers::Chance, 0, 1).phrased("q = {}"),
         /// Who flips first.
         first: Flipper = "First to flip".or("alice").phrased("{} flips first"),
         /// What taking the last stone does.
@@ -49,7 +49,7 @@ parameters! {
         /// Whether a player whose chance is under one half knows it, and wishes for the other side.
         informed: bool = "Players know their control"
             .or("false")
-            .phrased_as("players know their control", "players do not know their control")
+            .either("players know their control", "players do not know their control")
             .unlisted_at_default(),
     }
 }
@@ -59,8 +59,8 @@ impl CoinParameters {
     fn rules(self) -> CoinRules<Number> {
         CoinRules {
             stones: self.stones,
-            alice: self.p.0,
-            bob: self.q.0,
+            alice: self.p,
+            bob: self.q,
             alice_first: self.first == Flipper::Alice,
             last_stone_wins: self.last_stone == LastStone::Wins,
             informed: self.informed,
@@ -95,7 +95,7 @@ words! {
 }
 
 results! {
-    pub(crate) struct Odds {
+    pub(crate) struct Coin {
         /// The chance that Alice wins.
         alice_wins: f64 as Chance = "Chance that Alice wins".with_fraction(),
         /// The chance that Bob wins.
@@ -114,8 +114,6 @@ fn expected_flips(rules: CoinRules) -> f64 {
     rules.solve(true).map_or(f64::INFINITY, |ending| ending.expected_flips)
 }
 
-pub(crate) struct Coin;
-
 impl TypedModel for Coin {
     const NAME: &'static str = "coin";
     const ABOUT: &'static str = "Alice and Bob take turns to flip a coin, and heads takes a stone from a pile. Each can \
@@ -125,9 +123,8 @@ impl TypedModel for Coin {
     type Parameters = CoinParameters;
     type Game = CoinRules<Number>;
     type Keys = ();
-    type Results = Odds;
 
-    fn most_rows(parameters: &CoinParameters, request: &Request<Odds>) -> Result<u64, Fault> {
+    fn most_rows(parameters: &CoinParameters, request: &Request) -> Result<u64, Fault> {
         if request.wants_any_fraction() {
             check_fractions_fit("stones", parameters.stones)?;
         }
@@ -139,12 +136,8 @@ impl TypedModel for Coin {
         Ok(parameters.rules())
     }
 
-    fn list_rows(_: &Self::Game, mut add: impl FnMut(())) {
-        add(());
-    }
-
-    fn cost(_: &Self::Game, request: &Request<Odds>) -> Cost {
-        Cost { shared: 0.0, own: if request.wants_any_fraction() { 80_000.0 } else { 20.0 } }
+    fn cost(_: &Self::Game, request: &Request) -> Cost {
+        Cost::own(if request.wants_any_fraction() { 80_000.0 } else { 20.0 })
     }
 
     fn draws_per_trial(game: &Self::Game, _: &[()]) -> f64 {
@@ -152,38 +145,38 @@ impl TypedModel for Coin {
     }
 
     #[inline(always)]
-    fn evaluate(jobs: &mut [JobOf<Self>], request: &Request<Odds>, _: &mut Cache) {
-        let counts_flips = request.wants(Odds::expected_flips);
+    fn evaluate(jobs: &mut [Job<Self>], request: &Request, _: &mut Cache) {
+        let counts_flips = request.wants(Self::expected_flips);
         for job in jobs {
             let rules = job.game.with_chances(chance);
             let wish = if rules.wants_top_of(rules.stones) { Wish::Take } else { Wish::Leave };
             job.rows.only().set(match rules.solve(counts_flips) {
-                Some(ending) => Odds {
+                Some(ending) => Self {
                     alice_wins: ending.alice_wins,
                     bob_wins: ending.bob_wins,
                     never_ends: 0.0,
                     expected_flips: Some(ending.expected_flips),
                     wish,
                 },
-                None => Odds { alice_wins: 0.0, bob_wins: 0.0, never_ends: 1.0, expected_flips: None, wish },
+                None => Self { alice_wins: 0.0, bob_wins: 0.0, never_ends: 1.0, expected_flips: None, wish },
             });
         }
     }
 
-    fn add_fractions(job: &mut JobOf<Self>, _: &Request<Odds>, _: &mut Cache) {
+    fn add_fractions(job: &mut Job<Self>, _: &Request, _: &mut Cache) {
         let mut row = job.rows.only();
         let Some(ending) = job.game.with_chances(Number::to_ratio).solve() else {
-            row.set_fraction(Odds::alice_wins, BigRational::zero());
-            row.set_fraction(Odds::bob_wins, BigRational::zero());
-            return row.set_fraction(Odds::never_ends, BigRational::one());
+            row.set_fraction(Self::alice_wins, BigRational::zero());
+            row.set_fraction(Self::bob_wins, BigRational::zero());
+            return row.set_fraction(Self::never_ends, BigRational::one());
         };
-        row.set_fraction(Odds::alice_wins, ending.alice_wins);
-        row.set_fraction(Odds::bob_wins, ending.bob_wins);
-        row.set_fraction(Odds::never_ends, BigRational::zero());
-        row.set_fraction(Odds::expected_flips, ending.expected_flips);
+        row.set_fraction(Self::alice_wins, ending.alice_wins);
+        row.set_fraction(Self::bob_wins, ending.bob_wins);
+        row.set_fraction(Self::never_ends, BigRational::zero());
+        row.set_fraction(Self::expected_flips, ending.expected_flips);
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<Odds>, _: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, _: &mut Cache) {
         let (rules, mut stream) = (job.game.with_chances(chance), trials.seed.stream(&[]));
         let (mut alice_won, mut flips) = (0, Tally::default());
         for _ in 0..trials.count {
@@ -192,10 +185,10 @@ impl TypedModel for Coin {
             flips.add(flipped as f64);
         }
         let mut row = job.rows.only();
-        row.set_played_share(Odds::alice_wins, Estimate::of_count(alice_won, trials.count));
-        row.set_played_share(Odds::bob_wins, Estimate::of_count(trials.count - alice_won, trials.count));
+        row.set_played_share(Self::alice_wins, trials.share(alice_won));
+        row.set_played_share(Self::bob_wins, trials.share(trials.count - alice_won));
         // Flips have no upper bound, but their tail falls off on the scale of the slowest stone.
         let slowest_stone = expected_flips(CoinRules { stones: rules.stones.min(2), ..rules });
-        row.set_played_mean(Odds::expected_flips, flips.estimate(), flips.range() + 4.0 * slowest_stone);
+        row.set_played_mean(Self::expected_flips, flips.estimate(), flips.range() + 4.0 * slowest_stone);
     }
 }

@@ -2,11 +2,11 @@
 
 use super::parameters::PlaysChoice;
 use super::{Counting, Subject};
-use crate::error::{Fault, with_commas};
+use crate::error::Fault;
 use crate::games::blackjack::{DealerEnding, FreeSplit, RANKS, Rules, Shoe, points};
 use crate::games::counting::{Depths, IndexPlays};
 use crate::games::side_bet::Sight;
-use crate::models::Cost;
+use crate::models::{Cost, Request};
 
 /// `--max-work` counts so many nanoseconds as a step, so that by default a point may take about five minutes of one core.
 const NANOSECONDS_IN_A_STEP: f64 = 30.0;
@@ -40,22 +40,16 @@ impl Effort {
         self.steps().iter().sum()
     }
 
-    pub(super) fn check(self, max_work: u64) -> Result<(), Fault> {
+    pub(super) fn check(self, request: &Request) -> Result<(), Fault> {
         let steps = (self.total() / NANOSECONDS_IN_A_STEP).max(self.numbers_held * STEPS_FOR_A_NUMBER_HELD) as u128;
-        if steps <= max_work.into() {
-            return Ok(());
-        }
-        Err(Fault::new(
-            format!("the count takes about {} steps, over the limit of {}", with_commas(steps), with_commas(max_work)),
-            "use fewer decks, or tags with fewer and smaller values; or raise the limit with --max-work",
-        ))
+        request.check_work("the count takes about", steps, "use fewer decks, or tags with fewer and smaller values;")
     }
 }
 
 /// At least as many as a point has counts, unless it is over the limit on work. An invalid one is refused later.
-pub(super) fn most_counts(point: Result<Counting, Fault>, with_square: bool, max_work: u64) -> Result<u64, Fault> {
+pub(super) fn most_counts(point: Result<Counting, Fault>, with_square: bool, request: &Request) -> Result<u64, Fault> {
     let Ok(counting @ Counting { shoe, depths, .. }) = &point else { return Ok(1) };
-    counting.effort(with_square).check(max_work)?;
+    counting.effort(with_square).check(request)?;
     let ends = |depth| [shoe.sums(depth).start, shoe.sums(depth).end - 1].map(|sum| shoe.count(depth, sum));
     Ok(spread(depths.range().flat_map(ends)))
 }
@@ -70,7 +64,7 @@ impl Counting {
     pub(super) fn cost(&self, with_square: bool) -> Cost {
         let (effort, reading) = (self.effort(with_square), 30.0 * self.states());
         match self.depths {
-            Depths::At(_) if self.own_depths().is_some() => Cost { shared: 0.0, own: effort.total() },
+            Depths::At(_) if self.own_depths().is_some() => Cost::own(effort.total()),
             Depths::At(_) if !effort.sums_every_depth => Cost { shared: effort.bins, own: effort.sums + reading },
             _ => Cost { shared: effort.total(), own: reading },
         }

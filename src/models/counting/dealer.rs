@@ -7,10 +7,11 @@ use crate::declare::{ResultColumn, keys, parameters, results};
 use crate::error::Fault;
 use crate::games::blackjack::{Cards, DealerEnding, RANKS, Rules, Shoe, Soft17, final_hands};
 use crate::games::counting::Payoffs;
+use crate::input::card::Card;
 use crate::models::blackjack::{NamedStrategy, Player, Strategy, without_dust};
-use crate::models::shoe::{Card, ShoeParameters, TableShoe};
+use crate::models::shoe::{ShoeParameters, TableShoe};
 use crate::models::side_bet::{BetParameters, Wager};
-use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
+use crate::models::{Cache, Cost, Job, Request, Trials, TypedModel};
 
 /// The player who takes the cards from the shoe: by basic strategy, under the default rules.
 fn usual_player(table: &TableShoe, shoe: Shoe) -> Player {
@@ -36,7 +37,7 @@ keys! {
 }
 
 results! {
-    pub(crate) struct DealerAtCount {
+    pub(crate) struct DealerByCount {
         /// The share of the rounds that start at this count and show this upcard, before any peek.
         chance: f64 as Chance = "Share of the rounds",
         /// The chance that the dealer ends on 17. Like the others, it is empty if the peek always finds a blackjack.
@@ -61,15 +62,15 @@ results! {
 }
 
 /// The results that are endings, in the order of [`DealerEnding::ALL`]. The last takes in the one before it.
-const ENDINGS: [ResultColumn<DealerAtCount>; DealerEnding::ALL.len()] = [
-    DealerAtCount::total_17,
-    DealerAtCount::total_18,
-    DealerAtCount::total_19,
-    DealerAtCount::total_20,
-    DealerAtCount::total_21,
-    DealerAtCount::blackjack,
-    DealerAtCount::total_22,
-    DealerAtCount::bust,
+const ENDINGS: [ResultColumn; DealerEnding::ALL.len()] = [
+    DealerByCount::total_17,
+    DealerByCount::total_18,
+    DealerByCount::total_19,
+    DealerByCount::total_20,
+    DealerByCount::total_21,
+    DealerByCount::blackjack,
+    DealerByCount::total_22,
+    DealerByCount::bust,
 ];
 
 impl DealerCountParameters {
@@ -95,8 +96,6 @@ fn goes_on(counting: &Counting, ending: DealerEnding) -> bool {
     ending != DealerEnding::Blackjack || !matches!(counting.subject, Subject::Dealer { peek: true })
 }
 
-pub(crate) struct DealerByCount;
-
 impl TypedModel for DealerByCount {
     const NAME: &'static str = "dealer-count";
     const ABOUT: &'static str = "The dealer's final hand at each count, summed over every shoe. It is exact at `cards_left`. \
@@ -106,10 +105,9 @@ impl TypedModel for DealerByCount {
     type Parameters = DealerCountParameters;
     type Game = Counting;
     type Keys = CountAndUpcard;
-    type Results = DealerAtCount;
 
-    fn most_rows(parameters: &DealerCountParameters, request: &Request<DealerAtCount>) -> Result<u64, Fault> {
-        Ok(RANKS as u64 * most_counts(parameters.counting(), false, request.max_work)?)
+    fn most_rows(parameters: &DealerCountParameters, request: &Request) -> Result<u64, Fault> {
+        Ok(RANKS as u64 * most_counts(parameters.counting(), false, request)?)
     }
 
     fn game(parameters: DealerCountParameters) -> Result<Counting, Fault> {
@@ -121,7 +119,7 @@ impl TypedModel for DealerByCount {
         counting.counts().flat_map(at_count).for_each(add);
     }
 
-    fn cost(counting: &Counting, _: &Request<DealerAtCount>) -> Cost {
+    fn cost(counting: &Counting, _: &Request) -> Cost {
         counting.cost(false)
     }
 
@@ -129,7 +127,7 @@ impl TypedModel for DealerByCount {
         counting.draws_per_round()
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<DealerAtCount>, cache: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], _: &Request, cache: &mut Cache) {
         by_count(jobs, false, cache, |job, counts| {
             // The share of all rounds that has each ending, at a count and an upcard.
             let shares = |count: i64, upcard: usize| {
@@ -151,7 +149,7 @@ impl TypedModel for DealerByCount {
                 endings[DealerEnding::Bust.index()] += endings[DealerEnding::TwentyTwo.index()];
                 let [total_17, total_18, total_19, total_20, total_21, blackjack, total_22, bust] =
                     endings.map(|share| (after_peek > 0.0).then(|| share / after_peek));
-                row.set(DealerAtCount {
+                row.set(Self {
                     chance,
                     total_17,
                     total_18,
@@ -167,7 +165,7 @@ impl TypedModel for DealerByCount {
         });
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<DealerAtCount>, cache: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
         // A key with no ending stands for the upcard itself.
         let played = Played::new(&job.game, trials, cache, |round, ledger| {
             let ([.., upcard], own) = (round.cards, DealerEnding::of(round.dealer));
@@ -179,7 +177,7 @@ impl TypedModel for DealerByCount {
         });
         for mut row in job.rows.each() {
             let CountAndUpcard { count, upcard: Card(upcard) } = row.keys;
-            played.set(&mut row, DealerAtCount::chance, ((count, upcard, None), share), Leeway::OF_SHARE);
+            played.set(&mut row, Self::chance, ((count, upcard, None), share), Leeway::OF_SHARE);
             for (ending, result) in ENDINGS.into_iter().enumerate() {
                 let leeway = Leeway { span: 1.0, by_chain: 0.002 };
                 played.set(&mut row, result, ((count, upcard, Some(ending)), mean), leeway);
@@ -203,7 +201,7 @@ impl BetCountParameters {
 }
 
 results! {
-    pub(crate) struct BetAtCount {
+    pub(crate) struct SideBetByCount {
         /// The share of the rounds that start at this count.
         chance: f64 as Chance = "Share of the rounds",
         /// The mean loss per bet in those rounds, given that the bet is offered. Empty if it never is.
@@ -223,8 +221,6 @@ pub(super) fn bet_as_payoffs(Wager { table, odds }: &Wager, player: &Player) -> 
     Payoffs::Terms(vec![terms(&vec![1.0; odds.len()]), terms(odds)])
 }
 
-pub(crate) struct SideBetByCount;
-
 impl TypedModel for SideBetByCount {
     const NAME: &'static str = "side-bet-count";
     const ABOUT: &'static str = "A side bet's edge at each count, summed over every shoe. It is exact at `cards_left`. \
@@ -234,10 +230,9 @@ impl TypedModel for SideBetByCount {
     type Parameters = BetCountParameters;
     type Game = Counting;
     type Keys = CountKey;
-    type Results = BetAtCount;
 
-    fn most_rows(parameters: &BetCountParameters, request: &Request<BetAtCount>) -> Result<u64, Fault> {
-        most_counts(parameters.counting(), false, request.max_work)
+    fn most_rows(parameters: &BetCountParameters, request: &Request) -> Result<u64, Fault> {
+        most_counts(parameters.counting(), false, request)
     }
 
     fn game(parameters: BetCountParameters) -> Result<Counting, Fault> {
@@ -248,7 +243,7 @@ impl TypedModel for SideBetByCount {
         counting.counts().map(|count| CountKey { count }).for_each(add);
     }
 
-    fn cost(counting: &Counting, _: &Request<BetAtCount>) -> Cost {
+    fn cost(counting: &Counting, _: &Request) -> Cost {
         counting.cost(false)
     }
 
@@ -256,12 +251,12 @@ impl TypedModel for SideBetByCount {
         counting.draws_per_round()
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<BetAtCount>, cache: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], _: &Request, cache: &mut Cache) {
         by_count(jobs, false, cache, |job, counts| {
             let all_offers: f64 = counts.values().map(|at| at.chance * at.means[0]).sum();
             for mut row in job.rows.each() {
                 match counts.get(&row.keys.count).map(|at| (at.chance, at.means[0], at.means[1])) {
-                    Some((chance, offered, net)) => row.set(BetAtCount {
+                    Some((chance, offered, net)) => row.set(Self {
                         chance,
                         house_edge: (offered > 0.0).then(|| without_dust(-net / offered)),
                         chance_if_offered: if offered > 0.0 { chance * offered / all_offers } else { 0.0 },
@@ -272,7 +267,7 @@ impl TypedModel for SideBetByCount {
         });
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<BetAtCount>, cache: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
         let Subject::SideBet(wager) = &job.game.subject else { unreachable!("its points are side bets") };
         let mut suits = trials.seed.stream(&[1]);
         // The flag in a key is whether the bet was offered.
@@ -283,10 +278,10 @@ impl TypedModel for SideBetByCount {
             }
         });
         for mut row in job.rows.each() {
-            let (count, edge) = (row.keys.count, row.result(BetAtCount::house_edge).unwrap_or_default());
-            played.set(&mut row, BetAtCount::chance, ((count, false), share), Leeway::OF_SHARE);
+            let (count, edge) = (row.keys.count, row.result(Self::house_edge).unwrap_or_default());
+            played.set(&mut row, Self::chance, ((count, false), share), Leeway::OF_SHARE);
             let leeway = Leeway { span: wager.span(), by_chain: 0.01 * (1.0 + edge.abs()) };
-            played.set(&mut row, BetAtCount::house_edge, ((count, true), mean), leeway);
+            played.set(&mut row, Self::house_edge, ((count, true), mean), leeway);
         }
     }
 }

@@ -6,28 +6,15 @@ use crate::declare::{Word, Words, joined, keys, results, words};
 use crate::error::Fault;
 use crate::games::blackjack::{Action, CardRow, RANKS};
 use crate::games::counting::{Index, KeptBins, Play, Side, indices};
+use crate::input::card::Card;
 use crate::input::index_plays::ACTIONS;
-use crate::models::blackjack::{Games, RowName};
-use crate::models::shoe::Card;
-use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
+use crate::models::blackjack::RowName;
+use crate::models::{Cache, Cost, Job, Request, Trials, TypedModel};
 
-/// Insurance, or else a row of the card. Its words are `insurance`, and then the rows'.
-#[derive(Clone, Copy)]
-pub(crate) struct Decision(usize);
-
-impl Words for Decision {
-    const WORDS: &'static [Word] = &joined::<_, { 1 + CardRow::COUNT }>(&[
-        &[Word::new("insurance").in_group("Insurance")],
-        <RowName as Words>::WORDS,
-    ]);
-
-    fn index(self) -> usize {
-        self.0
-    }
-
-    fn from_index(index: usize) -> Self {
-        Self(index)
-    }
+words! {
+    /// Insurance, or else a row of the card.
+    pub(crate) struct Decision(usize) =
+        &joined::<{ 1 + CardRow::COUNT }>(&[&[Word::new("insurance").in_group("Insurance")], RowName::WORDS])
 }
 
 const fn word_of(action: Action) -> Word {
@@ -36,7 +23,7 @@ const fn word_of(action: Action) -> Word {
 
 words! {
     /// One of [`ACTIONS`].
-    pub(crate) struct Move(usize) = [
+    pub(crate) struct Move(usize) = &[
         Word::new("insure").lettered("I").coloured([0xb0, 0xb0, 0xb0]),
         word_of(Action::Surrender), word_of(Action::Split), word_of(Action::Double), word_of(Action::Stand), word_of(Action::Hit),
     ]
@@ -61,7 +48,7 @@ keys! {
 }
 
 results! {
-    pub(crate) struct BestIndex {
+    pub(crate) struct Indices {
         /// What the strategy does with two cards of this row. Empty for insurance.
         instead_of: Option<Action> = "Instead of",
         /// On which side of the index the action is taken.
@@ -89,8 +76,6 @@ impl Departure {
     }
 }
 
-pub(crate) struct Indices;
-
 impl TypedModel for Indices {
     const NAME: &'static str = "blackjack-indices";
     const ABOUT: &'static str = "The count at which each departure from the strategy starts to pay, summed over every \
@@ -100,10 +85,9 @@ impl TypedModel for Indices {
     type Parameters = CounterParameters;
     type Game = Counting;
     type Keys = Departure;
-    type Results = BestIndex;
 
-    fn most_rows(parameters: &CounterParameters, request: &Request<BestIndex>) -> Result<u64, Fault> {
-        parameters.counting().map_or(Ok(()), |counting| counting.effort_of_indices().check(request.max_work))?;
+    fn most_rows(parameters: &CounterParameters, request: &Request) -> Result<u64, Fault> {
+        parameters.counting().map_or(Ok(()), |counting| counting.effort_of_indices().check(request))?;
         Ok(Departure::all().count() as u64)
     }
 
@@ -115,7 +99,7 @@ impl TypedModel for Indices {
         Departure::all().for_each(add);
     }
 
-    fn cost(counting: &Counting, _: &Request<BestIndex>) -> Cost {
+    fn cost(counting: &Counting, _: &Request) -> Cost {
         let effort = counting.effort_of_indices();
         Cost { shared: effort.bins, own: effort.sums }
     }
@@ -124,16 +108,15 @@ impl TypedModel for Indices {
         0.0
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], _: &Request<BestIndex>, cache: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], _: &Request, cache: &mut Cache) {
         for job in jobs {
-            let (game, report) =
-                (Games::of(cache).game(&job.game.player), job.progress.of(job.game.effort_of_indices().total()));
+            let (game, report) = (job.game.player.game(cache), job.progress.of(job.game.effort_of_indices().total()));
             let kept = cache.shared(job.shared_work(), |_| KeptBins::default());
             let indices = indices(&game, &job.game.shoe, job.game.depths, kept, &report);
             for mut row in job.rows.each() {
                 match row.keys.play().and_then(|play| indices.get(&(row.keys.upcard.0, play))) {
                     Some(&Index { instead_of, side, index, worth }) => {
-                        row.set(BestIndex { instead_of, when: side, index, worth })
+                        row.set(Self { instead_of, when: side, index, worth })
                     }
                     None => row.leave_out(),
                 }
@@ -142,5 +125,5 @@ impl TypedModel for Indices {
     }
 
     /// No result can be played. `blackjack-ramp` plays the indices.
-    fn simulate(_: &mut JobOf<Self>, _: &Trials<BestIndex>, _: &mut Cache) {}
+    fn simulate(_: &mut Job<Self>, _: &Trials, _: &mut Cache) {}
 }

@@ -11,17 +11,22 @@ use std::hash::Hash;
 
 use parameters::{Bets, PlaysChoice};
 
-use super::blackjack::{Games, Player};
+use super::blackjack::Player;
 use super::side_bet::Wager;
-use crate::declare::{Keys, ResultColumn, Results};
+use crate::declare::ResultColumn;
 use crate::games::counting::sim::{Ledger, PlayedRound, Totals};
 use crate::games::counting::{
     AtCount, CountTables, CountedShoe, Counter, Depths, IndexPlays, Payoffs, Report, best_plays,
 };
-use crate::models::{Cache, Job, JobRow, Model, Trials};
+use crate::models::{Cache, Job, JobRow, Model, Trials, TypedModel, model};
 
-pub(super) const MODELS: &[&dyn Model] =
-    &[&player::EdgeByCount, &dealer::DealerByCount, &dealer::SideBetByCount, &indices::Indices, &player::Ramp];
+pub(super) const MODELS: &[&dyn Model] = &[
+    model::<player::EdgeByCount>(),
+    model::<dealer::DealerByCount>(),
+    model::<dealer::SideBetByCount>(),
+    model::<indices::Indices>(),
+    model::<player::Ramp>(),
+];
 
 /// A valid point of any of the models.
 pub(crate) struct Counting {
@@ -52,7 +57,7 @@ impl Counting {
     }
 
     fn counter(&self, cache: &mut Cache, report: Report) -> Counter {
-        let game = Games::of(cache).game(&self.player);
+        let game = self.player.game(cache);
         let plays = match &self.subject {
             Subject::Round(PlaysChoice::All) => best_plays(&game, &self.shoe, self.depths, report),
             Subject::Round(PlaysChoice::Listed(plays)) => IndexPlays::new(plays),
@@ -72,11 +77,11 @@ impl Counting {
 }
 
 /// Hands over each job with its figures by the count. Jobs that differ only in depth or ramp share their tables.
-fn by_count<K, R>(
-    jobs: &mut [Job<Counting, K, R>],
+fn by_count<M: TypedModel<Game = Counting>>(
+    jobs: &mut [Job<M>],
     with_square: bool,
     cache: &mut Cache,
-    mut fill: impl FnMut(&mut Job<Counting, K, R>, BTreeMap<i64, AtCount>),
+    mut fill: impl FnMut(&mut Job<M>, BTreeMap<i64, AtCount>),
 ) {
     for (shared_work, mut alike) in Job::by_shared_work(jobs) {
         alike.sort_by_key(|job| (job.game.own_depths(), job.game.depths));
@@ -127,9 +132,9 @@ fn mean(totals: Totals) -> [f64; 2] {
 
 impl<Key: Eq + Hash> Played<Key> {
     /// Deals a point's shoes. `record` enters each round in the ledger.
-    fn new<R>(
+    fn new(
         counting: &Counting,
-        trials: &Trials<R>,
+        trials: &Trials,
         cache: &mut Cache,
         record: impl FnMut(&PlayedRound, &mut Ledger<Key>),
     ) -> Self {
@@ -142,10 +147,10 @@ impl<Key: Eq + Hash> Played<Key> {
     }
 
     /// Records a ratio of a key's totals, whose denominator counts the rounds that it rests on, unless those are too few.
-    fn set<K: Keys, R: Results>(
+    fn set<M: TypedModel>(
         &self,
-        row: &mut JobRow<K, R>,
-        result: ResultColumn<R>,
+        row: &mut JobRow<M>,
+        result: ResultColumn,
         (key, ratio): (Key, impl Fn(Totals) -> [f64; 2]),
         Leeway { span, by_chain }: Leeway,
     ) {

@@ -1,6 +1,5 @@
 //! The parameters of the counting models: how the shoe is counted, where rounds start, and what the counter does.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use num_integer::Integer;
@@ -8,14 +7,14 @@ use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
 use super::{Counting, Subject};
-use crate::chunk::FileContents;
-use crate::declare::{Domain, OpenDomain, ParameterValue, Probability, Word, Words, keys, parameters, words};
-use crate::error::{Fault, Result, counted, quoted};
+use crate::declare::{
+    Domain, IN_DOMAIN, Numbers, OpenDomain, OpenText, Word, Words, keys, parameter_value, parameters, words,
+};
+use crate::error::{Fault, counted, quoted};
 use crate::games::blackjack::{ACE, RANKS};
 use crate::games::counting::{CountBy, CountedShoe, Depths, IndexPlay, System};
 use crate::input::index_plays;
 use crate::models::blackjack::{NamedStrategy, Player, PlayerParameters, Strategy};
-use crate::user_file::UserFile;
 use crate::value::spelling::{self, Notation};
 use crate::value::{Number, Value};
 
@@ -60,7 +59,7 @@ parameters! {
         cards_left: Option<usize> = "Cards left".within(1, 52_000).headline().phrased("{} cards left"),
         /// In place of `cards_left`, a whole shoe: a round starts while fewer than this share of the cards, rounded,
         /// are dealt. How often a round starts at each depth and count is then a model.
-        penetration: Option<Probability> = "Penetration".headline().phrased_by(penetration_in_words),
+        penetration: Option<Number> = "Penetration".of(Numbers::Chance, 0, 1).headline().phrased_by(penetration_in_words),
     }
 }
 
@@ -78,7 +77,6 @@ parameters! {
         /// insurance gains; or as a sheet says, such as `blackjack-indices` writes.
         index_plays: PlaysChoice = "Index plays"
             .or("none")
-            .naming_a_file(read_plays)
             .sharing_work()
             .setting_size()
             .headline()
@@ -154,7 +152,7 @@ impl CountParameters {
                 format!("`cards_left` is {left}, but the shoe has {size} cards, and a round needs {FEWEST_CARDS_LEFT}"),
                 format!("give it a value from {FEWEST_CARDS_LEFT} to {size}, or change `decks`"),
             )),
-            (None, Some(Probability(share))) => {
+            (None, Some(share)) => {
                 let dealt = (share.to_ratio() * BigRational::from_integer(size.into())).round();
                 let cut = dealt.to_usize().expect("it is a share of the shoe");
                 (1..=most_dealt).contains(&cut).then_some(Depths::UpToCut(cut)).ok_or_else(|| {
@@ -215,18 +213,15 @@ impl Tags {
     }
 }
 
-impl ParameterValue for Tags {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: NamedSystem::WORDS,
-        others: "ten tags from the two to the ace, with spaces between them",
-        check: |text| Self::parse(text).map(drop),
-    });
+const SYSTEMS: OpenDomain = OpenDomain {
+    words: NamedSystem::WORDS,
+    others: "ten tags from the two to the ace, with spaces between them",
+    text: OpenText::Checked(|text| Tags::parse(text).map(drop)),
+};
 
-    fn read(value: &Value, _: &FileContents) -> Self {
-        NamedSystem::from_value(value)
-            .map_or_else(|| Self::parse(&value.to_string()).expect("it was checked"), Self::of)
-    }
-}
+parameter_value!(Tags: Domain::Open(&SYSTEMS), |value, _| {
+    NamedSystem::from_value(value).map_or_else(|| Self::parse(&value.to_string()).expect(IN_DOMAIN), Self::of)
+});
 
 /// A ramp.
 pub(crate) struct Bets {
@@ -250,17 +245,13 @@ impl Bets {
     }
 }
 
-impl ParameterValue for Bets {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: &[],
-        others: "numbers with spaces between them, such as 1 2 4 8",
-        check: |text| Self::parse(text).map(drop),
-    });
+const RAMPS: OpenDomain = OpenDomain {
+    words: &[],
+    others: "numbers with spaces between them, such as 1 2 4 8",
+    text: OpenText::Checked(|text| Bets::parse(text).map(drop)),
+};
 
-    fn read(value: &Value, _: &FileContents) -> Self {
-        Self::parse(&value.to_string()).expect("it was checked")
-    }
-}
+parameter_value!(Bets: Domain::Open(&RAMPS), |value, _| Self::parse(&value.to_string()).expect(IN_DOMAIN));
 
 /// Numbers with spaces between them. `1,2` could be one number or two, so no comma is read.
 fn numbers(text: &str) -> Result<Vec<Number>, Fault> {
@@ -275,13 +266,6 @@ fn numbers(text: &str) -> Result<Vec<Number>, Fault> {
     text.split_whitespace().map(number).collect()
 }
 
-words! {
-    pub(crate) enum NamedPlays {
-        None = Word::new("none").or(&["no", "false"]).phrased("no index plays"),
-        All = Word::new("all").phrased("the best play at each count"),
-    }
-}
-
 /// The value of `index_plays`.
 #[derive(Clone)]
 pub(crate) enum PlaysChoice {
@@ -290,18 +274,14 @@ pub(crate) enum PlaysChoice {
     Listed(Arc<Vec<IndexPlay>>),
 }
 
-impl ParameterValue for PlaysChoice {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain::or_path(NamedPlays::WORDS, "the path of a sheet"));
+const PLAYS: OpenDomain = OpenDomain {
+    words: &[Word::NONE.phrased("no index plays"), Word::new("all").phrased("the best play at each count")],
+    others: "the path of a sheet",
+    text: OpenText::Path(|file| Ok(Arc::new(index_plays::read(file)?))),
+};
 
-    fn read(value: &Value, files: &FileContents) -> Self {
-        match NamedPlays::from_value(value) {
-            Some(NamedPlays::None) => Self::Listed(Arc::default()),
-            Some(NamedPlays::All) => Self::All,
-            None => Self::Listed(files.get(&value.to_string())),
-        }
-    }
-}
-
-fn read_plays(file: &UserFile) -> Result<Arc<dyn Any + Send + Sync>> {
-    Ok(Arc::new(index_plays::read(file)?))
-}
+parameter_value!(PlaysChoice: Domain::Open(&PLAYS), |value, files| match value {
+    Value::Word(_, "all") => Self::All,
+    Value::Word(..) => Self::Listed(Arc::default()),
+    path => Self::Listed(files.get(&path.to_string())),
+});

@@ -10,7 +10,7 @@ use crate::games::blackjack::outcomes::net_range;
 use crate::games::counting::sim::Totals;
 use crate::games::sim::SpreadTally;
 use crate::models::blackjack::without_dust;
-use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
+use crate::models::{Cache, Cost, Job, Request, Trials, TypedModel};
 
 /// How far apart two rounds can end, insurance included.
 fn span_of_net(counting: &Counting) -> f64 {
@@ -30,7 +30,7 @@ fn spread(totals: Totals, rounds: f64) -> [f64; 2] {
 }
 
 results! {
-    pub(crate) struct EdgeAtCount {
+    pub(crate) struct EdgeByCount {
         /// The share of the rounds that start at this count.
         chance: f64 as Chance = "Share of the rounds".weighing_rows(),
         /// The player's mean loss per first bet in those rounds.
@@ -39,8 +39,6 @@ results! {
         std_dev: Option<f64> as Mean = "Standard deviation".on_request(),
     }
 }
-
-pub(crate) struct EdgeByCount;
 
 impl TypedModel for EdgeByCount {
     const NAME: &'static str = "blackjack-count";
@@ -51,10 +49,9 @@ impl TypedModel for EdgeByCount {
     type Parameters = PlaysParameters;
     type Game = Counting;
     type Keys = CountKey;
-    type Results = EdgeAtCount;
 
-    fn most_rows(parameters: &PlaysParameters, request: &Request<EdgeAtCount>) -> Result<u64, Fault> {
-        most_counts(parameters.counting(), request.wants(EdgeAtCount::std_dev), request.max_work)
+    fn most_rows(parameters: &PlaysParameters, request: &Request) -> Result<u64, Fault> {
+        most_counts(parameters.counting(), request.wants(Self::std_dev), request)
     }
 
     fn game(parameters: PlaysParameters) -> Result<Counting, Fault> {
@@ -65,19 +62,19 @@ impl TypedModel for EdgeByCount {
         counting.counts().map(|count| CountKey { count }).for_each(add);
     }
 
-    fn cost(counting: &Counting, request: &Request<EdgeAtCount>) -> Cost {
-        counting.cost(request.wants(EdgeAtCount::std_dev))
+    fn cost(counting: &Counting, request: &Request) -> Cost {
+        counting.cost(request.wants(Self::std_dev))
     }
 
     fn draws_per_trial(counting: &Counting, _: &[CountKey]) -> f64 {
         counting.draws_per_round()
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], request: &Request<EdgeAtCount>, cache: &mut Cache) {
-        by_count(jobs, request.wants(EdgeAtCount::std_dev), cache, |job, counts| {
+    fn evaluate(jobs: &mut [Job<Self>], request: &Request, cache: &mut Cache) {
+        by_count(jobs, request.wants(Self::std_dev), cache, |job, counts| {
             for mut row in job.rows.each() {
                 match counts.get(&row.keys.count) {
-                    Some(at) => row.set(EdgeAtCount {
+                    Some(at) => row.set(Self {
                         chance: at.chance,
                         house_edge: without_dust(-at.means[0]),
                         std_dev: at.means.get(1).map(|&square| std_dev(at.means[0], without_dust(square))),
@@ -88,16 +85,16 @@ impl TypedModel for EdgeByCount {
         });
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<EdgeAtCount>, cache: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
         let played = Played::new(&job.game, trials, cache, |round, ledger| ledger.add(round.count, 1.0, -round.gain));
         let of_net = Leeway { span: span_of_net(&job.game), by_chain: 0.002 };
         for mut row in job.rows.each() {
             let count = row.keys.count;
-            played.set(&mut row, EdgeAtCount::chance, (count, share), Leeway::OF_SHARE);
-            played.set(&mut row, EdgeAtCount::house_edge, (count, mean), of_net);
-            let span = SpreadTally::span(of_net.span, row.result(EdgeAtCount::std_dev).unwrap_or_default());
+            played.set(&mut row, Self::chance, (count, share), Leeway::OF_SHARE);
+            played.set(&mut row, Self::house_edge, (count, mean), of_net);
+            let span = SpreadTally::span(of_net.span, row.result(Self::std_dev).unwrap_or_default());
             let at_count = |totals: Totals| spread(totals, totals.weight);
-            played.set(&mut row, EdgeAtCount::std_dev, (count, at_count), Leeway { span, ..of_net });
+            played.set(&mut row, Self::std_dev, (count, at_count), Leeway { span, ..of_net });
         }
     }
 }
@@ -118,7 +115,7 @@ parameters! {
 }
 
 results! {
-    pub(crate) struct RampFigures {
+    pub(crate) struct Ramp {
         /// The mean first bet, per round dealt.
         mean_bet: f64 as Mean = "Mean bet",
         /// The mean net win per round dealt, in the units of `bets`.
@@ -135,10 +132,8 @@ results! {
     }
 }
 
-pub(crate) struct Ramp;
-
-fn needs_square(request: &Request<RampFigures>) -> bool {
-    [RampFigures::std_dev, RampFigures::n0, RampFigures::score].into_iter().any(|result| request.wants(result))
+fn needs_square(request: &Request) -> bool {
+    [Ramp::std_dev, Ramp::n0, Ramp::score].into_iter().any(|result| request.wants(result))
 }
 
 impl TypedModel for Ramp {
@@ -150,21 +145,16 @@ impl TypedModel for Ramp {
     type Parameters = RampParameters;
     type Game = Counting;
     type Keys = ();
-    type Results = RampFigures;
 
-    fn most_rows(parameters: &RampParameters, request: &Request<RampFigures>) -> Result<u64, Fault> {
-        most_counts(parameters.plays.counting(), needs_square(request), request.max_work).map(|_| 1)
+    fn most_rows(parameters: &RampParameters, request: &Request) -> Result<u64, Fault> {
+        most_counts(parameters.plays.counting(), needs_square(request), request).map(|_| 1)
     }
 
     fn game(RampParameters { plays, bets, bets_from }: RampParameters) -> Result<Counting, Fault> {
         Ok(Counting { bets: Bets { from: bets_from, ..bets }, ..plays.counting()? })
     }
 
-    fn list_rows(_: &Counting, mut add: impl FnMut(())) {
-        add(());
-    }
-
-    fn cost(counting: &Counting, request: &Request<RampFigures>) -> Cost {
+    fn cost(counting: &Counting, request: &Request) -> Cost {
         counting.cost(needs_square(request))
     }
 
@@ -172,7 +162,7 @@ impl TypedModel for Ramp {
         counting.draws_per_round()
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], request: &Request<RampFigures>, cache: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], request: &Request, cache: &mut Cache) {
         by_count(jobs, needs_square(request), cache, |job, counts| {
             let (mut mean_bet, mut win, mut square, mut rounds) = (0.0, 0.0, 0.0, 0.0);
             for (count, at) in counts {
@@ -186,24 +176,24 @@ impl TypedModel for Ramp {
             let (mean_bet, std_dev) = (mean_bet / rounds, std_dev(win, square));
             let n0 = (win > 0.0).then(|| (std_dev / win) * (std_dev / win)).filter(|n0| n0.is_normal());
             let house_edge = (mean_bet > 0.0).then(|| without_dust(-win / mean_bet));
-            job.rows.only().set(RampFigures { mean_bet, win, std_dev, house_edge, n0, score: n0.map(|n0| 1e6 / n0) });
+            job.rows.only().set(Self { mean_bet, win, std_dev, house_edge, n0, score: n0.map(|n0| 1e6 / n0) });
         });
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<RampFigures>, cache: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
         let (bets, span) = (&job.game.bets, span_of_net(&job.game));
         let played = Played::new(&job.game, trials, cache, |round, ledger| {
             ledger.add((), bets.at(round.count), bets.at(round.count) * round.gain);
         });
         let (mut row, most_bet) = (job.rows.only(), bets.units.iter().copied().fold(0.0, f64::max));
         let of_bet = Leeway { span: most_bet, by_chain: most_bet * Leeway::OF_SHARE.by_chain };
-        played.set(&mut row, RampFigures::mean_bet, ((), share), of_bet);
+        played.set(&mut row, Self::mean_bet, ((), share), of_bet);
         let win = |totals: Totals| [totals.value, totals.rounds];
-        played.set(&mut row, RampFigures::win, ((), win), Leeway { span: most_bet * span, by_chain: most_bet * 3e-4 });
+        played.set(&mut row, Self::win, ((), win), Leeway { span: most_bet * span, by_chain: most_bet * 3e-4 });
         let loss = |totals: Totals| [-totals.value / most_bet, totals.weight / most_bet];
-        played.set(&mut row, RampFigures::house_edge, ((), loss), Leeway { span, by_chain: 1e-3 });
-        let span = SpreadTally::span(most_bet * span, row.result(RampFigures::std_dev).unwrap_or_default());
+        played.set(&mut row, Self::house_edge, ((), loss), Leeway { span, by_chain: 1e-3 });
+        let span = SpreadTally::span(most_bet * span, row.result(Self::std_dev).unwrap_or_default());
         let per_round = |totals: Totals| spread(totals, totals.rounds);
-        played.set(&mut row, RampFigures::std_dev, ((), per_round), Leeway { span, ..of_bet });
+        played.set(&mut row, Self::std_dev, ((), per_round), Leeway { span, ..of_bet });
     }
 }

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::{RollParameters, draws_per_roll, nanoseconds_to_weigh};
 use crate::declare::{IsGiven, Word, keys, parameters, results, words};
-use crate::error::{Fault, counted, with_commas};
+use crate::error::{Fault, counted};
 use crate::games::dice::sim::Cup;
 use crate::games::dice::{DiceGame, DiceNotation, DiceRules, Indifferent, Picks, Roll, Winner};
 use crate::games::sim::{Stream, Tally};
-use crate::models::{Cache, Cost, JobOf, Request, Trials, TypedModel};
+use crate::models::{Cache, Cost, Job, Request, Trials, TypedModel};
 
 const MOST_PLAYERS: usize = 6;
 
@@ -46,7 +46,7 @@ parameters! {
             .or("3")
             .sharing_work()
             .setting_size()
-            .counting("1 player", "{} players"),
+            .either("1 player", "{} players"),
         /// The closest pick wins, or the closest that is not over the number. If all are over, nobody wins
         /// (not_over), the lowest pick wins, or the number is rolled again until a pick is not over, if one can be.
         winner: Winner = "Winning rule".or("closest").sharing_work(),
@@ -54,7 +54,7 @@ parameters! {
         repeats: bool = "Repeats allowed"
             .or("false")
             .sharing_work()
-            .phrased_as("a number may be picked again", "no number is picked twice"),
+            .either("a number may be picked again", "no number is picked twice"),
         /// Which of several exactly equally good picks a player takes.
         indifferent: Indifferent = "Among equal picks".or("lowest").sharing_work().setting_size(),
         picks: FixedPicks = group.setting_size(),
@@ -147,7 +147,7 @@ keys! {
 }
 
 results! {
-    pub(crate) struct OfPlayer {
+    pub(crate) struct Dice {
         /// The player's pick: fixed, or else the best.
         pick: i64 = "Pick",
         /// The player's chance of winning, with ties shared.
@@ -166,15 +166,13 @@ results! {
 }
 
 /// Whether a table asks what each player could have had, the fixed ones too.
-fn wants_best(request: &Request<OfPlayer>) -> bool {
-    request.wants(OfPlayer::best_pick) || request.wants(OfPlayer::best_win) || request.wants(OfPlayer::best_count)
+fn wants_best(request: &Request) -> bool {
+    request.wants(Dice::best_pick) || request.wants(Dice::best_win) || request.wants(Dice::best_count)
 }
 
-fn game_of<'a>(job: &JobOf<Dice>, cache: &'a mut Cache) -> &'a mut DiceGame {
+fn game_of<'a>(job: &Job<Dice>, cache: &'a mut Cache) -> &'a mut DiceGame {
     cache.shared(job.shared_work(), |_| DiceGame::new(job.game.rules.clone()))
 }
-
-pub(crate) struct Dice;
 
 impl TypedModel for Dice {
     const NAME: &'static str = "dice";
@@ -185,14 +183,28 @@ impl TypedModel for Dice {
     type Parameters = DiceParameters;
     type Game = Opened;
     type Keys = InTurn;
-    type Results = OfPlayer;
 
     fn check_given(is_given: IsGiven) -> Result<(), Fault> {
         RollParameters::check_given(is_given)
     }
 
-    fn most_rows(parameters: &DiceParameters, request: &Request<OfPlayer>) -> Result<u64, Fault> {
-        check_limit(parameters, wants_best(request), request.max_work)?;
+    fn most_rows(parameters: &DiceParameters, request: &Request) -> Result<u64, Fault> {
+        let outcomes = parameters.roll.roll_within_limits(request)?.map_or(1, |roll| roll.outcomes());
+        let check = |what: &str, free_players: usize, fix: &str| {
+            // A last player who is never in doubt has an answer ready in each gap.
+            let exponent = free_players.saturating_sub(usize::from(parameters.indifferent != Indifferent::Random));
+            request.check_work(
+                format_args!("{what} {outcomes}^{exponent} ="),
+                u128::from(outcomes).pow(exponent as u32),
+                fix,
+            )
+        };
+        check("the game takes", parameters.free_players(), "use fewer players or outcomes,")?;
+        // The fixed players' own best picks take as much work as if they were free.
+        if wants_best(request) {
+            let fix = "leave those out with `columns` or `show`, as in --columns pick,win;";
+            check("the fixed players' `best_pick`, `best_win` and `best_count` take", parameters.players, fix)?;
+        }
         Ok(parameters.players as u64)
     }
 
@@ -204,7 +216,7 @@ impl TypedModel for Dice {
         (1..=game.rules.players).for_each(|player| add(InTurn { player }));
     }
 
-    fn cost(Opened { rules, fixed }: &Opened, request: &Request<OfPlayer>) -> Cost {
+    fn cost(Opened { rules, fixed }: &Opened, request: &Request) -> Cost {
         let search_after = |picks: usize| nanoseconds_to_search(rules, rules.players - picks);
         let mut cost = Cost { shared: nanoseconds_to_weigh(&rules.roll), own: 3000.0 };
         if fixed.is_empty() || wants_best(request) {
@@ -222,7 +234,7 @@ impl TypedModel for Dice {
         draws(rules, games, games as f64)
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], request: &Request<OfPlayer>, cache: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], request: &Request, cache: &mut Cache) {
         for job in jobs {
             let game = game_of(job, cache);
             game.make_room();
@@ -242,7 +254,7 @@ impl TypedModel for Dice {
                 let player = row.keys.player - 1;
                 let (finish, earlier) = (&finishes[player], &picks[..player]);
                 let best = wants_best(request).then(|| game.turn(earlier, &|_| {}));
-                row.set(OfPlayer {
+                row.set(Self {
                     pick: outcome(finish.pick),
                     win: finish.win.to_f64().expect("a chance is a number"),
                     wins_from: outcome(finish.wins_on.0),
@@ -252,17 +264,17 @@ impl TypedModel for Dice {
                     best_count: best.map(|best| best.count),
                 });
                 // The cache holds one game, so fractions that were left until later would solve it again.
-                if request.wants_fraction(OfPlayer::win) {
-                    row.set_fraction(OfPlayer::win, finish.win.reduced());
+                if request.wants_fraction(Self::win) {
+                    row.set_fraction(Self::win, finish.win.reduced());
                 }
-                if best.is_some() && request.wants_fraction(OfPlayer::best_win) {
-                    row.set_fraction(OfPlayer::best_win, game.play(earlier)[player].win.reduced());
+                if best.is_some() && request.wants_fraction(Self::best_win) {
+                    row.set_fraction(Self::best_win, game.play(earlier)[player].win.reduced());
                 }
             }
         }
     }
 
-    fn draws_once_solved(job: &mut JobOf<Self>, trials: &Trials<OfPlayer>, cache: &mut Cache) -> Option<f64> {
+    fn draws_once_solved(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) -> Option<f64> {
         let Opened { rules, fixed } = &job.game;
         if rules.winner != Winner::NotOverOrReroll {
             return None;
@@ -270,53 +282,28 @@ impl TypedModel for Dice {
         let game = game_of(job, cache);
         let picks = game.picks(fixed);
         let mut openings = vec![fixed.as_slice()];
-        if fixed.is_empty() || trials.wants(OfPlayer::best_win) {
+        if fixed.is_empty() || trials.wants(Self::best_win) {
             openings.extend((0..rules.players).map(|player| &picks[..player]));
         }
         let rolls = openings.iter().map(|opening| game.most_rolls(opening)).sum();
         Some(draws(rules, openings.len(), rolls))
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<OfPlayer>, cache: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
         let game = game_of(job, cache);
         let picks = game.picks(&job.game.fixed);
         // Stream 0 is for `win`, and each player's number names the stream for that player's `best_win`.
         let mut play = |opening: &[u16], stream| play_after(game, opening, trials.count, trials.seed.stream(&[stream]));
-        let wins = trials.wants(OfPlayer::win).then(|| play(&job.game.fixed, 0));
+        let wins = trials.wants(Self::win).then(|| play(&job.game.fixed, 0));
         for mut row in job.rows.each() {
             let player = row.keys.player - 1;
             if let Some(wins) = &wins {
-                row.set_played_share(OfPlayer::win, wins[player].estimate());
+                row.set_played_share(Self::win, wins[player].estimate());
             }
-            if trials.wants(OfPlayer::best_win) {
-                row.set_played_share(OfPlayer::best_win, play(&picks[..player], row.keys.player)[player].estimate());
+            if trials.wants(Self::best_win) {
+                row.set_played_share(Self::best_win, play(&picks[..player], row.keys.player)[player].estimate());
             }
         }
-    }
-}
-
-/// Refuses a game that is over the limit. `judges_fixed_picks` says whether the fixed players' own
-/// best picks are wanted, which takes as much work as if they were free.
-fn check_limit(parameters: &DiceParameters, judges_fixed_picks: bool, max_work: u64) -> Result<(), Fault> {
-    let outcomes = parameters.roll.roll_within_limits(max_work)?.map_or(1, |roll| roll.outcomes());
-    let steps_over_limit = |free_players: usize| {
-        // A last player who is never in doubt has an answer ready in each gap.
-        let exponent = free_players.saturating_sub(usize::from(parameters.indifferent != Indifferent::Random));
-        let steps = u128::from(outcomes).pow(exponent as u32);
-        (steps > u128::from(max_work)).then(|| {
-            format!("{outcomes}^{exponent} = {} steps, over the limit of {}", with_commas(steps), with_commas(max_work))
-        })
-    };
-    if let Some(steps) = steps_over_limit(parameters.free_players()) {
-        let fix = "use fewer players or outcomes, or raise the limit with --max-work";
-        return Err(Fault::new(format!("the game takes {steps}"), fix));
-    }
-    match steps_over_limit(parameters.players) {
-        Some(steps) if judges_fixed_picks => Err(Fault::new(
-            format!("the fixed players' `best_pick`, `best_win` and `best_count` take {steps}"),
-            "leave those out with `columns` or `show`, as in --columns pick,win; or raise the limit with --max-work",
-        )),
-        _ => Ok(()),
     }
 }
 

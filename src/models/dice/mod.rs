@@ -6,19 +6,18 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use crate::chunk::FileContents;
 use crate::declare::{
-    Domain, FixedValues, IsGiven, OpenDomain, ParameterValue, ResultColumn, Word, Words, keys, parameters, results,
-    words,
+    Domain, FixedValues, IN_DOMAIN, IsGiven, OpenDomain, OpenText, Preset, ResultColumn, Word, Words, keys,
+    parameter_value, parameters, results, words,
 };
 use crate::error::{Fault, with_commas};
 use crate::games::dice::sim::Cup;
 use crate::games::dice::{DiceNotation, Distribution, Roll};
-use crate::games::sim::{Estimate, counts_below};
-use crate::models::{Cache, Cost, JobOf, Model, Request, Trials, TypedModel};
+use crate::games::sim::counts_below;
+use crate::models::{Cache, Cost, Job, Model, Request, Trials, TypedModel, model};
 use crate::value::{Value, Weights};
 
-pub(super) const MODELS: &[&dyn Model] = &[&game::Dice, &DiceRoll];
+pub(super) const MODELS: &[&dyn Model] = &[model::<game::Dice>(), model::<DiceRoll>()];
 
 const MOST_OUTCOMES: u64 = DiceNotation::MOST_OUTCOMES;
 const DEFAULT_FACES: u64 = 100;
@@ -38,20 +37,16 @@ pub(crate) enum TypedRoll {
     Notation(DiceNotation),
 }
 
-impl ParameterValue for TypedRoll {
-    const DOMAIN: Domain = Domain::Open(&OpenDomain {
-        words: RollKind::WORDS,
-        others: "dice notation, such as d6, 2d6+1d8-1, 4d6dl1, 3d6! or 6d10>=7",
-        check: check_notation,
-    });
+const ROLLS: OpenDomain = OpenDomain {
+    words: RollKind::WORDS,
+    others: "dice notation, such as d6, 2d6+1d8-1, 4d6dl1, 3d6! or 6d10>=7",
+    text: OpenText::Checked(check_notation),
+};
 
-    fn read(value: &Value, _: &FileContents) -> Self {
-        match value {
-            Value::Text(text) => Self::Notation(DiceNotation::parse(text).expect("the domain has parsed it")),
-            word => Self::Kind(RollKind::from_value(word).expect("a roll is notation or a word")),
-        }
-    }
-}
+parameter_value!(TypedRoll: Domain::Open(&ROLLS), |value, _| match value {
+    Value::Text(text) => Self::Notation(DiceNotation::parse(text).expect(IN_DOMAIN)),
+    word => Self::Kind(RollKind::from_value(word).expect(IN_DOMAIN)),
+});
 
 fn check_notation(text: &str) -> Result<(), Fault> {
     let Err(fault) = DiceNotation::parse(text) else { return Ok(()) };
@@ -100,13 +95,13 @@ parameters! {
         faces: u64 = "Faces"
             .within(1, MOST_OUTCOMES as i64)
             .or("100")
-            .counting("1 face", "{} faces")
+            .either("1 face", "{} faces")
             .listed_if(|fixed| is_used_by(&[RollKind::RandomDie, RollKind::Sum], "faces", DEFAULT_FACES, fixed)),
         /// How many dice a sum adds up.
         dice: u64 = "Dice"
             .within(1, DiceNotation::MOST_DICE as i64)
             .or("1")
-            .counting("1 die", "{} dice")
+            .either("1 die", "{} dice")
             .listed_if(|fixed| is_used_by(&[RollKind::Sum], "dice", 1, fixed)),
         /// The relative chances of the outcomes 1, 2, 3, …
         weights: Option<Arc<Weights>> = "Weights".phrased("weights {}"),
@@ -149,7 +144,7 @@ impl RollParameters {
     }
 
     /// The roll, or `None` if it is invalid, unless it passes a limit.
-    fn roll_within_limits(&self, max_work: u64) -> Result<Option<Roll>, Fault> {
+    fn roll_within_limits(&self, request: &Request) -> Result<Option<Roll>, Fault> {
         let Ok(roll) = self.roll() else { return Ok(None) };
         if roll.outcomes() > MOST_OUTCOMES {
             let [outcomes, limit] = [roll.outcomes(), MOST_OUTCOMES].map(with_commas);
@@ -157,12 +152,8 @@ impl RollParameters {
             return Err(Fault::new(cause, "use fewer dice or fewer faces"));
         }
         // The limit on outcomes keeps every other kind of roll quick, and so it does one pass over plain dice.
-        if matches!(roll, Roll::Notation(_)) && roll.steps() > max_work.max(MOST_OUTCOMES) {
-            let [steps, limit] = [roll.steps(), max_work].map(with_commas);
-            return Err(Fault::new(
-                format!("the roll's chances take {steps} steps, over the limit of {limit}"),
-                "use fewer dice or fewer faces, or raise the limit with --max-work",
-            ));
+        if matches!(roll, Roll::Notation(_)) && roll.steps() > MOST_OUTCOMES {
+            request.check_work("the roll's chances take", roll.steps().into(), "use fewer dice or fewer faces,")?;
         }
         Ok(Some(roll))
     }
@@ -196,7 +187,7 @@ keys! {
 }
 
 results! {
-    pub(crate) struct OfOutcome {
+    pub(crate) struct DiceRoll {
         /// The chance of exactly this number.
         chance: f64 as Chance = "Chance of this number".with_fraction().weighing_rows(),
         /// The chance of this number or a lower one.
@@ -207,15 +198,13 @@ results! {
 }
 
 /// In the order of [`Distribution::chances`].
-const CHANCES: [ResultColumn<OfOutcome>; 3] = [OfOutcome::chance, OfOutcome::at_most, OfOutcome::at_least];
+const CHANCES: [ResultColumn; 3] = [DiceRoll::chance, DiceRoll::at_most, DiceRoll::at_least];
 
 /// The steps that it takes to bring the wanted fractions to lowest terms.
-fn steps_to_reduce(roll: &Roll, request: &Request<OfOutcome>) -> u64 {
+fn steps_to_reduce(roll: &Roll, request: &Request) -> u64 {
     let columns = CHANCES.into_iter().filter(|&result| request.wants_fraction(result)).count() as u64;
     columns * roll.outcomes() * roll.bits() * roll.bits().div_ceil(64)
 }
-
-pub(crate) struct DiceRoll;
 
 impl TypedModel for DiceRoll {
     const NAME: &'static str = "dice-roll";
@@ -225,7 +214,6 @@ impl TypedModel for DiceRoll {
     type Parameters = RollAlone;
     type Game = Roll;
     type Keys = Rolled;
-    type Results = OfOutcome;
 
     fn check_given(is_given: IsGiven) -> Result<(), Fault> {
         if is_given("faces") && !["roll", "dice", "weights"].into_iter().any(is_given) {
@@ -237,18 +225,10 @@ impl TypedModel for DiceRoll {
         RollParameters::check_given(is_given)
     }
 
-    fn most_rows(parameters: &RollAlone, request: &Request<OfOutcome>) -> Result<u64, Fault> {
-        let Some(roll) = parameters.roll.roll_within_limits(request.max_work)? else { return Ok(1) };
-        let steps = steps_to_reduce(&roll, request);
-        if steps > request.max_work {
-            let [steps, limit] = [steps, request.max_work].map(with_commas);
-            return Err(Fault::new(
-                format!(
-                    "the roll's exact fractions are so long that they take {steps} steps, over the limit of {limit}"
-                ),
-                "ask for decimals, use fewer outcomes, or raise the limit with --max-work",
-            ));
-        }
+    fn most_rows(parameters: &RollAlone, request: &Request) -> Result<u64, Fault> {
+        let Some(roll) = parameters.roll.roll_within_limits(request)? else { return Ok(1) };
+        let what = "the roll's exact fractions are so long that they take";
+        request.check_work(what, steps_to_reduce(&roll, request).into(), "ask for decimals, use fewer outcomes,")?;
         Ok(roll.outcomes())
     }
 
@@ -260,23 +240,23 @@ impl TypedModel for DiceRoll {
         (roll.lowest()..=roll.highest()).for_each(|outcome| add(Rolled { outcome }));
     }
 
-    fn cost(roll: &Roll, request: &Request<OfOutcome>) -> Cost {
+    fn cost(roll: &Roll, request: &Request) -> Cost {
         let rounding = roll.outcomes() as f64 * (700.0 + roll.bits() as f64 / 3.0);
-        Cost { shared: 0.0, own: nanoseconds_to_weigh(roll) + rounding + steps_to_reduce(roll, request) as f64 }
+        Cost::own(nanoseconds_to_weigh(roll) + rounding + steps_to_reduce(roll, request) as f64)
     }
 
     fn draws_per_trial(roll: &Roll, _: &[Rolled]) -> f64 {
         draws_per_roll(roll)
     }
 
-    fn evaluate(jobs: &mut [JobOf<Self>], request: &Request<OfOutcome>, cache: &mut Cache) {
+    fn evaluate(jobs: &mut [Job<Self>], request: &Request, cache: &mut Cache) {
         for job in jobs {
             let distribution = cache.shared(job.shared_work(), |_| Distribution::new(&job.game));
             let lowest = job.game.lowest();
             for mut row in job.rows.each() {
                 let exact = distribution.chances((row.keys.outcome - lowest) as usize);
                 let [chance, at_most, at_least] = exact.each_ref().map(|exact| exact.to_f64().expect("it is a chance"));
-                row.set(OfOutcome { chance, at_most, at_least });
+                row.set(Self { chance, at_most, at_least });
                 for (result, exact) in CHANCES.into_iter().zip(exact) {
                     if request.wants_fraction(result) {
                         row.set_fraction(result, exact.reduced());
@@ -286,7 +266,7 @@ impl TypedModel for DiceRoll {
         }
     }
 
-    fn simulate(job: &mut JobOf<Self>, trials: &Trials<OfOutcome>, _: &mut Cache) {
+    fn simulate(job: &mut Job<Self>, trials: &Trials, _: &mut Cache) {
         let (cup, mut stream) = (Cup::new(&job.game), trials.seed.stream(&[]));
         let rolls = (0..trials.count).map(|_| usize::from(cup.roll(&mut stream)));
         let rolled_below = counts_below(job.game.outcomes() as usize, rolls);
@@ -294,7 +274,7 @@ impl TypedModel for DiceRoll {
             let outcome = (row.keys.outcome - job.game.lowest()) as usize;
             let (below, through) = (rolled_below[outcome], rolled_below[outcome + 1]);
             for (result, times) in CHANCES.into_iter().zip([through - below, through, trials.count - below]) {
-                row.set_played_share(result, Estimate::of_count(times, trials.count));
+                row.set_played_share(result, trials.share(times));
             }
         }
     }
