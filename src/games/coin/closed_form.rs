@@ -16,7 +16,7 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::{One, Pow, Zero};
+use num_traits::{FromPrimitive, NumRef, One, Pow, Zero};
 
 use super::{Chance, CoinRules};
 
@@ -31,90 +31,106 @@ pub struct CoinEnding<T = f64> {
     pub expected_flips: T,
 }
 
-impl<T> CoinEnding<T> {
-    /// From the chances that the first player, and that the second, takes the last stone.
+/// Doubles, or exact fractions.
+trait Real: Clone + PartialOrd + NumRef + FromPrimitive {}
+
+impl Real for f64 {}
+
+impl Real for BigRational {}
+
+/// The chances that the first and the second player flip next.
+type NextFlip<T> = [T; 2];
+
+/// One stone, by the chances that the first and the second player's flip takes it.
+struct Stone<T> {
+    first: Chance<T>,
+    second: Chance<T>,
+    /// The chance that it goes within two flips.
+    goes: T,
+}
+
+impl<T: Real> Stone<T> {
+    fn new([first, second]: [Chance<T>; 2]) -> Self {
+        Self { goes: first.no.clone() * &second.yes + &first.yes, first, second }
+    }
+
+    fn turn_after(&self, [first, second]: NextFlip<T>) -> NextFlip<T> {
+        [
+            (first.clone() * &self.first.no + &second) * &self.second.yes / &self.goes,
+            (second * &self.second.no + first) * &self.first.yes / &self.goes,
+        ]
+    }
+
+    fn flips(&self, [first, second]: &NextFlip<T>) -> T {
+        ((T::one() + &self.first.no) * first + (T::one() + &self.second.no) * second) / &self.goes
+    }
+}
+
+/// The pile of a game that ends.
+struct Pile<T> {
+    stones: u64,
+    top: Stone<T>,
+    next: Stone<T>,
+    /// Each pair of stones brings the turn nearer to `steady`, by `ratio`.
+    steady: NextFlip<T>,
+    ratio: T,
+}
+
+impl<T: Real> Pile<T> {
+    /// `None` if the game never ends. It ends for certain or not at all.
     #[inline(always)]
-    pub(super) fn new<C>(rules: &CoinRules<C>, [first, second]: [T; 2], expected_flips: T) -> Self {
-        let (alice_wins, bob_wins) = if rules.alice_wins_on(1) { (first, second) } else { (second, first) };
+    fn new(rules: &CoinRules<Chance<T>>) -> Option<Self> {
+        let (takes, stones) = (rules.takes(), rules.stones);
+        let (top, next) = (Stone::new(takes.clone()), Stone::new(takes.map(Chance::reversed)));
+        if top.goes.is_zero() || (stones > 1 && next.goes.is_zero()) {
+            return None;
+        }
+        let (mut steady, mut ratio) = ([T::one(), T::zero()], T::zero());
+        if stones > 1 {
+            let alone = [top.first.yes.clone() * &top.second.no, top.second.yes.clone() * &top.first.no];
+            let either = alone[0].clone() + &alone[1];
+            ratio = alone[0].clone() * &alone[1] / (top.goes.clone() * &next.goes);
+            steady = alone.map(|chance| chance / &either);
+        }
+        Some(Self { stones, top, next, steady, ratio })
+    }
+
+    /// Who would flip after the last stone, and the mean number of flips, where `unsettled` stands for `ratio^pairs`.
+    #[inline(always)]
+    fn end(&self, unsettled: T, count_flips: bool) -> (NextFlip<T>, T) {
+        let Self { stones, top, next, steady, ratio } = self;
+        let (settled, mut flips) = (T::one() - &unsettled, T::zero());
+        if count_flips && *stones > 1 {
+            // The flips are as if this many pairs began on the first turn, and the rest on the steady one.
+            let early_pairs = settled.clone() / (T::one() - ratio);
+            let steady_pairs = T::from_u64(stones / 2).expect("a pile is a number") - &early_pairs;
+            let for_pair = |turn: NextFlip<T>| top.flips(&turn) + next.flips(&top.turn_after(turn));
+            flips = steady_pairs * for_pair(steady.clone()) + early_pairs * for_pair([T::one(), T::zero()]);
+        }
+        let turn = [unsettled * &steady[1] + &steady[0], settled * &steady[1]];
+        if stones % 2 == 0 {
+            return (turn, flips);
+        }
+        flips = if count_flips { flips + top.flips(&turn) } else { flips };
+        (top.turn_after(turn), flips)
+    }
+}
+
+impl<T> CoinEnding<T> {
+    /// Whoever would flip next did not take the last stone.
+    fn new<C>(rules: &CoinRules<C>, [first, second]: NextFlip<T>, expected_flips: T) -> Self {
+        let (alice_wins, bob_wins) = if rules.alice_wins_on(1) { (second, first) } else { (first, second) };
         Self { alice_wins, bob_wins, expected_flips }
     }
 }
 
-/// The chances that the first and the second player flip next.
-type NextFlip = (f64, f64);
-
-/// One stone, by the chances that the first and the second player's flip takes it.
-#[derive(Clone, Copy)]
-struct Stone {
-    first: Chance,
-    second: Chance,
-}
-
-impl Stone {
-    fn next(self) -> Self {
-        Self { first: self.first.reversed(), second: self.second.reversed() }
-    }
-
-    /// The chance that it goes within two flips.
-    fn goes(self) -> f64 {
-        self.first.yes + self.first.no * self.second.yes
-    }
-
-    fn turn_after(self, (first, second): NextFlip) -> NextFlip {
-        let goes = self.goes();
-        (
-            self.second.yes * (self.first.no * first + second) / goes,
-            self.first.yes * (first + self.second.no * second) / goes,
-        )
-    }
-
-    fn flips(self, (first, second): NextFlip) -> f64 {
-        (first * (1.0 + self.first.no) + second * (1.0 + self.second.no)) / self.goes()
-    }
-
-    fn flips_with_next(self, turn: NextFlip) -> f64 {
-        self.flips(turn) + self.next().flips(self.turn_after(turn))
-    }
-}
-
 impl CoinRules {
-    /// `None` if the game never ends. It ends for certain or not at all.
+    /// `None` if the game never ends.
     #[inline(always)]
     pub fn solve(&self, count_flips: bool) -> Option<CoinEnding> {
-        let takes = |&control: &Chance| {
-            let control = if self.informed && control.yes < control.no { control.reversed() } else { control };
-            if self.wants_top_of(self.stones) { control } else { control.reversed() }
-        };
-        let [first, second] = self.in_turn();
-        let top = Stone { first: takes(first), second: takes(second) };
-        let pairs = self.stones / 2;
-        if top.goes() == 0.0 || (pairs > 0 && top.next().goes() == 0.0) {
-            return None;
-        }
-
-        let (mut turn, mut flips) = ((1.0, 0.0), 0.0);
-        if pairs > 0 {
-            // Each pair of stones brings the turn nearer to `steady`, by `ratio`.
-            let (first_alone, second_alone) = (top.first.yes * top.second.no, top.second.yes * top.first.no);
-            let steady = (first_alone / (first_alone + second_alone), second_alone / (first_alone + second_alone));
-            let ratio = first_alone * second_alone / (top.goes() * top.next().goes());
-            let unsettled = power(ratio, pairs);
-            if count_flips {
-                // The flips are as if this many pairs began on the first turn, and the rest on the steady one.
-                let early_pairs = (1.0 - unsettled) / (1.0 - ratio);
-                flips = (pairs as f64 - early_pairs) * top.flips_with_next(steady)
-                    + early_pairs * top.flips_with_next(turn);
-            }
-            turn = (steady.0 + steady.1 * unsettled, steady.1 * (1.0 - unsettled));
-        }
-        if self.stones % 2 == 1 {
-            flips += if count_flips { top.flips(turn) } else { 0.0 };
-            turn = top.turn_after(turn);
-        }
-
-        // Whoever would flip next did not take the last stone.
-        let (second_took_last, first_took_last) = (turn.0.min(1.0), turn.1.min(1.0));
-        Some(CoinEnding::new(self, [first_took_last, second_took_last], flips))
+        let pile = Pile::new(self)?;
+        let (turn, flips) = pile.end(power(pile.ratio, self.stones / 2), count_flips);
+        Some(CoinEnding::new(self, turn.map(|chance| chance.min(1.0)), flips))
     }
 }
 
@@ -139,77 +155,14 @@ fn power(mut ratio: f64, mut exponent: u64) -> f64 {
     }
 }
 
-/// One stone, by the chances that the first and the second player's flip takes it. A `turn` is the
-/// chance that the first player flips next.
-struct ExactStone {
-    first: BigRational,
-    second: BigRational,
-    /// The chance that it goes within two flips.
-    goes: BigRational,
-}
-
-impl ExactStone {
-    fn new(first: BigRational, second: BigRational) -> Self {
-        let goes = &first + &second - &first * &second;
-        Self { first, second, goes }
-    }
-
-    fn turn_after(&self, turn: &BigRational) -> BigRational {
-        &self.second * not(&(&self.first * turn)) / &self.goes
-    }
-
-    fn flips(&self, turn: &BigRational) -> BigRational {
-        let first_flip_misses = turn * not(&self.first) + not(turn) * not(&self.second);
-        (first_flip_misses + BigRational::one()) / &self.goes
-    }
-}
-
-fn not(chance: &BigRational) -> BigRational {
-    BigRational::one() - chance
-}
-
-impl CoinRules<BigRational> {
+impl CoinRules<Chance<BigRational>> {
     /// In lowest terms, or `None` if the game never ends. The digits grow in step with the pile.
     pub fn solve(&self) -> Option<CoinEnding<BigRational>> {
-        let [[first_top, first_next], [second_top, second_next]] = self.takes();
-        let (top, next) = (ExactStone::new(first_top, second_top), ExactStone::new(first_next, second_next));
-        let pairs = self.stones / 2;
-        if top.goes.is_zero() || (pairs > 0 && next.goes.is_zero()) {
-            return None;
-        }
-
-        // Each pair of stones takes the turn from `steady + d` to `steady + ratio × d`.
-        let (mut steady, mut ratio) = (BigRational::one(), BigRational::zero());
-        if pairs > 0 {
-            let (first_alone, second_alone) = (&top.first * &next.second, &top.second * &next.first);
-            steady = &first_alone / (&first_alone + &second_alone);
-            ratio = first_alone * second_alone / (&top.goes * &next.goes);
-        }
-        let flips_for_pair = |turn: &BigRational| top.flips(turn) + next.flips(&top.turn_after(turn));
-
-        // The last turn and the flips, if so much were left unsettled.
-        let figures = |unsettled: BigRational| {
-            let (mut turn, mut flips) = (&steady + not(&steady) * &unsettled, BigRational::zero());
-            if pairs > 0 {
-                let early_pairs = not(&unsettled) / not(&ratio);
-                let steady_pairs = BigRational::from_integer(pairs.into()) - &early_pairs;
-                flips = steady_pairs * flips_for_pair(&steady) + early_pairs * flips_for_pair(&BigRational::one());
-            }
-            if self.stones % 2 == 1 {
-                flips += top.flips(&turn);
-                turn = top.turn_after(&turn);
-            }
-            (turn, flips)
-        };
-        let (settled_turn, settled_flips) = figures(BigRational::zero());
-        let (unsettled_turn, unsettled_flips) = figures(BigRational::one());
-
-        // Whoever would flip next did not take the last stone.
-        let second_took_last = part_way(&settled_turn, &unsettled_turn, &ratio, pairs);
-        let (share, whole) = (second_took_last.numer(), second_took_last.denom());
-        let first_took_last = BigRational::new_raw(whole - share, whole.clone());
-        let expected_flips = part_way(&settled_flips, &unsettled_flips, &ratio, pairs);
-        Some(CoinEnding::new(self, [first_took_last, second_took_last], expected_flips))
+        let (pile, pairs) = (Pile::new(self)?, self.stones / 2);
+        let (settled, unsettled) = (pile.end(BigRational::zero(), true), pile.end(BigRational::one(), true));
+        let first = part_way(&settled.0[0], &unsettled.0[0], &pile.ratio, pairs);
+        let second = BigRational::new_raw(first.denom() - first.numer(), first.denom().clone());
+        Some(CoinEnding::new(self, [first, second], part_way(&settled.1, &unsettled.1, &pile.ratio, pairs)))
     }
 }
 

@@ -10,8 +10,8 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::CoinRules;
 use super::closed_form::lowest_terms;
+use super::{Chance, CoinRules};
 
 /// What certainty weighs, 2^600, so that the least chance a double can hold is still far from underflow.
 const CERTAIN: f64 = f64::from_bits((1023 + 600) << 52);
@@ -28,11 +28,16 @@ pub struct FinalFlip<T> {
     pub at_most: T,
 }
 
-impl CoinRules<BigRational> {
+impl CoinRules<Chance<BigRational>> {
+    /// For the first player and the second: the weights of taking the top stone, and of taking the next.
+    fn weights<W>(&self, weigh: fn(&BigRational) -> W) -> [[W; 2]; 2] {
+        self.takes().map(|takes| [weigh(&takes.yes), weigh(&takes.no)])
+    }
+
     /// The first flip after which the game goes on with a chance under `rest`, unless that is past `most_flips`.
     /// The game must be one that ends.
     pub fn flips_until(&self, rest: f64, most_flips: u64) -> Option<u64> {
-        let takes = self.takes().map(|takes| takes.map(|chance| chance.to_f64().expect("a chance is a number")));
+        let takes = self.weights(|chance| chance.to_f64().expect("a chance is a number"));
         let mut piles = Piles::new(self.stones, u64::MAX / 2, 1.0);
         (1..=most_flips).zip(takes.iter().cycle()).find_map(|(flip, takes)| {
             piles.flip(takes);
@@ -42,7 +47,7 @@ impl CoinRules<BigRational> {
 
     /// For each flip from the size of the pile to `up_to`. `progress` is told each share of the flips made.
     pub fn lengths(&self, up_to: u64, progress: impl Fn(f64)) -> Vec<FinalFlip<f64>> {
-        let takes = self.takes().map(|takes| takes.each_ref().map(DoubleDouble::nearest));
+        let takes = self.weights(DoubleDouble::nearest);
         let mut piles = Piles::new(self.stones, up_to, DoubleDouble::exactly(CERTAIN));
         let (mut lengths, mut ended) = (Vec::new(), DoubleDouble::default());
         for (flip, takes) in (1..=up_to).zip(takes.iter().cycle()) {
@@ -61,8 +66,8 @@ impl CoinRules<BigRational> {
     /// The same in lowest terms.
     pub fn exact_lengths(&self, up_to: u64) -> Vec<FinalFlip<BigRational>> {
         // A chance and its complement have the same denominator, so whole weights can stand for them.
-        let takes = self.takes().map(|takes| takes.map(|chance| chance.numer().clone()));
-        let base = self.alice.denom() * self.bob.denom();
+        let takes = self.weights(|chance| chance.numer().clone());
+        let base = self.alice.yes.denom() * self.bob.yes.denom();
         let mut piles = Piles::new(self.stones, up_to, BigInt::one());
         let (mut lengths, mut ended, mut certain) = (Vec::new(), BigInt::zero(), BigInt::one());
         for (flip, takes) in (1..=up_to).zip(takes.iter().cycle()) {

@@ -5,9 +5,6 @@
 mod closed_form;
 mod length;
 
-use num_rational::BigRational;
-use num_traits::One;
-
 use super::sim::Stream;
 pub use closed_form::CoinEnding;
 pub use length::FinalFlip;
@@ -15,14 +12,14 @@ pub use length::FinalFlip;
 /// A chance beside its complement. Each is rounded from the exact value, since one taken from the
 /// other would lose digits.
 #[derive(Clone, Copy, Debug)]
-pub struct Chance {
+pub struct Chance<T = f64> {
     /// That it happens.
-    pub yes: f64,
+    pub yes: T,
     /// That it does not.
-    pub no: f64,
+    pub no: T,
 }
 
-impl Chance {
+impl<T> Chance<T> {
     fn reversed(self) -> Self {
         Self { yes: self.no, no: self.yes }
     }
@@ -72,28 +69,22 @@ impl<C> CoinRules<C> {
             informed,
         }
     }
-
-    /// The chances of the player who flips first, and of the other.
-    #[inline]
-    fn in_turn(&self) -> [&C; 2] {
-        if self.alice_first { [&self.alice, &self.bob] } else { [&self.bob, &self.alice] }
-    }
 }
 
-impl CoinRules<BigRational> {
-    /// For the first player and the second: the chances that a flip takes the top stone, and that it
-    /// takes the next. The two add up to 1, and the later stones repeat them.
-    fn takes(&self) -> [[BigRational; 2]; 2] {
-        self.in_turn().map(|control| {
-            let mut takes = [control.clone(), BigRational::one() - control];
-            if self.informed && takes[0] < takes[1] {
-                takes.reverse();
+impl<T: Clone + PartialOrd> CoinRules<Chance<T>> {
+    /// For the first player and the second: the chance that a flip takes the top stone. Its complement is the chance
+    /// that it takes the next, and the later stones repeat the two.
+    #[inline(always)]
+    fn takes(&self) -> [Chance<T>; 2] {
+        let takes = |control: &Chance<T>| {
+            let wishes_the_opposite = self.informed && control.yes < control.no;
+            if self.wants_top_of(self.stones) != wishes_the_opposite {
+                control.clone()
+            } else {
+                control.clone().reversed()
             }
-            if !self.wants_top_of(self.stones) {
-                takes.reverse();
-            }
-            takes
-        })
+        };
+        if self.alice_first { [takes(&self.alice), takes(&self.bob)] } else { [takes(&self.bob), takes(&self.alice)] }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The model `coin-length`: on which flip the game ends.
 
-use super::{CoinParameters, Flipper, chance, check_fractions_fit, expected_flips};
+use super::{CoinParameters, Flipper, chance, check_fractions_fit, exact_chance, expected_flips};
 use crate::declare::{keys, parameters, results};
 use crate::error::{Fault, counted, with_commas};
 use crate::games::coin::{self, CoinRules, FinalFlip};
@@ -49,7 +49,7 @@ impl LengthParameters {
             // A game that never ends has no chance of ending left out.
             f64::INFINITY => Some(rules.stones).filter(|&flips| flips <= most),
             mean if mean > most as f64 => None,
-            _ => rules.with_chances(Number::to_ratio).flips_until(LEFT_OUT, most),
+            _ => rules.with_chances(exact_chance).flips_until(LEFT_OUT, most),
         })
     }
 }
@@ -140,7 +140,7 @@ impl TypedModel for CoinLength {
         for job in jobs {
             let game = &job.game;
             let progress = job.progress.of(game.nanoseconds());
-            let lengths = game.rules.with_chances(Number::to_ratio).lengths(game.up_to, progress);
+            let lengths = game.rules.with_chances(exact_chance).lengths(game.up_to, progress);
             for mut row in job.rows.each() {
                 let FinalFlip { chance, at_most } = lengths[game.index(row.keys)];
                 let winner = if game.rules.alice_wins_on(row.keys.flips) { Flipper::Alice } else { Flipper::Bob };
@@ -151,7 +151,7 @@ impl TypedModel for CoinLength {
 
     fn add_fractions(job: &mut Job<Self>, _: &Request, _: &mut Cache) {
         let game = &job.game;
-        let lengths = game.rules.with_chances(Number::to_ratio).exact_lengths(game.up_to);
+        let lengths = game.rules.with_chances(exact_chance).exact_lengths(game.up_to);
         for mut row in job.rows.each() {
             let FinalFlip { chance, at_most } = lengths[game.index(row.keys)].clone();
             row.set_fraction(Self::chance, chance);

@@ -78,6 +78,10 @@ pub(crate) fn chance(number: &Number) -> Chance {
     Chance { yes: number.to_f64(), no: number.complement_f64() }
 }
 
+fn exact_chance(number: &Number) -> Chance<BigRational> {
+    Chance { yes: number.to_ratio(), no: BigRational::one() - number.to_ratio() }
+}
+
 /// Refuses fractions for too many stones or flips, which the parameter `name` counts.
 fn check_fractions_fit(name: &str, count: u64) -> Result<(), Fault> {
     if count <= MOST_WITH_FRACTIONS {
@@ -165,7 +169,7 @@ impl TypedModel for Coin {
 
     fn add_fractions(job: &mut Job<Self>, _: &Request, _: &mut Cache) {
         let mut row = job.rows.only();
-        let Some(ending) = job.game.with_chances(Number::to_ratio).solve() else {
+        let Some(ending) = job.game.with_chances(exact_chance).solve() else {
             row.set_fraction(Self::alice_wins, BigRational::zero());
             row.set_fraction(Self::bob_wins, BigRational::zero());
             return row.set_fraction(Self::never_ends, BigRational::one());
