@@ -69,16 +69,26 @@ impl Estimate {
         let (mean, rest) = (times as f64 / trials as f64, (trials - times) as f64 / trials as f64);
         Self { mean, stderr: (mean * rest / (trials - 1) as f64).sqrt() }
     }
+
+    /// Of the ratio of two means. Each kind of play comes as its two figures, and how many such plays there were.
+    pub fn of_ratio(kinds: impl Iterator<Item = [f64; 3]> + Clone) -> Self {
+        let total = |term: &dyn Fn(f64, f64) -> f64| -> f64 {
+            kinds.clone().map(|[top, bottom, plays]| plays * term(top, bottom)).sum()
+        };
+        let (plays, bottoms) = (total(&|_, _| 1.0), total(&|_, bottom| bottom));
+        let mean = total(&|top, _| top) / bottoms;
+        let squares = total(&|top, bottom| (top - mean * bottom) * (top - mean * bottom));
+        Self { mean, stderr: (squares * plays / (plays - 1.0)).sqrt() / bottoms }
+    }
 }
 
 /// The mean and spread of two plays or more.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
-    plays: u64,
     /// Sums are taken from the first value, so that a constant has no spread at all.
     first: f64,
-    sum: f64,
-    squares: f64,
+    /// Of each play's distance from the first, to the powers 0 to 4.
+    power_sums: [f64; 5],
     least: f64,
     most: f64,
 }
@@ -93,13 +103,14 @@ impl Tally {
     /// Records several plays that gave the same value.
     #[inline]
     pub fn add_many(&mut self, value: f64, plays: u64) {
-        if self.plays == 0 {
+        if self.power_sums[0] == 0.0 {
             self.first = value;
         }
-        let offset = value - self.first;
-        self.plays += plays;
-        self.sum += offset * plays as f64;
-        self.squares += offset * offset * plays as f64;
+        let (offset, mut term) = (value - self.first, plays as f64);
+        for sum in &mut self.power_sums {
+            *sum += term;
+            term *= offset;
+        }
         (self.least, self.most) = (self.least.min(offset), self.most.max(offset));
     }
 
@@ -110,66 +121,13 @@ impl Tally {
 
     /// The mean and its standard error.
     pub fn estimate(&self) -> Estimate {
-        let plays = self.plays as f64;
-        let variance = (self.squares - self.sum * self.sum / plays).max(0.0) / (plays - 1.0);
-        Estimate { mean: (self.first * plays + self.sum) / plays, stderr: (variance / plays).sqrt() }
-    }
-}
-
-/// A share of the hands played, where a round has up to four.
-#[derive(Clone, Copy, Default)]
-pub struct RatioTally {
-    /// Rounds, by their hands and by how many of those count.
-    rounds: [[u64; 5]; 5],
-}
-
-impl RatioTally {
-    /// Records one round.
-    #[inline]
-    pub fn add(&mut self, counted: u8, hands: u8) {
-        self.rounds[usize::from(hands)][usize::from(counted)] += 1;
-    }
-
-    /// The share, with the standard error of a ratio of two means.
-    pub fn estimate(&self) -> Estimate {
-        let total = |term: &dyn Fn(f64, f64) -> f64| -> f64 {
-            let kinds = self
-                .rounds
-                .iter()
-                .enumerate()
-                .flat_map(|(hands, row)| row.iter().enumerate().map(move |kind| (hands, kind)));
-            kinds.map(|(hands, (counted, &rounds))| rounds as f64 * term(counted as f64, hands as f64)).sum()
-        };
-        let (rounds, hands) = (total(&|_, _| 1.0), total(&|_, hands| hands));
-        let mean = total(&|counted, _| counted) / hands;
-        let squares = total(&|counted, hands| (counted - mean * hands) * (counted - mean * hands));
-        Estimate { mean, stderr: (squares * rounds / (rounds - 1.0)).sqrt() / hands }
-    }
-}
-
-/// Estimates the standard deviation of two plays or more.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct SpreadTally {
-    /// Sums are taken from the first value, so that a constant has no spread at all.
-    first: Option<f64>,
-    /// Of each play's distance from the first, to the powers 0 to 4.
-    power_sums: [f64; 5],
-}
-
-impl SpreadTally {
-    /// Records one play.
-    #[inline]
-    pub(crate) fn add(&mut self, value: f64) {
-        let offset = value - *self.first.get_or_insert(value);
-        let mut power = 1.0;
-        for sum in &mut self.power_sums {
-            *sum += power;
-            power *= offset;
-        }
+        let [plays, sum, squares, ..] = self.power_sums;
+        let variance = (squares - sum * sum / plays).max(0.0) / (plays - 1.0);
+        Estimate { mean: (self.first * plays + sum) / plays, stderr: (variance / plays).sqrt() }
     }
 
     /// The standard deviation, with the standard error that follows from that of the variance.
-    pub(crate) fn estimate(&self) -> Estimate {
+    pub(crate) fn std_dev(&self) -> Estimate {
         let plays = self.power_sums[0];
         let [_, mean, squares, cubes, fourths] = self.power_sums.map(|sum| sum / plays);
         let variance = squares - mean * mean;
@@ -182,11 +140,11 @@ impl SpreadTally {
         Estimate { mean: std_dev, stderr: stderr_of_variance / (2.0 * std_dev) }
     }
 
-    /// The span under which the estimate can be judged as a mean is, where no play is `farthest` from the mean.
+    /// The span under which [`Self::std_dev`] can be judged as a mean is, where no play is `farthest` from the mean.
     ///
     /// The variance is a mean of squares that lie within `farthest²` of each other, and a gap in it
     /// shrinks by about the standard deviation under the root. The factor 2 covers the root's curve.
-    pub(crate) fn span(farthest: f64, exact: f64) -> f64 {
+    pub(crate) fn span_of_std_dev(farthest: f64, exact: f64) -> f64 {
         if exact > 0.0 { 2.0 * farthest * farthest / exact } else { farthest }
     }
 }
@@ -208,9 +166,9 @@ mod tests {
     use super::*;
 
     fn estimate(values: &[f64]) -> Estimate {
-        let mut tally = SpreadTally::default();
+        let mut tally = Tally::default();
         values.iter().for_each(|&value| tally.add(value));
-        tally.estimate()
+        tally.std_dev()
     }
 
     #[test]

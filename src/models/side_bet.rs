@@ -10,7 +10,7 @@ use crate::error::{Fault, counted, quoted};
 use crate::games::blackjack::sim::Pack;
 use crate::games::blackjack::{Shoe, Soft17};
 use crate::games::side_bet::Sight;
-use crate::games::sim::{Estimate, Seed, SpreadTally, Tally};
+use crate::games::sim::{Estimate, Seed, Tally};
 use crate::input::pay_table::{self, NamedBet, PAYOUT, SideBetTable};
 use crate::models::{Cache, Cost, Job, Model, Request, Trials, TypedModel, model};
 
@@ -216,17 +216,16 @@ impl TypedModel for WholeBet {
 
     fn simulate(job: &mut Job<Self>, trials: &Trials, _: &mut Cache) {
         let Some(times) = job.game.play(&trials.seed, trials.count) else { return };
-        let (mut losses, mut spread, mut wins) = (Tally::default(), SpreadTally::default(), 0);
+        let (mut losses, mut wins) = (Tally::default(), 0);
         for (&odds, times) in job.game.wager.odds.iter().zip(times).filter(|(_, times)| *times > 0) {
             losses.add_many(-odds, times);
-            (0..times).for_each(|_| spread.add(odds));
             wins += if odds > 0.0 { times } else { 0 };
         }
         let (mut row, span) = (job.rows.only(), job.game.wager.span());
         row.set_played_mean(Self::house_edge, losses.estimate(), span);
         row.set_played_share(Self::wins, trials.share(wins));
         let exact = row.result(Self::std_dev).unwrap_or_default();
-        row.set_played_mean(Self::std_dev, spread.estimate(), SpreadTally::span(span, exact));
+        row.set_played_mean(Self::std_dev, losses.std_dev(), Tally::span_of_std_dev(span, exact));
     }
 }
 

@@ -15,7 +15,7 @@ use crate::error::{Fault, with_commas};
 use crate::games::blackjack::outcomes::{FinalNet, MOST_NETS_OF_TWO_HANDS, Outcomes, Session, round_nets};
 use crate::games::blackjack::sim::{self, Pack};
 use crate::games::blackjack::{DoubleOn, Rules};
-use crate::games::sim::{SpreadTally, Tally};
+use crate::games::sim::Tally;
 use crate::models::{Cache, Cost, Job, Request, Trials, TypedModel};
 use crate::value::Number;
 
@@ -259,12 +259,11 @@ impl TypedModel for ManyRounds {
         let PlayerSession { player, session, .. } = &job.game;
         let game = player.game(cache);
         let mut pack = Pack::new(&player.shoe, &[], trials.seed.stream(&[]));
-        let (mut nets, mut spread) = (Tally::default(), SpreadTally::default());
+        let mut nets = Tally::default();
         let (mut ahead, mut even, mut behind, mut ruined) = (0, 0, 0, 0);
         for _ in 0..trials.count {
             let played = sim::session(&game, session, &mut pack);
             nets.add(played.net);
-            spread.add(played.net);
             match played.side {
                 Ordering::Greater => ahead += 1,
                 Ordering::Equal => even += 1,
@@ -279,8 +278,8 @@ impl TypedModel for ManyRounds {
         let [mean, std_dev] = [Self::gain, Self::std_dev].map(|column| row.result(column));
         let farthest = mean.map_or(most - least, |mean| (most - mean).max(mean - least));
         row.set_played_mean(Self::gain, nets.estimate(), most - least);
-        let span = SpreadTally::span(farthest, std_dev.unwrap_or_default());
-        row.set_played_mean(Self::std_dev, spread.estimate(), span);
+        let span = Tally::span_of_std_dev(farthest, std_dev.unwrap_or_default());
+        row.set_played_mean(Self::std_dev, nets.std_dev(), span);
         row.set_played_share(Self::ahead, trials.share(ahead));
         row.set_played_share(Self::even, trials.share(even));
         row.set_played_share(Self::behind, trials.share(behind));

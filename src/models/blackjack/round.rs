@@ -6,7 +6,7 @@ use crate::declare::results;
 use crate::error::Fault;
 use crate::games::blackjack::sim::{self, Pack};
 use crate::games::blackjack::{Action, GameSummary, outcomes};
-use crate::games::sim::{RatioTally, SpreadTally, Tally};
+use crate::games::sim::{Estimate, Tally};
 use crate::models::{Cache, Cost, Job, Request, Trials, TypedModel};
 
 results! {
@@ -73,32 +73,33 @@ impl TypedModel for WholeRound {
     fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
         let game = job.game.game(cache);
         let mut pack = Pack::new(&job.game.shoe, &[], trials.seed.stream(&[]));
-        let (mut losses, mut hands, mut shares) = (Tally::default(), Tally::default(), [RatioTally::default(); 4]);
-        let mut spread = trials.wants(Self::std_dev).then(SpreadTally::default);
+        // By how many of their hands were won, pushed, lost and bust, which are the digits of the index in base 5.
+        let (mut losses, mut rounds) = (Tally::default(), [0_u64; 625]);
         for _ in 0..trials.count {
             let round = sim::round(&game, &mut pack);
             losses.add(-round.gain);
-            if let Some(spread) = &mut spread {
-                spread.add(round.gain);
-            }
-            hands.add(round.hands().len() as f64);
-            for (share, counted) in shares.iter_mut().zip(round.results()) {
-                share.add(counted, round.hands().len() as u8);
-            }
+            rounds[round.results().iter().fold(0, |index, &hands| 5 * index + usize::from(hands))] += 1;
         }
+        let kinds = (0..).zip(rounds).filter(|(_, rounds)| *rounds > 0).map(|(index, rounds)| {
+            let results @ [won, pushed, lost, _] = [125, 25, 5, 1].map(|place| f64::from(index / place % 5));
+            (results, won + pushed + lost, rounds as f64)
+        });
 
         let most_hands = job.game.rules.split_hands as f64;
         let (least, most) = outcomes::net_range(&job.game.rules, &Action::ALL);
         let mut row = job.rows.only();
         row.set_played_mean(Self::house_edge, losses.estimate(), most - least);
-        let share_columns = [Self::hands_won, Self::hands_pushed, Self::hands_lost, Self::hands_bust];
-        for (column, share) in share_columns.into_iter().zip(&shares) {
-            row.set_played_mean(column, share.estimate(), most_hands);
+        for (result, column) in
+            [Self::hands_won, Self::hands_pushed, Self::hands_lost, Self::hands_bust].iter().enumerate()
+        {
+            let share = Estimate::of_ratio(kinds.clone().map(|(results, all, rounds)| [results[result], all, rounds]));
+            row.set_played_mean(*column, share, most_hands);
         }
-        row.set_played_mean(Self::hands_per_round, hands.estimate(), most_hands - 1.0);
-        if let (Some(spread), Some(exact)) = (spread, row.result(Self::std_dev)) {
+        let hands = Estimate::of_ratio(kinds.map(|(_, all, rounds)| [all, 1.0, rounds]));
+        row.set_played_mean(Self::hands_per_round, hands, most_hands - 1.0);
+        if let Some(exact) = row.result(Self::std_dev) {
             let farthest = most.max(-least) + row.result(Self::house_edge).map_or(most - least, f64::abs);
-            row.set_played_mean(Self::std_dev, spread.estimate(), SpreadTally::span(farthest, exact));
+            row.set_played_mean(Self::std_dev, losses.std_dev(), Tally::span_of_std_dev(farthest, exact));
         }
     }
 }

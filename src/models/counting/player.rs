@@ -8,7 +8,7 @@ use crate::error::Fault;
 use crate::games::blackjack::Action;
 use crate::games::blackjack::outcomes::net_range;
 use crate::games::counting::sim::Totals;
-use crate::games::sim::SpreadTally;
+use crate::games::sim::Tally;
 use crate::models::blackjack::without_dust;
 use crate::models::{Cache, Cost, Job, Request, Trials, TypedModel};
 
@@ -92,7 +92,7 @@ impl TypedModel for EdgeByCount {
             let count = row.keys.count;
             played.set(&mut row, Self::chance, (count, share), Leeway::OF_SHARE);
             played.set(&mut row, Self::house_edge, (count, mean), of_net);
-            let span = SpreadTally::span(of_net.span, row.result(Self::std_dev).unwrap_or_default());
+            let span = Tally::span_of_std_dev(of_net.span, row.result(Self::std_dev).unwrap_or_default());
             let at_count = |totals: Totals| spread(totals, totals.weight);
             played.set(&mut row, Self::std_dev, (count, at_count), Leeway { span, ..of_net });
         }
@@ -192,7 +192,7 @@ impl TypedModel for Ramp {
         played.set(&mut row, Self::win, ((), win), Leeway { span: most_bet * span, by_chain: most_bet * 3e-4 });
         let loss = |totals: Totals| [-totals.value / most_bet, totals.weight / most_bet];
         played.set(&mut row, Self::house_edge, ((), loss), Leeway { span, by_chain: 1e-3 });
-        let span = SpreadTally::span(most_bet * span, row.result(Self::std_dev).unwrap_or_default());
+        let span = Tally::span_of_std_dev(most_bet * span, row.result(Self::std_dev).unwrap_or_default());
         let per_round = |totals: Totals| spread(totals, totals.rounds);
         played.set(&mut row, Self::std_dev, ((), per_round), Leeway { span, ..of_bet });
     }
