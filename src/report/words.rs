@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::batch::{Batch, Column, Datum, Row};
 use crate::declare::{Declaration, FixedValues, Kind, Origin, Parameter, Word};
 use crate::schema::{Field, Figure, Role, Schema};
+use crate::value::Value;
 use crate::value::style::{NumberFormat, NumberStyle};
-use crate::value::{Value, digits};
 
 /// Readers get this many characters of a text. The CSV has all of it.
 const LONGEST_TEXT: usize = 1000;
@@ -172,12 +172,13 @@ pub(crate) fn is_chance(field: &Field) -> bool {
 pub(crate) fn chance(style: NumberStyle, chance: f64) -> String {
     let text = style.for_readers(chance);
     // Chances that add up to 1 may miss it in the last bit.
-    let is_uncertain = chance > 0.0 && digits::round_to_15_digits(chance) < 1.0;
+    let is_uncertain = chance > 0.0 && chance < 1.0 - 5e-16;
+    let reads_as = |end: f64| (chance - end).abs() < style.last_place() && text == style.for_readers(end);
     match style.format {
         _ if !is_uncertain => text,
         NumberFormat::OneIn => text,
-        _ if text == style.for_readers(0.0) => format!("<{}", style.for_readers(style.last_place())),
-        _ if text == style.for_readers(1.0) => format!(">{}", style.for_readers(1.0 - style.last_place())),
+        _ if reads_as(0.0) => format!("<{}", style.for_readers(style.last_place())),
+        _ if reads_as(1.0) => format!(">{}", style.for_readers(1.0 - style.last_place())),
         _ => text,
     }
 }

@@ -25,14 +25,14 @@ static TRIPLES: [u32; 1000] = {
 #[inline]
 pub(crate) fn round_to_15_digits(value: f64) -> f64 {
     let size = value.abs();
-    if !size.is_finite() || (size < 1e15 && size == (size as u64) as f64) {
+    if !size.is_finite() || (size < 1e15 && size == (size as i64) as f64) {
         return value + 0.0;
     }
-    // The scaling is off by at most 1/16, so it can only mislead near a tie.
-    let quick = POWERS.iter().find(|&power| size * power >= 1e14).filter(|_| size < 1e15).and_then(|power| {
-        let scaled = size * power;
-        let nearest = (scaled + 0.5) as u64 as f64;
-        ((scaled - nearest).abs() < 0.4).then(|| nearest / power)
+    let quick = POWERS.iter().find(|&power| size * power >= 1e14).filter(|_| size < 1e15).and_then(|&power| {
+        // The product's own rounding may cross a tie, which the unrounded gap shows.
+        let near = (size * power + 0.5) as i64 as f64;
+        let gap = libm::fma(size, power, -near);
+        (gap.abs() != 0.5).then(|| (near + f64::from(gap > 0.5) - f64::from(gap < -0.5)) / power)
     });
     let exact = || format!("{size:.14e}").parse().ok().filter(|rounded: &f64| rounded.is_finite()).unwrap_or(size);
     quick.unwrap_or_else(exact).copysign(value)
