@@ -136,13 +136,11 @@ impl<'a> Pivoting<'a> {
             if self.open_bytes > MOST_OPEN_BYTES {
                 self.close_records()?;
             }
-
             self.cells += u64::from(header != NO_HEADER);
-            let columns = self.headers.len().max(1) as u64;
-            let least_rows = self.cells.div_ceil(columns).max(self.appearances.len() as u64);
-            check_pivot_size(least_rows, columns).map_err(|fault| pivot.refuse(fault))?;
         }
-        Ok(())
+        let columns = self.headers.len().max(1) as u64;
+        let least_rows = self.cells.div_ceil(columns).max(self.appearances.len() as u64);
+        check_pivot_size(least_rows, columns).map_err(|fault| pivot.refuse(fault))
     }
 
     fn add_cell(&mut self, key: &[u8], header: u32, problem: Datum, batch: &Batch, row: usize) {
