@@ -78,7 +78,7 @@ impl<'a, M: TypedModel> JobRow<'a, M> {
     }
 
     /// Sets every result. One that is not wanted may be `None`, or any finite number.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set(&mut self, results: M) {
         results.write(&mut self.cells[self.layout.exact(0)..]);
     }

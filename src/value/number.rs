@@ -124,7 +124,9 @@ impl Number {
     /// The sign, the digits, and how many of them are decimals.
     fn ending_decimals(&self) -> Option<(bool, String, usize)> {
         if let Self::Small(top, bottom) = *self
-            && let Some(decimals) = (0..=18).find(|&decimals| 10_i64.pow(decimals) % bottom == 0)
+            && let twos = bottom.trailing_zeros()
+            && let Some(fives) = (0..=18).find(|&fives| 5_i64.pow(fives) == bottom >> twos)
+            && let decimals @ ..=18 = twos.max(fives)
         {
             let scaled = u128::from(top.unsigned_abs()) * (10_i64.pow(decimals) / bottom) as u128;
             return Some((top < 0, itoa::Buffer::new().format(scaled).to_owned(), decimals as usize));

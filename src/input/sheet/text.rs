@@ -94,8 +94,8 @@ impl<R: BufRead> TextLines<R> {
     /// Adds the next line to the row's quote, with `\n` for its end. False if there is none.
     fn add_to(&mut self, row: &mut SheetRow) -> Result<bool> {
         let is_line = self.read().doing("read a temporary file")?;
-        row.quote.push_str(&String::from_utf8_lossy(&self.bytes));
-        if row.quote.len() > LONGEST_ROW {
+        row.quote += as_text(&self.bytes);
+        if row.quote.len().max(self.bytes.len()) > LONGEST_ROW {
             let fault = Fault::new("this row is over the limit of 1 MiB", "close its quotes, or shorten it");
             return Err(Error::input(fault.at(&row.whole_span())));
         }
@@ -142,7 +142,7 @@ impl<R: BufRead> TextLines<R> {
             if row.last_line > first_line && !row.quote[..end - 1].trim_end().ends_with('"') {
                 return Err(never_closed(row, start..end));
             }
-            row.push(start..end - 1).text += &String::from_utf8_lossy(&self.cell[..length]);
+            row.push(start..end - 1).text += as_text(&self.cell[..length]);
             if is_last {
                 return Ok(());
             }
@@ -156,6 +156,11 @@ impl<R: BufRead> TextLines<R> {
         let is_quoted = self.separator != b' ' && unpadded.strip_prefix('"').is_some_and(|rest| rest.contains('"'));
         if is_quoted { rest.len() - unpadded.len() } else { 0 }
     }
+}
+
+/// The decoder gives only UTF-8, but a line that is over the limit may be cut within a character.
+fn as_text(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).unwrap_or_else(|cut| as_text(&bytes[..cut.valid_up_to()]))
 }
 
 fn never_closed(row: &SheetRow, cell: Range<usize>) -> Error {

@@ -28,12 +28,9 @@ pub(crate) struct Formatted {
     rows: usize,
 }
 
-/// A cell's text and separator, if short enough to copy without a call.
-#[derive(Clone, Copy)]
-struct ShortCell {
-    bytes: [u8; 15],
-    len: u8,
-}
+/// A cell's text and separator, padded so that it is copied without a call. The last byte is its length, or 0 if it is
+/// too long for that.
+type ShortCell = [u8; 16];
 
 struct CsvColumn {
     field: usize,
@@ -43,7 +40,7 @@ struct CsvColumn {
 }
 
 /// The text of each value that a column's rows share, where it is short.
-type SharedTexts = Arc<[Option<ShortCell>]>;
+type SharedTexts = Arc<[ShortCell]>;
 
 /// Formats rows. Any thread may use it.
 pub(crate) struct CsvRows {
@@ -55,7 +52,7 @@ pub(crate) struct CsvRows {
 /// One column of one batch, ready to be written.
 enum Cells<'a> {
     Reals(&'a [Cell], NumberStyle),
-    Slots(&'a [u32], &'a [Option<ShortCell>], &'a Column, NumberStyle),
+    Slots(&'a [u32], &'a [ShortCell], &'a Column, NumberStyle),
     Other(&'a Column, NumberStyle),
 }
 
@@ -105,9 +102,11 @@ impl CsvRows {
         let short = |value| {
             text.clear();
             self.write_cell(&mut text, Datum::of(value), style);
-            let mut bytes = [0; 15];
-            bytes.get_mut(..text.len())?.copy_from_slice(&text);
-            Some(ShortCell { bytes, len: text.len() as u8 })
+            let (mut short, len) =
+                (ShortCell::default(), if text.len() < size_of::<ShortCell>() { text.len() } else { 0 });
+            short[..len].copy_from_slice(&text[..len]);
+            short[15] = len as u8;
+            short
         };
         values.iter().map(short).collect()
     }
@@ -161,9 +160,9 @@ impl CsvRows {
                 out.push(self.locale.separator);
             }
             Cells::Slots(slots, texts, column, style) => match texts.get(slots[row] as usize) {
-                Some(Some(ShortCell { bytes, len })) => {
-                    out.extend_from_slice(bytes);
-                    out.truncate(out.len() - bytes.len() + usize::from(*len));
+                Some(short @ [.., len @ 1..=u8::MAX]) => {
+                    out.extend_from_slice(short);
+                    out.truncate(out.len() - short.len() + usize::from(*len));
                 }
                 _ => self.write_cell(out, column.datum(row), style),
             },
