@@ -84,7 +84,7 @@ pub(crate) struct Publishing<'a> {
 
 impl Builder<'_> {
     pub(crate) fn build(&self, paths: &[PathBuf], mut publishing: Publishing) -> Result<()> {
-        let (introduction, warn) = (introduction(paths)?, |warning: &str| self.listener.warn(warning));
+        let (introduction, warn) = (self.introduction(paths)?, |warning: &str| self.listener.warn(warning));
         let mut output = OutputFolder::open(&publishing.out, &warn)?;
         self.each(paths, "built", |scenario, errors| self.build_one(scenario, errors, &mut output, &mut publishing));
         front_page(introduction, &publish::reports(&publishing.out))
@@ -134,7 +134,7 @@ impl Builder<'_> {
 
     /// Builds each report in a temporary folder, and compares it with the published one.
     pub(crate) fn verify(&self, paths: &[PathBuf], out: &Path, mut changes: Option<ChangeList>) -> Result<()> {
-        let (introduction, mut reports) = (introduction(paths)?, publish::reports(out));
+        let (introduction, mut reports) = (self.introduction(paths)?, publish::reports(out));
         self.each(paths, "verified", |scenario, errors| {
             let (name, plans) = (&scenario.outline.name, self.plans(scenario, Purpose::Report, errors)?);
             let temporary = tempfile::tempdir().doing("create a temporary folder")?;
@@ -240,11 +240,13 @@ impl Builder<'_> {
         line.extend((!failed_names.is_empty()).then(|| format!(": {}", failed_names.join(", "))));
         listener.say(&line);
     }
-}
 
-/// The text of `index.md`, if there is one.
-fn introduction(paths: &[PathBuf]) -> Result<Option<String>> {
-    scenario::find_index(paths).map(|file| Ok(scenario::read_text(&file)?.0)).transpose()
+    /// The text of `index.md`, if there is one.
+    fn introduction(&self, paths: &[PathBuf]) -> Result<Option<String>> {
+        let (text, warning) = scenario::find_index(paths).map(|file| scenario::read_text(&file)).transpose()?.unzip();
+        warning.flatten().inspect(|warning| self.listener.warn(warning));
+        Ok(text)
+    }
 }
 
 /// There is none without a report.

@@ -322,4 +322,6 @@ fn index_md_is_an_input_of_the_front_page() {
     project.write("scenarios/index.md", "# Other odds").run("build --verify").exits(1).says(&["index.html"]);
     project.run("build").exits(0).says(&["unchanged"]);
     assert!(project.read("output/index.html").contains("<h1>Other odds</h1>"));
+    project.write("scenarios/index.md", b"# Chances de gagner \xe0 la d\xe9fausse, pi\xe8ce et d\xe9s");
+    project.run("build").exits(0).says(&["index.md: the file is not Unicode"]);
 }
