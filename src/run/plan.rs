@@ -196,14 +196,18 @@ impl Order {
     }
 }
 
-/// Refuses the pivot and the charts that the lengths of the axes alone show to be too large.
+/// Refuses the summary, the pivot and the charts that the lengths of the axes alone show to be too large.
 fn check_sizes(computation: &Computation, view: &View, errors: &mut Diagnostics) {
     let every_point_has_a_row =
         computation.invalid == Invalid::Error && computation.filters.iter().all(Option::is_none);
+    let values_on_own_axis = |field: usize| values_on_own_axis(computation, field);
+    if let Some(summary) = view.steps.summary.as_ref().filter(|_| every_point_has_a_row && view.steps.filter.is_none())
+    {
+        errors.attempt(summary.check_size(summary.by.iter().filter_map(|&field| values_on_own_axis(field)).product()));
+    }
     if !every_point_has_a_row || !view.steps.keeps_all_rows() {
         return;
     }
-    let values_on_own_axis = |field: usize| values_on_own_axis(computation, field);
     if let Some(pivot) = view.pivot.as_ref().filter(|_| view.is_published) {
         let columns: u64 = pivot.across.iter().filter_map(|&field| values_on_own_axis(field)).product();
         let size = shape::check_pivot_size(computation.points.div_ceil(columns), columns);

@@ -55,6 +55,17 @@ impl Summary {
         MOST_GROUPS.min(MOST_FIGURES / self.aggregates.len().max(1))
     }
 
+    /// Refuses so many groups, if they are past a limit.
+    pub(crate) fn check_size(&self, groups: u64) -> Result<()> {
+        let (limit, unit) = match self.most_groups() {
+            most if groups <= most as u64 => return Ok(()),
+            MOST_GROUPS => (MOST_GROUPS, "groups"),
+            _ => (MOST_FIGURES, "groups × aggregates"),
+        };
+        let cause = format!("the summary is over the limit of {} {unit}", with_commas(limit as u64));
+        Err(self.refuse(cause, "name fewer columns in `by`, or round a computed one"))
+    }
+
     fn refuse(&self, cause: String, fix: &str) -> Error {
         Error::input(Fault::new(cause, fix).at(&self.span))
     }
@@ -142,15 +153,7 @@ impl<'a> Summarising<'a> {
     }
 
     fn new_group(&mut self, key: &[Value], batch: &Batch, row: usize) -> Result<u32> {
-        if self.groups.len() == self.summary.most_groups() {
-            let (limit, unit) = if self.groups.len() == MOST_GROUPS {
-                (MOST_GROUPS, "groups")
-            } else {
-                (MOST_FIGURES, "groups × aggregates")
-            };
-            let cause = format!("the summary is over the limit of {} {unit}", with_commas(limit as u64));
-            return Err(self.summary.refuse(cause, "name fewer columns in `by`, or round a computed one"));
-        }
+        self.summary.check_size(self.groups.len() as u64 + 1)?;
         let codec = self.codec.get_or_insert_with(|| RowCodec::new(batch, self.summary.by.iter().copied()));
         codec.encode(batch, row, &mut self.first_rows);
         let group = self.groups.len() as u32;

@@ -157,12 +157,22 @@ fn the_sum_of_a_bare_exact_column_is_a_fraction() {
     assert_eq!(Project::table("coin", keys).csv(), "all\n61/84\n");
 }
 
+#[test]
+fn too_many_groups_are_refused_by_check_where_the_grid_shows_them() {
+    let summary = |stones: u32| {
+        let grid = format!("grid = {{ stones = {{ from = 1, to = {stones} }}, p = [0.5, 1], q = [0.5, 1] }}");
+        Project::table("coin", &format!("{grid}\nsummary.by = ['stones', 'p']"))
+    };
+    summary(500_000).run("check").exits(0);
+    summary(500_001).run("check").exits(2).says(&["limit of 1,000,000 groups"]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 #[ignore = "slow"]
 fn too_many_groups_times_aggregates_are_refused_within_a_gigabyte() {
     let sums: String = (0..100).map(|index| format!("a{index} = 'mean(p)'\n")).collect();
-    let grid = "grid = { stones = { from = 1, to = 1000000 }, p = 1, q = 1 }";
+    let grid = "grid = { stones = { from = 1, to = 1000000 }, p = 1, q = 1 }\nfilter = 'p > 0'";
     let project = Project::table("coin", &format!("{grid}\nsummary.by = 'stones'\n[table.summary.values]\n{sums}"));
     project
         .run_after("ulimit -d 1000000", "build --jobs 2")
@@ -173,8 +183,8 @@ fn too_many_groups_times_aggregates_are_refused_within_a_gigabyte() {
 #[test]
 #[ignore = "slow"]
 fn too_many_groups_are_refused_when_they_are_reached() {
-    let project =
-        Project::table("coin", "grid = { stones = { from = 1, to = 1000001 }, p = 1, q = 1 }\nsummary.by = 'stones'");
+    let grid = "grid = { stones = { from = 1, to = 1000001 }, p = 1, q = 1 }\nfilter = 'p > 0'";
+    let project = Project::table("coin", &format!("{grid}\nsummary.by = 'stones'"));
     project.run("build").exits(2).says(&["limit of 1,000,000 groups"]);
     assert!(!project.path("output/r").exists());
 }
