@@ -91,7 +91,7 @@ fn section(outline: &Outline, written: &Written, anchors: &mut Anchors) -> io::R
     };
     let [open, folded] = [false, true].map(|folded| {
         let charts = view.charts.iter().zip(&written.charts).filter(|(chart, _)| is_folded(chart) == folded);
-        html! { @for (chart, drawn) in charts { (figure(outline, view, drawn, &anchors.claim(&format!("chart {}", chart.name)))) } }
+        html! { @for (chart, drawn) in charts { (figure(outline, view, chart.kind, drawn, &anchors.claim(&format!("chart {}", chart.name)))) } }
     });
     let (first, rest) = first_and_rest(&view.description, 2);
     Ok(html! {
@@ -104,24 +104,21 @@ fn section(outline: &Outline, written: &Written, anchors: &mut Anchors) -> io::R
     })
 }
 
-fn figure(outline: &Outline, view: &View, chart: &Drawn, id: &str) -> Markup {
+fn figure(outline: &Outline, view: &View, kind: ChartKind, chart: &Drawn, id: &str) -> Markup {
     let (wide, narrow, csv) = (&chart.wide, chart.narrow.as_ref().unwrap_or(&chart.wide), view.csv_file());
     // The width at which a picture's smallest text is so many pixels high.
     let width_at = |picture: &Picture, text: f64| (f64::from(picture.size.0) * text / picture.smallest_text).ceil();
     let is_large = width_at(narrow, LEAST_TEXT) > PHONE_COLUMN || width_at(wide, LEAST_TEXT) > DESKTOP_COLUMN;
-    let widths = [("wide", wide), ("narrow", narrow)].map(|(kind, picture)| {
-        format!(
-            "--least-{kind}:{}px;--usual-{kind}:{}px;",
-            width_at(picture, LEAST_TEXT),
-            width_at(picture, USUAL_TEXT)
-        )
+    let widths = [("wide", wide), ("narrow", narrow)].map(|(screen, picture)| {
+        let [least, usual] = [LEAST_TEXT, USUAL_TEXT].map(|text| width_at(picture, text));
+        format!("--least-{screen}:{least}px;--usual-{screen}:{usual}px;")
     });
     html! {
         figure.large[is_large] id=(id) style=(widths.concat()) {
             div.scroll tabindex="0" role="group" aria-label=(chart.title) {
                 picture {
                     source media=(NARROW_SCREEN) srcset=(link(&narrow.file)) width=(narrow.size.0) height=(narrow.size.1);
-                    img src=(link(&wide.file)) width=(wide.size.0) height=(wide.size.1)
+                    img.heatmap[kind == ChartKind::Heatmap] src=(link(&wide.file)) width=(wide.size.0) height=(wide.size.1)
                         alt={ (chart.alt) " Its rows are in the table “" (view.title) "”, and in " (csv) "." };
                 }
             }
