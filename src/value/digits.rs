@@ -23,7 +23,7 @@ static TRIPLES: [u32; 1000] = {
 /// The double nearest to the first 15 significant digits of this one, as spreadsheets compare numbers.
 /// It is never −0.
 #[inline]
-pub(crate) fn round_to_15_digits(value: f64) -> f64 {
+pub fn round_to_15_digits(value: f64) -> f64 {
     let size = value.abs();
     if !size.is_finite() || (size < 1e15 && size == (size as i64) as f64) {
         return value + 0.0;

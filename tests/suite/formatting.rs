@@ -2,7 +2,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::Signed;
-use oddsmith::internal::digits::{write_fixed, write_significant};
+use oddsmith::internal::digits::{round_to_15_digits, write_fixed, write_significant};
 
 use crate::oracle::{exact, whole};
 use crate::support::{Random, table};
@@ -62,6 +62,18 @@ fn numbers_are_correctly_rounded_with_ties_to_even() {
         let exponent = (estimate - 2..estimate + 2).rfind(|&exponent| power(exponent) <= size).unwrap();
         let significant = text(|out| write_significant(out, value, shift, b'.'));
         assert_eq!(read(&significant), rounded(value, exponent - 11) * power(shift as i32), "{value:e}");
+    }
+}
+
+#[test]
+fn numbers_are_compared_by_their_first_15_digits_even_beside_a_tie() {
+    let mut random = Random::new(11);
+    for _ in 0..4000 {
+        let (digits, exponent) = (10_u64.pow(14) + random.bits() % (9 * 10_u64.pow(14)), random.below(28) as i32 - 26);
+        let near_tie: f64 = format!("{digits}.5e{exponent}").parse().unwrap();
+        for value in [near_tie, near_tie.next_up(), -near_tie.next_down(), near_tie * 1.000_000_1] {
+            assert_eq!(round_to_15_digits(value), format!("{value:.14e}").parse::<f64>().unwrap(), "{value:e}");
+        }
     }
 }
 
