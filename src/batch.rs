@@ -22,7 +22,6 @@ impl Batch {
     /// About how many rows a step puts in each batch that it makes.
     pub(crate) const USUAL_LEN: usize = 2048;
 
-    #[inline]
     pub(crate) fn row(&self, index: usize) -> Row<'_> {
         Row { batch: self, index }
     }
@@ -45,7 +44,6 @@ pub(crate) struct Row<'a> {
 
 impl<'a> Row<'a> {
     /// What the row holds in a field, which is named by its index in the schema.
-    #[inline]
     pub(crate) fn get(self, field: usize) -> Datum<'a> {
         self.batch.columns[field].datum(self.index)
     }
@@ -71,7 +69,6 @@ impl Column {
         Self::Dictionary(Dictionary { shared: Arc::default(), own: Arc::new(values), slots })
     }
 
-    #[inline]
     pub(crate) fn datum(&self, row: usize) -> Datum<'_> {
         match self {
             Self::Absent => Datum::Empty,
@@ -119,7 +116,6 @@ impl Column {
 }
 
 /// A formula can give a whole number that is too large for an `i64`.
-#[inline]
 fn whole(number: f64) -> Datum<'static> {
     if number.abs() < i64::MAX as f64 { Datum::Whole(number as i64) } else { Datum::Real(number) }
 }
@@ -141,7 +137,6 @@ impl Dictionary {
         Arc::make_mut(&mut self.own).push(value);
     }
 
-    #[inline]
     pub(crate) fn value(&self, row: usize) -> &Value {
         let slot = self.slots[row] as usize;
         self.shared.get(slot).unwrap_or_else(|| &self.own[slot - self.shared.len()])
@@ -161,7 +156,6 @@ pub(crate) enum Datum<'a> {
 }
 
 impl<'a> Datum<'a> {
-    #[inline]
     pub(crate) fn of(value: &'a Value) -> Self {
         match value {
             Value::Empty => Self::Empty,
@@ -171,7 +165,6 @@ impl<'a> Datum<'a> {
     }
 
     /// `None` for all that is not a finite number, `infinite` included.
-    #[inline]
     pub(crate) fn to_f64(self) -> Option<f64> {
         match self {
             Self::Given(Value::Number(number)) => Some(number.to_f64()),
@@ -191,7 +184,6 @@ impl<'a> Datum<'a> {
     }
 
     /// Its value for telling groups apart: computed numbers that compare as equal are the same.
-    #[inline]
     pub(crate) fn to_value_as_compared(self) -> Value {
         match self {
             Self::Real(real) | Self::Exact(real, _) => Value::Real(digits::round_to_15_digits(real).to_bits()),
@@ -211,7 +203,6 @@ impl<'a> Datum<'a> {
     }
 
     /// Appends the text that a CSV holds, unquoted, with `mark` for the decimal point.
-    #[inline]
     pub(crate) fn write(self, out: &mut Vec<u8>, style: NumberStyle, mark: u8) {
         let is_fraction = style.format == NumberFormat::Fraction;
         match self {

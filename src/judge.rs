@@ -14,7 +14,6 @@ const COUNT: Parameter = Parameter::new("t", "Cases", "How many cases follow.", 
 type Case = (u64, Chance, Chance);
 
 /// Old DOS files end with a control character.
-#[inline]
 fn is_space(byte: &u8) -> bool {
     *byte <= b' '
 }
@@ -41,7 +40,6 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    #[inline]
     fn next_word(&mut self) -> bool {
         let bytes = self.text.as_bytes();
         let Some(skipped) = bytes[self.word.end..].iter().position(|byte| !is_space(byte)) else { return false };
@@ -60,7 +58,6 @@ impl Reader<'_> {
     }
 
     /// The next number: `Err` if the input has ended, and `None` if the number is bad.
-    #[inline]
     fn number(&mut self, parameter: &Parameter, missing: impl FnOnce() -> String) -> Result<Option<Number>, ()> {
         if !self.next_word() {
             self.report(Fault::new(
@@ -89,7 +86,6 @@ impl Reader<'_> {
     }
 
     /// The next case if it is written as contests write it, which needs none of the general parser.
-    #[inline]
     fn plain_case(&mut self) -> Option<Case> {
         let (bytes, mut end) = (self.text.as_bytes(), self.word.end);
         let (stones, _) =

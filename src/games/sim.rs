@@ -36,7 +36,6 @@ pub struct Stream(Xoshiro256PlusPlus);
 
 impl Stream {
     /// One of `0..bound`, each exactly as likely.
-    #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
         loop {
             let wide = u128::from(self.0.next_u64()) * u128::from(bound);
@@ -48,7 +47,6 @@ impl Stream {
     }
 
     /// From 0 up to, but never, 1.
-    #[inline]
     pub fn unit(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
     }
@@ -95,13 +93,11 @@ pub struct Tally {
 
 impl Tally {
     /// Records one play.
-    #[inline]
     pub fn add(&mut self, value: f64) {
         self.add_many(value, 1);
     }
 
     /// Records several plays that gave the same value.
-    #[inline]
     pub fn add_many(&mut self, value: f64, plays: u64) {
         if self.power_sums[0] == 0.0 {
             self.first = value;

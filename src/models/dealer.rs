@@ -96,7 +96,6 @@ macro_rules! final_hand_results {
                 endings.zip(DealerEnding::ALL.map(Score::Ends)).chain([(Self::expected_cards, Score::Cards)]).collect()
             }
 
-            #[inline]
             fn under(upcard: Rank, figures: &Figures) -> Self {
                 let [total_17, total_18, total_19, total_20, total_21, blackjack, total_22, bust] = figures.endings(upcard);
                 Self {
@@ -274,7 +273,6 @@ impl Figures<'_> {
         [weight(size, false) + if size == 2 && !self.peek { weight(0, false) } else { 0.0 }, weight(size, true)]
     }
 
-    #[inline]
     fn endings(&self, upcard: Rank) -> [f64; DealerEnding::ALL.len()] {
         std::array::from_fn(|index| match DealerEnding::ALL[index] {
             DealerEnding::Blackjack if self.peek => 0.0,
@@ -283,13 +281,11 @@ impl Figures<'_> {
         })
     }
 
-    #[inline]
     fn mean_size(&self, upcard: Rank) -> f64 {
         let cards = |size: usize| size as f64 * self.with_size(upcard, size).iter().sum::<f64>();
         (2..=MOST_CARDS).map(cards).sum::<f64>() / self.counted[upcard]
     }
 
-    #[inline]
     fn upcard_chance(&self, upcard: Rank) -> f64 {
         self.counted[upcard] / self.counted.iter().sum::<f64>()
     }
@@ -307,7 +303,6 @@ impl<R: DealerResults> TypedModel for R {
         Ok(R::MOST_ROWS as u64)
     }
 
-    #[inline]
     fn game(parameters: ShoeParameters) -> Result<DealerHand, Fault> {
         let shoe = parameters.shoe()?;
         check_lasts(&shoe, 17, "the dealer's hand")?;

@@ -82,7 +82,6 @@ fn decks_in_words(decks: &Value) -> String {
 }
 
 impl Removed {
-    #[inline]
     fn by_rank(&self) -> [u32; RANKS] {
         [
             self.removed_2,
@@ -100,20 +99,17 @@ impl Removed {
 }
 
 /// Of so many decks, or of infinitely many.
-#[inline]
 pub(super) fn full_shoe(decks: Option<u16>, is_spanish: bool) -> Shoe {
     let shoe = decks.map_or(Shoe::INFINITE, Shoe::decks);
     if is_spanish { shoe.spanish() } else { shoe }
 }
 
 impl TableShoe {
-    #[inline]
     pub(crate) fn full_shoe(&self) -> Shoe {
         full_shoe(self.decks.0, self.spanish_decks)
     }
 
     /// The cards that are left, unless more are removed than there are.
-    #[inline]
     pub(crate) fn shoe_less(&self, removed: &Removed) -> Result<Shoe, Fault> {
         let (mut shoe, removed) = (self.full_shoe(), removed.by_rank());
         if shoe.is_infinite() {
@@ -130,7 +126,6 @@ impl TableShoe {
 }
 
 impl ShoeParameters {
-    #[inline]
     pub(crate) fn shoe(&self) -> Result<Shoe, Fault> {
         self.table.shoe_less(&self.removed)
     }
@@ -158,7 +153,6 @@ fn too_many_removed(full: &Shoe, rank: Rank, removed: u32) -> Fault {
 }
 
 /// Checks that a shoe cannot run out before `what` is finished, which takes at most `least_points`.
-#[inline]
 pub(crate) fn check_lasts(shoe: &Shoe, least_points: u32, what: &str) -> Result<(), Fault> {
     if shoe.is_infinite() || shoe.points() >= least_points {
         return Ok(());

@@ -19,7 +19,6 @@ pub(super) struct BlockCost {
 }
 
 impl BlockCost {
-    #[inline]
     pub(super) fn add(&mut self, other: Self) {
         self.shared += other.shared;
         self.own += other.own;

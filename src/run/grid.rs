@@ -130,7 +130,6 @@ impl<'a> Grid<'a> {
 
     /// Hands `add` the keys of those of a point's rows that the table keeps, and with a request gives the point's cost.
     /// A fault makes the point invalid.
-    #[inline]
     pub(super) fn list_rows(
         &self,
         (points, index): (&Points, usize),
@@ -235,7 +234,6 @@ impl AxisCursor<'_> {
     }
 
     /// Points each of the axis's fields at the current entry's value.
-    #[inline]
     fn fill(&self, slots: &mut [u32]) {
         let fields = &self.axis.fields;
         let first = self.pooled.slot + (self.entry - self.pooled.start) as u32 * fields.len() as u32;

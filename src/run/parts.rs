@@ -176,7 +176,6 @@ impl<'a> Part<'a> {
 }
 
 /// Gives the bytes of the record's length. A damaged one must not ask for more memory than the file's size.
-#[inline]
 fn read_record(input: &mut impl Read, file_size: u64, record: &mut Vec<u8>) -> Option<[u8; 4]> {
     let mut len_bytes = [0; 4];
     input.read_exact(&mut len_bytes).ok()?;

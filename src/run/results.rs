@@ -282,7 +282,6 @@ fn kept_cells(computation: &Computation) -> (Vec<usize>, Vec<usize>) {
 }
 
 /// Appends what `write` does, after its length in four bytes.
-#[inline]
 fn with_length(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     let start = bytes.len() + 4;
     bytes.resize(start, 0);
@@ -320,7 +319,6 @@ fn encode(computation: &Computation, chunk: &Chunk) -> Vec<u8> {
 }
 
 /// Gives `None` if the record is not of this point's size.
-#[inline]
 fn decode(record: &[u8], kept: &[usize], exact: &[usize], chunk: &mut Chunk, point: usize) -> Option<()> {
     let (cells, fractions) = record.split_at_checked(8 * kept.len() * chunk.rows_of(point).len())?;
     for (row, cells) in chunk.rows_of_mut(point).zip(cells.as_chunks().0.chunks(kept.len())) {

@@ -182,7 +182,6 @@ fn look_at(grid: &Grid, numbers: &[u64], mut count: impl FnMut(u64, u64, Cost) -
 }
 
 /// The random draws that playing a valid point takes, if it can be played.
-#[inline]
 fn draws(grid: &Grid, number: u64) -> Result<Result<f64, Fault>> {
     let Some(simulation) = grid.computation.simulation else { return Ok(Ok(0.0)) };
     let mut chunk = grid.chunk(vec![number])?;

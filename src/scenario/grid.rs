@@ -75,7 +75,6 @@ impl GridValues {
         self.len
     }
 
-    #[inline]
     pub(crate) fn get(&self, index: u64) -> Value {
         match &self.parts[self.parts.partition_point(|(before, _)| *before <= index) - 1] {
             (_, ValueOrRange::One(value)) => value.clone(),
@@ -221,7 +220,6 @@ impl Progression {
         Self { small: small(), first, step, denominator, len }
     }
 
-    #[inline]
     fn get(&self, index: u64) -> Number {
         match self.small {
             Some([first, step, denominator]) => Number::fraction(first + index as i64 * step, denominator),

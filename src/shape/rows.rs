@@ -43,7 +43,6 @@ impl RowCodec {
         self.empty.clone()
     }
 
-    #[inline]
     pub(super) fn encode(&self, batch: &Batch, row: usize, out: &mut Vec<u8>) {
         for &field in &self.fields {
             match &batch.columns[field] {
@@ -70,7 +69,6 @@ impl RowCodec {
     }
 
     /// Takes one row off the front of `bytes`, and adds it to a batch that [`Self::batch`] began.
-    #[inline]
     pub(super) fn decode(&self, bytes: &mut &[u8], batch: &mut Batch) {
         self.fields.iter().for_each(|&field| decode_cell(bytes, &mut batch.columns[field]));
         batch.len += 1;
@@ -78,7 +76,6 @@ impl RowCodec {
 }
 
 /// Takes one cell off the front of `bytes`, and adds it to a column like the one that it came from.
-#[inline]
 pub(super) fn decode_cell(bytes: &mut &[u8], column: &mut Column) {
     fn take<const N: usize>(bytes: &mut &[u8]) -> [u8; N] {
         let (taken, rest) = bytes.split_first_chunk().expect("the cell was written whole");

@@ -194,7 +194,6 @@ impl<'a> Summarising<'a> {
 }
 
 /// A row's value or weight. One that the aggregate does not take is 1.
-#[inline]
 fn argument(column: &Column, row: usize) -> Option<f64> {
     match column {
         Column::Reals(cells) => Cell::get(cells[row]),
@@ -210,7 +209,6 @@ struct CompensatedSum {
 }
 
 impl CompensatedSum {
-    #[inline]
     fn add(&mut self, term: f64) {
         let sum = self.sum + term;
         self.lost += if self.sum.abs() >= term.abs() { (self.sum - sum) + term } else { (term - sum) + self.sum };
@@ -274,7 +272,6 @@ impl Accumulators {
     }
 
     /// Takes in a value that is not empty, whose weight is above 0.
-    #[inline]
     fn add(&mut self, group: usize, statistic: Statistic, value: f64, weight: f64) {
         let (weights, terms) = (&mut self.weights[group], &mut self.terms[group]);
         let weight_before = weights.total();

@@ -29,20 +29,17 @@ const HELD_IN_MEMORY: usize = 256 << 10;
 const HELD_IN_BUCKETS: usize = 4 << 20;
 
 /// Appends a value's bytes.
-#[inline]
 pub(crate) fn encode(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
     postcard::to_io(value, out).expect("our values have known lengths, and a vector takes them all");
 }
 
 /// Appends bytes that [`decode`] gives back as a `&[u8]`. [`encode`] would write the same, but one byte at a time.
-#[inline]
 pub(crate) fn encode_bytes(bytes: &[u8], out: &mut Vec<u8>) {
     encode(&bytes.len(), out);
     out.extend_from_slice(bytes);
 }
 
 /// Takes a value off the front of `bytes`. It must be of the type that was encoded there.
-#[inline]
 pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> T {
     let (value, rest) = postcard::take_from_bytes(bytes).expect("the value is as it was written");
     *bytes = rest;

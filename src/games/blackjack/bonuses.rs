@@ -96,13 +96,11 @@ impl Bonuses {
     }
 
     /// What one line pays.
-    #[inline]
     pub fn line(&self, line: BonusLine) -> &Bonus {
         &self.lines[usize::from(line)]
     }
 
     /// The lines that a hand meets.
-    #[inline]
     pub(super) fn met(&self, hand: LiveHand, stake: Stake, upcard: Rank) -> LinesBySuit {
         let parts = [
             (self.sees.doubled, 2, usize::from(stake.doubles > 0)),
@@ -117,7 +115,6 @@ impl Bonuses {
 impl Rules {
     /// How a finished hand is settled at each showdown, for each line of the bonuses that its suits may meet, with the
     /// chance of those suits. Without bonuses that is one entry, of chance 1.
-    #[inline]
     pub fn settlements(
         &self,
         hand: &Hand,

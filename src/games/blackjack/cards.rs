@@ -11,7 +11,6 @@ pub const TEN: Rank = 8;
 pub const ACE: Rank = 9;
 
 /// A card's points, with an ace as 1.
-#[inline]
 pub const fn points(rank: Rank) -> u8 {
     if rank == ACE { 1 } else { rank as u8 + 2 }
 }
@@ -34,7 +33,6 @@ pub fn two_card_hands() -> impl Iterator<Item = (Rank, Rank)> + Clone {
 }
 
 /// A two-card hand's index among [`two_card_hands`].
-#[inline]
 pub(super) fn two_card_index(first: Rank, second: Rank) -> usize {
     first.max(second) * (first.max(second) + 1) / 2 + first.min(second)
 }
@@ -90,7 +88,6 @@ impl Hand {
         cards.into_iter().fold(Self::default(), Self::with)
     }
 
-    #[inline]
     pub fn with(self, rank: Rank) -> Self {
         // Storing one count alone would stall the read of the whole hand that follows.
         let counts = std::array::from_fn(|own| self.counts[own] + u8::from(own == rank));
@@ -98,13 +95,11 @@ impl Hand {
     }
 
     /// Its cards, from the twos to the aces.
-    #[inline]
     pub fn cards(&self) -> impl DoubleEndedIterator<Item = Rank> + use<> {
         let counts = self.counts;
         (0..RANKS).flat_map(move |rank| std::iter::repeat_n(rank, counts[rank].into()))
     }
 
-    #[inline]
     pub fn is_blackjack(&self) -> bool {
         self.count().is_blackjack()
     }
@@ -115,13 +110,11 @@ impl Hand {
     }
 
     /// The rank of its two cards, if it is a pair.
-    #[inline]
     pub fn pair(&self) -> Option<Rank> {
         self.counts.iter().position(|&count| count == 2).filter(|_| self.size == 2)
     }
 
     /// The best total.
-    #[inline]
     pub fn total(&self) -> u8 {
         self.count().total
     }
@@ -153,7 +146,6 @@ impl Cards {
         Self(1 << (rank * Self::BITS_PER_RANK))
     }
 
-    #[inline]
     pub fn of(hand: &Hand) -> Self {
         Self((0..RANKS).map(|rank| u64::from(hand.counts[rank]) * Self::card(rank).0).sum())
     }
@@ -245,7 +237,6 @@ impl Shoe {
         self.step == 0
     }
 
-    #[inline]
     pub fn size(&self) -> u16 {
         self.counts.iter().sum()
     }
@@ -270,14 +261,12 @@ impl Shoe {
     }
 
     /// The shoe less some cards of one rank, if it has them.
-    #[inline]
     pub fn without(mut self, rank: Rank, cards: u16) -> Option<Self> {
         self.counts[rank] = self.counts[rank].checked_sub(cards * self.step)?;
         Some(self)
     }
 
     /// Whether it can deal this hand.
-    #[inline]
     pub fn holds(&self, hand: &Hand) -> bool {
         // With no early exit, this is one comparison of vectors.
         self.counts
@@ -287,7 +276,6 @@ impl Shoe {
     }
 
     /// The shoe less a hand that it holds.
-    #[inline]
     pub fn less(mut self, hand: &Hand) -> Self {
         for (count, held) in self.counts.iter_mut().zip(hand.counts) {
             *count -= u16::from(held) * self.step;
@@ -296,13 +284,11 @@ impl Shoe {
     }
 
     /// The chance that the next card has this rank.
-    #[inline]
     pub fn chance(&self, rank: Rank) -> f64 {
         f64::from(self.counts[rank]) / f64::from(self.size().max(1))
     }
 
     /// The chances of a dealer blackjack and of none, under an upcard that is still in this shoe.
-    #[inline]
     pub fn blackjack_chances(&self, upcard: Rank) -> (f64, f64) {
         let Some(hole) = completing_card(upcard) else { return (0.0, 1.0) };
         let completing = self.counts[hole];
@@ -316,20 +302,17 @@ impl Shoe {
     }
 
     /// Whether play can go on under an upcard that is still in this shoe: a peek must be able to pass.
-    #[inline]
     pub fn can_show(&self, upcard: Rank, peek: bool) -> bool {
         self.counts[upcard] > 0 && !(peek && self.blackjack_chances(upcard).1 == 0.0)
     }
 
     /// Whether these three cards can be dealt, and play can go on after them.
-    #[inline]
     pub fn can_decide(&self, peek: bool, upcard: Rank, first: Rank, second: Rank) -> bool {
         let left = self.without(first, 1).and_then(|shoe| shoe.without(second, 1));
         left.is_some_and(|left| left.can_show(upcard, peek))
     }
 
     /// The chance of this upcard and these two cards in either order, and the shoe less the two.
-    #[inline]
     pub fn deal(&self, upcard: Rank, first: Rank, second: Rank) -> Option<(f64, Self)> {
         let after_first = self.without(first, 1)?;
         let left = after_first.without(second, 1).filter(|left| left.counts[upcard] > 0)?;

@@ -57,7 +57,6 @@ impl Hands {
     }
 
     /// The hand of two cards, which never bust.
-    #[inline]
     pub(super) fn of_two(&self, first: Rank, second: Rank) -> HandId {
         self.next[usize::from(self.next[EMPTY_HAND][first])][second].into()
     }

@@ -315,7 +315,6 @@ impl Rules {
     }
 
     /// The stake on the first hand of a split pair, and on each of the others.
-    #[inline]
     pub fn split_stakes(&self, pair: Rank) -> [Stake; 2] {
         let first = Stake { origin: if pair == ACE { Origin::SplitAce } else { Origin::Split }, ..Stake::DEALT };
         let split_free = self.free_split == FreeSplit::Any || (self.free_split == FreeSplit::NotTens && pair != TEN);
@@ -323,7 +322,6 @@ impl Rules {
     }
 
     /// The most hands that a pair of this rank may become. It is split again whenever there is room.
-    #[inline]
     pub fn most_hands(&self, pair: Rank) -> usize {
         if pair == ACE && !self.resplit_aces { self.split_hands.min(2) } else { self.split_hands }
     }
@@ -432,7 +430,6 @@ impl Rules {
         stake.doubles == 0 && count.cards == 2 && self.free_double.includes(count)
     }
 
-    #[inline]
     fn pays(&self, odds: Odds) -> Option<&Number> {
         match odds {
             Odds::Even => None,

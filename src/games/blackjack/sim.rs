@@ -31,13 +31,11 @@ impl Pack {
     }
 
     /// Takes back every card dealt.
-    #[inline]
     pub fn gather(&mut self) {
         self.dealt = 0;
     }
 
     /// Takes back all but the first so many cards dealt.
-    #[inline]
     pub fn gather_after(&mut self, cards: usize) {
         self.dealt = cards;
     }
@@ -59,7 +57,6 @@ impl Pack {
     }
 
     /// The ranks dealt from a finite shoe since it was last gathered, in order.
-    #[inline]
     pub fn dealt(&self) -> &[u8] {
         &self.cards[..self.dealt]
     }
@@ -120,13 +117,11 @@ pub struct Round {
 
 impl Round {
     /// How each hand was settled.
-    #[inline]
     pub fn hands(&self) -> &[Settled] {
         &self.settled[..self.hands.into()]
     }
 
     /// How many hands were won, pushed, lost and bust. A bust hand is lost too.
-    #[inline]
     pub fn results(&self) -> [u8; 4] {
         let mut results = [0; 4];
         self.hands().iter().for_each(|hand| results[hand.result as usize] += 1);
@@ -152,7 +147,6 @@ pub struct Seat<'a, Decide> {
 
 impl<Decide: FnMut(LiveHand, Stake) -> Action> Seat<'_, Decide> {
     /// Plays the round on from an unsplit hand and its first action. The dealer draws only if some hand waits for that.
-    #[inline]
     pub fn play(&mut self, hand: LiveHand, mut action: Action) -> Round {
         let rules = &self.setup.rules;
         if rules.peek && Count::of(self.dealer).is_blackjack() {

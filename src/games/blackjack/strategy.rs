@@ -21,13 +21,11 @@ impl Gains {
     const NOT_ALLOWED: f64 = f64::NEG_INFINITY;
 
     /// The gain of an action, if it is allowed.
-    #[inline]
     pub fn of(&self, action: Action) -> Option<f64> {
         Some(self.0[action as usize]).filter(|&gain| gain > Self::NOT_ALLOWED)
     }
 
     /// The best of those allowed.
-    #[inline]
     pub fn best(&self) -> Action {
         let greater = |greatest: f64, gain: f64| if gain > greatest { gain } else { greatest };
         let good_enough = self.0.into_iter().fold(Self::NOT_ALLOWED, greater) - EQUAL_WITHIN;
@@ -36,7 +34,6 @@ impl Gains {
     }
 
     /// These gains, with one more action allowed.
-    #[inline]
     pub(super) fn with(mut self, action: Action, gain: f64) -> Self {
         self.0[action as usize] = gain;
         self
@@ -54,7 +51,6 @@ impl Gains {
     }
 
     /// These gains, had `action` not been allowed.
-    #[inline]
     pub(super) fn without(self, action: Action) -> Self {
         self.with(action, Self::NOT_ALLOWED)
     }

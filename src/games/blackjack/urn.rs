@@ -58,7 +58,6 @@ impl Urn {
     }
 
     /// The ways to pick these cards in one order.
-    #[inline]
     pub(crate) fn picks(&self, cards: Cards) -> f64 {
         self.picks_of_both(cards, Cards::NONE)
     }

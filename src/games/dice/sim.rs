@@ -32,7 +32,6 @@ impl<'a> Cup<'a> {
     }
 
     /// Rolls once.
-    #[inline]
     pub(crate) fn roll(&self, stream: &mut Stream) -> u16 {
         match self.roll {
             Roll::RandomDie(faces) => {

@@ -45,7 +45,6 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    #[inline]
     pub(crate) fn new(parameters: &PlayerParameters) -> Result<Self, Fault> {
         let (shoe, rules) = (parameters.shoe.shoe()?, parameters.table_rules());
         check_lasts(&shoe, DEALER_POINTS + MOST_POINTS_A_HAND * rules.split_hands as u32, "a round")

@@ -118,7 +118,6 @@ parameters! {
 }
 
 impl PlayerParameters {
-    #[inline]
     pub(crate) fn table_rules(&self) -> Rules {
         // The codes have set the other parameters already. Any other field that is not read gets a warning.
         let Self { variant, rules: None | Some(RuleCodes), .. } = self;
@@ -241,7 +240,6 @@ parameter_value!(FreeDouble: Domain::Open(&OpenDomain { words: FREE_TOTALS, ..DO
     Self(totals_of(value))
 });
 
-#[inline]
 fn totals_of(value: &Value) -> DoubleOn {
     match value {
         Value::Word(_, "any") => DoubleOn::Any,

@@ -70,7 +70,6 @@ impl CsvRows {
     }
 
     /// Writes a cell and the separator after it.
-    #[inline]
     fn write_cell(&self, out: &mut Vec<u8>, datum: Datum, style: NumberStyle) {
         match datum {
             Datum::Given(Value::Text(text)) => self.write_text(out, text),

@@ -96,7 +96,6 @@ impl Expression {
     }
 
     /// The value of a number, or NaN if it is empty.
-    #[inline]
     pub(super) fn number(&self, row: Row) -> Evaluated<f64> {
         match self {
             Self::Number(number) => Ok(*number),
@@ -210,7 +209,6 @@ fn switch<'a>(parts: &'a [Expression], row: Row<'a>, at: &TextRange) -> Evaluate
     default.datum(row)
 }
 
-#[inline]
 fn as_number(datum: Datum) -> f64 {
     match datum {
         Datum::Given(Value::Infinite) => f64::INFINITY,
@@ -218,7 +216,6 @@ fn as_number(datum: Datum) -> f64 {
     }
 }
 
-#[inline]
 fn apply(operator: char, left: f64, right: f64) -> f64 {
     match operator {
         '+' => left + right,
@@ -231,7 +228,6 @@ fn apply(operator: char, left: f64, right: f64) -> f64 {
 }
 
 /// Lets a finite number through, and turns −0 into 0.
-#[inline]
 pub(super) fn finite(number: f64, at: &TextRange) -> Evaluated<f64> {
     if number.is_finite() { Ok(number + 0.0) } else { Err(not_finite(at)) }
 }
@@ -256,7 +252,6 @@ fn round(number: f64, decimals: f64, at: &TextRange) -> Evaluated<f64> {
 }
 
 /// How two values stand to each other, if they can be compared.
-#[inline]
 fn order(left: Datum, right: Datum) -> Option<Ordering> {
     match (left, right) {
         (Datum::Given(left), Datum::Given(right)) => order_as_given(left, right),

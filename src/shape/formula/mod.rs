@@ -94,7 +94,6 @@ impl Formula {
         })
     }
 
-    #[inline]
     fn each_row<T>(&self, batch: &Batch, schema: &Schema, work_out: impl Fn(Row) -> Evaluated<T>) -> Result<Vec<T>> {
         let mut values = Vec::with_capacity(batch.len);
         for row in batch.rows() {

@@ -13,7 +13,6 @@ const CLEAR: f64 = 1e-13;
 /// From here up, 15 digits hold no decimals.
 const NO_DECIMALS: f64 = 1e15;
 
-#[inline]
 pub(super) fn compare(left: f64, right: f64) -> Option<Ordering> {
     if (left - right).abs() > CLEAR * left.abs() {
         return left.partial_cmp(&right);
@@ -22,7 +21,6 @@ pub(super) fn compare(left: f64, right: f64) -> Option<Ordering> {
 }
 
 /// A number that rounds to the same whole numbers as this one's first 15 digits do.
-#[inline]
 pub(super) fn without_noise(number: f64) -> f64 {
     // Whole numbers and halves are the edges.
     let halves = (2.0 * number).abs();

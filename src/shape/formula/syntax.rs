@@ -61,7 +61,6 @@ impl Relation {
         self.holds(Ordering::Less) != self.holds(Ordering::Greater)
     }
 
-    #[inline]
     pub(super) fn holds(self, order: Ordering) -> bool {
         self.0[(order as i8 + 1) as usize]
     }

@@ -247,7 +247,6 @@ impl<L: Layout> Layouts<L> {
         }
     }
 
-    #[inline]
     pub(crate) fn get(&mut self, soft_17: Soft17, summed: Summed, key: L::Key) -> &L {
         let (full, short) = self.made.entry((soft_17, summed, key)).or_insert_with(|| {
             let has_busts = matches!(summed, Summed::UpTo22 | Summed::All);

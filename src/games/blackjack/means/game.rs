@@ -168,7 +168,6 @@ impl Game {
     }
 
     /// `None` for a deal that cannot occur.
-    #[inline]
     pub fn deal(&self, upcard: Rank, first: Rank, second: Rank) -> Option<&Deal> {
         self.deals[two_card_index(first, second) * RANKS + upcard].as_ref()
     }

@@ -59,7 +59,6 @@ struct KnownSplit {
 pub(super) struct KnownSplits([[Vec<KnownSplit>; RANKS]; RANKS]);
 
 impl KnownSplits {
-    #[inline]
     fn of(&mut self, plan: &SplitPlan) -> &mut KnownSplit {
         let known = &mut self.0[plan.upcard][plan.pair];
         let index = known.iter().rposition(|split| split.plan == *plan).unwrap_or_else(|| {

@@ -124,7 +124,6 @@ impl StandingWeights {
     }
 
     /// The chance of drawing a dealt hand in one given order, and then this upcard.
-    #[inline]
     pub(super) fn weight(&self, hand: HandId, upcard: Rank) -> f64 {
         self.order_chances[hand] * self.shoe.less(&HANDS.all[hand]).chance(upcard)
     }

@@ -83,7 +83,6 @@ impl Picks {
     }
 
     /// These picks and one more.
-    #[inline]
     pub(super) fn with(mut self, pick: u16) -> Self {
         let mut slot = self.len();
         while slot > 0 && self.sorted[slot - 1] > pick {
@@ -95,38 +94,32 @@ impl Picks {
         self
     }
 
-    #[inline]
     pub(super) fn len(&self) -> usize {
         usize::from(self.len)
     }
 
     /// The picks, lowest first.
-    #[inline]
     pub(super) fn sorted(&self) -> &[u16] {
         &self.sorted[..self.len()]
     }
 
     /// The lowest pick, or a number above every outcome while there is none.
-    #[inline]
     pub(super) fn lowest(&self) -> u16 {
         self.sorted().first().copied().unwrap_or(u16::MAX)
     }
 
     /// The numbers that are picked, lowest first.
-    #[inline]
     pub(super) fn groups(&self) -> impl Iterator<Item = Group> {
         self.sorted().chunk_by(|a, b| a == b).map(|same| Group { pick: same[0], count: same.len() as u16 })
     }
 
     /// The seat of a pick that is among these.
-    #[inline]
     pub(super) fn seat(&self, pick: u16) -> Seat {
         let empty = Seat { own: Group { pick, count: 0 }, lowest: pick, ..Seat::default() };
         self.sorted().iter().fold(empty, |seat, &other| seat.after(other))
     }
 
     /// The seat that the next player would take with `pick`.
-    #[inline]
     pub(super) fn next_seat(&self, pick: u16) -> Seat {
         self.seat(pick).after(pick)
     }

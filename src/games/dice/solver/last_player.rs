@@ -9,7 +9,6 @@ use super::search::Leaders;
 use super::{Winner, masses};
 
 /// The next player's standing on each number that is already picked, if the rules allow that.
-#[inline]
 pub(super) fn repeats(board: &Board, picks: &Picks) -> impl Iterator<Item = Standing> {
     let groups = picks.groups().take_while(|_| board.rules.repeats);
     groups.map(|group| board.standing(picks.next_seat(group.pick)))
@@ -57,7 +56,6 @@ pub(super) struct Gap {
 
 impl Gap {
     /// The gaps around some picks, lowest first. Each group is the `above` of one gap.
-    #[inline]
     pub(super) fn all(picks: &Picks) -> impl Iterator<Item = Self> {
         let lowest = picks.lowest();
         let mut below = Group::NOBODY;

@@ -79,13 +79,11 @@ impl Masses {
     }
 
     /// The weight of some outcomes in a row.
-    #[inline]
     pub(super) fn run(outcomes: Range<u16>) -> MassSum {
         MassSum { at: [outcomes.start, 0, 0, outcomes.end], times: [-WHOLE, 0, 0, WHOLE] }
     }
 
     /// The weight of `outcome` and all above it.
-    #[inline]
     pub(super) fn at_least(&self, outcome: u16) -> MassSum {
         Self::run(outcome..self.outcomes())
     }
@@ -103,7 +101,6 @@ impl Masses {
         term(0) + term(1) + term(2) + term(3)
     }
 
-    #[inline]
     fn later_digit(&self, sum: MassSum, digit: usize) -> i64 {
         (0..4)
             .map(|term| i64::from(sum.times[term]) * self.later[usize::from(sum.at[term]) * self.later_digits + digit])
