@@ -9,7 +9,7 @@ use super::bonuses::{BonusLine, HandSuit};
 use super::cards::{Count, Hand, Rank, Shoe};
 use super::hands::LiveHand;
 use super::outcomes::Session;
-use super::rules::{Action, HandResult, Odds, Rules, Settled, Soft17, Stake};
+use super::rules::{Action, Odds, Rules, Settled, Soft17, Stake};
 use super::{DealerEnding, Game, Setup};
 use crate::games::sim::Stream;
 
@@ -119,14 +119,6 @@ impl Round {
     /// How each hand was settled.
     pub fn hands(&self) -> &[Settled] {
         &self.settled[..self.hands.into()]
-    }
-
-    /// How many hands were won, pushed, lost and bust. A bust hand is lost too.
-    pub fn results(&self) -> [u8; 4] {
-        let mut results = [0; 4];
-        self.hands().iter().for_each(|hand| results[hand.result as usize] += 1);
-        results[HandResult::Lost as usize] += results[HandResult::Bust as usize];
-        results
     }
 }
 

@@ -73,16 +73,17 @@ impl TypedModel for WholeRound {
     fn simulate(job: &mut Job<Self>, trials: &Trials, cache: &mut Cache) {
         let game = job.game.game(cache);
         let mut pack = Pack::new(&job.game.shoe, &[], trials.seed.stream(&[]));
-        // By how many of their hands were won, pushed, lost and bust, which are the digits of the index in base 5.
+        // Rounds are counted by how many of their hands had each result: those are the index's digits in base 5.
+        const PLACES: [usize; 4] = [1, 5, 25, 125];
         let (mut losses, mut rounds) = (Tally::default(), [0_u64; 625]);
         for _ in 0..trials.count {
             let round = sim::round(&game, &mut pack);
             losses.add(-round.gain);
-            rounds[round.results().iter().fold(0, |index, &hands| 5 * index + usize::from(hands))] += 1;
+            rounds[round.hands().iter().map(|hand| PLACES[hand.result as usize]).sum::<usize>()] += 1;
         }
         let kinds = (0..).zip(rounds).filter(|(_, rounds)| *rounds > 0).map(|(index, rounds)| {
-            let results @ [won, pushed, lost, _] = [125, 25, 5, 1].map(|place| f64::from(index / place % 5));
-            (results, won + pushed + lost, rounds as f64)
+            let [won, pushed, lost, bust] = PLACES.map(|place| (index / place % 5) as f64);
+            ([won, pushed, lost + bust, bust], won + pushed + lost + bust, rounds as f64)
         });
 
         let most_hands = job.game.rules.split_hands as f64;
