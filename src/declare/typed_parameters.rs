@@ -110,7 +110,8 @@ pub(crate) struct WholeOrWord(pub(crate) Option<u16>);
 
 parameter_value!(bool: Domain::Flag, |value, _| matches!(value, Value::Flag(true)));
 parameter_value!(Number: Domain::unbounded(Numbers::Any), |value, _| value.as_number().expect(IN_DOMAIN).clone());
-parameter_value!(i64, u32, u64, usize: Domain::unbounded(Numbers::Whole), |value, _| {
+parameter_value!(i64: Domain::unbounded(Numbers::Whole), |value, _| value.as_whole().expect(IN_DOMAIN));
+parameter_value!(u32, u64, usize: Domain::unbounded(Numbers::Whole), |value, _| {
     value.as_whole().and_then(|whole| Self::try_from(whole).ok()).expect(IN_DOMAIN)
 });
 parameter_value!(WholeOrWord: Domain::unbounded(Numbers::WholeOrNone), |value, _| {

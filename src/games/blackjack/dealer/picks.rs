@@ -223,10 +223,13 @@ pub(crate) trait Layout {
     fn limited_to(&self, shoe: &Shoe) -> Self;
 }
 
-/// Each is made on first use: for any shoe, and then for the short shoe in hand.
+/// A layout for any shoe, and then that for the short shoe in hand.
+type WholeAndLimited<L> = (L, Option<L>);
+
+/// Each is made on first use.
 pub(crate) struct Layouts<L: Layout> {
     short_shoe: Option<Shoe>,
-    made: FxHashMap<(Soft17, Summed, L::Key), (L, Option<L>)>,
+    made: FxHashMap<(Soft17, Summed, L::Key), WholeAndLimited<L>>,
 }
 
 impl<L: Layout> Default for Layouts<L> {
