@@ -175,13 +175,6 @@ impl Cards {
         (self.0 >> (rank * Self::BITS_PER_RANK) & Self::RANK_MASK) as usize
     }
 
-    /// The same as a double. It is written into the last bits of 2⁵², since AVX2 cannot convert a vector of integers.
-    #[inline(always)]
-    pub(super) fn count_as_f64(self, rank: Rank) -> f64 {
-        const UNIT_IN_LAST_PLACE: f64 = (1_u64 << 52) as f64;
-        f64::from_bits(UNIT_IN_LAST_PLACE.to_bits() | self.count(rank) as u64) - UNIT_IN_LAST_PLACE
-    }
-
     #[inline(always)]
     pub fn size(self) -> usize {
         (0..RANKS).map(|rank| self.count(rank)).sum()

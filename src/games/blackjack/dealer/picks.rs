@@ -38,10 +38,6 @@ impl ShoeLanes {
         gone.iter_mut().zip(sets).filter(|_| !shoe.is_infinite()).for_each(|(gone, cards)| *gone = cards);
         self.step = Lanes([shoe.step.into(); _]);
         for (rank, counts) in self.counts.iter_mut().enumerate() {
-            counts.0 = std::array::from_fn(|lane| f64::from(shoe.counts[rank]) - gone[lane].count_as_f64(rank));
-        }
-        self.step = Lanes([shoe.step.into(); _]);
-        for (rank, counts) in self.counts.iter_mut().enumerate() {
             for (count, gone) in counts.0.iter_mut().zip(gone) {
                 *count = (i32::from(shoe.counts[rank]) - gone.count(rank) as i32).into();
             }
