@@ -1,5 +1,7 @@
 //! The models `blackjack-hands` and `blackjack-long-hands`: each action's gain with each deal, and with each longer hand.
 
+use std::sync::LazyLock;
+
 use super::words::HandName;
 use super::{Player, PlayerParameters, by_shoe, gain_spans, without_dust};
 use crate::declare::{ResultColumn, keys, results};
@@ -220,11 +222,11 @@ results! {
 }
 
 /// The hands of three cards or more, the shortest first.
-fn long_hands() -> Vec<LiveHand> {
+static LONG_HANDS: LazyLock<Vec<LiveHand>> = LazyLock::new(|| {
     let mut hands = Vec::from_iter(LiveHand::all().filter(|hand| hand.size >= 3));
     hands.sort_by_key(|hand| hand.size);
     hands
-}
+});
 
 impl TypedModel for DrawnHands {
     const NAME: &'static str = "blackjack-long-hands";
@@ -237,7 +239,7 @@ impl TypedModel for DrawnHands {
     type Keys = LongHandKeys;
 
     fn most_rows(_: &PlayerParameters, _: &Request) -> Result<u64, Fault> {
-        Ok((RANKS * long_hands().len()) as u64)
+        Ok((RANKS * LONG_HANDS.len()) as u64)
     }
 
     fn game(parameters: PlayerParameters) -> Result<Player, Fault> {
@@ -246,7 +248,7 @@ impl TypedModel for DrawnHands {
 
     fn list_rows(player: &Player, mut add: impl FnMut(LongHandKeys)) {
         let Player { shoe, rules, .. } = player;
-        let mut hands = long_hands();
+        let mut hands = LONG_HANDS.clone();
         hands.retain(|hand| shoe.holds(hand) && rules.charlie.is_none_or(|cards| hand.size <= cards));
         for upcard in 0..RANKS {
             for &held in &hands {
